@@ -1,0 +1,1 @@
+"""The trained weights and the code that trains them."""

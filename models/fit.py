@@ -1,0 +1,82 @@
+"""One network's training for one round, from the last round's checkpoint to the next."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+from torch.optim import swa_utils
+
+from models.networks import export
+from tabletop.arrays import Array
+
+MATRIX_RATE = 0.012
+MATRIX_DECAY = 0.03
+OTHER_RATE = 0.003
+WARM_UP_STEPS = 60
+AVERAGING = 0.995
+
+
+def _orthogonalise(update: Tensor) -> Tensor:
+    """Muon's Newton-Schulz step. torch.optim.Muon takes no convolutions, and its bfloat16 is slow on a CPU."""
+    matrix = update / (update.norm() + 1e-7)
+    for _ in range(5):
+        gram = matrix @ matrix.T
+        matrix = 3.4445 * matrix + (2.0315 * gram @ gram - 4.775 * gram) @ matrix
+    return matrix
+
+
+def fit(
+    network: nn.Module,
+    batches: Iterator[tuple[Array, Array]],
+    loss_of: Callable[[Tensor, Tensor], Tensor],
+    steps: int,
+    rates: tuple[float, float],
+    start: Path,
+    end: Path,
+) -> None:
+    """Train with the rate's factor running between `rates`; write the checkpoint `end` and an ONNX file beside it."""
+    network = network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    weights = [weight for weight in network.parameters() if weight.ndim > 1]
+    matrices = weights[1:-1]
+    others = [weight for weight in network.parameters() if not any(weight is matrix for matrix in matrices)]
+    adam = torch.optim.AdamW(others, weight_decay=0.01, betas=(0.9, 0.99), fused=True)
+    momenta = [torch.zeros(len(matrix), matrix[0].numel()) for matrix in matrices]
+    average = swa_utils.AveragedModel(network, multi_avg_fn=swa_utils.get_ema_multi_avg_fn(AVERAGING**4))
+    if start.exists():
+        saved = torch.load(start)
+        network.load_state_dict(saved["network"])
+        adam.load_state_dict(saved["adam"])
+        momenta = saved["momenta"]
+
+    began, losses = time.monotonic(), []
+    for step, (inputs, targets) in zip(range(steps), batches, strict=False):
+        factor = (rates[0] + (rates[1] - rates[0]) * step / steps) * min(1, (step + 1) / WARM_UP_STEPS)
+        pixels = torch.from_numpy(inputs).contiguous(memory_format=torch.channels_last)
+        loss = loss_of(network(pixels), torch.from_numpy(targets))
+        network.zero_grad()
+        torch.autograd.backward(loss)
+        adam.param_groups[0]["lr"] = OTHER_RATE * factor
+        adam.step()
+        with torch.no_grad():
+            for matrix, momentum in zip(matrices, momenta, strict=True):
+                assert matrix.grad is not None
+                gradient = matrix.grad.flatten(1)
+                momentum.mul_(0.92).add_(gradient)
+                matrix.mul_(1 - MATRIX_RATE * MATRIX_DECAY * factor)
+                matrix.sub_(_orthogonalise(gradient + 0.92 * momentum).view(matrix.shape), alpha=MATRIX_RATE * factor)
+        if step % 4 == 0:
+            average.update_parameters(network)
+        losses.append(loss.item())
+        if len(losses) == 400 or step == steps - 1:
+            seconds = time.monotonic() - began
+            print(f"{end.stem}: step {step + 1}/{steps}, loss {sum(losses) / len(losses):.4f}, {seconds:.0f} s", flush=True)
+            losses = []
+
+    swa_utils.update_bn((torch.from_numpy(next(batches)[0]) for _ in range(40)), average.module)
+    export(average.module, end.with_suffix(".onnx"))
+    torch.save({"network": network.state_dict(), "adam": adam.state_dict(), "momenta": momenta}, end.with_suffix(".new"))
+    end.with_suffix(".new").replace(end)

@@ -1,0 +1,101 @@
+"""Scenes turned into each network's inputs and targets, differently every time."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+
+import cv2
+import numpy as np
+
+from models.scenes import CLEAR, FACE, SIDE, SIZE, SKIP, Scene
+from tabletop.arrays import Array, Picture
+from tabletop.sim.paint import Rng, pick, turn
+from tabletop.vision import faces, finder
+
+_CELLS = SIDE // 2 // finder.STRIDE
+_SHUFFLED_SCENES = 500
+
+
+def _recolour(rng: Rng, picture: Picture) -> Picture:
+    mix = np.eye(3)[rng.permutation(3)] if rng.random() < 0.5 else np.eye(3)
+    saturation = 0 if rng.random() < 0.05 else rng.uniform(0.6, 1.25)
+    mix = (mix * saturation + (1 - saturation) / 3) * np.exp(rng.normal(0, 0.06, (3, 1)) + rng.normal(0, 0.15))
+    curve = (np.linspace(0, 1, 256) ** math.exp(rng.normal(0, 0.2)) * 255).astype(np.uint8)
+    return cv2.LUT(cv2.transform(picture, mix), curve)
+
+
+def _finder_sample(rng: Rng, scene: Scene) -> tuple[Array, Array]:
+    """Half-size pixels, and planes of: heat, its weight, x and y offset, log size, their weight."""
+    picture = _recolour(rng, cv2.resize(scene.picture(), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
+    dice = scene.dice.copy()
+    for axis in (0, 1):
+        if rng.random() < 0.5:
+            picture, dice[:, axis] = cv2.flip(picture, 1 - axis), SIDE - 1 - dice[:, axis]
+    if rng.random() < 0.5:
+        picture, dice[:, :2] = cv2.transpose(picture), dice[:, [1, 0]]
+
+    cell = 2 * finder.STRIDE
+    middles = (np.arange(_CELLS) + 0.5) * cell - 0.5
+    target = np.zeros((6, _CELLS, _CELLS), np.float32)
+    target[1] = scene.complete
+    for x, y, size, face, _ in dice.tolist():
+        dx, dy = (x - middles)[None] / cell, (y - middles)[:, None] / cell
+        away = dx * dx + dy * dy
+        around = away < (0.6 * size / cell) ** 2
+        if face == SKIP or not (0 <= x < SIDE - 1 and 0 <= y < SIDE - 1):
+            target[1][around & (target[0] < 0.3)] = 0
+            continue
+        heat = np.exp((away.min() - away) / (2 * (0.2 * size / cell) ** 2))
+        own = (heat > target[0]) & (heat > 0.02)
+        for plane, values in enumerate((heat, 1, dx, dy, math.log(size / 2 / finder.DIE_PX), heat * (heat > 0.3))):
+            np.copyto(target[plane], values, where=own)
+    return picture, target
+
+
+def finder_batches(rng: Rng, scenes: Sequence[Scene], size: int) -> Iterator[tuple[Array, Array]]:
+    while True:
+        pictures, targets = zip(*(_finder_sample(rng, pick(rng, scenes)) for _ in range(size)), strict=True)
+        yield finder.centred(np.array(pictures).transpose(0, 3, 1, 2)), np.array(targets)
+
+
+def _crop(rng: Rng, picture: Picture, x: float, y: float, size: float, error: float) -> tuple[Array, list[float]]:
+    """A crop as a finder that is wrong by about `error` edges would cut it, and the correction."""
+    drift = rng.normal(0, error, 3).clip(-0.27, 0.27) * (1, 1, 1.3)
+    squash = math.exp(rng.normal(0, 0.04))
+    axes = turn(rng.uniform(0, math.tau)) @ np.diag([squash * pick(rng, (1, -1)), 1 / squash])
+    seen = size * math.exp(-drift[2])
+    centre = (x, y) - axes @ drift[:2] * seen
+    crop = faces.cut(picture, faces.placing(centre[0], centre[1], axes * seen / faces.CROP_DIE_PX))
+    return crop, (drift * faces.PLACE_GAIN).tolist()
+
+
+def _face_samples(rng: Rng, scene: Scene) -> Iterator[tuple[Array, list[float]]]:
+    """Crops, each with: face (0 if unknown), is a die, is clear, and the three of PLACE."""
+    picture, dice = _recolour(rng, scene.picture()), scene.dice
+    for die in dice[dice[:, FACE] != SKIP].tolist():
+        if 0 <= min(die[:2]) and max(die[:2]) < SIDE:
+            crop, place = _crop(rng, picture, *die[:FACE], pick(rng, (0.04, 0.07, 0.12)))
+            yield crop, [die[FACE], 1, die[CLEAR], *place]
+
+    decoys = scene.decoys.tolist()
+    if len(dice) and scene.complete and rng.random() < 0.6:  # a side face, or the gap between two dice
+        x, y, size = pick(rng, dice[:, :FACE].tolist())
+        decoys.append([*(turn(rng.uniform(0, math.tau)) @ (size * rng.uniform(0.5, 0.9), 0) + (x, y)), size])
+    for x, y, size in decoys:
+        if not (np.hypot(dice[:, 0] - x, dice[:, 1] - y) < 0.48 * dice[:, SIZE]).any():
+            yield _crop(rng, picture, x, y, size, 0.04)[0], [0.0] * 6
+
+
+def face_samples(rng: Rng, scenes: Sequence[Scene]) -> tuple[Array, Array]:
+    crops, targets = zip(*(sample for scene in scenes for sample in _face_samples(rng, scene)), strict=True)
+    return np.array(crops), np.array(targets, np.float32)
+
+
+def face_batches(rng: Rng, scenes: Sequence[Scene], size: int) -> Iterator[tuple[Array, Array]]:
+    while True:
+        crops, targets = face_samples(rng, [pick(rng, scenes) for _ in range(_SHUFFLED_SCENES)])
+        order = rng.permutation(len(crops))
+        for start in range(0, len(order) - size + 1, size):
+            chosen = order[start : start + size]
+            yield faces.normalise(crops[chosen]), targets[chosen]

@@ -1,0 +1,186 @@
+"""Training scenes: small patches of table, widely randomised, with every die labelled."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from tabletop.arrays import Array, Picture
+from tabletop.sim import props
+from tabletop.sim.canvas import Canvas, Cube, Slant
+from tabletop.sim.dice import BLANK, EMBLEM, random_light, random_style
+from tabletop.sim.optics import random_camera, random_lighting, smear
+from tabletop.sim.paint import Rng, blur, clouds, log_uniform, pick, turn
+from tabletop.sim.surfaces import random_surface
+
+SIDE = 256
+SMALLEST, LARGEST = 21, 49
+"""The sizes that the finder answers for, in a scene that it sees at half scale."""
+
+# Columns of a scene's labels.
+X, Y, SIZE, FACE, CLEAR = range(5)
+UNKNOWN = 0
+"""In FACE: a die whose face is not known."""
+SKIP = -1
+"""In FACE: neither a die nor background, so nothing is learnt here."""
+
+
+@dataclass(frozen=True)
+class Scene:
+    jpeg: bytes
+    dice: Array
+    decoys: Array
+    """Spots (x, y, size) where something die-like is not a die."""
+    complete: bool = True
+    """False where a photograph may hold unlabelled dice."""
+
+    @classmethod
+    def of(cls, picture: Picture, quality: int, dice: Array, decoys: Array, complete: bool = True) -> Scene:
+        jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+        return cls(jpeg, dice.astype(np.float32).reshape(-1, 5), decoys.astype(np.float32).reshape(-1, 3), complete)
+
+    def picture(self) -> Picture:
+        return np.asarray(cv2.imdecode(np.frombuffer(self.jpeg, np.uint8), cv2.IMREAD_COLOR))
+
+
+def _overlap(a: Array, b: Array) -> bool:
+    """Whether two squares (x, y, size, yaw) overlap, by separating axes."""
+    dx, dy, reach = b[0] - a[0], b[1] - a[1], (a[2] + b[2]) / 2
+    if dx * dx + dy * dy > 2 * reach * reach:
+        return False
+    spread = abs(math.cos(a[3] - b[3])) + abs(math.sin(a[3] - b[3]))
+    for own, other in ((a, b), (b, a)):
+        for angle in (own[3], own[3] + math.pi / 2):
+            if abs(dx * math.cos(angle) + dy * math.sin(angle)) > 0.48 * (own[2] + other[2] * spread):
+                return False
+    return True
+
+
+def _spots(rng: Rng, sizes: Sequence[float]) -> list[Array]:
+    """Where dice stand on the table: alone, in clumps, and squared up in rows."""
+    spots: list[Array] = []
+    clumping, tidiness = pick(rng, (0.1, 0.6, 0.9)), pick(rng, (0.1, 0.3, 0.85))
+    for size in sizes:
+        for _ in range(12):
+            at, yaw = rng.uniform(-0.5, 0.5, 2) * SIDE, rng.uniform(0, math.tau)
+            if spots and rng.random() < clumping:
+                other = pick(rng, spots)
+                way, gap = rng.uniform(0, math.tau), rng.uniform(1, 1.45)
+                if rng.random() < tidiness:
+                    yaw, gap = other[3] + rng.normal(0, 0.03), rng.uniform(1, 1.08)
+                    way = other[3] + rng.integers(4) * math.pi / 2 + rng.normal(0, 0.1)
+                at = other[:2] + turn(way) @ (gap * (size + other[2]) / 2, 0)
+            spot = np.array([*at, size, yaw])
+            if not any(_overlap(spot, other) for other in spots):
+                spots.append(spot)
+                break
+    return spots
+
+
+def _cubes(rng: Rng, size: float, table_colour: Array) -> list[Cube]:
+    square = pick(rng, (0, 0, 1, rng.random()))
+    tilt = pick(rng, (rng.uniform(0, 14), rng.uniform(0, 30), rng.uniform(18, 41 + 5 * square)))
+    slant = Slant(math.radians(tilt), rng.uniform(0, math.tau), square)
+    styles = [random_style(rng, table_colour if rng.random() < 0.1 else None) for _ in range(pick(rng, (1, 2, 4)))]
+    emblem_face = pick(rng, (None, 1, 1, 6))
+    count = int(rng.integers(4, 17) * min(3, (32 / size) ** 1.2)) + 1
+    mixed = SMALLEST < size < LARGEST and rng.random() < 0.2
+    sizes = [log_uniform(rng, 20, 54) if mixed else size * rng.uniform(0.97, 1.03) for _ in range(count)]
+    cubes = []
+    for spot in _spots(rng, sizes):
+        x, y = slant.ground @ spot[:2] + slant.rise * (spot[2] - size) + SIDE / 2
+        face = pick(rng, (1, 1, 2, 3, 4, 5, 6, 2, 3, 4, 5, 6, emblem_face or 1, emblem_face or 1))
+        style, seen = pick(rng, styles), slant
+        if face == emblem_face and rng.random() < 0.9:
+            face = EMBLEM
+        if rng.random() < 0.04:
+            face, style = BLANK, replace(random_style(rng), translucence=0)  # a sugar cube or a game piece
+        elif rng.random() < 0.012:  # cocked: two faces show about equally
+            seen = Slant(math.radians(44), spot[3], 0)
+        cubes.append(Cube(x, y, spot[2], spot[3], face, style, seen, emblem_face))
+    return cubes
+
+
+def _lay_prop(rng: Rng, canvas: Canvas, sprite: Array, size: float) -> Array:
+    """Lay a prop anywhere and return some spots on it."""
+    at, zoom = rng.uniform(0, SIDE, 2), size / props.UNIT * log_uniform(rng, 0.7, 1.35)
+    linear = turn(rng.uniform(0, math.tau)) @ np.diag([zoom * rng.uniform(0.8, 1), zoom])
+    canvas.paste(sprite, at, linear, size * pick(rng, (0, 0.05, 0.12, 0.3)))
+    return np.array([*at, size])
+
+
+def _blur_out(rng: Rng, canvas: Canvas, cube: Cube) -> None:
+    """Make a die unreadable, as one that is still rolling is."""
+    reach = int(cube.size * 1.1)
+    area = canvas.pixels[max(0, int(cube.y) - reach) : int(cube.y) + reach, max(0, int(cube.x) - reach) : int(cube.x) + reach]
+    if min(area.shape[:2]) > 8:
+        rolled = smear(area, cube.size * rng.uniform(0.35, 0.55), rng.uniform(0, math.pi))
+        y, x = np.indices(area.shape[:2], np.float32)
+        away = np.hypot(x - min(cube.x, reach), y - min(cube.y, reach)) / cube.size
+        area += (blur(rolled, cube.size * 0.025) - area) * np.clip((1.1 - away) * 4, 0, 1)[..., None]
+
+
+def _label(canvas: Canvas, cube: Cube, owner: int, rolling: bool) -> list[float]:
+    grid = np.array([(u, v) for u in (-0.3, -0.15, 0, 0.15, 0.3) for v in (-0.3, -0.15, 0, 0.15, 0.3)]) * cube.size
+    x, y = np.rint(grid @ (cube.slant.ground @ turn(cube.yaw)).T + (cube.x, cube.y)).astype(int).T
+    inside = (x >= 0) & (x < SIDE) & (y >= 0) & (y < SIDE)
+    shown = (canvas.owner[y[inside], x[inside]] == owner).sum() / len(grid)
+    cocked = cube.slant.tilt > math.radians(42) and not cube.slant.square
+    if shown < 0.45 or not SMALLEST * 0.9 < cube.size < LARGEST * 1.15:
+        return [cube.x, cube.y, cube.size, SKIP, 0]
+    if shown < 0.85 or rolling:
+        return [cube.x, cube.y, cube.size, UNKNOWN, 0]
+    return [cube.x, cube.y, cube.size, cube.face, not cocked]
+
+
+def _contrast(picture: Picture, x: float, y: float, size: float) -> float:
+    """The spread of levels across a top face. Glare and darkness can leave none."""
+    face = cv2.getRectSubPix(picture, (int(size * 0.66),) * 2, (float(x), float(y)))
+    return float(np.ptp(cv2.blur(face, (2, 2)).reshape(-1, 3), axis=0).max())
+
+
+def draw_scene(rng: Rng, backdrops: Sequence[Scene] = ()) -> Scene:
+    """One scene. `backdrops` are patches of real photographs with no dice in them."""
+    if backdrops and rng.random() < 0.15:
+        surface = pick(rng, backdrops).picture().astype(np.float32) / 255
+    else:
+        surface = random_surface(rng, SIDE, SIDE)
+    table_colour = surface[::16, ::16].mean((0, 1))
+    canvas = Canvas(surface, random_light(rng), rng.uniform(0.1, 0.75), log_uniform(rng, 0.6, 7))
+
+    # Some scenes are far off scale, as most levels of a search for an unknown size are.
+    off_scale = rng.random() < 0.08
+    size = log_uniform(rng, SMALLEST + 1, LARGEST - 2)
+    cubes = _cubes(rng, pick(rng, (rng.uniform(8, 14), rng.uniform(85, 200))) if off_scale else size, table_colour)
+    decoys = [_lay_prop(rng, canvas, pick(rng, props.CLUTTER)(rng), size) for _ in range(pick(rng, (0, 0, 1, 2, 4)))]
+    if rng.random() < 0.12 and not off_scale:
+        cubes = cubes[: rng.integers(3)]
+    canvas.lay_cubes(rng, cubes)
+    if rng.random() < 0.12:
+        _lay_prop(rng, canvas, pick(rng, (props.hand, props.cup, props.card, props.tool))(rng), size)
+    rolling = [cube for cube in cubes if rng.random() < 0.012 and min(cube.x, cube.y) > 0 and not off_scale]
+    for cube in rolling:
+        _blur_out(rng, canvas, cube)
+
+    labels = []
+    for n, cube in enumerate(cubes):
+        if cube.face == BLANK:
+            decoys.append(np.array([cube.x, cube.y, size if off_scale else cube.size]))
+        elif not off_scale:
+            near = any(math.hypot(cube.x - other.x, cube.y - other.y) < other.size * 0.5 for other in rolling)
+            labels.append(_label(canvas, cube, n + 1, near))
+    pixels = canvas.pixels
+    if rng.random() < 0.3:  # lens distortion, too slight to move a label
+        y, x = np.indices((SIDE, SIDE), np.float32)
+        bend_x, bend_y = (clouds(rng, SIDE, SIDE, 45) * 0.9 for _ in range(2))
+        pixels = cv2.remap(pixels, x + bend_x, y + bend_y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
+    smallest = size if off_scale else min((cube.size for cube in cubes), default=size)
+    picture = random_camera(rng, random_lighting(rng, pixels), smallest)
+    for label in labels:
+        if label[FACE] > UNKNOWN and _contrast(picture, *label[:FACE]) < 22:
+            label[FACE] = SKIP
+    return Scene.of(picture, int(rng.integers(55, 98)), np.array(labels), np.array(decoys))

@@ -1,0 +1,1 @@
+"""Tabletop: a referee for real games of Perudo."""

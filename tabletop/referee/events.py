@@ -1,0 +1,75 @@
+"""Events, and the one fold that turns them into a game.
+
+An event holds its outcome, so folding runs neither the rules nor the reader and a later fix rewrites no game.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import reduce
+
+from tabletop.referee.moves import Counted, Move, PlaceBid
+from tabletop.reveal.report import Reading
+from tabletop.rules import Game, Verdict
+
+
+@dataclass(frozen=True)
+class Step:
+    """A move, and the game as it left it."""
+
+    move: Move
+    game: Game
+    verdict: Verdict | None = None
+    evidence: str | None = None
+    """The name of the picture kept with a verdict."""
+
+
+@dataclass(frozen=True)
+class Undone:
+    """The last step is taken back."""
+
+
+@dataclass(frozen=True)
+class Kept:
+    """The dice of a reveal that closed without a verdict."""
+
+    dice: tuple[Reading, ...]
+
+
+Event = Step | Undone | Kept
+
+
+@dataclass(frozen=True)
+class Log:
+    """One game: the steps that stand, the first being its Start."""
+
+    steps: tuple[Step, ...] = ()
+    kept: tuple[Reading, ...] | None = None
+    """The dice of the roll on the table, if they have been seen and no verdict stands on them."""
+
+    @property
+    def game(self) -> Game:
+        return self.steps[-1].game
+
+    @property
+    def verdicts(self) -> list[Step]:
+        return [step for step in self.steps if step.verdict]
+
+    def then(self, event: Event) -> Log:
+        match event:
+            case Kept(dice):
+                return Log(self.steps, dice)
+            case Undone():
+                *standing, last = self.steps
+                same_roll = bool(standing) and standing[-1].game.roll == last.game.roll
+                kept = last.move.dice if isinstance(last.move, Counted) else self.kept if same_roll else None
+                return Log(tuple(standing), kept)
+            case Step(move, game):
+                bidding_on = isinstance(move, PlaceBid) and move.by is None
+                same_roll = bool(self.steps) and self.game.roll == game.roll
+                return Log((*self.steps, event), self.kept if same_roll and not bidding_on else None)
+
+
+def fold(events: Iterable[Event], log: Log | None = None) -> Log:
+    return reduce(Log.then, events, log or Log())

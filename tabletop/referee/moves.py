@@ -1,0 +1,120 @@
+"""The moves: each is one statement of a game record, one event in the journal and one step for undo.
+
+The journal stores these fields by name, so they are part of its format.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from tabletop.reveal.report import Reading
+from tabletop.rules import Bid, CallKind, Rules
+
+
+@dataclass(frozen=True)
+class Start:
+    """A new game."""
+
+    names: tuple[str, ...]
+    rules: Rules = field(default_factory=Rules)
+    dice: tuple[int, ...] | None = None
+    starter: str | None = None
+
+
+@dataclass(frozen=True)
+class PlaceBid:
+    bid: Bid
+    by: str | None = None
+    """Named to catch up on unlogged bids."""
+
+
+@dataclass(frozen=True)
+class MakeCall:
+    kind: CallKind
+    caller: str | None = None
+
+
+@dataclass(frozen=True)
+class ShowFaces:
+    """Settle the call by every die in play."""
+
+    faces: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class GiveCount:
+    """Settle the call by the number of matching dice."""
+
+    count: int
+
+
+@dataclass(frozen=True)
+class Counted:
+    """The camera settled the call."""
+
+    count: int
+    unseen: int
+    dice: tuple[Reading, ...]
+    decided_s: float | None = None
+
+
+@dataclass(frozen=True)
+class Unsettled:
+    """A record's photo or video left the call open."""
+
+
+@dataclass(frozen=True)
+class Reroll:
+    pass
+
+
+@dataclass(frozen=True)
+class SetHand:
+    name: str
+    dice: int
+
+
+@dataclass(frozen=True)
+class Leave:
+    name: str
+
+
+@dataclass(frozen=True)
+class Join:
+    name: str
+    dice: int
+    after: str
+
+
+@dataclass(frozen=True)
+class ChangeRules:
+    settings: tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True)
+class Rename:
+    name: str
+    new_name: str
+
+
+@dataclass(frozen=True)
+class Reseat:
+    names: tuple[str, ...]
+
+
+Move = (
+    Start
+    | PlaceBid
+    | MakeCall
+    | ShowFaces
+    | GiveCount
+    | Counted
+    | Unsettled
+    | Reroll
+    | SetHand
+    | Leave
+    | Join
+    | ChangeRules
+    | Rename
+    | Reseat
+)

@@ -1,0 +1,1 @@
+"""Dice over time, and the call: a count or a question."""

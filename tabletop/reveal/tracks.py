@@ -1,0 +1,76 @@
+"""One resting die, and the evidence gathered about it."""
+
+from __future__ import annotations
+
+import math
+from collections import deque
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+
+import numpy as np
+
+from tabletop.arrays import Array, Picture
+from tabletop.vision.die import Die
+
+_MOST_GAIN = 1.3
+"""Frames of one scene share their mistakes, so together they count for little more than the best of them."""
+
+
+class Past(Enum):
+    NEW = auto()
+    """Came into view during this roll."""
+    VOUCHED = auto()
+    """The table said that it is in play."""
+    UNKNOWN = auto()
+    SPENT = auto()
+    """Was shown in the last reveal."""
+    DISCARD = auto()
+
+
+def colour_gap(a: tuple[float, float, float], b: tuple[float, float, float]) -> float:
+    """Lightness counts for little, since shadows change it."""
+    return math.hypot(0.45 * (a[0] - b[0]), a[1] - b[1], a[2] - b[2])
+
+
+def alike(a: Die, b: Die) -> bool:
+    """Whether these could be one die in two places."""
+    return colour_gap(a.colour, b.colour) < 22 + 0.25 * math.hypot(*a.colour[1:])
+
+
+def edges_apart(a: Die, b: Die) -> float:
+    return math.dist((a.x, a.y), (b.x, b.y)) / ((a.size + b.size) / 2)
+
+
+def _pooled(looks: Array) -> Array:
+    """Rows of chances, one a look, as one row."""
+    logs = np.log(np.maximum(looks, 1e-9))
+    total = logs.sum(0)
+    best, pooled = (float(np.diff(np.sort(rows)[..., -2:]).max()) for rows in (logs, total))
+    weights = np.exp((total - total.max()) * min(1, _MOST_GAIN * best / max(pooled, 1e-9)))
+    return np.asarray(weights / weights.sum())
+
+
+@dataclass(eq=False)
+class Track:
+    id: int
+    die: Die
+    crop: Picture
+    came: float
+    """When it came into view; minus infinity if it was there when watching began."""
+    found: float
+    past: Past
+    lost: float | None = None
+    """When it went out of view."""
+    looks: deque[Die] = field(default_factory=lambda: deque(maxlen=5))
+
+    @property
+    def in_view(self) -> bool:
+        return self.lost is None
+
+    def see(self, die: Die, crop: Picture) -> None:
+        self.looks.append(die)
+        if die.confidence >= max(look.confidence for look in self.looks):
+            self.die, self.crop = die, crop
+        chances = _pooled(np.array([look.chances for look in self.looks]))
+        real = _pooled(np.array([(look.real, 1 - look.real) for look in self.looks]))[0]
+        self.die, self.lost = replace(self.die, chances=tuple(chances.tolist()), real=float(real)), None

@@ -1,0 +1,116 @@
+"""The state of a game between two moves."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from tabletop.rules.house import Rules
+from tabletop.rules.notes import RefusedError
+
+FACES = range(1, 7)
+FULL_HAND = 5
+MOST_PLAYERS = 6
+
+CallKind = Literal["dudo", "calza"]
+
+
+@dataclass(frozen=True)
+class Bid:
+    """At least `quantity` dice on the table show `face`."""
+
+    quantity: int
+    face: int
+
+
+@dataclass(frozen=True)
+class Said:
+    bidder: str
+    bid: Bid
+
+
+@dataclass(frozen=True)
+class Call:
+    kind: CallKind
+    caller: str
+
+
+@dataclass(frozen=True)
+class Player:
+    name: str
+    seat: int
+    """From 1, rising in turn order. Seats keep their numbers when somebody leaves."""
+    dice: int = FULL_HAND
+    had_palifico: bool = False
+
+
+@dataclass(frozen=True)
+class Game:
+    players: tuple[Player, ...]
+    rules: Rules
+    opener: str
+    turn: str | None
+    """None once somebody has won."""
+    bids: tuple[Said, ...] = ()
+    """This round's, the standing one last."""
+    call: Call | None = None
+    palifico: bool = False
+    next_rules: Rules | None = None
+    """A change that waits for the next round."""
+    roll: int = 1
+    """How many times the cups have been shaken."""
+
+    @property
+    def playing(self) -> tuple[Player, ...]:
+        return tuple(player for player in self.players if player.dice)
+
+    @property
+    def dice_in_play(self) -> int:
+        return sum(player.dice for player in self.players)
+
+    @property
+    def winner(self) -> str | None:
+        return self.playing[0].name if len(self.playing) == 1 else None
+
+    @property
+    def standing(self) -> Said | None:
+        return self.bids[-1] if self.bids else None
+
+    @property
+    def ones_are_wild(self) -> bool:
+        return self.rules.wild_ones and not self.palifico
+
+    def matching_faces(self, face: int) -> frozenset[int]:
+        return frozenset({face, 1} if self.ones_are_wild else {face})
+
+    def player(self, name: str) -> Player:
+        for player in self.players:
+            if player.name.casefold() == name.casefold():
+                return player
+        raise RefusedError("unknown-player", name=name, known=tuple(player.name for player in self.players))
+
+    def acting(self, name: str) -> Player:
+        """The named player, who must still have dice."""
+        player = self.player(name)
+        if not player.dice:
+            raise RefusedError("player-out", name=player.name)
+        return player
+
+    def after(self, name: str, way: int = 1) -> str:
+        """The next player to the left who still has dice, or with `way` -1 to the right."""
+        at, seats = self.players.index(self.player(name)), len(self.players)
+        round_the_table = (self.players[(at + way * step) % seats] for step in range(1, seats + 1))
+        return next(player.name for player in round_the_table if player.dice)
+
+    def in_progress(self) -> str:
+        """Who is on turn, in a game that must not be over."""
+        if self.turn is None:
+            raise RefusedError("game-over", winner=self.winner)
+        return self.turn
+
+    def bidding(self) -> str:
+        """Who is on turn, in a round that must not have been called."""
+        turn = self.in_progress()
+        if self.call:
+            raise RefusedError("call-open", call=self.call.kind)
+        return turn

@@ -1,0 +1,23 @@
+"""Things to tell the table, as values. The `text` package puts them into words."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Note:
+    key: str
+    details: tuple[tuple[str, object], ...] = ()
+
+
+def note(key: str, **details: object) -> Note:
+    return Note(key, tuple(details.items()))
+
+
+class RefusedError(ValueError):
+    """The rules do not allow this, and `why` says why."""
+
+    def __init__(self, key: str, **details: object) -> None:
+        super().__init__(key, details)
+        self.why = note(key, **details)

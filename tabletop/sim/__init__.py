@@ -1,0 +1,1 @@
+"""Drawn dice, tables and clutter, for training and for the simulated table."""

@@ -1,0 +1,1 @@
+"""A picture in, dice out. Knows nothing of Perudo."""

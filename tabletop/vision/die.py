@@ -1,0 +1,36 @@
+"""What the reader says of one die."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+SURE = 0.99
+"""The confidence from which the reader stands by a die."""
+
+
+@dataclass(frozen=True)
+class Die:
+    x: float
+    y: float
+    size: float
+    """The middle and the edge of the top face, in pixels."""
+    chances: tuple[float, ...]
+    """Of the faces one to six, given that this is a die."""
+    real: float = 1
+    """The chance that this is a die at all."""
+    emblem: bool = False
+    """Whether it shows a picture in place of pips."""
+    colour: tuple[float, float, float] = (0, 0, 0)
+    """The body's, as CIE Lab."""
+
+    @property
+    def face(self) -> int:
+        return self.chances.index(max(self.chances)) + 1
+
+    @property
+    def confidence(self) -> float:
+        return self.real * max(self.chances)
+
+    @property
+    def sure(self) -> bool:
+        return self.confidence >= SURE
