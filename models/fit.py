@@ -73,10 +73,15 @@ def fit(
         losses.append(loss.item())
         if len(losses) == 400 or step == steps - 1:
             seconds = time.monotonic() - began
-            print(f"{end.stem}: step {step + 1}/{steps}, loss {sum(losses) / len(losses):.4f}, {seconds:.0f} s", flush=True)
+            print(
+                f"{end.stem}: step {step + 1}/{steps}, loss {sum(losses) / len(losses):.4f}, {seconds:.0f} s",
+                flush=True,
+            )
             losses = []
 
     swa_utils.update_bn((torch.from_numpy(next(batches)[0]) for _ in range(40)), average.module)
     export(average.module, end.with_suffix(".onnx"))
-    torch.save({"network": network.state_dict(), "adam": adam.state_dict(), "momenta": momenta}, end.with_suffix(".new"))
+    torch.save(
+        {"network": network.state_dict(), "adam": adam.state_dict(), "momenta": momenta}, end.with_suffix(".new")
+    )
     end.with_suffix(".new").replace(end)

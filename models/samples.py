@@ -74,7 +74,7 @@ def _face_samples(rng: Rng, scene: Scene) -> Iterator[tuple[Array, list[float]]]
     """Crops, each with: face (0 if unknown), is a die, is clear, and the three of PLACE."""
     picture, dice = _recolour(rng, scene.picture()), scene.dice
     for die in dice[dice[:, FACE] != SKIP].tolist():
-        if 0 <= min(die[:2]) and max(die[:2]) < SIDE:
+        if min(die[:2]) >= 0 and max(die[:2]) < SIDE:
             crop, place = _crop(rng, picture, *die[:FACE], pick(rng, (0.04, 0.07, 0.12)))
             yield crop, [die[FACE], 1, die[CLEAR], *place]
 

@@ -116,7 +116,9 @@ def _lay_prop(rng: Rng, canvas: Canvas, sprite: Array, size: float) -> Array:
 def _blur_out(rng: Rng, canvas: Canvas, cube: Cube) -> None:
     """Make a die unreadable, as one that is still rolling is."""
     reach = int(cube.size * 1.1)
-    area = canvas.pixels[max(0, int(cube.y) - reach) : int(cube.y) + reach, max(0, int(cube.x) - reach) : int(cube.x) + reach]
+    area = canvas.pixels[
+        max(0, int(cube.y) - reach) : int(cube.y) + reach, max(0, int(cube.x) - reach) : int(cube.x) + reach
+    ]
     if min(area.shape[:2]) > 8:
         rolled = smear(area, cube.size * rng.uniform(0.35, 0.55), rng.uniform(0, math.pi))
         y, x = np.indices(area.shape[:2], np.float32)

@@ -50,7 +50,14 @@ class Referee:
         if not self.log.steps:
             return None
         game = self.log.game
-        return Cue((self._games, game.roll), _hands(game), len(game.bids), bool(game.call), self._resumed, self._vouched)
+        return Cue(
+            (self._games, game.roll), _hands(game), len(game.bids), bool(game.call), self._resumed, self._vouched
+        )
+
+    @property
+    def watching(self) -> bool:
+        """Whether the camera's reports are being taken."""
+        return not self._paused
 
     def view(self) -> View:
         if not self.log.steps:

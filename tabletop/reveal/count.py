@@ -36,7 +36,9 @@ class Claim:
     def outcomes(self, fewest: Array, most: Array) -> tuple[Array, Array]:
         """Where a count in this range makes the claim certainly true, and where certainly false."""
         if self.exact:
-            return (fewest == self.quantity) & (most == self.quantity), (fewest > self.quantity) | (most < self.quantity)
+            return (fewest == self.quantity) & (most == self.quantity), (fewest > self.quantity) | (
+                most < self.quantity
+            )
         return fewest >= self.quantity, most < self.quantity
 
 

@@ -25,7 +25,11 @@ def _still_counts(track: Track, tracks: Sequence[Track]) -> bool:
     """A die out of view counts until one that could be the same die comes to rest elsewhere."""
     if track.lost is None:
         return True
-    moved = any(other.found >= track.lost and other.die.real >= 0.1 and alike(track.die, other.die) for other in tracks if other is not track)
+    moved = any(
+        other.found >= track.lost and other.die.real >= 0.1 and alike(track.die, other.die)
+        for other in tracks
+        if other is not track
+    )
     return track.die.real >= SURE and not moved
 
 
@@ -33,11 +37,18 @@ def moved_discards(tracks: Sequence[Track]) -> dict[Track, Track]:
     """New dice that are probably a discard which has gone from its place, each with that discard."""
     gone = [track for track in tracks if track.past in (Past.DISCARD, Past.UNKNOWN) and not track.in_view]
     moved: dict[Track, Track] = {}
-    for cluster in _clusters([t for t in tracks if t.past is Past.NEW and t.in_view and t.die.real >= 0.5] if gone else []):
+    for cluster in _clusters(
+        [t for t in tracks if t.past is Past.NEW and t.in_view and t.die.real >= 0.5] if gone else []
+    ):
         pairs: dict[Track, Track] = {}
         for track in cluster:
             for old in sorted(gone, key=lambda old: (old.die.face != track.die.face, edges_apart(old.die, track.die))):
-                if old not in pairs.values() and old.lost is not None and old.lost <= track.found and alike(old.die, track.die):
+                if (
+                    old not in pairs.values()
+                    and old.lost is not None
+                    and old.lost <= track.found
+                    and alike(old.die, track.die)
+                ):
                     pairs[track] = old
                     break
         # A hand of live dice can match a few missing discards by chance, but hardly all of it, face for face.

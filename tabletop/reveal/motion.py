@@ -64,7 +64,9 @@ class Motion:
         if not ready.any():
             return []
         side = 2 * round(reach / self._cell) + 1
-        _, _, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(ready.view(np.uint8), np.ones((side, side), np.uint8)))
+        _, _, stats, _ = cv2.connectedComponentsWithStats(
+            cv2.dilate(ready.view(np.uint8), np.ones((side, side), np.uint8))
+        )
         return _merged([(x, y, x + w, y + h) for x, y, w, h in (stats[1:, :4] * self._cell).tolist()])
 
     def _ready(self) -> Array:
@@ -81,7 +83,7 @@ class Motion:
             low, high = (min(max(int((middle + way * 0.3 * size) / self._cell), 0), cells - 1) for way in (-1, 1))
             return slice(low, high + 1)
 
-        return span(y, self._unread.shape[0]), span(x, self._unread.shape[1])
+        return span(y, self._previous.shape[0]), span(x, self._previous.shape[1])
 
     def moving(self, x: float, y: float, size: float) -> bool:
         return bool(self._moving[self._face(x, y, size)].any())

@@ -70,7 +70,9 @@ class Seats:
         if not all(name in self._seats for name, _ in hands):
             return tuple(Reading(track.id, track.die) for track in tracks)
         seats = {name: self._seats[name] for name, _ in hands}
-        coloured = all(colour_gap(a.colour, b.colour) > _TELLS_APART for a, b in itertools.combinations(seats.values(), 2))
+        coloured = all(
+            colour_gap(a.colour, b.colour) > _TELLS_APART for a, b in itertools.combinations(seats.values(), 2)
+        )
 
         def claimants(die: Die) -> list[str]:
             away, placed = min((math.dist((die.x, die.y), (seat.x, seat.y)), name) for name, seat in seats.items())

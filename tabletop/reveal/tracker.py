@@ -61,7 +61,9 @@ class Tracker:
     def _read(self, picture: Picture, box: Box, edge: float) -> Iterator[Die]:
         margin = math.ceil(edge * 1.2)
         left, top = max(0, box[0] - margin), max(0, box[1] - margin)
-        for found in self._reader.candidates(picture[top : box[3] + margin, left : box[2] + margin], self.die_px, self._emblem):
+        for found in self._reader.candidates(
+            picture[top : box[3] + margin, left : box[2] + margin], self.die_px, self._emblem
+        ):
             die = replace(found, x=found.x + left, y=found.y + top)
             right_size = self.die_px is None or 0.55 < die.size / self.die_px < 1.8
             if right_size and box[0] <= die.x < box[2] and box[1] <= die.y < box[3]:
@@ -76,7 +78,9 @@ class Tracker:
         if here:
             old = here[0]
             turned = die.face != old.die.face and max(die.chances) > 0.9 and max(old.die.chances) > 0.9
-            if old.in_view or (edges_apart(old.die, die) < 0.2 and not turned and (die.real > 0.5) == (old.die.real > 0.5)):
+            if old.in_view or (
+                edges_apart(old.die, die) < 0.2 and not turned and (die.real > 0.5) == (old.die.real > 0.5)
+            ):
                 old.see(die, crop)
                 return old
             if die.real < 0.5 <= old.die.real:

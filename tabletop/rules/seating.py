@@ -95,7 +95,9 @@ def join(game: Game, name: str, dice: int, after: str) -> Game:
     if len(game.players) == MOST_PLAYERS:
         raise RefusedError("table-full", most=MOST_PLAYERS)
     neighbour = game.player(after)
-    newcomer = _dealt(Player(_checked_name(name, (player.name for player in game.players)), neighbour.seat + 1), dice, 1)
+    newcomer = _dealt(
+        Player(_checked_name(name, (player.name for player in game.players)), neighbour.seat + 1), dice, 1
+    )
     at = game.players.index(neighbour) + 1
     players = [*game.players[:at], newcomer, *game.players[at:]]
     if len({player.seat for player in players}) < len(players) or newcomer.seat > MOST_PLAYERS:

@@ -68,7 +68,7 @@ class Canvas:
         self.light, self.shadow, self.softness = light, shadow, softness
 
     def _window(self, centre: Array | Point, reach: float) -> tuple[slice, slice] | None:
-        height, width = self.owner.shape
+        height, width = self.pixels.shape[:2]
         left, top = max(0, int(centre[0] - reach)), max(0, int(centre[1] - reach))
         right, bottom = min(width, int(centre[0] + reach) + 1), min(height, int(centre[1] + reach) + 1)
         return (slice(top, bottom), slice(left, right)) if right > left + 1 and bottom > top + 1 else None

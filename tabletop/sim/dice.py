@@ -103,7 +103,8 @@ def random_style(rng: Rng, body: Array | None = None) -> Style:
 
 
 def _sample(texture: Array, x: Array, y: Array, border: int) -> Array:
-    return cv2.remap(texture, x[None].astype(np.float32), y[None].astype(np.float32), 1, borderMode=border)[0]
+    samples = cv2.remap(texture, x[None].astype(np.float32), y[None].astype(np.float32), 1, borderMode=border)
+    return np.asarray(samples[0])
 
 
 def _pips(style: Style, faces: Array, u: Array, v: Array, softness: float) -> tuple[Array, Array, Array]:
@@ -116,7 +117,9 @@ def _pips(style: Style, faces: Array, u: Array, v: Array, softness: float) -> tu
     column, row = np.sign(u) * outer, np.sign(v) * (outer & (np.abs(v) > (down * _MIDDLE_ROW)[faces]))
     du, dv = (u - column * step_u) / size, (v - row * step_v) / size
     reach = np.sqrt(du * du + dv * dv)
-    cover = np.clip((1 - reach) * size / softness + 0.5, 0, 1) * _PIPS[faces * 9 + (column * 3 + row + 4).astype(np.intp)]
+    cover = (
+        np.clip((1 - reach) * size / softness + 0.5, 0, 1) * _PIPS[faces * 9 + (column * 3 + row + 4).astype(np.intp)]
+    )
     if style.pip_ring:
         cover *= np.clip((reach - style.pip_ring) * size / softness + 0.5, 0, 1)
     return cover, du, dv
@@ -192,7 +195,9 @@ def draw_die(rng: Rng, style: Style, pose: Pose, light: Light, top: int, emblem_
     mirrored = np.where(flat, np.minimum(mirrored * style.gloss, 0.12) + sheen, mirrored * style.gloss)
     if rng.random() < style.gloss * 0.25:  # a glint, or a lamp's image in a face that is not quite flat
         (gu, gv), wide, long = rng.uniform(-0.8, 0.8, 2), rng.uniform(0.04, 0.1), rng.uniform(0.05, 0.5)
-        mirrored += np.exp(-(((u - gu) / wide) ** 2) - ((v - gv) / long) ** 2) * (pose.axis == 2) * rng.uniform(0.3, 0.9)
+        mirrored += (
+            np.exp(-(((u - gu) / wide) ** 2) - ((v - gv) / long) ** 2) * (pose.axis == 2) * rng.uniform(0.3, 0.9)
+        )
     colour += (1.1 - colour) * np.minimum(mirrored, 1)
 
     alpha = pose.alpha * (1 - style.translucence * rng.uniform(0, 0.35) * (1 - cover))

@@ -133,7 +133,7 @@ def emblem(rng: Rng) -> Array:
             stroke(glyph, border, _INK, rng.uniform(2, 7), closed=True)
         else:
             polygon(frame, border, _INK)
-            glyph = cv2.subtract(frame, glyph)
+            cv2.subtract(frame, glyph, glyph)
     if glyph.mean() < 14:
         return emblem(rng)
     return cv2.GaussianBlur(glyph, (0, 0), 0.9).astype(np.float32) / 255

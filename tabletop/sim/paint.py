@@ -103,7 +103,7 @@ def tint(plane: Array, colour: Array) -> Array:
 
 
 def _fixed(points: Array | Sequence[Point] | Point) -> Array:
-    return np.round(np.asarray(points) * (1 << _SUBPIXEL)).astype(np.int32)
+    return np.asarray(np.round(np.asarray(points) * (1 << _SUBPIXEL)), np.int32)
 
 
 def polygon(image: Array, points: Array | Sequence[Point], ink: Sequence[float]) -> None:

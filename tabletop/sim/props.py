@@ -151,7 +151,9 @@ def card(rng: Rng) -> Array:
     spots = [(x * 0.2, y * 0.44) for x in pick(rng, ((-1, 1), (-1, 1), (0,))) for y in rows]
     lobed = rng.random() < 0.7
     for spot in np.array(spots + [(0, 0)] * int(rng.integers(2))) * width:
-        polygon(sheet.pixels, sheet.at(spot + np.array([[0, -1], [0.8, 0], [0, 1], [-0.8, 0]]) * width / 9), sheet.ink(ink))
+        polygon(
+            sheet.pixels, sheet.at(spot + np.array([[0, -1], [0.8, 0], [0, 1], [-0.8, 0]]) * width / 9), sheet.ink(ink)
+        )
         for side in (-1, 1) * lobed:
             sheet.disc(spot + np.array([side * 0.045, -0.03]) * width, width * 0.05, ink)
     for side in (-1, 1):

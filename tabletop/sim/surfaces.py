@@ -135,7 +135,12 @@ def _printed(rng: Rng, height: int, width: int, colour: Array) -> Array:
     inks = [(any_colour(rng) * 255).tolist() for _ in range(rng.integers(1, 7))]
     kinds = rng.integers(4, size=2).tolist()
     for _ in range(int(log_uniform(rng, 6, 110) * height * width / 65536)):
-        at, size, ink, kind = rng.random(2) * (width, height), log_uniform(rng, 3, 45), pick(rng, inks), pick(rng, kinds)
+        at, size, ink, kind = (
+            rng.random(2) * (width, height),
+            log_uniform(rng, 3, 45),
+            pick(rng, inks),
+            pick(rng, kinds),
+        )
         if kind == 0:
             disc(sheet, at, size * 0.5, ink, pick(rng, (-1, -1, 2)))
         elif kind == 1:

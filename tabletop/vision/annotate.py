@@ -22,7 +22,9 @@ def annotate(picture: Picture, dice: Iterable[Die]) -> Picture:
         label, scale = f"{die.face}{'' if die.sure else '?'}", max(0.35, die.size / 85)
         at, weight = (round(die.x + die.size * 0.45), round(die.y - die.size * 0.45)), max(1, round(scale * 2))
         (wide, tall), _ = cv2.getTextSize(label, cv2.FONT_HERSHEY_SIMPLEX, scale, weight)
-        cv2.circle(marked, at, round(max(wide, tall) * 0.5 + tall * 0.3), _SURE if die.sure else _UNSURE, -1, cv2.LINE_AA)
+        cv2.circle(
+            marked, at, round(max(wide, tall) * 0.5 + tall * 0.3), _SURE if die.sure else _UNSURE, -1, cv2.LINE_AA
+        )
         corner = (at[0] - wide // 2, at[1] + tall // 2)
         cv2.putText(marked, label, corner, cv2.FONT_HERSHEY_SIMPLEX, scale, _BLACK, weight, cv2.LINE_AA)
     return marked

@@ -15,9 +15,15 @@ def _odds_factor(die: Die, others: list[Die]) -> float:
     """`others` are the trusted dice."""
     if not others:
         return 1
-    if any(other.size > 1.5 * die.size and math.dist((die.x, die.y), (other.x, other.y)) < 0.62 * other.size for other in others):
+    if any(
+        other.size > 1.5 * die.size and math.dist((die.x, die.y), (other.x, other.y)) < 0.62 * other.size
+        for other in others
+    ):
         return 1e-5  # a pip or an emblem of a larger die
-    if any(die.size > 1.5 * other.size and math.dist((die.x, die.y), (other.x, other.y)) < 0.5 * die.size for other in others):
+    if any(
+        die.size > 1.5 * other.size and math.dist((die.x, die.y), (other.x, other.y)) < 0.5 * die.size
+        for other in others
+    ):
         return 1e-3  # dice lying on something square
     nearest = min(max(die.size / other.size, other.size / die.size) for other in others)
     if nearest > _WIDEST_SET:

@@ -64,7 +64,7 @@ class Reader:
     """Reads dice in pictures. Loading takes a moment, so keep one; use it from one thread at a time."""
 
     def __init__(self, threads: int = 1, weights: Path | None = None) -> None:
-        weights = weights or asset("models", "")
+        weights = weights or asset("models", "weights")
         cv2.setNumThreads(threads)
         self._finder, self._faces = (Network(weights / f"{name}.onnx", threads) for name in ("finder", "faces"))
         self._temperatures = Temperatures(**json.loads((weights / "temperatures.json").read_text(encoding="utf-8")))

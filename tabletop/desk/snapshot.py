@@ -1,0 +1,43 @@
+"""Everything that an output may show, as one frozen value."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from tabletop.arrays import Picture
+from tabletop.referee.view import View
+from tabletop.rules import Note
+from tabletop.text import Language
+
+LiveView = Literal["closed", "asked", "open"]
+
+
+@dataclass(frozen=True)
+class Preferences:
+    language: Language = "en"
+    muted: bool = False
+    aid: bool = False
+    """Whether beginners are shown a bid's odds."""
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    view: View
+    game_id: str | None = None
+    preferences: Preferences = field(default_factory=Preferences)
+    notices: tuple[Note, ...] = ()
+    """Standing troubles, such as a lost camera."""
+    live_view: LiveView = "closed"
+    from_another_day: bool = False
+    """The game was left unfinished long ago, so the table is asked "resume or new?"."""
+    can_undo: bool = False
+    address: str | None = None
+    """The page's, if other devices can reach it."""
+    code: str | None = None
+    """What joining the page takes."""
+    picture_size: tuple[int, int] | None = None
+    """The width and height of the picture that the view's dice are placed in."""
+    crops: Mapping[int, Picture] = field(default_factory=dict, compare=False)
+    """A close picture of each of the view's dice, by id."""

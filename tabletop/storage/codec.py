@@ -1,0 +1,58 @@
+"""Events as the journal stores them: a kind, and JSON. The kinds' names are part of the format."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict
+from functools import cache
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from tabletop.referee import moves
+from tabletop.referee.events import Event, Kept, Step, Undone
+from tabletop.rules import Game, Verdict
+
+_KINDS: dict[str, type] = {
+    "start": moves.Start,
+    "bid": moves.PlaceBid,
+    "call": moves.MakeCall,
+    "reveal": moves.ShowFaces,
+    "count": moves.GiveCount,
+    "counted": moves.Counted,
+    "unsettled": moves.Unsettled,
+    "reroll": moves.Reroll,
+    "set": moves.SetHand,
+    "leave": moves.Leave,
+    "join": moves.Join,
+    "change": moves.ChangeRules,
+    "rename": moves.Rename,
+    "seats": moves.Reseat,
+    "undo": Undone,
+    "kept": Kept,
+}
+_NAMES = {shape: kind for kind, shape in _KINDS.items()}
+
+
+@cache
+def _adapter(shape: type) -> TypeAdapter[Any]:
+    return TypeAdapter(shape)
+
+
+def encode(event: Event) -> tuple[str, str]:
+    kind = _NAMES[type(event.move if isinstance(event, Step) else event)]
+    return kind, json.dumps(asdict(event), separators=(",", ":"))
+
+
+def decode(kind: str, text: str) -> Event:
+    """Raises ValueError if this is not an event."""
+    try:
+        shape, fields = _KINDS[kind], json.loads(text)
+        if shape in (Undone, Kept):
+            event: Event = _adapter(shape).validate_python(fields)
+            return event
+        verdict = fields["verdict"] and _adapter(Verdict).validate_python(fields["verdict"])
+        move, game = _adapter(shape).validate_python(fields["move"]), _adapter(Game).validate_python(fields["game"])
+        return Step(move, game, verdict, fields["evidence"])
+    except (KeyError, TypeError) as error:
+        raise ValueError(f"a stored {kind!r} event is malformed") from error

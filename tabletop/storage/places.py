@@ -1,0 +1,39 @@
+"""Where an owner's data lives."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+SERVICE_STATE = Path("/var/lib/tabletop")
+
+
+@dataclass(frozen=True)
+class Places:
+    root: Path
+
+    @classmethod
+    def find(cls, given: Path | None = None) -> Places:
+        """The folder given, else the one in TABLETOP_STATE_DIR, else the installed service's, else the user's own."""
+        named = given or os.environ.get("TABLETOP_STATE_DIR")
+        usual = SERVICE_STATE if SERVICE_STATE.is_dir() else platformdirs.user_state_path("tabletop", appauthor=False)
+        return cls(Path(named or usual).expanduser().absolute())  # importing lgpio changes the working directory
+
+    @property
+    def journal(self) -> Path:
+        return self.root / "games.sqlite3"
+
+    @property
+    def evidence(self) -> Path:
+        return self.root / "evidence"
+
+    @property
+    def calibration(self) -> Path:
+        return self.root / "calibration.json"
+
+    @property
+    def settings(self) -> Path:
+        return self.root / "settings.toml"

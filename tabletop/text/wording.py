@@ -1,0 +1,76 @@
+"""Filling in the catalogue's templates.
+
+`{count:die|dice}` picks by number, `{count:words}` spells a number, and `{face:faces}` names a face in the plural.
+A bid reads "four fives", or "4×5" as `{bid:short}`. A tuple is joined with "and", or with "or" as `{names:or}`.
+`{anything:cap}` starts with a capital, and combines as in `{count:words,cap}`.
+"""
+
+from __future__ import annotations
+
+import string
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+from tabletop.rules import FACES, Bid, Note, note
+
+Language = Literal["en", "es"]
+LANGUAGES: tuple[Language, ...] = get_args(Language)
+
+
+@cache
+def catalogue() -> dict[str, dict[str, str]]:
+    """Every key's template in every language."""
+    entries: dict[str, dict[str, str]] = {}
+    for path in sorted(Path(__file__).with_name("catalogue").glob("*.toml")):
+        part = tomllib.loads(path.read_text(encoding="utf-8"))
+        if repeated := entries.keys() & part.keys():
+            raise ValueError(f"{path.name} repeats the catalogue keys {sorted(repeated)}")
+        entries.update(part)
+    return entries
+
+
+class _Wording(string.Formatter):
+    def __init__(self, language: Language) -> None:
+        self._language = language
+
+    def _word(self, key: str, index: int) -> str:
+        words = catalogue()[key][self._language].split("|")
+        return words[index] if 0 <= index < len(words) else str(index)
+
+    def _face(self, face: int, quantity: int) -> str:
+        return self._word("word-face" if quantity == 1 else "word-faces", face) if face in FACES else str(face)
+
+    def _list(self, items: tuple[object, ...], joint: str) -> str:
+        words = [self.format_field(item, "") for item in items]
+        if len(words) < 2:
+            return "".join(words)
+        return say(note(f"word-{joint}", others=", ".join(words[:-1]), last=words[-1]), self._language)
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if format_spec.endswith("cap") and "|" not in format_spec:
+            words = self.format_field(value, format_spec.removesuffix("cap").removesuffix(","))
+            return words[:1].upper() + words[1:]
+        match value, format_spec:
+            case Note(), _:
+                return say(value, self._language)
+            case Bid(), "short":
+                return f"{value.quantity}×{value.face}"
+            case Bid(), _:
+                return f"{self._word('word-numbers', value.quantity)} {self._face(value.face, value.quantity)}"
+            case tuple(), _:
+                return self._list(value, format_spec or "and")
+            case int(), "words":
+                return self._word("word-numbers", value)
+            case int(), "faces":
+                return self._face(value, 2)
+            case int(), _ if "|" in format_spec:
+                return format_spec.split("|")[value != 1]
+            case _:
+                return format(value, format_spec)
+
+
+def say(said: Note, language: Language = "en") -> str:
+    """Details are only ever filled in, so braces in a player's name stay braces."""
+    return _Wording(language).vformat(catalogue()[said.key][language], (), dict(said.details))
