@@ -1,8 +1,9 @@
 """The `tabletop` command. Each subcommand imports what it needs as it runs, so that all of them start quickly."""
 
-import typer
+import importlib
+import importlib.util
 
-from tabletop.cli import read
+import typer
 
 app = typer.Typer(
     help="A referee for real games of Perudo.",
@@ -11,7 +12,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command()(read.read)
+for _name in ("play", "calibrate", "doctor", "read", "replay", "export", "restore", "report", "benchmark"):
+    if importlib.util.find_spec(f"tabletop.cli.{_name}"):
+        app.command()(getattr(importlib.import_module(f"tabletop.cli.{_name}"), _name))
 
 
 @app.callback()
