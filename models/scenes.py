@@ -14,7 +14,7 @@ from tabletop.sim import props
 from tabletop.sim.canvas import Canvas, Cube, Slant
 from tabletop.sim.dice import BLANK, EMBLEM, random_light, random_style
 from tabletop.sim.optics import random_camera, random_lighting, smear
-from tabletop.sim.paint import Rng, blur, clouds, log_uniform, pick, turn
+from tabletop.sim.paint import Rng, blur, clouds, log_uniform, pick, squares_overlap, turn
 from tabletop.sim.surfaces import random_surface
 
 SIDE = 256
@@ -47,19 +47,6 @@ class Scene:
         return np.asarray(cv2.imdecode(np.frombuffer(self.jpeg, np.uint8), cv2.IMREAD_COLOR))
 
 
-def _overlap(a: Array, b: Array) -> bool:
-    """Whether two squares (x, y, size, yaw) overlap, by separating axes."""
-    dx, dy, reach = b[0] - a[0], b[1] - a[1], (a[2] + b[2]) / 2
-    if dx * dx + dy * dy > 2 * reach * reach:
-        return False
-    spread = abs(math.cos(a[3] - b[3])) + abs(math.sin(a[3] - b[3]))
-    for own, other in ((a, b), (b, a)):
-        for angle in (own[3], own[3] + math.pi / 2):
-            if abs(dx * math.cos(angle) + dy * math.sin(angle)) > 0.48 * (own[2] + other[2] * spread):
-                return False
-    return True
-
-
 def _spots(rng: Rng, sizes: Sequence[float]) -> list[Array]:
     """Where dice stand on the table: alone, in clumps, and squared up in rows."""
     spots: list[Array] = []
@@ -75,7 +62,7 @@ def _spots(rng: Rng, sizes: Sequence[float]) -> list[Array]:
                     way = other[3] + rng.integers(4) * math.pi / 2 + rng.normal(0, 0.1)
                 at = other[:2] + turn(way) @ (gap * (size + other[2]) / 2, 0)
             spot = np.array([*at, size, yaw])
-            if not any(_overlap(spot, other) for other in spots):
+            if not any(squares_overlap(spot, other) for other in spots):
                 spots.append(spot)
                 break
     return spots

@@ -18,6 +18,7 @@ from tabletop.referee import commands, moves
 from tabletop.referee.commands import Command
 from tabletop.referee.events import Event, Step
 from tabletop.referee.referee import Referee
+from tabletop.reveal.count import Question
 from tabletop.reveal.report import Cue, Reading, Report
 from tabletop.rules import Note, RefusedError, note
 from tabletop.storage.evidence import Evidence
@@ -45,6 +46,7 @@ class Desk:
         self._listeners: list[Listener] = []
         self._notices: dict[str, Note] = {}
         self._holders: set[str] = set()
+        self._blind = False
         self._live_view: tuple[LiveView, float] = ("closed", 0)
         self._exhibit: Exhibit | None = None
         self._ruled_on: Exhibit | None = None
@@ -52,6 +54,15 @@ class Desk:
         self.snapshot = Snapshot(self._referee.view())
         self.cue: Cue | None = None
         self._publish()
+
+    @property
+    def held(self) -> bool:
+        return bool(self._holders)
+
+    @property
+    def watching(self) -> bool:
+        """Whether the camera's reports are being taken."""
+        return self._referee.watching
 
     def subscribe(self, listener: Listener) -> Callable[[], None]:
         """Call `listener` now and at every change, until the function returned is called.
@@ -128,6 +139,12 @@ class Desk:
                 self._notices[topic] = notice
             self._publish()
 
+    def set_blind(self, blind: bool) -> None:
+        """With no camera to wait for, an open call asks for the count at once."""
+        with self._lock:
+            self._blind = blind
+            self._publish()
+
     def advertise(self, address: str | None, code: str | None) -> None:
         with self._lock:
             self._publish(address=address, code=code)
@@ -193,6 +210,8 @@ class Desk:
     def _publish(self, **changes: Any) -> None:
         view, live_view, trouble = self._referee.view(), self._live_view[0], self._shelf.trouble
         notices = [*([note("not-saving", cause=trouble)] if trouble else []), *self._notices.values()]
+        if self._blind and view.game and view.game.call and not view.dice:
+            view = replace(view, question=Question(note("give-the-count")), offers_ok=False)
         exhibit = (self._exhibit or self._ruled_on) if view.dice else None
         self.cue = self._referee.cue
         snapshot = replace(

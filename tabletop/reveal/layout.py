@@ -25,16 +25,11 @@ class Drift:
     dx: float = 0
     dy: float = 0
     """As shares of the picture."""
-    light: float = 1
-    """Brightness against that at calibration."""
 
     @property
-    def knocked(self) -> bool:
-        return max(abs(self.dx), abs(self.dy)) > 0.012
-
-    @property
-    def relit(self) -> bool:
-        return not 0.6 < self.light < 1.6
+    def far(self) -> bool:
+        """A smaller shift is absorbed in silence, but this one may have taken a seat out of view."""
+        return max(abs(self.dx), abs(self.dy)) > 0.08
 
 
 @dataclass(frozen=True)
@@ -54,13 +49,13 @@ class Layout:
             return last
         then = np.frombuffer(self.reference, np.uint8).reshape(THUMBNAIL[::-1]).astype(np.float32)
         now = thumbnail(picture).astype(np.float32)
-        light = (float(np.median(now)) + 1) / (float(np.median(then)) + 1)
         window = cv2.createHanningWindow(THUMBNAIL, cv2.CV_32F)
         (dx, dy), response = cv2.phaseCorrelate(then - then.mean(), now - now.mean(), window)
-        return Drift(dx / THUMBNAIL[0], dy / THUMBNAIL[1], light) if response > 0.2 else Drift(last.dx, last.dy, light)
+        return Drift(dx / THUMBNAIL[0], dy / THUMBNAIL[1]) if response > 0.2 else last
 
-    def admits(self, die: Die, shape: tuple[int, ...], drift: Drift) -> bool:
+    def admits(self, die: Die, shape: tuple[int, ...], drift: Drift | None = None) -> bool:
         """Whether a die lies where it can be in play."""
+        drift = drift or Drift()
         x, y = die.x / shape[1] - drift.dx, die.y / shape[0] - drift.dy
 
         def inside(zone: Zone) -> bool:

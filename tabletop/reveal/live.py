@@ -4,21 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from tabletop.reveal.tracks import Past, Track, alike, edges_apart
+from tabletop.reveal.tracks import Past, Track, alike, clusters, edges_apart
 from tabletop.vision.die import SURE
 
-_IN_ONE_HAND = 3.0  # edges between dice that left one cup
-_IN_THE_PILE = 2.0
+_IN_THE_PILE = 2.0  # edges
 _LIFTED_TOGETHER_S = 3.0
 _LIFTED_EARLY_S = 15.0
 
 
 def _clusters(tracks: Sequence[Track]) -> list[list[Track]]:
-    clusters: list[list[Track]] = []
-    for track in tracks:
-        near = [c for c in clusters if any(edges_apart(track.die, other.die) < _IN_ONE_HAND for other in c)]
-        clusters = [*(c for c in clusters if c not in near), [*(other for c in near for other in c), track]]
-    return sorted(clusters, key=lambda cluster: min(track.came for track in cluster))
+    return sorted(clusters(tracks, lambda track: track.die), key=lambda group: min(track.came for track in group))
 
 
 def _still_counts(track: Track, tracks: Sequence[Track]) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from tabletop.vision.die import Die
@@ -19,6 +20,11 @@ class Reading:
     owner: str | None = None
     misfit: bool = False
     """It belongs in nobody's hand, going by the seats' colours."""
+
+
+def numbered(dice: Iterable[Die]) -> tuple[Reading, ...]:
+    """The dice of one photograph, all taken to be in play."""
+    return tuple(Reading(number, die) for number, die in enumerate(dice, 1))
 
 
 @dataclass(frozen=True)

@@ -4,14 +4,19 @@ from __future__ import annotations
 
 import math
 from collections import deque
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from typing import TypeVar
 
 import numpy as np
 
 from tabletop.arrays import Array, Picture
 from tabletop.vision.die import Die
 
+T = TypeVar("T")
+
+_IN_ONE_HAND = 3.0  # edges between dice that left one cup
 _MOST_GAIN = 1.3
 """Frames of one scene share their mistakes, so together they count for little more than the best of them."""
 
@@ -39,6 +44,15 @@ def alike(a: Die, b: Die) -> bool:
 
 def edges_apart(a: Die, b: Die) -> float:
     return math.dist((a.x, a.y), (b.x, b.y)) / ((a.size + b.size) / 2)
+
+
+def clusters(things: Iterable[T], die_of: Callable[[T], Die]) -> list[list[T]]:
+    """Those whose dice lie together."""
+    groups: list[list[T]] = []
+    for thing in things:
+        near = [g for g in groups if any(edges_apart(die_of(thing), die_of(other)) < _IN_ONE_HAND for other in g)]
+        groups = [*(g for g in groups if g not in near), [*(other for g in near for other in g), thing]]
+    return groups
 
 
 def _pooled(looks: Array) -> Array:

@@ -95,7 +95,7 @@ class Canvas:
         area[:] = area * three(1 - hidden) + cv2.cvtColor(laid, cv2.COLOR_BGRA2BGR)
         self.owner[window][alpha > 0.5] = owner
 
-    def _cast_shadows(self, cubes: Sequence[Cube]) -> None:
+    def cast_shadows(self, cubes: Sequence[Cube]) -> None:
         feet = np.array([(cube.x, cube.y) - cube.slant.rise * cube.size for cube in cubes])
         low, high = feet.min(0), feet.max(0)
         window = self._window((low + high) / 2, (high - low).max() / 2 + cubes[0].size * 3 + 3 * self.softness)
@@ -115,7 +115,7 @@ class Canvas:
     def lay_cubes(self, rng: Rng, cubes: Sequence[Cube]) -> None:
         """Draw the cubes, the furthest from the camera first. The nth owns its pixels as n + 1."""
         if cubes:
-            self._cast_shadows(cubes)
+            self.cast_shadows(cubes)
 
         def nearness(n: int) -> float:
             cube = cubes[n]

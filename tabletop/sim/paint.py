@@ -132,3 +132,16 @@ def lettering(rng: Rng, image: Array, centre: Point, height: float, ink: Sequenc
     weight = max(1, round(height * rng.uniform(0.04, 0.16)))
     (wide, tall), _ = cv2.getTextSize(text, font, scale, weight)
     cv2.putText(image, text, (int(centre[0] - wide / 2), int(centre[1] + tall / 2)), font, scale, ink, weight, 16)
+
+
+def squares_overlap(a: Array, b: Array) -> bool:
+    """Whether two squares (x, y, size, yaw) overlap, by separating axes."""
+    dx, dy, reach = b[0] - a[0], b[1] - a[1], (a[2] + b[2]) / 2
+    if dx * dx + dy * dy > 2 * reach * reach:
+        return False
+    spread = abs(math.cos(a[3] - b[3])) + abs(math.sin(a[3] - b[3]))
+    for own, other in ((a, b), (b, a)):
+        for angle in (own[3], own[3] + math.pi / 2):
+            if abs(dx * math.cos(angle) + dy * math.sin(angle)) > 0.48 * (own[2] + other[2] * spread):
+                return False
+    return True

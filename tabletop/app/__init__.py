@@ -1,0 +1,1 @@
+"""Wiring and threads: the live game, replay, calibration and the doctor."""

@@ -1,0 +1,101 @@
+"""The calibration file."""
+
+from __future__ import annotations
+
+import base64
+import json
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from tabletop.arrays import Picture
+from tabletop.camera.base import Tuning
+from tabletop.reveal.layout import THUMBNAIL, Layout, Zone
+from tabletop.storage.textfile import TextFileError, read_text
+
+VERSION = 1
+MOST_KB = 200
+
+
+class CalibrationError(ValueError):
+    """The message names the cause."""
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """The default is an uncalibrated table."""
+
+    layout: Layout = field(default_factory=Layout)
+    tuning: Tuning = field(default_factory=Tuning)
+    picture_size: tuple[int, int] | None = None
+
+    def fits(self, picture: Picture) -> bool:
+        return self.picture_size in (None, (picture.shape[1], picture.shape[0]))
+
+
+class _Stored(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    version: Literal[1]
+    picture_size: tuple[int, int] | None
+    die_px: Annotated[float, Field(ge=8, le=5000)] | None
+    emblem: Annotated[int, Field(ge=1, le=6)]
+    play_area: Zone | None
+    discard_zone: Zone | None
+    lens_position: float | None
+    exposure_value: Annotated[float, Field(ge=-8, le=8)]
+    reference: str | None
+    """The table's thumbnail: grey bytes in base 64."""
+
+
+def load_calibration(path: Path) -> Calibration:
+    if not path.exists():
+        return Calibration()
+    try:
+        fields = json.loads(read_text(path, MOST_KB))
+        if isinstance(fields, dict) and isinstance(fields.get("version"), int) and fields["version"] > VERSION:
+            raise TextFileError(f"{path} is from a newer Tabletop.")
+        stored = _Stored.model_validate(fields)
+        reference = base64.b64decode(stored.reference) if stored.reference else None
+        if reference and len(reference) != THUMBNAIL[0] * THUMBNAIL[1]:
+            raise ValueError("reference has the wrong length")
+    except TextFileError as error:
+        raise CalibrationError(str(error)) from error
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise CalibrationError(f"{path} is damaged ({'.'.join(map(str, fault['loc']))}: {fault['msg']}).") from error
+    except (ValueError, RecursionError) as error:
+        raise CalibrationError(f"{path} is damaged ({error}).") from error
+    layout = Layout(stored.die_px, stored.emblem, stored.play_area, stored.discard_zone, reference)
+    return Calibration(layout, Tuning(stored.lens_position, stored.exposure_value), stored.picture_size)
+
+
+def save_calibration(path: Path, calibration: Calibration) -> None:
+    """Whole or not at all, even if the plug is pulled. The one before is kept beside it."""
+    layout, tuning = calibration.layout, calibration.tuning
+    stored = _Stored(
+        version=1,
+        picture_size=calibration.picture_size,
+        die_px=layout.die_px,
+        emblem=layout.emblem,
+        play_area=layout.play_area,
+        discard_zone=layout.discard_zone,
+        lens_position=tuning.lens_position,
+        exposure_value=tuning.exposure_value,
+        reference=base64.b64encode(layout.reference).decode() if layout.reference else None,
+    )
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.with_suffix(".new").open("w", encoding="utf-8") as file:
+            file.write(stored.model_dump_json(indent=2) + "\n")
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            path.with_suffix(".previous.json").unlink(missing_ok=True)
+            path.with_suffix(".previous.json").write_bytes(path.read_bytes())
+        path.with_suffix(".new").replace(path)
+    except OSError as error:
+        raise CalibrationError(f"{path} cannot be written: {error.strerror}.") from error
