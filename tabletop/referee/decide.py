@@ -74,7 +74,7 @@ def correct_call(log: Log, command: CorrectCall) -> list[Event]:
     caller, standing = game.acting(command.caller).name, game.standing
     # Whoever must be on turn to call was answering the player before them.
     answers = command.kind == "dudo" or game.rules.calza == "on-turn" or standing is None or standing.bidder == caller
-    bidder = standing.bidder if standing and not answers else game.after(caller, -1)
+    bidder = standing.bidder if standing and (not answers or game.turn == caller) else game.after(caller, -1)
     if standing != rules.Said(bidder, command.bid) or (answers and game.turn != caller):
         events.append(step := play(game, moves.PlaceBid(command.bid, bidder)))
         game = step.game

@@ -61,10 +61,10 @@ class Log:
             case Kept(dice):
                 return Log(self.steps, dice)
             case Undone():
-                *standing, last = self.steps
+                standing, last = self.steps[:-1], self.steps[-1]
                 same_roll = bool(standing) and standing[-1].game.roll == last.game.roll
                 kept = last.move.dice if isinstance(last.move, Counted) else self.kept if same_roll else None
-                return Log(tuple(standing), kept)
+                return Log(standing, kept)
             case Step(move, game):
                 bidding_on = isinstance(move, PlaceBid) and move.by is None
                 same_roll = bool(self.steps) and self.game.roll == game.roll

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from dataclasses import dataclass
 from typing import Literal
 
@@ -11,8 +12,18 @@ from tabletop.rules.notes import RefusedError
 FACES = range(1, 7)
 FULL_HAND = 5
 MOST_PLAYERS = 6
+LONGEST_NAME = 24
 
 CallKind = Literal["dudo", "calza"]
+
+
+def tidy_name(name: str) -> str:
+    """One spelling for names that look alike: accents composed, and single spaces."""
+    return unicodedata.normalize("NFC", " ".join(name.split()))
+
+
+def same_name(one: str, other: str) -> bool:
+    return tidy_name(tidy_name(one).casefold()) == tidy_name(tidy_name(other).casefold())
 
 
 @dataclass(frozen=True)
@@ -84,10 +95,12 @@ class Game:
         return frozenset({face, 1} if self.ones_are_wild else {face})
 
     def player(self, name: str) -> Player:
-        for player in self.players:
-            if player.name.casefold() == name.casefold():
-                return player
-        raise RefusedError("unknown-player", name=name, known=tuple(player.name for player in self.players))
+        for alike in (str.__eq__, same_name):  # nearly every look-up is exact, and that is far cheaper
+            for player in self.players:
+                if alike(player.name, name):
+                    return player
+        known = tuple(player.name for player in self.players)
+        raise RefusedError("unknown-player", name=name[: LONGEST_NAME + 1], known=known)
 
     def acting(self, name: str) -> Player:
         """The named player, who must still have dice."""

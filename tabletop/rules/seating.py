@@ -6,20 +6,18 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from tabletop.rules.game import FULL_HAND, MOST_PLAYERS, Game, Player
+from tabletop.rules.game import FULL_HAND, LONGEST_NAME, MOST_PLAYERS, Game, Player, Said, same_name, tidy_name
 from tabletop.rules.house import Rules
 from tabletop.rules.notes import RefusedError
 
-LONGEST_NAME = 24
-
 
 def _checked_name(name: str, taken: Iterable[str]) -> str:
-    name = " ".join(unicodedata.normalize("NFC", name).split())
+    name = tidy_name(name)
     if not 1 <= len(name) <= LONGEST_NAME:
         raise RefusedError("name-length", name=name[: LONGEST_NAME + 1], most=LONGEST_NAME)
     if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
         raise RefusedError("name-control")
-    if name.casefold() in (other.casefold() for other in taken):
+    if any(same_name(name, other) for other in taken):
         raise RefusedError("name-taken", name=name)
     return name
 
@@ -73,10 +71,10 @@ def set_hand(game: Game, name: str, dice: int) -> Game:
     game = with_player(game, player)
     if dice:
         return game
-    involved = (game.standing.bidder if game.standing else game.opener, game.call and game.call.caller)
-    if game.winner or player.name in involved:
+    spoke_last = game.standing.bidder if game.standing else game.opener
+    if game.winner or player.name in (spoke_last, game.call and game.call.caller, game.palifico and game.opener):
         return reroll(game)
-    return replace(game, turn=game.after(turn)) if turn == player.name else game
+    return replace(game, turn=game.after(spoke_last)) if turn == player.name else game
 
 
 def leave(game: Game, name: str) -> Game:
@@ -87,7 +85,7 @@ def leave(game: Game, name: str) -> Game:
         game = reroll(with_player(game, replace(player, dice=0)))
     opener = game.after(player.name) if game.opener == player.name else game.opener
     staying = tuple(other for other in game.players if other.seat != player.seat)
-    return replace(game, players=staying, opener=opener, palifico=game.palifico and opener == game.opener)
+    return replace(game, players=staying, opener=opener)
 
 
 def join(game: Game, name: str, dice: int, after: str) -> Game:
@@ -105,9 +103,11 @@ def join(game: Game, name: str, dice: int, after: str) -> Game:
     return replace(game, players=tuple(players))
 
 
-def change_rules(game: Game, settings: Iterable[tuple[str, str]]) -> Game:
+def change_rules(game: Game, settings: Sequence[tuple[str, str]]) -> Game:
     """From the next round, which is this one if nobody has bid yet."""
     game.in_progress()
+    if not settings:
+        raise RefusedError("nothing-to-change")
     game = replace(game, next_rules=(game.next_rules or game.rules).switched(settings))
     return game if game.bids else replace(reroll(game), roll=game.roll)
 
@@ -123,7 +123,7 @@ def rename(game: Game, name: str, new_name: str) -> Game:
         with_player(game, replace(player, name=new_name)),
         opener=now(game.opener),
         turn=now(turn),
-        bids=tuple(replace(said, bidder=now(said.bidder)) for said in game.bids),
+        bids=tuple(Said(new_name, said.bid) if said.bidder == player.name else said for said in game.bids),
         call=game.call and replace(game.call, caller=now(game.call.caller)),
     )
 

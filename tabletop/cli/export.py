@@ -1,0 +1,70 @@
+"""`tabletop export`."""
+
+from __future__ import annotations
+
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tabletop.cli.common import StateDir, fail
+
+if TYPE_CHECKING:
+    from tabletop.storage.archive import Archive, StoredGame
+
+
+def _summary(archive: Archive, stored: StoredGame) -> str:
+    log = archive.log(stored.id)
+    started = time.strftime("%Y-%m-%d %H:%M", time.localtime(stored.started))
+    players, rounds = ", ".join(player.name for player in log.game.players), len(log.verdicts)
+    ending = f"{log.game.winner} won" if log.game.winner else "unfinished"
+    return f"{stored.number:5}  {started}  {players}: {rounds} round{'' if rounds == 1 else 's'}, {ending}"
+
+
+def _write(text: str, output: Path) -> None:
+    try:
+        with output.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except FileExistsError:
+        fail(f"{output} exists already. Name another file, or remove it first.")
+    except OSError as error:
+        fail(f"{output} cannot be written: {error.strerror}.")
+
+
+def export(
+    number: Annotated[
+        int | None,
+        typer.Argument(metavar="[GAME]", min=1, help="A number from --list. By default the latest game."),
+    ] = None,
+    listing: Annotated[bool, typer.Option("--list", help="List the stored games, the latest first.")] = False,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write a new file instead of printing.")
+    ] = None,
+    state_dir: StateDir = None,
+) -> None:
+    """Write a stored game as a record that replay reads. It is safe while a game is being played."""
+    from tabletop.storage.archive import Archive, JournalError
+    from tabletop.storage.places import Places
+    from tabletop.storage.record_export import export_record
+
+    if listing and (number or output):
+        raise typer.BadParameter("it takes no game and no file.", param_hint="--list")
+    places = Places.find(state_dir)
+    archive = Archive(places.journal)
+    try:
+        if not (games := archive.games(-1 if listing or number else 1)):
+            fail(f"No games are stored in {places.root}. Play one, or name another folder with --state-dir.")
+        if listing:
+            for stored in games:
+                typer.echo(_summary(archive, stored))
+            return
+        if (chosen := next((stored for stored in games if number in (None, stored.number)), None)) is None:
+            fail(f'There is no game {number}. "tabletop export --list" shows the numbers.')
+        text = export_record(archive.log(chosen.id))
+    except JournalError as error:
+        fail(error)
+    if output:
+        _write(text, output)
+    else:
+        typer.echo(text.encode(), nl=False)  # a record is UTF-8 whatever the terminal is
