@@ -4,7 +4,7 @@ VENV ?= .venv
 .PHONY: run test lint
 
 run: $(VENV)/.run
-	$(VENV)/bin/tabletop play --camera sim --port 8080 --open $(ARGS)
+	$(VENV)/bin/tabletop play --camera sim --opponents --port 8080 --open $(ARGS)
 
 test: $(VENV)/.test
 	$(VENV)/bin/python -m pytest $(ARGS)

@@ -54,7 +54,10 @@ def judge_still(
 
 
 class Watching:
-    """The desk's Eyes. `step` does the work, and `run` calls it on a thread; `open_camera` is None with no camera."""
+    """The desk's Eyes. `step` does the work, on a thread within a `with` block.
+
+    The camera is left alone until `lend(False)`. With no camera at all, `open_camera` is None.
+    """
 
     def __init__(
         self,
@@ -72,11 +75,10 @@ class Watching:
         self._still: tuple[object, tuple[Reading, ...], Exhibit] | None = None
         self._jobs: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
         self._retry_at = 0.0
-        self._lent = self._stopping = False
+        self._lent, self._stopping = True, False
         self._thread = threading.Thread(target=self._run, name="vision", daemon=True)
         self.stepped = clock()
         """When it last finished a step."""
-        desk.set_blind(open_camera is None)
         self._load_calibration()
 
     @cached_property
@@ -116,14 +118,20 @@ class Watching:
             self._on_thread(self._load_calibration)
         return found is not None, advice
 
-    def lend(self, lent: bool) -> None:
-        """Let go of the camera, or take it up again with whatever calibration there now is."""
+    def lend(self, lent: bool) -> threading.Event:
+        """Let go of the camera, or take it up with whatever calibration there now is. The event says when."""
+        done = threading.Event()
 
         def change() -> None:
             self._lent = lent
             self._load_calibration()
+            done.set()
 
-        self._on_thread(change)
+        if self._thread.is_alive():
+            self._jobs.put(change)
+        else:
+            change()
+        return done
 
     def step(self) -> float:
         """Look at the table once, and say how many seconds after this look began the next one should."""

@@ -3,9 +3,16 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
+
+from tabletop.storage.places import Places
+
+if TYPE_CHECKING:
+    from tabletop.storage.settings import Settings
+
+CAMERAS = "auto, pi, webcam, webcam:N, a video device, a picture or a folder of pictures"
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line, one for each file.")]
 StateDir = Annotated[
@@ -16,8 +23,38 @@ StateDir = Annotated[
         show_default=False,
     ),
 ]
+SettingsFile = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FILE", help="Pins and devices. By default settings.toml in the state folder, if it is there."
+    ),
+]
 
 
 def fail(message: object) -> NoReturn:
     typer.echo(f"tabletop: {message}", err=True)
     raise typer.Exit(1)
+
+
+def owner_settings(places: Places, given: Path | None) -> Settings:
+    from tabletop.storage.settings import SettingsError, load_settings
+
+    if given and not given.exists():
+        fail(f"{given} does not exist.")
+    try:
+        return load_settings(given or places.settings)
+    except SettingsError as error:
+        fail(error)
+
+
+def simulated(places: Places) -> Places:
+    """Pretend games and calibrations are kept apart from the real ones."""
+    return Places(places.root / "simulated")
+
+
+def check_camera(source: str) -> None:
+    """A device may be plugged in later, but a misspelt name will never work."""
+    from tabletop.app.cameras import is_device
+
+    if not is_device(source) and not Path(source).expanduser().exists():
+        raise typer.BadParameter(f"{source} does not exist. Give {CAMERAS}.", param_hint="--camera")

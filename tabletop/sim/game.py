@@ -9,12 +9,13 @@ import time
 from collections.abc import Callable
 
 from tabletop.arrays import Picture
-from tabletop.camera.base import Optics, Tuning
+from tabletop.camera.base import Tuning
 from tabletop.desk import Desk, Snapshot
 from tabletop.referee import moves
 from tabletop.rules import FULL_HAND, Game, RefusedError
 from tabletop.sim import opponents
 from tabletop.sim.stage import Stage
+from tabletop.sim.still import OPTICS, die_at_every_seat
 from tabletop.sim.table import Table
 
 NAMES = ("Ana", "Ben", "Cy", "Dee")
@@ -26,7 +27,7 @@ _Roll = tuple[str | None, int, tuple[int, ...]]
 class SimulatedTable:
     """A Camera. With `opponents`, every seat but the first plays by itself."""
 
-    optics = Optics("simulated table", (62.0, 37.0))
+    optics = OPTICS
     stills = False
 
     def __init__(
@@ -60,6 +61,8 @@ class SimulatedTable:
         with self._lock:
             now, stage = self._clock() - self._began, self._stage or self._set_up(len(NAMES))
             stage.forget(now)
+            if self._desk.snapshot.live_view == "open":
+                return die_at_every_seat(stage.table)
             return stage.picture(now)
 
     def tune(self, tuning: Tuning) -> Tuning:

@@ -142,8 +142,8 @@ class Stage:
 
     def pile_spot(self, number: int) -> Array:
         """Lost dice are kept in the middle of the table."""
-        jitter = self._rng.uniform(-0.08, 0.08, 2)
-        return np.asarray(self.table.middle + self._edges(*(jitter + (number % 6 * 1.55 - 4, number // 6 * 1.55 - 2))))
+        x, y = self._rng.uniform(-0.08, 0.08, 2).tolist()
+        return np.asarray(self.table.middle + self._edges(x + number % 6 * 1.55 - 4, y + number // 6 * 1.55 - 2))
 
     def discard(self, seat: int, face: int, time: float = 0) -> float:
         """A lost die is put on the pile; at time zero it lies there already."""

@@ -36,7 +36,8 @@ def black_squares() -> list[tuple[float, float, float]]:
 def svg() -> str:
     width, height = _PAGE_CM
     squares = "".join(f"M{x:.3f} {y:.3f}h{side:.3f}v{side:.3f}h-{side:.3f}z" for x, y, side in black_squares())
-    return f"""<svg xmlns="http://www.w3.org/2000/svg" width="{width}cm" height="{height}cm" viewBox="0 0 {width} {height}">
+    return f"""<svg xmlns="http://www.w3.org/2000/svg" width="{width}cm" height="{height}cm"
+ viewBox="0 0 {width} {height}">
 <title>Tabletop calibration sheet</title>
 <rect width="{width}" height="{height}" fill="white"/>
 <path d="{squares}"/>

@@ -1,0 +1,154 @@
+"""The live referee: opens everything, keeps it running, and closes it again."""
+
+from __future__ import annotations
+
+import logging
+import signal
+import threading
+import time
+import webbrowser
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import Literal
+
+from tabletop.app import notify
+from tabletop.app.cameras import camera_opener
+from tabletop.app.lending import HardwareClaim
+from tabletop.app.panel_wiring import RunningPanel, open_panel
+from tabletop.app.watching import Watching
+from tabletop.desk import Desk
+from tabletop.rules import Note, note
+from tabletop.sim.game import SimulatedTable
+from tabletop.storage.evidence import Evidence
+from tabletop.storage.journal import open_journal
+from tabletop.storage.places import Places
+from tabletop.storage.settings import Settings
+from tabletop.text import say
+from tabletop.voice import Voice, speak
+
+TICK_S = 0.5
+_VISION_STUCK_S = 120
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Options:
+    places: Places
+    settings: Settings
+    camera: str
+    pins: Literal["auto", "gpio", "mock"] = "auto"
+    terminal: bool = False
+    host: str = "127.0.0.1"
+    port: int | None = None
+    opponents: bool = False
+    open_browser: bool = False
+
+
+class _Hardware:
+    """The panel and the camera, which are let go whenever `doctor` or `calibrate` asks for them."""
+
+    def __init__(self, options: Options, desk: Desk, eyes: Watching, voice: Voice, stop: threading.Event) -> None:
+        self._options, self._desk, self._eyes, self._voice, self._stop = options, desk, eyes, voice, stop
+        self._claim, self._open = HardwareClaim(options.places), ExitStack()
+        self._letting_go: threading.Event | None = None
+        self._prompt: tuple[Note, ...] = ()
+        self.panel: RunningPanel | None = None
+
+    def tend(self) -> None:
+        if self.panel and self._claim.wanted():
+            self._letting_go = self._eyes.lend(True)
+            self.close_panel()
+        if self._letting_go and self._letting_go.is_set():
+            self._letting_go = None
+            self._claim.release()
+        elif self.panel is None and not self._letting_go and self._claim.take():
+            self._open_panel()
+            self._eyes.lend(False)
+        self._desk.notify("lent", None if self.panel else note("hardware-lent"))
+
+    def _open_panel(self) -> None:
+        options, power_off = self._options, notify.power_off if notify.can_power_off() else None
+        opening = open_panel(
+            self._desk,
+            options.settings,
+            pins=options.pins,
+            terminal=options.terminal,
+            quit=self._stop.set,
+            power_off=power_off,
+        )
+        self.panel = self._open.enter_context(opening)
+        self._open.callback(self.panel.subscribe(self._speak_for_display))
+
+    def _speak_for_display(self) -> None:
+        if (panel := self.panel) and (prompt := panel.prompt()) != self._prompt:
+            self._prompt = prompt
+            if prompt and panel.real and not panel.has_display():
+                self._voice.interject(prompt)
+
+    def close_panel(self) -> None:
+        self.panel = None
+        self._open.close()
+
+    def close(self) -> None:
+        self.close_panel()
+        self._claim.release()
+
+
+def _log_notices(desk: Desk) -> Callable[[], None]:
+    """With no terminal, the log is where an owner looks for them."""
+    shown: set[Note] = set()
+
+    def check() -> None:
+        for notice in set(notices := desk.snapshot.notices) - shown:
+            _log.warning("%s", say(notice))
+        shown.clear()
+        shown.update(notices)
+
+    return check
+
+
+def play(options: Options, announce: Callable[[str], None], stop: threading.Event | None = None) -> None:
+    """Referee until `stop` is set, or on the main thread until a signal. Raises JournalError and PageError."""
+    places, settings, systemd = options.places, options.settings, notify.Systemd()
+    if stop is None:
+        stop = threading.Event()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            # Not `stop.set` itself: a handler that interrupts `stop.wait` could wait for ever on its lock.
+            signal.signal(number, lambda *_: threading.Thread(target=stop.set).start())
+    with ExitStack() as running:
+        desk = Desk(running.enter_context(open_journal(places)), Evidence(places.evidence, settings.evidence.cap_mb))
+        running.callback(desk.close)
+        table = SimulatedTable(desk, options.opponents) if options.camera == "sim" else None
+        opener = None if options.camera == "none" else camera_opener(options.camera, settings)
+        eyes = running.enter_context(Watching(desk, (lambda _: table) if table else opener, places.calibration))
+        voice = running.enter_context(speak(desk, settings.sound))
+        hardware = _Hardware(options, desk, eyes, voice, stop)
+        running.callback(hardware.close)
+        if options.port is not None:
+            from tabletop.web import serve
+
+            serving = serve(
+                desk,
+                eyes,
+                host=options.host,
+                port=options.port,
+                panel=lambda: hardware.panel,
+                simulated=table if options.opponents else None,
+                secret_file=places.root / "page-secret",
+            )
+            url = running.enter_context(serving).url
+            announce(f"The table's page is at {url}")
+            if options.open_browser:
+                threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+        hardware.tend()
+        systemd.ready()
+        running.callback(systemd.stopping)
+        log_notices = _log_notices(desk)
+        while not stop.wait(TICK_S):
+            desk.tick()
+            hardware.tend()
+            if not options.terminal:
+                log_notices()
+            if (not hardware.panel or hardware.panel.alive()) and time.monotonic() - eyes.stepped < _VISION_STUCK_S:
+                systemd.alive()

@@ -1,0 +1,76 @@
+"""`tabletop play`."""
+
+from __future__ import annotations
+
+import enum
+import logging
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from tabletop.cli.common import CAMERAS, SettingsFile, StateDir, check_camera, fail, owner_settings, simulated
+
+
+class Pins(enum.StrEnum):
+    AUTO = "auto"
+    GPIO = "gpio"
+    MOCK = "mock"
+
+
+def _has_desktop() -> bool:
+    """Without one, Python would start a text browser in the game's own terminal."""
+    return sys.platform in ("darwin", "win32") or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+
+
+def play(
+    camera: Annotated[
+        str | None,
+        typer.Option(metavar="SOURCE", help=f"{CAMERAS}; sim for a simulated table; none to type the counts."),
+    ] = None,
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, metavar="N", help="Serve the table's page on this port.")
+    ] = None,
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="0.0.0.0 lets phones on the network join with the table's code.")
+    ] = "127.0.0.1",
+    open_browser: Annotated[bool, typer.Option("--open", help="Open the page in a browser.")] = False,
+    opponents: Annotated[
+        bool, typer.Option("--opponents", help="At the simulated table, every seat but the first plays by itself.")
+    ] = False,
+    pins: Annotated[Pins, typer.Option(help="The panel's pins. auto is gpio on a Pi and mock elsewhere.")] = Pins.AUTO,
+    state_dir: StateDir = None,
+    settings: SettingsFile = None,
+) -> None:
+    """Referee a live game. Off a Pi, the keyboard stands in for the panel. Ctrl-C stops it; the game is kept."""
+    from tabletop.app import play as live
+    from tabletop.storage.archive import JournalError
+    from tabletop.storage.places import Places
+
+    places = Places.find(state_dir)
+    chosen = owner_settings(places, settings)
+    camera = camera or chosen.camera.source
+    terminal = bool(sys.stdin and sys.stdout and sys.stdin.isatty() and sys.stdout.isatty())
+    if camera == "sim" and state_dir is None:
+        places = simulated(places)
+    if port is None and (open_browser or host != "127.0.0.1"):
+        raise typer.BadParameter("the page needs a port, such as --port 8080.", param_hint="--open and --host")
+    if camera not in ("sim", "none"):
+        check_camera(camera)
+    logging.basicConfig(level=logging.WARNING, format="tabletop: %(message)s")
+    options = live.Options(
+        places,
+        chosen,
+        camera,
+        pins.value,
+        terminal,
+        host,
+        port,
+        opponents and camera == "sim",
+        open_browser and _has_desktop(),
+    )
+    try:
+        live.play(options, typer.echo)
+    except (JournalError, OSError) as error:
+        fail(getattr(error, "strerror", None) or error)

@@ -1,0 +1,36 @@
+"""`tabletop report`."""
+
+from __future__ import annotations
+
+import json
+import platform
+import zipfile
+from importlib import metadata
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tabletop.cli.common import StateDir, fail
+
+_PACKAGES = ("perudo-tabletop", "numpy", "onnxruntime")
+
+
+def report(
+    file: Annotated[Path, typer.Argument(help="The zip file to write.")] = Path("tabletop-report.zip"),
+    state_dir: StateDir = None,
+) -> None:
+    """Pack the dice that players corrected into a bug report: close crops only, with no names and no table."""
+    from tabletop.storage.evidence import Evidence
+    from tabletop.storage.places import Places
+
+    versions = {"platform": platform.platform(), **{name: metadata.version(name) for name in _PACKAGES}}
+    try:
+        with zipfile.ZipFile(file, "x", strict_timestamps=False) as packed:
+            packed.writestr("versions.json", json.dumps(versions, indent=2))
+            dice = Evidence(Places.find(state_dir).evidence).export_corrections(packed)
+    except FileExistsError:
+        fail(f"{file} exists already. Name another file.")
+    except OSError as error:
+        fail(f"{file} cannot be written: {error.strerror}.")
+    typer.echo(f"Wrote {file}, with {dice} corrected {'die' if dice == 1 else 'dice'}.")
