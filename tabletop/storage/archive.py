@@ -1,43 +1,23 @@
-"""The journal's tables, and reading them. Any thread or process may read while a game is being played."""
+"""Reading the stored games. Any thread or process may, while a game is being played."""
 
 from __future__ import annotations
 
-import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+from tabletop.referee import moves
 from tabletop.referee.events import Log, fold
 from tabletop.storage import codec
+from tabletop.storage.database import DamagedError, JournalError, reading, size_of, version_of
 
-VERSION = 1
-SCHEMA = f"""
-BEGIN;
-CREATE TABLE games (
-    number INTEGER PRIMARY KEY,
-    id TEXT NOT NULL UNIQUE,
-    started REAL NOT NULL,
-    updated REAL NOT NULL,
-    events INTEGER NOT NULL,
-    void INTEGER NOT NULL DEFAULT 0  -- its start was undone
-);
-CREATE TABLE events (
-    number INTEGER PRIMARY KEY,
-    game TEXT NOT NULL REFERENCES games (id),
-    at REAL NOT NULL,
-    kind TEXT NOT NULL,
-    body TEXT NOT NULL
-);
-CREATE INDEX events_by_game ON events (game);
-CREATE TABLE preferences (name TEXT PRIMARY KEY, value TEXT NOT NULL);
-PRAGMA user_version = {VERSION};
-COMMIT;
-"""
+__all__ = ["Archive", "JournalError", "Row", "StoredGame"]
 
-
-class JournalError(Exception):
-    """The stored games cannot be used. The message names the cause and the next step."""
+Row = tuple[float, str, str]
+"""A stored event: its time, kind and body."""
 
 
 @dataclass(frozen=True)
@@ -51,38 +31,68 @@ class StoredGame:
     """How many it has, so this changes whenever the game does."""
 
 
+def _fold(rows: Iterable[Row]) -> Log:
+    log = fold(codec.decode(kind, body) for _, kind, body in rows)
+    if log.steps and not isinstance(log.steps[0].move, moves.Start):
+        raise ValueError("a game has lost its start")
+    return log
+
+
 class Archive:
+    """Every method raises JournalError if the file cannot be read."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.withheld = False
+        """Set by the journal while it plays on without a file that it cannot use. Nothing is then read."""
 
     @contextmanager
-    def _reading(self) -> Iterator[sqlite3.Connection]:
+    def _decoding(self) -> Iterator[None]:
         try:
-            with closing(sqlite3.connect(f"{self.path.absolute().as_uri()}?mode=ro", uri=True)) as database:
-                if (version := database.execute("PRAGMA user_version").fetchone()[0]) > VERSION:
-                    raise JournalError(f"{self.path} is from a newer Tabletop (format {version}). Upgrade to open it.")
-                yield database
-        except (sqlite3.Error, ValueError) as error:
-            raise JournalError(f"{self.path} cannot be read: {error}.") from error
+            yield
+        except (ValueError, TypeError, IndexError) as error:
+            raise DamagedError(f"{self.path} is damaged: something stored in it makes no sense.") from error
+
+    def _select(self, query: str, *values: object) -> list[Any]:
+        try:
+            if self.withheld or not size_of(self.path):
+                return []
+        except OSError as error:
+            raise JournalError(f"{self.path} cannot be read: {error.strerror}.") from error
+        with reading(self.path) as database:
+            if not version_of(database) and not database.execute("SELECT 1 FROM sqlite_master").fetchone():
+                return []
+            return database.execute(query, values).fetchall()
 
     def games(self, most: int = -1) -> list[StoredGame]:
         """The newest first."""
-        if not self.path.exists():
-            return []
         query = "SELECT number, id, started, updated, events FROM games WHERE NOT void ORDER BY number DESC LIMIT ?"
-        with self._reading() as database:
-            return [StoredGame(*row) for row in database.execute(query, (most,))]
+        with self._decoding():
+            rows = self._select(query, most)
+            return [StoredGame(n, str(key), float(start), float(end), int(size)) for n, key, start, end, size in rows]
+
+    def rows(self, game_id: str) -> list[Row]:
+        rows = self._select("SELECT at, kind, body FROM events WHERE game = ? ORDER BY number", game_id)
+        with self._decoding():
+            return [(float(at), kind, body) for at, kind, body in rows]
 
     def log(self, game_id: str) -> Log:
         """Empty if there is no such game."""
-        if not self.path.exists():
-            return Log()
-        with self._reading() as database:
-            rows = database.execute("SELECT kind, body FROM events WHERE game = ? ORDER BY number", (game_id,))
-            return fold(codec.decode(kind, body) for kind, body in rows)
+        with self._decoding():
+            return _fold(self.rows(game_id))
+
+    def checked_rows(self, game: StoredGame) -> list[Row]:
+        """A game's rows, if they are all there and fold. Nobody may be adding to it."""
+        rows = self.rows(game.id)
+        with self._decoding():
+            if len(rows) != game.events or not _fold(rows).steps:
+                raise ValueError("a game has lost events")
+        return rows
 
     def preferences(self) -> dict[str, str]:
-        if not self.path.exists():
-            return {}
-        with self._reading() as database:
-            return dict(database.execute("SELECT name, value FROM preferences"))
+        """Each value is JSON."""
+        preferences = dict(self._select("SELECT name, value FROM preferences"))
+        with self._decoding():
+            for value in preferences.values():
+                json.loads(value)
+        return preferences

@@ -27,6 +27,14 @@ class Places:
         return self.root / "games.sqlite3"
 
     @property
+    def backups(self) -> Path:
+        return self.root / "backups"
+
+    @property
+    def lock(self) -> Path:
+        return self.root / "games.lock"
+
+    @property
     def evidence(self) -> Path:
         return self.root / "evidence"
 
