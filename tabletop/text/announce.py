@@ -6,6 +6,8 @@ from tabletop.referee.view import Ruling, View
 from tabletop.rules import Game, Note, note
 from tabletop.text import verdicts
 
+TAKEN_BACK = note("voice-taken-back")
+
 
 def announcements(before: View | None, after: View) -> list[Note]:
     """With no `before`, or one from another game, this is how the game stands."""
@@ -68,12 +70,12 @@ def _changes(before: View, old: Game, after: View, new: Game) -> list[Note]:
             heard = old.roll == ruling.before.roll and _latest(old) == _latest(ruling.before)
             return _verdict(ruling, new, call_heard=heard)
     if new.roll < old.roll:
-        return [note("voice-taken-back"), *_standing(new)]
+        return [TAKEN_BACK, *_standing(new)]
     if new.roll > old.roll:
         void = [] if new.bids or new.winner else [note("voice-reroll")]
         return [*_table(old, new), *void, _latest(new)]
     if len(new.bids) < len(old.bids) or (old.call and not new.call):
-        return [note("voice-taken-back"), *_standing(new)]
+        return [TAKEN_BACK, *_standing(new)]
     moved = _latest(new) != _latest(old) or len(new.bids) > len(old.bids)
     return [*_table(old, new), *([_latest(new)] if moved and not _renamed(old, new) else [])]
 

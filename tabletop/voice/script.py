@@ -1,0 +1,131 @@
+"""Which lines are still worth saying, and in what order. It has no clock, thread or sound."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from tabletop.desk import Snapshot
+from tabletop.referee.view import View
+from tabletop.rules import Note, note
+from tabletop.text.announce import TAKEN_BACK, announcements
+
+SETTLE_S = 0.7
+"""A bid waits this long after its last change, since `+` or `-` may follow."""
+LATE_S = 30.0
+"""A line that has waited this long is dropped, unless it is a standing notice."""
+VOICE_LOST = note("voice-lost")
+
+Kind = Literal["live-view", "aside", "verdict", "play", "notice"]
+_PRECEDENCE: dict[Kind, int] = {"live-view": 0, "aside": 1, "verdict": 2, "play": 2, "notice": 3}
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    kind: Kind
+    notes: tuple[Note, ...]
+    due: float
+    view: View
+    base: View | None = None
+    """The view that it tells the change from."""
+
+
+def _overtaken(line: Line, view: View) -> bool:
+    """A verdict outlives the bids after it. Any other word of the game lasts only until the game moves."""
+    if line.kind == "verdict":
+        assert line.view.game
+        undone = view.game is None or view.game.roll < line.view.game.roll
+        return undone or view.ruling not in (None, line.view.ruling)
+    asked = line.view.question or line.view.prompt
+    return view.game != line.view.game or asked not in (None, view.question, view.prompt)
+
+
+def _leads_in(line: Line, view: View) -> bool:
+    """A call that is being said as its verdict falls is finished, and serves as the verdict's opening."""
+    only_a_call = line.kind == "play" and [said.key for said in line.notes] == ["said-call"]
+    return only_a_call and view.ruling is not None and view.ruling.before == line.view.game
+
+
+class Script:
+    def __init__(self) -> None:
+        self.snapshot = Snapshot(View(0, None))
+        self.speaking: Line | None = None
+        """Becomes None when the line is no longer worth finishing."""
+        self._waiting: list[Line] = []
+        self._begun = False
+
+    def see(self, snapshot: Snapshot, now: float) -> None:
+        was, self.snapshot = self.snapshot, snapshot
+        if snapshot.view.revision != was.view.revision:
+            self._drop(self._lines("aside"))
+        self._drop([line for line in self._lines("live-view", "notice") if line.notes[0] not in snapshot.notices])
+        if snapshot.preferences.muted:
+            self.speaking, self._waiting = None, []
+        else:
+            if was.preferences.muted:
+                self.interject([note("voice-on")], now)
+            self._see_notices(() if was.preferences.muted else was.notices, now)
+            self._see_game(was, now)
+        self._begun = True
+
+    def interject(self, notes: Sequence[Note], now: float) -> None:
+        self._drop(self._lines("aside"))
+        if notes and not self.snapshot.preferences.muted:
+            self._waiting.append(Line("aside", tuple(notes), now, self.snapshot.view))
+
+    @property
+    def due(self) -> float | None:
+        """When `take` will next have a line."""
+        return min((line.due for line in self._waiting), default=None)
+
+    def take(self, now: float) -> Line | None:
+        """Begin the next line, the one before being over."""
+        self._drop([line for line in self._lines("aside", "verdict", "play") if now - line.due > LATE_S])
+        ready = [line for line in self._waiting if line.due <= now]
+        line = min(ready, key=lambda line: _PRECEDENCE[line.kind], default=None)
+        self._drop([line] if line else [])
+        self.speaking = line
+        return line
+
+    def finish(self) -> None:
+        self.speaking = None
+
+    def _lines(self, *kinds: Kind) -> list[Line]:
+        return [line for line in (self.speaking, *self._waiting) if line and line.kind in kinds]
+
+    def _drop(self, lines: Sequence[Line]) -> None:
+        self._waiting = [line for line in self._waiting if line not in lines]
+        self.speaking = None if self.speaking in lines else self.speaking
+
+    def _see_notices(self, known: Sequence[Note], now: float) -> None:
+        for notice in self.snapshot.notices:
+            if notice not in known and notice != VOICE_LOST:
+                kind: Kind = "live-view" if notice.key.startswith("live-view") else "notice"
+                self._waiting.append(Line(kind, (notice,), now, self.snapshot.view))
+
+    def _see_game(self, was: Snapshot, now: float) -> None:
+        view = self.snapshot.view
+        if view.game is None or self.snapshot.from_another_day or (view.game.winner and not self._begun):
+            return
+        base: View | None = was.view
+        if was.game_id != self.snapshot.game_id or was.from_another_day:
+            self._drop(self._lines("verdict", "play"))
+            base = None
+        lines = self._lines("verdict", "play")
+        leads_in = self.speaking is not None and _leads_in(self.speaking, view)
+        first = next((at for at, line in enumerate(lines) if at >= leads_in and _overtaken(line, view)), len(lines))
+        dropped = lines[first:]
+        base = dropped[0].base if dropped else base
+        notes = announcements(base, view)
+        if self.speaking and self.speaking in dropped:
+            since_heard = announcements(self.speaking.view, view)
+            if TAKEN_BACK in since_heard or not notes:
+                base, notes = self.speaking.view, since_heard
+        self._drop(dropped)
+        if leads_in:
+            notes = [said for said in notes if said.key != "voice-verdict-on"]
+        if notes:
+            ruled = view.ruling is not None and TAKEN_BACK not in notes and view.ruling != (base and base.ruling)
+            due = now + SETTLE_S if view.game.bids and not view.game.call else now
+            self._waiting.append(Line("verdict" if ruled else "play", tuple(notes), due, view, base))
