@@ -43,4 +43,7 @@ def open_camera(source: str, *, load: Callable[[Path], Picture], tuning: Tuning,
         return Supervised(Webcam(Path(source), mains_hz), tuning)
     if not source.strip():
         raise CameraError("camera-unknown", source='""')
-    return Files(Path(source).expanduser().absolute(), load)
+    try:
+        return Files(Path(source).expanduser().absolute(), load)
+    except RuntimeError:  # ~ of a user who does not exist
+        raise CameraError("camera-unknown", source=source) from None

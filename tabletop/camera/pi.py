@@ -17,7 +17,8 @@ from tabletop.camera.base import CameraError, Optics, Tuning
 from tabletop.camera.profiles import Mode, profile_of
 from tabletop.camera.supervised import Driver, brief
 
-FRAME_WAIT_S = 2.0
+DEVICES = Path("/dev")
+_FRAME_WAIT_S = 2.0
 _FOCUS_WAIT_S = 6.0
 _FRAME_US = (66_666, 100_000)  # 10-15 frames a second: each one costs picamera2 some work, captured or not
 _SETTLING_FRAMES = (6, 25)  # controls take some frames to arrive, and metering may never lock
@@ -49,7 +50,7 @@ def _picamera2() -> Any:
 
 def _absence() -> CameraError:
     """Outside the video group, libcamera simply lists nothing."""
-    barred = any(not os.access(node, os.R_OK | os.W_OK) for node in Path("/dev").glob("media*"))
+    barred = any(not os.access(node, os.R_OK | os.W_OK) for node in DEVICES.glob("media*"))
     return CameraError("camera-forbidden" if barred else "camera-absent")
 
 
@@ -76,7 +77,7 @@ class PiCamera(Driver):
         if self._mains_hz:
             self._set(AeFlickerMode=_MANUAL_FLICKER, AeFlickerPeriod=round(500_000 / self._mains_hz))
         camera.start()
-        camera.capture_metadata(wait=2 * FRAME_WAIT_S)
+        camera.capture_metadata(wait=2 * _FRAME_WAIT_S)
         return profile.optics
 
     def _configure(self, mode: Mode) -> None:
@@ -108,7 +109,7 @@ class PiCamera(Driver):
     def capture(self) -> Picture:
         # Flushing reads each frame's exposure time, and picamera2's own thread dies where there is none.
         since = time.monotonic_ns() - 1000 * _FRAME_US[0] if "ExposureTime" in self._ranges else None
-        with self._camera.captured_request(wait=FRAME_WAIT_S, flush=since) as request:
+        with self._camera.captured_request(wait=_FRAME_WAIT_S, flush=since) as request:
             pixels: Picture = request.make_array("main")
         match self._camera.camera_config["main"]["format"]:  # a request may have been adjusted
             case "RGB888":
@@ -133,7 +134,7 @@ class PiCamera(Driver):
         """A dark or bare table gives nothing to focus on."""
         try:
             if self._camera.autofocus_cycle(wait=_FOCUS_WAIT_S):
-                return float(self._camera.capture_metadata(wait=FRAME_WAIT_S)["LensPosition"])
+                return float(self._camera.capture_metadata(wait=_FRAME_WAIT_S)["LensPosition"])
         except TimeoutError:
             self._camera.cancel_all_and_flush()
         return _USUAL_DIOPTRES
@@ -142,7 +143,7 @@ class PiCamera(Driver):
         least, most = _SETTLING_FRAMES
         before = 0.0
         for frame in range(1, most + 1):
-            metadata = self._camera.capture_metadata(wait=FRAME_WAIT_S)
+            metadata = self._camera.capture_metadata(wait=_FRAME_WAIT_S)
             light = metadata.get("ExposureTime", 0) * metadata.get("AnalogueGain", 1)
             if frame >= least and abs(light - before) <= 0.02 * light:
                 return

@@ -1,0 +1,66 @@
+"""The unit's traps that `systemd-analyze verify` does not see."""
+
+import shlex
+import subprocess
+from collections import defaultdict
+from pathlib import Path
+
+import pytest
+import typer.main
+
+from tabletop.cli import app
+from tabletop.storage.places import SERVICE_STATE
+
+SYSTEMD = Path(__file__).parents[2] / "systemd"
+
+
+def unit(name="tabletop.service"):
+    keys = defaultdict(str)
+    for line in (SYSTEMD / name).read_text().splitlines():
+        if "=" in line and not line.startswith("#"):
+            key, value = line.split("=", 1)
+            keys[key] = f"{keys[key]} {value}".strip()
+    return keys
+
+
+def environment():
+    return dict(setting.split("=") for setting in unit()["Environment"].split())
+
+
+def test_the_command_line_is_one_that_play_takes():
+    _, command, *arguments = shlex.split(unit()["ExecStart"])
+    given = typer.main.get_command(app).commands[command].make_context(command, arguments).params
+    assert (given["host"], given["port"], Path(given["state_dir"])) == ("0.0.0.0", 80, SERVICE_STATE)
+    assert Path("/var/lib", unit()["StateDirectory"]) == SERVICE_STATE
+    assert unit()["AmbientCapabilities"] == unit()["CapabilityBoundingSet"] == "CAP_NET_BIND_SERVICE"
+
+
+def test_no_hardening_hides_the_hardware():
+    hiding = "PrivateDevices DevicePolicy DeviceAllow ProtectClock ProcSubset PrivateUsers RestrictNamespaces"
+    assert not unit().keys() & {*hiding.split(), "MemoryDenyWriteExecute", "SupplementaryGroups"}
+    assert set(unit()["RestrictAddressFamilies"].split()) == {"AF_UNIX", "AF_INET", "AF_INET6", "AF_NETLINK"}
+
+
+def test_lgpio_has_a_folder_to_write_in():
+    assert unit()["WorkingDirectory"] == environment()["LG_WD"] == f"/run/{unit()['RuntimeDirectory']}"
+
+
+def test_it_is_watched_and_restarted_without_end():
+    keys = unit()
+    assert (keys["Type"], keys["Restart"], keys["StartLimitIntervalSec"]) == ("notify", "always", "0")
+    assert int(keys["WatchdogSec"]) > 0
+    assert "network-online" not in keys["After"]
+
+
+def test_the_request_to_power_off_is_watched_for():
+    request = environment()["TABLETOP_POWER_OFF"]
+    assert str(Path(request).parent) == unit()["WorkingDirectory"]
+    assert unit(unit()["Wants"])["PathExists"] == request
+    assert request in unit("tabletop-power-off.service")["ExecStart"].split()
+
+
+@pytest.mark.parametrize(("argument", "status"), [("--help", 0), ("--uninstal", 2)])
+def test_the_installer_explains_itself(argument, status):
+    run = subprocess.run(["bash", SYSTEMD / "install.sh", argument], capture_output=True, text=True)
+    assert run.returncode == status
+    assert "usage: sudo bash systemd/install.sh" in run.stdout + run.stderr
