@@ -1,0 +1,70 @@
+"""The panel with whichever of its devices this machine has."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from functools import partial
+from typing import Literal, TypeVar
+
+from PIL import Image
+
+from tabletop.desk import Desk
+from tabletop.panel.face import Face
+from tabletop.panel.i2c import Digits, Display, Feeder, Output, figure_text
+from tabletop.panel.pins import gpio_factory, mock_factory, on_a_pi
+from tabletop.panel.running import RunningPanel
+from tabletop.rules import note
+from tabletop.storage.settings import Settings
+
+__all__ = ["RunningPanel", "open_panel"]
+
+T = TypeVar("T")
+
+
+@contextmanager
+def _feeding(
+    desk: Desk, panel: RunningPanel, name: str, output: Callable[[], Output[T]], part: Callable[[Face, Image.Image], T]
+) -> Iterator[Feeder[T]]:
+    def report(cause: str | None) -> None:
+        desk.notify(f"panel-{name}", note(f"panel-no-{name}", cause=cause) if cause else None)
+
+    with closing(Feeder(name, output, report)) as feeder:
+        stop = panel.watch(lambda face, image: feeder.put(part(face, image)))
+        try:
+            yield feeder
+        finally:
+            stop()
+
+
+@contextmanager
+def open_panel(
+    desk: Desk,
+    settings: Settings,
+    *,
+    pins: Literal["auto", "gpio", "mock"],
+    terminal: bool,
+    quit: Callable[[], None],  # noqa: A002
+    power_off: Callable[[], None] | None,
+) -> Iterator[RunningPanel]:
+    """A device that fails is a notice on the desk. `quit` and `power_off` must return without closing the panel."""
+    real = pins == "gpio" or (pins == "auto" and on_a_pi())
+    with ExitStack() as stack:
+        panel = RunningPanel(desk, settings, gpio_factory if real else mock_factory, power_off)
+        stack.callback(panel.close)
+        if real and settings.display.controller != "none":
+            display = partial(Display, settings.display)
+            panel.display = stack.enter_context(_feeding(desk, panel, "display", display, lambda face, image: image))
+        if real and settings.digits.enabled:
+            digits = partial(Digits, settings.digits)
+            stack.enter_context(_feeding(desk, panel, "digits", digits, lambda face, image: figure_text(face.figure)))
+        if terminal:
+            from tabletop.panel.keyboard import Keyboard
+            from tabletop.panel.terminal import Terminal
+
+            screen = stack.enter_context(closing(Terminal(desk)))
+            stack.callback(panel.watch(lambda face, image: screen.show(face)))
+            if sys.stdin and sys.stdin.isatty():
+                stack.enter_context(closing(Keyboard(panel.drive, quit)))
+        yield panel

@@ -1,0 +1,79 @@
+"""What the panel shows and sounds at one moment, as frozen values."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from tabletop.arrays import Picture
+from tabletop.rules import Bid, Game, Note
+from tabletop.text import Language
+
+SEAT_LIGHTS = tuple(f"seat{seat}" for seat in range(1, 7))
+LIGHTS = (*SEAT_LIGHTS, "palifico", "lose", "gain")
+
+Light = Literal["off", "on", "blink"]
+Lights = dict[str, Light]
+Spot = tuple[float, float]
+"""A place in the camera's picture, from 0 to 1 each way."""
+
+
+def seat_light(game: Game, name: str) -> str:
+    return f"seat{game.player(name).seat}"
+
+
+def short(bid: Bid) -> str:
+    return f"{bid.quantity}×{bid.face}"
+
+
+@dataclass(frozen=True)
+class Closeup:
+    """A die that the table is asked about, and where it lies among the others."""
+
+    spot: Spot
+    others: tuple[Spot, ...]
+    crop: Picture | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True)
+class Screen:
+    head: Note
+    lines: tuple[Note, ...] = ()
+    big: str = ""
+    foot: tuple[Note, ...] = ()
+    """One row, which shows its text a piece at a time."""
+    chosen: int | None = None
+    """In a list, the line under the cursor."""
+    closeup: Closeup | None = None
+    qr: str | None = None
+    names: tuple[str, ...] = ()
+    """What may be cut short to make the rest fit."""
+    language: Language = "en"
+
+
+@dataclass(frozen=True)
+class Look:
+    """How one mode presents itself."""
+
+    stage: str
+    """Names the mode, and the tune that announces it."""
+    screen: Screen
+    lights: Lights
+    prompt: tuple[Note, ...] = ()
+    """What it asks, for a page or a voice that stands in for the display."""
+    figure: Bid | int | None = None
+    """For the large digits, if not the standing bid."""
+
+
+@dataclass(frozen=True)
+class Face:
+    stage: str
+    screen: Screen
+    beat: int
+    """How often the screen's text has moved on since the screen came up."""
+    lights: Mapping[str, Light]
+    prompt: tuple[Note, ...]
+    figure: Bid | int | None
+    tone: tuple[int, str]
+    """The last tune, numbered so that the same one can sound twice."""
