@@ -58,10 +58,23 @@ kill "$game"
 wait "$game"
 
 step "What the owner and root write stays open to the service"
-as owner tabletop export --backup trial-backup.zip
-as owner tabletop restore trial-backup.zip
-tabletop restore /tmp/trial-backup.zip
-[[ -z $(as tabletop find "$state" ! -writable) && -z $(as owner find "$state" ! -writable) ]]
+as tabletop sh -c 'umask 007 && exec "$@"' - "$python" -c '
+from contextlib import closing
+from tabletop.desk import Desk
+from tabletop.referee.moves import Start
+from tabletop.storage.evidence import Evidence
+from tabletop.storage.journal import open_journal
+from tabletop.storage.places import Places
+with open_journal(places := Places.find()) as journal, closing(Desk(journal, Evidence(places.evidence))) as desk:
+    desk.do(Start(("Ana", "Ben")))'
+as owner tabletop export --output trial-game.txt
+grep "players Ana, Ben" /tmp/trial-game.txt
+as owner cp "$state/games.sqlite3" trial-games.sqlite3
+for user in owner root; do
+    rm -rf "$state"/games.* "$state"/backups
+    as "$user" tabletop restore trial-games.sqlite3
+    [[ -z $(as tabletop find "$state" ! -writable) && -z $(as owner find "$state" -name 'games*' ! -writable) ]]
+done
 
 step "An upgrade keeps the state, and one release"
 as owner sh -c "umask 002 && echo '[camera]' >$state/settings.toml"

@@ -21,4 +21,5 @@ if [[ ! -e /venv/.made ]]; then
     /venv/bin/pip install --quiet picamera2 --editable /src
     touch /venv/.made
 fi
-exec /venv/bin/python /src/systemd/trials/virtual_camera.py
+# libcamera would complain at every frame that ordinary memory is not a DMA buffer.
+LIBCAMERA_LOG_LEVELS='*:FATAL' exec /venv/bin/python /src/systemd/trials/virtual_camera.py

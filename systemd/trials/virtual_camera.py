@@ -4,6 +4,7 @@ Covers opening, configuring, capturing, a stall, a busy camera and closing. The 
 has no sensor modes, exposure, focus or flushing.
 """
 
+import contextlib
 import os
 import sys
 import tempfile
@@ -111,7 +112,11 @@ def main():
 
     # Frames stop once every buffer is held, as they do when the ribbon comes loose.
     (real,) = picamera2._cm.cameras.values()
-    held = [real.capture_request(wait=5) for _ in range(real.camera_config["buffer_count"])]
+    held = []
+    with contextlib.suppress(TimeoutError):
+        while len(held) < 20:
+            held.append(real.capture_request(wait=3))
+    real.cancel_all_and_flush()
     check("A stalled camera", fault_of(camera.capture), "camera-silent")
     camera.close()
     check("Still open after closing", real.is_open, False)
