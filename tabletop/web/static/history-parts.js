@@ -1,0 +1,21 @@
+// What the history's screens share.
+import { h, svg } from "./dom.js";
+import { book, t } from "./words.js";
+
+export const when = (seconds, style) => new Date(seconds * 1000).toLocaleString(book.language, style);
+
+const glyph = (d, more = "") => svg("svg", { class: `icon ${more}`, viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d }));
+export const crown = () => glyph("M4 18 3 7l5.5 4.5L12 5l3.5 6.5L21 7l-1 11z", "crown");
+export const arrow = (way) => glyph(way < 0 ? "M15 5l-7 7 7 7" : "M9 5l7 7-7 7");
+
+export const outcome = (winner) => (winner ? [crown(), t("history-won", { name: winner })] : t("history-unfinished"));
+
+/** A share from 0 to 1 as a bar. Its number always stands beside it. */
+export const meter = (share, more = "") => h("span", { class: `gauge ${more}`, "--share": share, "aria-hidden": "true" });
+
+export function downloads(label, path, kinds) {
+  const name = (kind) => (kind === "txt" ? t("history-record") : kind.toUpperCase());
+  return h("div", { class: "downloads row", role: "group", "aria-label": label },
+    h("span", { class: "eyebrow" }, label),
+    kinds.map((kind) => h("a", { class: "button", href: `/history/export/${path}.${kind}`, download: true, "data-key": kind }, name(kind))));
+}
