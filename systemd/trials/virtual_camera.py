@@ -5,6 +5,7 @@ has no sensor modes, exposure, focus or flushing.
 """
 
 import contextlib
+import logging
 import os
 import sys
 import tempfile
@@ -122,6 +123,7 @@ def main():
     check("Still open after closing", real.is_open, False)
     del held, real
 
+    logging.getLogger("picamera2").setLevel(logging.CRITICAL)
     other = picamera2()
     check("A busy camera", fault_of(pi_camera), "camera-busy")
     before = in_use()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import atexit
 import contextlib
+import gc
 import importlib
 import os
 import time
@@ -154,6 +155,7 @@ class PiCamera(Driver):
         if getattr(camera, "is_open", False):
             camera.cancel_all_and_flush()  # a job that timed out stays queued, and stopping would wait behind it
             camera.close()
+            gc.collect()  # picamera2 leaves two open files in a cycle, and a loose ribbon means reopening all night
         elif hasattr(camera, "notifymeread"):
             camera.notifymeread.close()
             os.close(camera.notifyme_w)
