@@ -145,7 +145,7 @@ def draw_scene(rng: Rng, backdrops: Sequence[Scene] = ()) -> Scene:
     off_scale = rng.random() < 0.08
     size = log_uniform(rng, SMALLEST + 1, LARGEST - 2)
     cubes = _cubes(rng, pick(rng, (rng.uniform(8, 14), rng.uniform(85, 200))) if off_scale else size, table_colour)
-    decoys = [_lay_prop(rng, canvas, pick(rng, props.CLUTTER)(rng), size) for _ in range(pick(rng, (0, 0, 1, 2, 4)))]
+    decoys = [_lay_prop(rng, canvas, pick(rng, props.CLUTTER)(rng), size) for _ in range(pick(rng, (0, 1, 1, 2, 3, 5)))]
     if rng.random() < 0.12 and not off_scale:
         cubes = cubes[: rng.integers(3)]
     canvas.lay_cubes(rng, cubes)

@@ -7,13 +7,16 @@ from __future__ import annotations
 
 import argparse
 import os
+import shutil
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 
+from models.calibrate import calibrate
 from models.rounds import Round, Run
+from tabletop.assets import asset
 
 FIRST_SCENES = 2500
 ROUNDS = (
@@ -39,6 +42,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--photos", type=Path, help="a folder of photographs with a labels.json (see README.md here)")
     parser.add_argument("--work", type=Path, default=Path("work"), help="for scenes and checkpoints")
+    parser.add_argument("--out", type=Path, default=asset("models", "weights"), help="for the finished weights")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
@@ -48,6 +52,10 @@ def main() -> None:
     _side_by_side(*(partial(run.draw, 0, FIRST_SCENES, part) for part in (0, 1)))
     for number, plan in enumerate(ROUNDS, 1):
         _side_by_side(partial(run.finder_side, number, plan), partial(run.train, "faces", number, plan))
+    args.out.mkdir(parents=True, exist_ok=True)
+    for name in ("finder", "faces"):
+        shutil.copyfile(run.network(name, len(ROUNDS)), args.out / f"{name}.onnx")
+    calibrate(args.out)
 
 
 if __name__ == "__main__":

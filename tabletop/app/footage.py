@@ -30,12 +30,11 @@ def _frames(path: Path) -> Iterator[tuple[float, Picture]]:
     if not path.is_file():
         raise PictureError(f"{path} is not a file." if path.exists() else f"{path} does not exist.")
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # our own one-line error says enough
-    cv2.setLogLevel(0)
     with path.open("rb") as file:
         # FFmpeg would follow a playlist to other files, or to the network.
         if file.read(512).lstrip().startswith((b"#EXT", b"ffconcat", b"<", b"v=0")):
             raise PictureError(f"{path} is a playlist, not a video.")
-    video, last, count = cv2.VideoCapture(str(path.absolute())), -math.inf, 0
+    video, last, count = cv2.VideoCapture(str(path.absolute()), cv2.CAP_FFMPEG), -math.inf, 0
     try:
         rate = video.get(cv2.CAP_PROP_FPS) if video.isOpened() else 0
         if rate > 0 and video.get(cv2.CAP_PROP_FRAME_COUNT) / rate > LONGEST_VIDEO_S:

@@ -17,6 +17,7 @@ BLANK, EMBLEM = 0, 7
 
 _LAYOUTS = ("", "4", "08", "048", "0268", "02468", "012678", "")
 _PIPS = np.array([[str(cell) in layout for cell in range(9)] for layout in _LAYOUTS], np.float32).ravel()
+_DIAGONAL = math.sqrt(0.5)
 _MIDDLE_PIP = np.array([0, 1, 0, 1, 0, 1, 0, 0], np.float32)
 _MIDDLE_ROW = np.array([0, 0, 0, 0, 0, 0, 0.5, 0], np.float32)
 
@@ -32,6 +33,10 @@ class Style:
     spacing: float = 0.48
     six_spacing: tuple[float, float] = (0.46, 0.52)
     one_radius: float = 0.2
+    straight_two: float = 0
+    """If not 0, the two's pips lie this far from the middle along an edge's direction, as on many Asian dice."""
+    crater: float = 0
+    """How much lighter the bare rim of a large single pip is."""
     accent: Array | None = None
     accented: tuple[int, ...] = ()
     """The faces whose pips take the accent colour."""
@@ -87,6 +92,8 @@ def random_style(rng: Rng, body: Array | None = None) -> Style:
         spacing=spacing,
         six_spacing=(spacing * rng.uniform(0.8, 1.03), max(spacing * rng.uniform(1, 1.12), radius * 2.08)),
         one_radius=rng.uniform(0.25, 0.48) if eastern or rng.random() < 0.12 else radius * rng.uniform(1, 1.2),
+        straight_two=rng.uniform(radius * 1.2, 0.5) if rng.random() < (0.6 if eastern else 0.12) else 0,
+        crater=rng.uniform(-0.4, 0.7) if rng.random() < 0.25 else 0,
         accent=hsv(rng.uniform(-0.03, 0.03), rng.uniform(0.65, 1), rng.uniform(0.5, 0.95)) if eastern else None,
         accented=pick(rng, ((1,), (1, 4), (1, 4))) if eastern else (),
         pip_depth=pick(rng, (0, 0.3, 0.6, 0.9)),
@@ -112,6 +119,9 @@ def _pips(style: Style, faces: Array, u: Array, v: Array, softness: float) -> tu
     across, down, radius = np.full((3, 8), [[style.spacing], [style.spacing], [style.pip_radius]], np.float32)
     across[6], down[6], radius[1] = *style.six_spacing, style.one_radius
     across[1] = down[1] = 9  # a large single pip spills out of its cell
+    if style.straight_two:
+        across[2] = down[2] = style.straight_two * _DIAGONAL
+        u, v = np.where(faces == 2, ((u + v) * _DIAGONAL, (v - u) * _DIAGONAL), (u, v))
     step_u, step_v, size = across[faces], down[faces], radius[faces]
     outer = np.abs(u) + np.abs(v) > (across * _MIDDLE_PIP)[faces]
     column, row = np.sign(u) * outer, np.sign(v) * (outer & (np.abs(v) > (down * _MIDDLE_ROW)[faces]))
@@ -177,6 +187,9 @@ def draw_die(rng: Rng, style: Style, pose: Pose, light: Light, top: int, emblem_
         towards = (lamp @ along_u) * du + (lamp @ along_v) * dv
         ink *= 1 - np.clip(towards * 3 - rng.uniform(0, 1.2), 0, 1) * dent * rng.uniform(0, 0.6)
     colour = _body(rng, style, pose, faces, u, v)
+    if style.crater:
+        rim = np.clip((min(0.7, style.one_radius * 1.55) - np.sqrt(u * u + v * v)) * 14, 0, 1) * (faces == 1)
+        colour += (float(style.crater > 0) - colour) * (rim * abs(style.crater))
     wear = rng.uniform(0.88, 1)
     colour += (ink - colour) * (cover * wear)
 
@@ -198,6 +211,11 @@ def draw_die(rng: Rng, style: Style, pose: Pose, light: Light, top: int, emblem_
         mirrored += (
             np.exp(-(((u - gu) / wide) ** 2) - ((v - gv) / long) ** 2) * (pose.axis == 2) * rng.uniform(0.3, 0.9)
         )
+    if rng.random() < style.translucence * 0.5:  # sparkles from inside, smaller than pips and mostly by the rim
+        for _ in range(rng.integers(1, 5)):
+            gu, gv = rng.permutation([rng.uniform(0.6, 0.95) * pick(rng, (1, -1)), rng.uniform(-0.95, 0.95)])
+            wide, long = rng.uniform(0.25, 0.7, 2) * style.pip_radius
+            mirrored += np.exp(-(((u - gu) / wide) ** 2) - ((v - gv) / long) ** 2) * rng.uniform(0.4, 1.1)
     colour += (1.1 - colour) * np.minimum(mirrored, 1)
 
     alpha = pose.alpha * (1 - style.translucence * rng.uniform(0, 0.35) * (1 - cover))

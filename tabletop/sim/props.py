@@ -119,18 +119,22 @@ def glass(rng: Rng) -> Array:
 
 def token(rng: Rng) -> Array:
     """Coins, bottle caps, chips, sweets and shirt buttons."""
-    radius, kind = rng.uniform(0.35, 1.1), rng.integers(6)
+    radius, kind = rng.uniform(0.35, 1.1), pick(rng, (0, 0, 1, 2, 2, 3, 4, 5))
     colour = hsv(rng.uniform(0.05, 0.14), rng.uniform(0, 0.6), rng.uniform(0.4, 0.9)) if kind == 0 else any_colour(rng)
     sheet, ink = _Sheet(2.3 * radius, 2.3 * radius), ink_for(rng, colour)
     sheet.disc((0, 0), radius, colour)
     if rng.random() < 0.6:
         sheet.disc((0, 0), radius * rng.uniform(0.7, 0.92), colour * rng.uniform(0.5, 1.3), int(rng.integers(1, 4)))
-    if kind <= 1:
+    if kind == 0 and rng.random() < 0.6:  # a worn coin's relief
+        relief = np.sign(clouds(rng, sheet.pixels.shape[0], sheet.pixels.shape[1], rng.uniform(3, 8)))
+        sheet.pixels[..., :3] = sheet.pixels[..., :3] * (0.85 + relief[..., None] * rng.uniform(0.04, 0.15))
+    elif kind <= 1:
         sheet.logo(rng, radius * 1.4, ink if kind else colour * rng.uniform(0.6, 1.3))
     elif kind == 2:
-        teeth = pick(rng, (6, 8, 21))
+        teeth = pick(rng, (6, 8, 21, 21, 21))
+        edging = colour * rng.uniform(0.4, 1) if teeth > 8 else ink
         for tooth in range(teeth):
-            sheet.disc(turn(tooth * math.tau / teeth) @ (radius * 0.92, 0), radius * 1.2 / teeth, ink)
+            sheet.disc(turn(tooth * math.tau / teeth) @ (radius * 0.95, 0), radius * 1.6 / teeth, edging)
         sheet.disc((0, 0), radius * rng.uniform(0.2, 0.6), ink)
     elif kind == 3:
         holes = pick(rng, (2, 4))

@@ -46,6 +46,9 @@ def wood(rng: Rng, height: int, width: int, colour: Array) -> Array:
     for _ in range(rng.integers(2 + height * width // 40000)):
         disc(knots, rng.random(2) * (width, height), rng.uniform(2, 11), (255,))
     knot = blur(knots, rng.uniform(1, 3)).astype(np.float32) / 255
+    if rng.random() < 0.5:  # with growth rings round them
+        halo = blur(knot, 6) * (1 + 0.2 * clouds(rng, height, width, 9))
+        knot = np.clip(halo * 5, 0, 1) * (0.6 + 0.4 * np.sin(np.sqrt(np.abs(halo)) * rng.uniform(8, 25)))
     rings += blur(knot, 12) * 90
     fibres = rng.standard_normal((96, 96), np.float32)
     grain = cv2.remap(fibres, along / 60, rings / rng.uniform(1.2, 4), 1, borderMode=cv2.BORDER_WRAP)
@@ -96,6 +99,13 @@ def _speckled(rng: Rng, height: int, width: int, colour: Array) -> Array:
         shade = colour + (ink - colour) * rng.uniform(0.25, 1)
         disc(surface, rng.random(2) * (width, height), rng.uniform(0.4, 1) * largest, shade.tolist())
     return blur(surface, rng.uniform(0.5, 1))
+
+
+def _glittering(rng: Rng, height: int, width: int, colour: Array) -> Array:
+    """Dark leather, plastic and cloth, whose grain catches the light in specks."""
+    grain = log_uniform(rng, 1.5, 7)
+    specks = np.maximum(clouds(rng, height, width, grain, rng.uniform(1, 2)) - rng.uniform(0.6, 1.9), 0)
+    return plain(rng, height, width, colour * rng.uniform(0.1, 0.4)) + three(specks * log_uniform(rng, 0.04, 0.5))
 
 
 def _heaped(rng: Rng, height: int, width: int, colour: Array) -> Array:
@@ -154,7 +164,7 @@ def _printed(rng: Rng, height: int, width: int, colour: Array) -> Array:
 
 def _one_surface(rng: Rng, height: int, width: int) -> Array:
     common = (plain, wood, _rough, _woven, _checked, _speckled, _heaped)
-    kind = pick(rng, (*common, *common, plain, wood, _printed, _written))
+    kind = pick(rng, (*common, *common, plain, wood, _glittering, _printed, _written))
     timber = hsv(rng.uniform(0.03, 0.12), rng.uniform(0.2, 0.75), rng.uniform(0.2, 0.9))
     return kind(rng, height, width, timber if kind is wood else any_colour(rng))
 

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import json
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -14,27 +13,22 @@ from tabletop.arrays import Array, Picture
 from tabletop.assets import asset
 from tabletop.vision import faces, finder
 from tabletop.vision.company import in_company
+from tabletop.vision.confidence import Confidence
 from tabletop.vision.die import Die
 from tabletop.vision.pyramid import Pyramid
-from tabletop.vision.runtime import Network, sigmoid, softmax
+from tabletop.vision.runtime import Network, sigmoid
 
 SMALLEST_DIE_PX = 20
 FAINTEST = 0.01
 """Candidates less likely than this to be dice are dropped."""
 
-_MARK_THRESHOLD = 0.08
+MARK_THRESHOLD = 0.15
+
 _MOST_MARKS = 400
 _SEARCH_STEP = 1.55
-_SECOND_LOOKS = ((0.8, 1.0), (2.0, 0.92), (3.5, 1.08), (5.1, 1.0))  # angle and zoom
-_SETTLED = 0.999
-
-
-@dataclass(frozen=True)
-class Temperatures:
-    """What the face reader's logits are divided by to make them chances. `models/calibrate.py` fits them."""
-
-    face: float = 1
-    is_die: float = 1
+_HINT_STRETCH = 1.15  # the finder is as good on dice a little smaller than its own size, and has less to look at
+_SECOND_LOOKS = ((0.8, 1.0), (2.0, 0.92), (3.5, 1.08))  # angle and zoom
+_SETTLED = 0.998
 
 
 def _distinct(spots: Array, scores: Array, apart: float, ratio: float) -> list[int]:
@@ -67,7 +61,7 @@ class Reader:
         weights = weights or asset("models", "weights")
         cv2.setNumThreads(threads)
         self._finder, self._faces = (Network(weights / f"{name}.onnx", threads) for name in ("finder", "faces"))
-        self._temperatures = Temperatures(**json.loads((weights / "temperatures.json").read_text(encoding="utf-8")))
+        self._confidence = Confidence.load(weights / "confidence.json")
 
     def read(self, picture: Picture, die_px: float | None = None, emblem: int = 1) -> list[Die]:
         """The dice in a picture. `die_px` is their rough edge, and `emblem` the face that an emblem stands for."""
@@ -80,32 +74,34 @@ class Reader:
             steps = math.log(max(max(picture.shape[:2]) / 3 / SMALLEST_DIE_PX, 1), _SEARCH_STEP)
             sizes = [SMALLEST_DIE_PX * 1.25 * _SEARCH_STEP**step for step in range(max(1, math.ceil(steps)))]
             return self.judge(pyramid, self.mark(pyramid, sizes), emblem)
-        marks = self.mark(pyramid, [die_px])
+        marks = self.mark(pyramid, [die_px * _HINT_STRETCH])
         strong = marks[marks[:, 3] > 0.4, 2]
-        if len(strong) and not 0.78 < (measured := float(np.median(strong))) / die_px < 1.28:
+        if len(strong) and not 0.85 < (measured := float(np.median(strong))) / die_px < 1.45:
             marks = np.vstack([marks, self.mark(pyramid, [measured])])
         return self.judge(pyramid, marks, emblem)
 
     def mark(self, pyramid: Pyramid, sizes: list[float]) -> Array:
         """The first stage: where dice of about these sizes may be."""
-        return np.vstack([finder.find(self._finder, pyramid, size, _MARK_THRESHOLD) for size in sizes])
+        return np.vstack([finder.find(self._finder, pyramid, size, MARK_THRESHOLD) for size in sizes])
 
     def judge(self, pyramid: Pyramid, marks: Array, emblem: int) -> list[Die]:
         """The second stage: which marks are dice, and what they show."""
         marks = marks[np.argsort(-marks[:, 3], kind="stable")[:_MOST_MARKS]]
         marks = marks[_distinct(marks, marks[:, 3], 0.3, 1.35)]
         outputs = faces.read_crops(self._faces, pyramid, marks[:, :3])
-        plausible = outputs[:, faces.IS_DIE] > -5
-        marks, outputs = marks[plausible], outputs[plausible]
-        real, chances = self._chances(outputs)
+        real = self._confidence.real(outputs, marks[:, 3])
+        marks, outputs, real = (rows[real > FAINTEST] for rows in (marks, outputs, real))
+        chances = self._confidence.faces(outputs)
         doubtful = np.flatnonzero(real * chances.max(1, initial=0) < _SETTLED)
         if len(doubtful):
             spots = outputs[doubtful, faces.PLACE]
             looks = [faces.read_crops(self._faces, pyramid, spots, angle, zoom) for angle, zoom in _SECOND_LOOKS]
+            looks.append(outputs[doubtful])
             outputs[doubtful] = np.mean(looks, 0)
-            real[doubtful], agreed = self._chances(outputs[doubtful])
+            real[doubtful] = self._confidence.real(outputs[doubtful], marks[doubtful, 3])
             # Looks that disagree must show as doubt, which the mean of their logits would hide.
-            chances[doubtful] = 0.8 * agreed + 0.2 * np.mean([self._chances(look)[1] for look in looks], 0)
+            apart = np.mean([self._confidence.faces(look) for look in looks], 0)
+            chances[doubtful] = 0.8 * self._confidence.faces(outputs[doubtful]) + 0.2 * apart
 
         spots, picture = outputs[:, faces.PLACE], pyramid.nearest(1)[0]
         clarity = sigmoid(outputs[:, faces.IS_CLEAR])
@@ -123,10 +119,3 @@ class Reader:
         colours = cv2.cvtColor(bodies, cv2.COLOR_BGR2Lab)[0].tolist()
         coloured = [replace(die, colour=tuple(colour)) for die, colour in zip(dice, colours, strict=True)]
         return sorted(coloured, key=lambda die: (die.y, die.x))
-
-    def _chances(self, outputs: Array) -> tuple[Array, Array]:
-        """Of being a die, and of each face. A die that is cocked, covered or blurred could be showing anything."""
-        real = sigmoid(outputs[:, faces.IS_DIE] / self._temperatures.is_die)
-        unreadable = sigmoid(-2 * outputs[:, faces.IS_CLEAR])[:, None] * 0.8
-        chances = softmax(outputs[:, faces.FACES] / self._temperatures.face)
-        return real, chances * (1 - unreadable) + unreadable * np.array([1, 1, 1, 1, 1, 1, 0]) / 6
