@@ -1,0 +1,145 @@
+"""One thread turns each change into one JSON text, which every open page is sent. A slow page skips to the newest."""
+
+from __future__ import annotations
+
+import asyncio
+import base64
+import json
+import logging
+import secrets
+import threading
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+
+from tabletop.desk import Mailbox, Snapshot
+from tabletop.rules import RefusedError
+from tabletop.text import Language, say
+from tabletop.text.announce import announcements
+from tabletop.web.leases import Leases
+from tabletop.web.seams import PanelPicture, Table
+from tabletop.web.state import Json, state_of
+
+MOST_PAGES = 64
+HEARTBEAT_S = 5
+_ASKED_BY_PAGE = ("panel-ask-players", "panel-resume")
+_log = logging.getLogger(__name__)
+
+
+def _panel_state(panel: PanelPicture, language: Language) -> Json:
+    prompt = panel.prompt()
+    repeats_page = any(line.key.startswith(_ASKED_BY_PAGE) for line in prompt)
+    state: Json = {"real": panel.real, "prompt": [] if repeats_page else [say(line, language) for line in prompt]}
+    if not panel.real:
+        state["lights"] = dict(panel.lights())
+        state["display"] = f"data:image/png;base64,{base64.b64encode(panel.display_png()).decode()}"
+    return state
+
+
+class Feed:
+    def __init__(self, table: Table, leases: Leases) -> None:
+        self._table, self._leases = table, leases
+        self._run = secrets.token_hex(4)
+        """The desk's revisions start again with the program, so a page's revision names this run too."""
+        self._changes: Mailbox[bool] = Mailbox()
+        self._pages: set[Callable[[], object]] = set()
+        self._panel: PanelPicture | None = None
+        self._following = ExitStack()
+        self._announced = table.desk.snapshot
+        self._said: Json = {"id": None, "lines": []}
+        self.text = "null"
+
+    def revision(self, named: str) -> int:
+        """The desk's revision that a page names, which must be the present one."""
+        revision = self._table.desk.snapshot.view.revision
+        if named != f"{self._run}.{revision}":
+            raise RefusedError("stale")
+        return revision
+
+    def changed(self) -> None:
+        self._changes.put(True)
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        self._refresh()
+        thread = threading.Thread(target=self._follow, name="page-feed", daemon=True)
+        thread.start()
+        with ExitStack() as subscriptions:
+            subscriptions.callback(self._table.desk.subscribe(lambda _: self.changed()))
+            if self._table.simulated:
+                subscriptions.callback(self._table.simulated.subscribe(self.changed))
+            try:
+                yield
+            finally:
+                self.hang_up()
+                thread.join()
+                self._following.close()
+                self._leases.lapse(everything=True)
+
+    def hang_up(self) -> None:
+        self._changes.close()
+        self._wake_pages()
+
+    @property
+    def full(self) -> bool:
+        return len(self._pages) >= MOST_PAGES
+
+    async def events(self, host: bool) -> AsyncIterator[str]:
+        loop, woken, sent = asyncio.get_running_loop(), asyncio.Event(), None
+
+        def wake() -> None:
+            with suppress(RuntimeError):  # the loop has just closed
+                loop.call_soon_threadsafe(woken.set)
+
+        self._pages.add(wake)
+        try:
+            yield f"retry: 1000\nevent: hello\ndata: {json.dumps({'host': host})}\n\n"
+            while not self._changes.closed:
+                woken.clear()
+                text = self.text
+                yield "event: beat\ndata: 0\n\n" if text is sent else f"data: {text}\n\n"
+                sent = text
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(HEARTBEAT_S):
+                        await woken.wait()
+        finally:
+            self._pages.discard(wake)
+
+    def _wake_pages(self) -> None:
+        for wake in list(self._pages):
+            wake()
+
+    def _follow(self) -> None:
+        while not self._changes.closed:
+            self._changes.take(timeout=1)  # leases lapse, and a lent panel returns, without telling anyone
+            try:
+                self._leases.lapse()
+                self._refresh()
+            except Exception:  # pages would freeze for good if this thread ended
+                _log.exception("The page could not be brought up to date")
+
+    def _refresh(self) -> None:
+        table, snapshot = self._table, self._table.desk.snapshot
+        if (panel := table.panel()) is not self._panel:
+            self._following.close()
+            self._panel = panel
+            if panel:
+                self._following.callback(panel.subscribe(self.changed))
+        state = state_of(snapshot) | {
+            "revision": f"{self._run}.{snapshot.view.revision}",
+            "said": self._announce(snapshot),
+            "held": self._leases.any_held("page-"),
+            "panel": panel and _panel_state(panel, snapshot.preferences.language),
+            "simulated": table.simulated and {"human": table.simulated.human_hand()},
+            "can_power_off": table.power_off is not None,
+        }
+        if (text := json.dumps(state, separators=(",", ":"))) != self.text:
+            self.text = text
+            self._wake_pages()
+
+    def _announce(self, snapshot: Snapshot) -> Json:
+        last, self._announced = self._announced, snapshot
+        before = last.view if last.game_id == snapshot.game_id else None
+        if before is not snapshot.view and (notes := announcements(before, snapshot.view)):
+            lines = [say(line, snapshot.preferences.language) for line in notes]
+            self._said = {"id": secrets.token_hex(4), "lines": lines}
+        return self._said

@@ -1,0 +1,107 @@
+"""What every request passes first: whose name it uses, which site sent it, and whether its device has joined."""
+
+from __future__ import annotations
+
+import html
+import re
+from pathlib import Path
+from string import Template
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from tabletop.desk import Desk
+from tabletop.rules import Note, RefusedError, note
+from tabletop.text import Language, say
+from tabletop.web.address import is_loopback, own_names, parse_address
+from tabletop.web.door import Door
+from tabletop.web.refusals import refusal, status_of
+
+COOKIE = "tabletop"
+_YEAR_S = 365 * 24 * 3600
+_HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]+))(?::\d{1,5})?")
+_HEADERS = {
+    "content-security-policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
+        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "cross-origin-resource-policy": "same-origin",
+    "referrer-policy": "same-origin",
+    "x-content-type-options": "nosniff",
+}
+
+
+def is_host(request: Request) -> bool:
+    """Whether it comes from the machine that runs the game."""
+    return request.client is not None and is_loopback(request.client.host)
+
+
+def _names_this_machine(request: Request) -> bool:
+    if not (match := _HOST.fullmatch(request.headers.get("host", "").lower())):
+        return False
+    name = match[1] or match[2]
+    if (address := parse_address(name)) is None:
+        return name.removesuffix(".") in own_names()
+    reached = request.scope.get("server") or ("",)
+    return address.is_loopback or address.is_unspecified or address == parse_address(reached[0])
+
+
+def _cross_site(request: Request) -> bool:
+    """Following a link here is let through, since the other site sees nothing of it."""
+    headers = request.headers
+    if "origin" in headers and headers["origin"].lower() != f"http://{headers['host'].lower()}":
+        return True
+    link = request.method == "GET" and headers.get("sec-fetch-dest") == "document"
+    return headers.get("sec-fetch-site", "none") not in ("none", "same-origin") and not link
+
+
+def _join_page(language: Language, why: Note | None) -> HTMLResponse:
+    words = {name: say(note(f"page-join-{name}"), language) for name in ("title", "hint", "code", "button")}
+    words |= {"language": language, "error": say(why, language) if why else ""}
+    template = Template(Path(__file__).with_name("join.html").read_text(encoding="utf-8"))
+    page = template.substitute({name: html.escape(text) for name, text in words.items()})
+    return HTMLResponse(page, status_of(why or note("page-join-first")))
+
+
+class Guards:
+    def __init__(self, app: ASGIApp, desk: Desk, door: Door) -> None:
+        self._app, self._desk, self._door = app, desk, door
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers.update(_HEADERS)
+                headers["cache-control"] = "no-cache" if scope["path"].startswith("/static/") else "no-store"
+            await send(message)
+
+        await (self._turn_away(Request(scope)) or self._app)(scope, receive, send_with_headers)
+
+    def _turn_away(self, request: Request) -> Response | None:
+        language, path = self._desk.snapshot.preferences.language, request.scope["path"]
+        if not _names_this_machine(request):
+            return refusal(note("page-foreign-host"), language)
+        if _cross_site(request):
+            return refusal(note("page-cross-site"), language)
+        code = request.query_params.get("code") if path == "/" else None
+        if is_host(request) or self._door.admits(request.cookies.get(COOKIE, "")):
+            return None if code is None else RedirectResponse("/", 303)
+        if code is not None:
+            return self._join(request, code, language)
+        if path.startswith("/static/"):  # the join page's styles; nothing of a game is there
+            return None
+        return refusal(note("page-join-first"), language) if path.startswith("/api/") else _join_page(language, None)
+
+    def _join(self, request: Request, code: str, language: Language) -> Response:
+        try:
+            earned = self._door.join(request.client.host if request.client else "", code)
+        except RefusedError as refused:
+            return _join_page(language, refused.why)
+        response = RedirectResponse("/", 303)
+        response.set_cookie(COOKIE, earned, max_age=_YEAR_S, httponly=True, samesite="lax")
+        return response

@@ -1,0 +1,106 @@
+"""Every route that a picture passes through. Each asks the desk, at the last moment, whether it may be seen."""
+
+from __future__ import annotations
+
+import io
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import cv2
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from tabletop.rules import RefusedError, open_call
+from tabletop.text import say
+from tabletop.vision.pictures import MOST_MEGAPIXELS, PictureError, decode, to_jpeg
+from tabletop.web import orders
+from tabletop.web.bodies import MOST_PHOTO_MB, read_body, read_json
+from tabletop.web.feed import Feed
+from tabletop.web.seams import Table
+
+LIVE_WIDTH = 1280
+
+
+def _jpeg(data: bytes) -> Response:
+    return Response(data, media_type="image/jpeg")
+
+
+class PictureRoutes:
+    def __init__(self, table: Table, feed: Feed) -> None:
+        self._desk, self._eyes, self._feed = table.desk, table.eyes, feed
+        self._reading = threading.Lock()
+        self.routes = [
+            Route("/api/crop/{die}", self._crop),
+            Route("/api/evidence/{name}", self._evidence),
+            Route("/api/live.jpg", self._live),
+            Route("/api/photo", self._photo, methods=["POST"]),
+            Route("/api/calibrate", self._calibrate, methods=["POST"]),
+        ]
+
+    def _crop(self, request: Request) -> Response:
+        snapshot = self._desk.snapshot
+        for reading in snapshot.view.dice:
+            if str(reading.id) == request.path_params["die"] and reading.id in snapshot.crops:
+                return _jpeg(to_jpeg(snapshot.crops[reading.id]))
+        raise RefusedError("page-not-shown")
+
+    def _stands(self, evidence: str) -> bool:
+        ruling = self._desk.snapshot.view.ruling
+        return ruling is not None and ruling.evidence == evidence
+
+    def _evidence(self, request: Request) -> Response:
+        name = request.path_params["name"]
+        picture = self._desk.evidence.picture(name) if self._stands(name) else None
+        if picture is None or not self._stands(name):
+            raise RefusedError("page-not-shown")
+        return _jpeg(picture)
+
+    def _need_live_view(self) -> None:
+        if self._desk.snapshot.live_view != "open":
+            raise RefusedError("live-view-closed")
+
+    def _live(self, request: Request) -> Response:
+        self._need_live_view()
+        picture = self._eyes.live_picture()
+        self._need_live_view()
+        if (scale := LIVE_WIDTH / picture.shape[1]) < 1:
+            picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        return _jpeg(to_jpeg(picture, 80))
+
+    @contextmanager
+    def _one_at_a_time(self) -> Iterator[None]:
+        """A decoded photo can take hundreds of megabytes."""
+        if not self._reading.acquire(blocking=False):
+            raise RefusedError("page-busy")
+        try:
+            yield
+        finally:
+            self._reading.release()
+
+    async def _photo(self, request: Request) -> Response:
+        revision = self._feed.revision(request.query_params.get("revision", ""))
+        if (game := self._desk.snapshot.view.game) is None:
+            raise RefusedError("no-game")
+        open_call(game)
+        with self._one_at_a_time():
+            file = await read_body(request, MOST_PHOTO_MB * 1_000_000, f"{MOST_PHOTO_MB} MB")
+            await run_in_threadpool(self._judge, file, revision)
+        return Response(status_code=204)
+
+    def _judge(self, file: bytes, revision: int) -> None:
+        try:
+            picture = decode(io.BytesIO(file), "The photo")
+        except PictureError:
+            raise RefusedError("page-bad-photo", megapixels=MOST_MEGAPIXELS) from None
+        self._eyes.judge_photo(picture, revision)
+
+    async def _calibrate(self, request: Request) -> Response:
+        asked = await read_json(request, orders.Calibrate.model_validate_json)
+        self._need_live_view()
+        with self._one_at_a_time():
+            saved, advice = await run_in_threadpool(self._eyes.calibrate, asked.emblem, asked.discard_zone)
+        language = self._desk.snapshot.preferences.language
+        return JSONResponse({"saved": saved, "advice": [say(line, language) for line in advice]})

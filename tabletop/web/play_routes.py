@@ -1,0 +1,115 @@
+"""The routes that follow the game and play it."""
+
+from __future__ import annotations
+
+import io
+from functools import partial
+
+import segno
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response, StreamingResponse
+from starlette.routing import Route
+
+from tabletop.rules import PRESETS, SWITCHES, RefusedError
+from tabletop.text import catalogue
+from tabletop.web import guards, orders
+from tabletop.web.bodies import MOST_PHOTO_MB, read_json
+from tabletop.web.feed import Feed
+from tabletop.web.leases import Leases
+from tabletop.web.seams import Table
+from tabletop.web.state import settings_of
+
+
+class PlayRoutes:
+    """Whatever takes the desk's lock runs off the event loop, since the disk may be slow."""
+
+    def __init__(self, table: Table, feed: Feed, leases: Leases) -> None:
+        self._table, self._desk, self._feed, self._leases = table, table.desk, feed, leases
+        self.routes = [
+            Route("/api/events", self._events),
+            Route("/api/state", self._state),
+            Route("/api/words", self._words),
+            Route("/api/invite.svg", self._invite),
+            Route("/api/do", self._do, methods=["POST"]),
+            Route("/api/prefer", self._prefer, methods=["POST"]),
+            Route("/api/ask", self._ask, methods=["POST"]),
+            Route("/api/hold", self._hold, methods=["POST"]),
+            Route("/api/press", self._press, methods=["POST"]),
+        ]
+
+    async def _events(self, request: Request) -> Response:
+        if self._feed.full:
+            raise RefusedError("page-full")
+        return StreamingResponse(self._feed.events(guards.is_host(request)), media_type="text/event-stream")
+
+    async def _state(self, request: Request) -> Response:
+        return Response(self._feed.text, media_type="application/json")
+
+    async def _words(self, request: Request) -> Response:
+        language = self._desk.snapshot.preferences.language
+        return JSONResponse(
+            {
+                "language": language,
+                "words": {key: templates[language] for key, templates in catalogue().items()},
+                "switches": SWITCHES,
+                "presets": {name: settings_of(rules) for name, rules in PRESETS.items()},
+                "most_photo_mb": MOST_PHOTO_MB,
+            }
+        )
+
+    def _invite(self, request: Request) -> Response:
+        snapshot, drawing = self._desk.snapshot, io.BytesIO()
+        if not snapshot.address:
+            raise RefusedError("page-not-shown")
+        qr = segno.make_qr(f"{snapshot.address}/?code={snapshot.code}")
+        qr.save(drawing, kind="svg", omitsize=True, border=3, light="#fff")
+        return Response(drawing.getvalue(), media_type="image/svg+xml")
+
+    async def _do(self, request: Request) -> Response:
+        order = await read_json(request, orders.ORDER.validate_json)
+        await run_in_threadpool(self._desk.do, order.command(), self._feed.revision(order.revision))
+        return Response(status_code=204)
+
+    async def _prefer(self, request: Request) -> Response:
+        changes = await read_json(request, orders.Prefer.model_validate_json)
+        await run_in_threadpool(partial(self._desk.prefer, **changes.model_dump(exclude_none=True)))
+        return Response(status_code=204)
+
+    async def _ask(self, request: Request) -> Response:
+        asked = await read_json(request, orders.Ask.model_validate_json)
+        action = {
+            "resume": self._desk.resume,
+            "open-live-view": self._desk.ask_live_view,
+            "allow-live-view": partial(self._allow_live_view, guards.is_host(request)),
+            "close-live-view": self._desk.close_live_view,
+            "power-off": self._table.power_off,
+        }[asked.to]
+        if action is None:
+            raise RefusedError("page-no-power-off")
+        await run_in_threadpool(action)
+        return Response(status_code=204)
+
+    def _allow_live_view(self, host: bool) -> None:
+        if (panel := self._table.panel()) and panel.real:
+            raise RefusedError("page-allow-at-box")
+        if not host:
+            raise RefusedError("page-host-only")
+        self._desk.allow_live_view()
+
+    async def _hold(self, request: Request) -> Response:
+        hold = await read_json(request, orders.Hold.model_validate_json)
+        holder = f"page-{hold.page}"
+        await run_in_threadpool(self._leases.set, holder, hold.held, partial(self._desk.hold, holder))
+        self._feed.changed()
+        return Response(status_code=204)
+
+    async def _press(self, request: Request) -> Response:
+        press = await read_json(request, orders.Press.model_validate_json)
+        if (panel := self._table.panel()) is None or panel.real:
+            raise RefusedError("page-no-panel")
+        # OK allows the live view, and a press made just before the asking could land just after it.
+        if press.key == "ok" and not guards.is_host(request):
+            raise RefusedError("page-host-only")
+        await run_in_threadpool(self._leases.set, f"key-{press.key}", press.down, partial(panel.drive, press.key))
+        return Response(status_code=204)

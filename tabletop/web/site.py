@@ -1,0 +1,46 @@
+"""The routes put together behind the guards."""
+
+from __future__ import annotations
+
+import mimetypes
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import FileResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from tabletop.rules import RefusedError
+from tabletop.web import history_routes
+from tabletop.web.door import Door
+from tabletop.web.feed import Feed
+from tabletop.web.guards import Guards
+from tabletop.web.leases import Leases
+from tabletop.web.picture_routes import PictureRoutes
+from tabletop.web.play_routes import PlayRoutes
+from tabletop.web.refusals import refusal
+from tabletop.web.seams import Table
+
+STATIC = Path(__file__).with_name("static")
+
+
+def site(table: Table, feed: Feed, leases: Leases, door: Door) -> ASGIApp:
+    mimetypes.add_type("text/javascript", ".js")  # some Windows registries say text/plain, which no browser runs
+
+    async def index(request: Request) -> Response:
+        return FileResponse(STATIC / "index.html")
+
+    async def refuse(request: Request, error: Exception) -> Response:
+        assert isinstance(error, RefusedError)
+        return refusal(error.why, table.desk.snapshot.preferences.language)
+
+    routes = [
+        Route("/", index),
+        *PlayRoutes(table, feed, leases).routes,
+        *PictureRoutes(table, feed).routes,
+        *history_routes.routes(table.desk),
+        Mount("/static", StaticFiles(directory=STATIC)),
+    ]
+    return Guards(Starlette(routes=routes, exception_handlers={RefusedError: refuse}), table.desk, door)

@@ -1,0 +1,64 @@
+// Dice, cups and icons. Each is hidden from screen readers or labelled in words.
+import { h, svg } from "./dom.js";
+import { bidWords } from "./words.js";
+
+const [LOW, MID, HIGH] = [27, 50, 73];
+const TWO = [[HIGH, LOW], [LOW, HIGH]];
+const FOUR = [...TWO, [LOW, LOW], [HIGH, HIGH]];
+const PIPS = [[], [[MID, MID]], TWO, [...TWO, [MID, MID]], FOUR, [...FOUR, [MID, MID]], [...FOUR, [LOW, MID], [HIGH, MID]]];
+
+/** One em wide. */
+export const die = (face) =>
+  svg("svg", { class: `die face-${face}`, viewBox: "0 0 100 100", "aria-hidden": "true" },
+    PIPS[face].map(([cx, cy]) => svg("circle", { cx, cy, r: face === 1 ? 16 : 9.3 })));
+
+/** [4, 5] as "4 × ⚄". */
+export const bid = (said) =>
+  h("span", { class: "bid", role: "img", "aria-label": bidWords(said) },
+    String(said[0]), h("span", { class: "times" }, "×"), die(said[1]));
+
+/** A seat's colour, always with its number. */
+export const token = (seat) => h("span", { class: `token seat-${seat}`, "aria-hidden": "true" }, seat);
+
+const CUP = "M27 13 C27 5 73 5 73 13 L83 80 Q88 82 87 87 C85 99 15 99 13 87 Q12 82 17 80 Z";
+const SHADE = [[0, "#000", 0.45], [0.2, "#fff", 0.1], [0.32, "#fff", 0.38], [0.5, "#fff", 0], [0.55, "#000", 0], [1, "#000", 0.55]];
+let cups = 0;
+
+/** An upturned cup, one em wide, with a seat's number or another mark on it. */
+export function cup(seat, mark = seat) {
+  const id = `cup-shade-${cups++}`;
+  const band = (d, width, more) => svg("path", { d, fill: "none", stroke: "#1d140c", "stroke-width": width, ...more });
+  return svg("svg", { class: `cup seat-${seat}`, viewBox: "0 0 100 100", "aria-hidden": "true" },
+    svg("linearGradient", { id },
+      SHADE.map(([offset, colour, opacity]) => svg("stop", { offset, "stop-color": colour, "stop-opacity": opacity }))),
+    svg("ellipse", { cx: 55, cy: 91, rx: 43, ry: 10, opacity: 0.32 }),
+    svg("path", { d: CUP, fill: "currentColor" }),
+    band("M17 80 C24 90 76 90 83 80", 2, { opacity: 0.45 }),
+    band("M19 71 L25 79 L31 73 L37 82 L43 75 L50 83 L57 75 L63 82 L69 73 L75 79 L81 71", 1.8, { opacity: 0.4 }),
+    band("M26 22 C32 29 68 29 74 22", 1.4, { opacity: 0.45, "stroke-dasharray": "3 2.5" }),
+    svg("path", { d: CUP, fill: `url(#${id})` }),
+    svg("ellipse", { cx: 50, cy: 13, rx: 23, ry: 6, fill: "currentColor" }),
+    svg("ellipse", { cx: 50, cy: 13, rx: 23, ry: 6, fill: "#fff", opacity: 0.3 }),
+    svg("text", { x: 50, y: 62 }, mark));
+}
+
+const ICONS = {
+  undo: "M9 5 4 10l5 5M4 10h10a5 5 0 0 1 0 10h-3",
+  menu: "M4 6h16M4 12h16M4 18h16",
+  close: "M6 6l12 12M18 6 6 18",
+  minus: "M5 12h14",
+  plus: "M5 12h14M12 5v14",
+  up: "M12 19V5M6 11l6-6 6 6",
+  voice: "M4 9v6h4l5 4V5L8 9zM16.5 9a4 4 0 0 1 0 6M19 6a8 8 0 0 1 0 12",
+  silent: "M4 9v6h4l5 4V5L8 9zM17 9.5l5 5M22 9.5l-5 5",
+  camera: "M3 8h4l2-3h6l2 3h4v11H3zM12 9.5a3.5 3.5 0 1 0 .01 0",
+  history: "M5 20v-8M12 20V4M19 20V9",
+  players: "M9 4a3.5 3.5 0 1 0 .01 0M2 20c0-8 14-8 14 0M16 4.5c4 1 4 5.5 0 6.5M19 15c2 1 3 2.5 3 5",
+  rules: "M12 6C10 4 6 4 3 5v14c3-1 7-1 9 1 2-2 6-2 9-1V5c-3-1-7-1-9 1v14",
+  reroll: "M20 4v5h-5M19.5 9A8 8 0 1 0 20 14",
+  phone: "M7 3h10v18H7zM11 18h2",
+  power: "M12 3v9M7 6.5a8 8 0 1 0 10 0",
+};
+
+export const icon = (name) =>
+  svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: ICONS[name] }));

@@ -1,0 +1,87 @@
+"""Stand-ins for what is behind the page, and dice to put in front of it."""
+
+import io
+
+import numpy as np
+from PIL import Image
+
+from tabletop.referee import moves
+from tabletop.reveal.report import Reading, Report
+from tabletop.rules import Bid
+from tabletop.vision.die import Die
+from tabletop.vision.pictures import crop_around
+
+NAMES = ("Ana", "Ben", "Cy")
+FRAME = (720, 1280)
+DIE_PX = 40
+SECRET_GREY = 250
+"""The shade of a frame everywhere but round the dice in the open: it stands for what cups may still hide."""
+
+
+class FakeEyes:
+    """Careless on purpose: it shows its picture to whoever asks, so the page's own guards are what is tested."""
+
+    def __init__(self):
+        self.photos, self.calibrations = [], []
+        self.on_photo = self.on_look = lambda *_: None
+
+    def judge_photo(self, picture, revision):
+        self.photos.append(picture)
+        self.on_photo(picture, revision)
+
+    def live_picture(self):
+        self.on_look()
+        return np.full((*FRAME, 3), SECRET_GREY, np.uint8)
+
+    def calibrate(self, emblem, discard_zone):
+        self.calibrations.append((emblem, discard_zone))
+        return True, []
+
+
+class FakePanel:
+    def __init__(self, real=False):
+        self.real, self.presses, self.listeners, self.lit, self.asking = real, [], [], {}, ()
+
+    def drive(self, key, down):
+        self.presses.append((key, down))
+
+    def lights(self):
+        return self.lit
+
+    def display_png(self):
+        Image.new("1", (128, 64)).save(file := io.BytesIO(), "PNG")
+        return file.getvalue()
+
+    def prompt(self):
+        return self.asking
+
+    def subscribe(self, changed):
+        self.listeners.append(changed)
+        return lambda: self.listeners.remove(changed)
+
+
+def place_of(index):
+    return 200 + 180 * (index % 5), 150 + 200 * (index // 5)
+
+
+def show(desk, faces, waited=True):
+    """The camera reports these dice. A pair of faces is a die that could be either."""
+    frame, readings = np.full((*FRAME, 3), SECRET_GREY, np.uint8), []
+    for index, face in enumerate(faces):
+        could_be, (x, y) = face if isinstance(face, tuple) else (face,), place_of(index)
+        chances = tuple((other in could_be) / len(could_be) for other in range(1, 7))
+        readings.append(Reading(index + 1, Die(x, y, DIE_PX, chances)))
+        frame[y - DIE_PX : y + DIE_PX, x - DIE_PX : x + DIE_PX] = 90
+    crops = {reading.id: crop_around(frame, reading.die.x, reading.die.y, DIE_PX) for reading in readings}
+    desk.see(Report(desk.cue, tuple(readings), waited=waited), frame, crops)
+
+
+def called(desk, quantity=3, face=5, names=NAMES, dice=(2, 2, 2)):
+    """Ana bids and Ben calls dudo."""
+    desk.do(moves.Start(names, dice=dice))
+    desk.do(moves.PlaceBid(Bid(quantity, face)))
+    desk.do(moves.MakeCall("dudo"))
+
+
+def hands(desk):
+    return [player.dice for player in desk.snapshot.view.game.players]
