@@ -42,6 +42,8 @@ class Referee:
         self._sighting = Sighting()
         self._question: Question | None = None
         self._uncalled = self._held = False
+        self._deferred = False
+        """Something that could settle the call came up during the hold."""
         self._paused = bool(self.log.steps and self.log.game.call)
         """The camera rules again only on OK: it cannot know whether the dice in view are this roll's."""
 
@@ -86,7 +88,8 @@ class Referee:
             case commands.Undo():
                 return self._undo()
             case commands.AmendBid():
-                return self._commit(decide.amend_bid(self.log, command))
+                kept = [Kept(self.log.kept)] if self.log.kept else []  # a new bid would drop them
+                return self._commit([*decide.amend_bid(self.log, command), *kept])
             case commands.CorrectCall():
                 return self._commit(decide.correct_call(self.log, command)) + self._rule_on_kept()
             case commands.CorrectDie(die_id, face):
@@ -97,8 +100,10 @@ class Referee:
                 return self._trust()
             case commands.Judge():
                 return self._judge(command)
-            case _:
+            case moves.MakeCall() | moves.SetHand():
                 return self._commit([decide.play(self.log.game, command)]) + self._rule_on_kept()
+            case _:
+                return self._commit([decide.play(self.log.game, command)])
 
     def resume(self, log: Log) -> None:
         """Turn to another game."""
@@ -116,38 +121,37 @@ class Referee:
         if self._paused:
             self._sighting = replace(self._sighting, unvouched=report.unvouched)
             return []
-        closing = report.closed and not self._sighting.closed
-        self._sighting = self._sighting.updated(report)
-        events = self._rule()
-        return events or (self._commit([Kept(self._sighting.dice)]) if closing else [])
+        was_closed, self._sighting = self._sighting.closed, self._sighting.updated(report)
+        if (events := self._rule()) or report.closed == was_closed:
+            return events
+        return self._commit([Kept(self._sighting.dice if report.closed else ())])
 
     def hold(self, held: bool) -> list[Event]:
         """No verdict falls while a correction or the menu is open."""
-        released, self._held = self._held and not held, held
-        return self._rule() if released else []
+        self._held = held
+        return self._rule() if self._deferred else []
 
     def _forget_roll(self) -> None:
-        self._sighting, self._question, self._paused, self._uncalled = Sighting(), None, False, False
+        self._sighting, self._question = Sighting(), None
+        self._paused = self._uncalled = self._deferred = False
 
     def _commit(self, events: list[Event]) -> list[Event]:
         roll = self.log.game.roll if self.log.steps else None
         self.log = fold(events, self.log)
         if any(not isinstance(event, Kept) for event in events):
             self._revision += 1
-            self._question = None
             if roll != self.log.game.roll:
                 self._forget_roll()
             elif not self.log.game.call:
                 # The watcher will report afresh at the next call; what players said of the dice still holds.
-                self._sighting = Sighting(corrected=self._sighting.corrected)
-                self._paused = self._paused and self.log.kept is not None
+                self._sighting, self._question = Sighting(corrected=self._sighting.corrected), None
         return events
 
     def _undo(self) -> list[Event]:
         if len(self.log.steps) == 1:
             raise RefusedError("nothing-to-undo")
         roll = self.log.game.roll
-        events = self._commit([Undone()])
+        events, self._question = self._commit([Undone()]), None
         if self.log.game.call and self.log.game.roll != roll:
             self._paused, self._sighting = True, Sighting.kept(self.log.kept or ())
         return events
@@ -162,11 +166,13 @@ class Referee:
 
     def _rule_on_kept(self) -> list[Event]:
         """A changed bid, caller or hand is judged on the dice as they lay, even if they have gone."""
+        self._question = None
         if self.log.game.call and self.log.kept:
             self._paused, self._sighting = True, Sighting.kept(self.log.kept)
         return self._rule()
 
     def _rule(self) -> list[Event]:
+        self._deferred = self._held
         if not self.log.steps or not self.log.game.call or self._held:
             return []
         if self._paused and not self._sighting.closed:
@@ -202,7 +208,8 @@ class Referee:
         outcome = weigh(command.readings, _claim(self.log.game), waited=True)
         if isinstance(outcome, Count):
             return self._settle(outcome, command.decided_s)
-        events = self._commit([decide.play(self.log.game, moves.Unsettled())])
+        stale = [Kept(())] if self.log.kept else []
+        events = self._commit([decide.play(self.log.game, moves.Unsettled()), *stale])
         self._sighting, self._paused = Sighting(command.readings, waited=True), False
         self._question = _unvouched(command.unvouched) if command.unvouched else outcome
         return events

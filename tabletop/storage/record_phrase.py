@@ -12,6 +12,7 @@ LONGEST_STATEMENT = 1000
 # A quote opens only at the start of a word. Word processors curl theirs.
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"|“[^”]*+”')
 _QUOTE_OR_COMMENT = re.compile(rf'(?<![^\s,;:])(?:({_QUOTED.pattern})|["“])|#')
+_CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\ud800-\udfff]")
 _INVISIBLE = "\ufeff\u200b\u200e\u200f\x1a"
 _AS_SPACES = str.maketrans(_INVISIBLE, " " * len(_INVISIBLE))
 
@@ -41,7 +42,10 @@ class Phrase:
                 raise RefusedError("record-open-quote")
         if len(masked) > LONGEST_STATEMENT and line.strip():
             raise RefusedError("record-long-statement", most=LONGEST_STATEMENT)
-        return cls(line, masked)._part(0, len(masked))
+        phrase = cls(line, masked)._part(0, len(masked))
+        if control := _CONTROL.search(phrase.typed):
+            raise RefusedError("record-control", code=f"U+{ord(control[0]):04X}")
+        return phrase
 
     def _part(self, start: int, end: int) -> Phrase:
         masked = self.masked[start:end].lstrip()

@@ -1,0 +1,82 @@
+"""A seeded table that plays on, and now and then does anything else, legal or not."""
+
+import random
+from contextlib import suppress
+
+from tabletop import rules
+from tabletop.referee import commands, moves
+from tabletop.referee.referee import Referee
+from tabletop.reveal.report import Report
+from tabletop.rules import SWITCHES, Bid, RefusedError
+from tests.referee.bench import readings
+
+NAMES = [
+    *("Ana", "Mary Ann", "Cy, Jr.", "#1", '"', 'Al "Ace" B', "“curly”", "Jose\u0301", "李雷", "👨\u200d👩\u200d👧"),
+    *("3", "after", "to", "by", "a 3 after b", "x to y", "two\nlines", " spaced  out ", "{name}", "\ufeffz", "a=b"),
+]
+
+
+class Party:
+    def __init__(self, seed, house):
+        self.random = random.Random(f"{seed} {house}")
+        self.referee = Referee()
+        names = self.random.sample(NAMES, self.random.randint(2, 6))
+        hands = tuple(self.random.randint(1, 3) for _ in names)
+        self.start = moves.Start(tuple(names), rules.preset(house), hands, self.random.choice(names))
+        self.events = self.referee.do(self.start)
+
+    @property
+    def game(self):
+        return self.referee.log.game
+
+    def _dice(self):
+        roll = self.random.randint
+        number = self.game.dice_in_play + self.random.choice([0, 0, 0, 0, -1, -2, 1])
+        faces = [roll(1, 6) for _ in range(number)]
+        return readings(" ".join(f"{face}/{face % 6 + 1}" if not roll(0, 15) else str(face) for face in faces))
+
+    def sensible(self):
+        game, choice = self.game, self.random.choice
+        if game.call:
+            return moves.ShowFaces(tuple(self.random.randint(1, 6) for _ in range(game.dice_in_play)))
+        bids = sorted(rules.legal_bids(game), key=lambda bid: bid.quantity)[:8]
+        if bids and (not game.standing or self.random.random() < 0.6):
+            return moves.PlaceBid(choice(bids))
+        return moves.MakeCall("dudo")
+
+    def anything(self):
+        game, choice, roll = self.game, self.random.choice, self.random.randint
+        names = [player.name for player in game.players]
+        name, stranger = choice([*names, names[0].upper(), "Nobody"]), choice([*NAMES, "", "x" * 25])
+        bid, kind, switch = Bid(roll(0, 8), roll(1, 7)), choice(["dudo", "calza"]), choice(list(SWITCHES))
+        either = [commands.Undo(), moves.SetHand(name, roll(0, 6)), commands.CorrectCall(kind, name, bid)]
+        either += [moves.Rename(name, stranger), commands.CorrectDie(roll(-1, 5), choice([None, 1, 4, 7]))]
+        either += [moves.ChangeRules(((switch, choice([*SWITCHES[switch], "maybe"])),))]
+        either += [choice([moves.Reroll(), moves.Leave(name), moves.GiveCount(roll(0, 9)), moves.PlaceBid(bid)])]
+        if game.call:
+            seen = Report(self.referee.cue, self._dice(), roll(0, 2) > 0, roll(0, 3) == 0, choice([0, 0, 0, 2]))
+            also = [seen] * 5 + [commands.Judge(self._dice()), commands.AddDie(roll(0, 6)), commands.TrustCamera()]
+        else:
+            also = [moves.PlaceBid(bid, name), commands.AmendBid(bid), *[moves.MakeCall(kind, name)] * 3]
+            also += [moves.Join(stranger, roll(0, 5), name), moves.Reseat(tuple(self.random.sample(names, len(names))))]
+        return choice([*either, *also, choice([True, False, False])])
+
+    def next_action(self):
+        """A command, a camera's report, or whether to hold."""
+        return self.anything() if self.random.random() < (0.8 if self.game.call else 0.4) else self.sensible()
+
+    def take(self, action):
+        if isinstance(action, bool):
+            events = self.referee.hold(action)
+        else:
+            events = self.referee.see(action) if isinstance(action, Report) else self.referee.do(action)
+        self.events += events
+        return events
+
+    def play(self, actions):
+        """Yields the events of each action that was not refused."""
+        for _ in range(actions):
+            with suppress(RefusedError):
+                yield self.take(self.next_action())
+            if self.game.winner:
+                return

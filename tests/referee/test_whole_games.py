@@ -1,0 +1,107 @@
+"""What holds over whole games, under every preset."""
+
+import pytest
+
+from tabletop.app.replay import Replayer
+from tabletop.referee import moves
+from tabletop.referee.commands import Undo
+from tabletop.referee.events import Kept, Step, Undone, fold
+from tabletop.rules import FULL_HAND, MOST_PLAYERS, PRESETS, RefusedError
+from tabletop.storage.journal import Journal
+from tabletop.storage.record_export import export_record
+from tabletop.text.verdicts import call_note, verdict_notes
+from tests.referee.party import Party
+from tests.rules.tables import worded
+
+pytestmark = pytest.mark.parametrize("house", PRESETS)
+
+
+def parties(house, seeds=25):
+    return (Party(seed, house) for seed in range(seeds))
+
+
+def check_position(game):
+    seats = [player.seat for player in game.players]
+    assert seats == sorted(set(seats))
+    assert 1 <= seats[0] <= seats[-1] <= MOST_PLAYERS
+    assert all(0 <= player.dice <= FULL_HAND for player in game.players)
+    assert (game.turn is None) == (len(game.playing) == 1)
+    assert game.player(game.opener)
+    if game.winner:
+        assert (game.bids, game.call, game.palifico) == ((), None, False)
+        return
+    assert game.acting(game.turn)
+    assert not game.palifico or (game.rules.palifico and game.acting(game.opener).had_palifico)
+    if game.standing:
+        assert game.acting(game.standing.bidder).name != game.turn
+    if game.call:
+        assert game.acting(game.call.caller).name != game.standing.bidder
+
+
+def test_a_game_of_dudos_ends_with_one_round_for_each_lost_die(house):
+    for party in parties(house):
+        dealt = party.game.dice_in_play
+        for _ in range(2000):
+            if not party.game.winner:
+                party.take(party.sensible())
+                assert len({said.bid for said in party.game.bids}) == len(party.game.bids)
+        assert party.game.winner
+        assert len(party.referee.log.verdicts) == dealt - party.game.dice_in_play
+
+
+def test_any_action_leaves_a_sound_position_or_is_refused_in_words_and_changes_nothing(house):
+    refusals = set()
+    for party in parties(house):
+        for _ in range(3000):
+            before = party.referee.log, party.referee.view(), party.referee.cue
+            try:
+                party.take(party.next_action())
+            except RefusedError as refused:
+                refusals.add(worded(refused.why) and refused.why.key)
+                assert (party.referee.log, party.referee.view(), party.referee.cue) == before
+            view = party.referee.view()
+            check_position(view.game)
+            assert view.game.call or not (view.dice or view.question)
+            notes = [call_note(view.ruling), *verdict_notes(view.ruling, view.game)] if view.ruling else []
+            assert all(map(worded, [view.question.note] if view.question else notes))
+            if party.game.winner:
+                break
+        assert party.game.winner
+    assert len(refusals) > 15
+
+
+def test_undo_retraces_every_position(house):
+    for party in parties(house):
+        positions = [party.game]
+        for events in party.play(150):
+            for event in events:
+                if not isinstance(event, Kept):
+                    positions = positions[:-1] if isinstance(event, Undone) else [*positions, event.game]
+        for position in reversed(positions[:-1]):
+            party.take(Undo())
+            assert party.game == position
+        assert len(party.referee.log.steps) == 1
+
+
+def test_an_export_replays_to_the_same_positions_and_verdicts(house):
+    def course(log):
+        return [(step.game, step.verdict) for step in log.steps if not isinstance(step.move, moves.Unsettled)]
+
+    made = set()
+    for party in parties(house):
+        made |= {type(event.move) for events in party.play(150) for event in events if isinstance(event, Step)}
+        record = export_record(party.referee.log)
+        replayed = Replayer().replay(record)
+        assert replayed.error is None, record
+        assert course(replayed.log) == course(party.referee.log)
+        assert export_record(replayed.log) == record
+    assert made == set(moves.Move.__args__) - {moves.Start}
+
+
+def test_the_journal_gives_back_the_live_log(house, places):
+    journal = Journal(places.journal)
+    for number, party in enumerate(parties(house, 10)):
+        list(party.play(150))
+        journal.append(f"game-{number}", party.events, 0)
+        assert journal.archive.log(f"game-{number}") == fold(party.events) == party.referee.log
+    journal.close()
