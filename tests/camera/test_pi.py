@@ -1,4 +1,5 @@
 import importlib
+import math
 import os
 import sys
 import threading
@@ -9,6 +10,7 @@ import pytest
 
 from tabletop.camera import pi, supervised
 from tabletop.camera.base import Tuning
+from tabletop.camera.profiles import known_profiles
 from tabletop.camera.supervised import Limits, Supervised
 from tabletop.text.wording import say
 from tests.camera.fake_picamera2 import WHOLE_VIEW
@@ -172,3 +174,9 @@ def test_auto_prefers_the_pi_camera_and_takes_a_webcam_only_without_one(rig, usb
     assert fault_of(opened, "auto").key == "camera-busy"
     rig.model = None
     assert opened("auto").optics.name == "Acme_Cam"
+
+
+@pytest.mark.parametrize("profile", known_profiles().values(), ids=known_profiles())
+def test_every_profile_gives_a_readable_die_from_90_cm(profile):
+    across_mm = 2 * 900 * math.tan(math.radians(profile.optics.view_degrees[0] / 2))
+    assert 14 * profile.mode.picture[0] / across_mm >= 24
