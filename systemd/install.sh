@@ -43,7 +43,8 @@ install_packages() {
         fi
     done
     if on_a_pi; then packages+=(avahi-daemon); fi
-    DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends -o DPkg::Lock::Timeout=120 "${packages[@]}"
+    DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends -o DPkg::Lock::Timeout=120 \
+        "${packages[@]}" >/dev/null || fail "apt failed (see above). Mend that and try again."
 }
 
 add_user() {
