@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 
 from tabletop.history.exports import Facts, player_facts
@@ -79,7 +78,8 @@ def _course(rounds: Sequence[Round]) -> list[Facts]:
 def _round(settled: Round, language: Language) -> Facts:
     ruling, game = settled.ruling, settled.ruling.before
     hands = known_hands(ruling)
-    others = Counter(settled.faces) - Counter(face for hand in hands.values() for face in hand)
+    # Doubtful dice are shown as they were read, so that the dice on the screen add up to the count.
+    others = [reading.die.face for reading in ruling.dice if reading.owner not in hands]
     return {
         "number": settled.number,
         "in_play": game.dice_in_play,
@@ -99,11 +99,12 @@ def _round(settled: Round, language: Language) -> Facts:
         ],
         "call": say(verdicts.call_note(ruling), language),
         "count": " ".join(say(part(ruling), language) for part in (verdicts.count_note, verdicts.outcome_note)),
+        "counted": ruling.verdict.count,
         "change": ruling.verdict.change,
         "result": say(verdicts.change_note(ruling), language),
         "sequel": " ".join(say(said, language) for said in verdicts.sequel_notes(ruling, settled.after)),
         "hands": [{"name": name, "seat": game.player(name).seat, "faces": faces} for name, faces in hands.items()],
-        "other_faces": sorted(others.elements()),
+        "other_faces": sorted(others if ruling.dice else settled.faces),
         "pictured": ruling.evidence is not None,
         "dice": [
             {"x": die.x, "y": die.y, "size": die.size, "face": die.face}

@@ -30,7 +30,7 @@ function ticks(most) {
   return range(0, Math.ceil(most / step)).map((count) => count * step);
 }
 
-const [LEFT, RIGHT, HIGH, LOW, LABEL] = [30, 262, 12, 200, 15];
+const [LEFT, RIGHT, HIGH, LOW, LABEL] = [30, 240, 12, 200, 15];
 const DASHES = ["none", "7 4", "0.1 5", "10 4 0.1 4", "3 4"];
 
 /** Each leader's wins so far. `course` is [games finished, [wins of each name]]. */
@@ -46,9 +46,9 @@ export function raceChart({ names, course }) {
   const line = (name, at) =>
     svg("g", { class: `racer seat-${[3, 2, 1, 4, 6][at]}` },
       svg("polyline", { points: course.map(([played, wins]) => `${x(played)},${y(wins[at])}`).join(" "), "stroke-dasharray": DASHES[at] }),
-      svg("path", { d: `M${RIGHT} ${y(totals[at])}L${RIGHT + 9} ${labelY(at)}` }),
+      svg("polyline", { points: `${RIGHT + 9},${labelY(at)} ${RIGHT + 28},${labelY(at)}`, "stroke-dasharray": DASHES[at] }),
       svg("circle", { cx: RIGHT, cy: y(totals[at]), r: 3 }),
-      svg("text", { x: RIGHT + 12, y: labelY(at) + 4 }, `${totals[at]} ${short(name)}`));
+      svg("text", { x: RIGHT + 34, y: labelY(at) + 4 }, `${totals[at]} ${short(name)}`));
   const words = names.map((name, at) => t("history-race-of", { name, count: totals[at] })).join("; ");
   return svg("svg", { class: "race", viewBox: "0 0 380 238", role: "img", "aria-label": words },
     levels.map((wins) => [

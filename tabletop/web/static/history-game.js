@@ -19,7 +19,13 @@ function framing(dice, width, height) {
 }
 
 function picture(game, round) {
-  const frame = h("div", { class: "photo" });
+  const enlarge = (event) => {
+    const [box, enlarged] = [frame.getBoundingClientRect(), frame.getAttribute("aria-pressed") !== "true"];
+    const tapped = event.detail > 0; // a key press has no place
+    if (enlarged) frame.style.setProperty("--at", tapped ? `${event.clientX - box.left}px ${event.clientY - box.top}px` : "center");
+    frame.setAttribute("aria-pressed", enlarged);
+  };
+  const frame = h("button", { class: "photo", title: t("history-enlarge"), "aria-pressed": "false", onclick: enlarge });
   const ring = ({ x, y, size, face }) =>
     mark(round, face) && ["edge", mark(round, face)].map((kind) =>
       svg("circle", { class: kind, cx: x, cy: y, r: size * 0.78, pathLength: 16, "stroke-width": size * (kind === "edge" ? 0.24 : 0.13) }));
@@ -27,7 +33,8 @@ function picture(game, round) {
     const [x, y, width, height] = framing(round.dice, image.naturalWidth, image.naturalHeight);
     const shares = { left: -x / width, top: -y / height, zoom: image.naturalWidth / width, shape: width / height };
     for (const [name, share] of Object.entries(shares)) frame.style.setProperty(`--${name}`, share);
-    frame.append(image, svg("svg", { viewBox: `${x} ${y} ${width} ${height}`, "aria-hidden": "true" }, round.dice.map(ring)));
+    const rings = svg("svg", { viewBox: `${x} ${y} ${width} ${height}`, "aria-hidden": "true" }, round.dice.map(ring));
+    frame.append(h("span", null, image, rings));
   };
   const onerror = () => frame.replaceWith(h("p", { class: "quiet small" }, t("history-no-picture")));
   const image = h("img", { alt: t("history-picture"), onload, onerror, src: `/history/data/games/${game.id}/${round.number}.jpg` });
@@ -35,11 +42,12 @@ function picture(game, round) {
 }
 
 function hands(round) {
+  const known = round.hands.length > 0 || round.other_faces.length > 0;
   const hand = (label, faces) =>
     h("li", null, h("span", { class: "who" }, label),
       h("span", { class: "faces", role: "img", "aria-label": faces.map((face) => faceWord(face)).join(", ") },
         faces.map((face) => h("span", { class: `shown ${mark(round, face)}` }, die(face)))));
-  if (!round.hands.length && !round.other_faces.length) return h("p", { class: "quiet small" }, t("history-count-given"));
+  if (!known) return h("div", { class: "given felt" }, bid([round.counted, round.face]), h("p", { class: "small" }, t("history-count-given")));
   const key = (kind, word) => h("span", { class: "row" }, h("span", { class: `shown swatch ${kind}` }), t(word));
   return [
     h("ul", { class: round.other_faces.length ? "shown-hands pooled" : "shown-hands" },
@@ -57,8 +65,8 @@ function bids(round) {
       bid(said.bid),
       meter(said.chance, said.bluff ? "bluffed" : said.knew_hand ? "" : "public"),
       h("span", { class: "chance" }, percent(said.chance),
-        !said.knew_hand && [h("span", { "aria-hidden": "true" }, "*"), h("span", { class: "unseen" }, ` ${t("history-public")}`)]),
-      h("span", { class: "bluff" }, said.bluff && t("history-bluff")));
+        !said.knew_hand && h("span", { class: "unseen" }, ` ${t("history-public")}`)),
+      said.knew_hand ? h("span", { class: "bluff" }, said.bluff && t("history-bluff")) : h("span", { class: "starred", "aria-hidden": "true" }, "*"));
   return h("section", { class: "card stack odds" },
     h("h3", { class: "eyebrow" }, t("history-bids")),
     h("ol", null, round.bids.map(row)),
@@ -75,7 +83,7 @@ const verdict = (round) => [
 export function gameScreen(game) {
   const heading = h("header", { class: "game-heading" },
     h("div", null,
-      h("p", { class: "eyebrow" }, `${t("history-game", game)} · ${when(game.started, { dateStyle: "long", timeStyle: "short" })}`),
+      h("p", { class: "eyebrow" }, `${t("history-game", game)} · ${when(game.started, { dateStyle: "medium", timeStyle: "short" })}`),
       h("h1", { class: "outcome" }, outcome(game.winner))));
   const exported = downloads(t("history-export"), `games/${game.id}`, ["txt", "csv", "json"]);
   if (!game.rounds.length) return [heading, h("p", { class: "card" }, t("history-no-rounds")), exported];

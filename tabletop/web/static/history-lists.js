@@ -45,25 +45,26 @@ export function gamesScreen(data, pending) {
 }
 
 const RATES = [
-  ["history-wins", "wins", "games"],
   ["history-bluffs", "bluffs", "known_bids"],
   ["history-dudos", "dudos_right", "dudos"],
   ["history-calzas", "calzas_right", "calzas"],
 ];
 
-const rate = (part, whole) =>
-  h("div", { class: "rate" },
-    h("strong", null, whole ? percent(part / whole) : "–"),
-    h("span", { class: "quiet" }, whole ? t("history-of", { part, whole }) : t("history-none-yet")),
-    meter(whole ? part / whole : 0));
+const figure = (value, detail, share) =>
+  h("td", { role: "cell" }, h("div", { class: "rate" }, h("strong", null, value), " ", h("span", { class: "quiet" }, detail), meter(share)));
+
+const rate = (part, whole) => (whole ? figure(percent(part / whole), t("history-of", { part, whole }), part / whole) : figure("–", t("history-none-yet"), 0));
 
 function standings(players) {
   const row = (player) =>
-    h("tr", null,
-      h("th", { scope: "row" }, player.name, player.wins > 0 && player.wins === players[0].wins && crown()),
-      RATES.map(([, part, whole]) => h("td", null, rate(player[part], player[whole]))));
-  return h("table", { class: "standings" },
-    h("thead", null, h("tr", null, ["history-player", ...RATES.map(([key]) => key)].map((key) => h("th", { scope: "col", class: "eyebrow" }, t(key))))),
+    h("tr", { role: "row" },
+      h("th", { role: "rowheader" }, player.name, player === players[0] && player.wins > (players[1]?.wins ?? 0) && crown()),
+      figure(player.wins, t("history-of-games", { whole: player.games }), player.win_rate ?? 0),
+      RATES.map(([, part, whole]) => rate(player[part], player[whole])));
+  const headings = ["history-player", "history-wins", ...RATES.map(([key]) => key)];
+  // Laying rows out as grids takes a table's roles away in some browsers, so they are spelled out.
+  return h("table", { class: "standings", role: "table" },
+    h("thead", null, h("tr", { role: "row" }, headings.map((key) => h("th", { role: "columnheader", class: "eyebrow" }, t(key))))),
     h("tbody", null, players.map(row)));
 }
 

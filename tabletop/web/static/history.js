@@ -2,13 +2,14 @@
 import { h, redraw, region } from "./dom.js";
 import { gameScreen } from "./history-game.js";
 import { gamesScreen, playersScreen } from "./history-lists.js";
+import { arrow } from "./history-parts.js";
 import { book, loadWords, t } from "./words.js";
 
 const REDRAW_MS = 1000;
 const asked = new URLSearchParams(location.search);
 const [news, screen] = ["news", "screen"].map((id) => document.getElementById(id));
 const [source, draw] = asked.has("game")
-  ? [`games/${encodeURIComponent(asked.get("game") || "-")}`, gameScreen]
+  ? [`games/${asked.get("game").replace(/\W/g, "") || "-"}`, gameScreen]
   : asked.has("players")
     ? ["players", playersScreen]
     : [`games?page=${encodeURIComponent(asked.get("page") ?? 1)}`, gamesScreen];
@@ -20,7 +21,7 @@ function drawBar() {
   const tabs = document.getElementById("tabs");
   tabs.setAttribute("aria-label", t("history-title"));
   redraw(tabs, tab("/history", "history-games", draw === gamesScreen), tab("/history?players", "history-players", draw === playersScreen),
-    h("a", { class: "button", href: "/" }, t("history-table")));
+    h("a", { class: "button", href: "/" }, arrow(-1), t("history-table")));
   document.title = `${t("history-title")} · Tabletop`;
 }
 
