@@ -43,6 +43,12 @@ class Options:
     port: int | None = None
     opponents: bool = False
     open_browser: bool = False
+    settings_fault: str | None = None
+    """Why the default settings stand in for the owner's."""
+
+
+def _power_off() -> Callable[[], None] | None:
+    return notify.power_off if notify.can_power_off() else None
 
 
 class _Hardware:
@@ -68,14 +74,14 @@ class _Hardware:
         self._desk.notify("lent", None if self.panel else note("hardware-lent"))
 
     def _open_panel(self) -> None:
-        options, power_off = self._options, notify.power_off if notify.can_power_off() else None
+        options = self._options
         opening = open_panel(
             self._desk,
             options.settings,
             pins=options.pins,
             terminal=options.terminal,
             quit=self._stop.set,
-            power_off=power_off,
+            power_off=_power_off(),
         )
         self.panel = self._open.enter_context(opening)
         self._open.callback(self.panel.subscribe(self._speak_for_display))
@@ -119,6 +125,8 @@ def play(options: Options, announce: Callable[[str], None], stop: threading.Even
     with ExitStack() as running:
         desk = Desk(running.enter_context(open_journal(places)), Evidence(places.evidence, settings.evidence.cap_mb))
         running.callback(desk.close)
+        if options.settings_fault:
+            desk.notify("settings", note("settings-unusable", cause=options.settings_fault))
         table = SimulatedTable(desk, options.opponents) if options.camera == "sim" else None
         opener = None if options.camera == "none" else camera_opener(options.camera, settings)
         eyes = running.enter_context(Watching(desk, (lambda _: table) if table else opener, places.calibration))
@@ -136,6 +144,7 @@ def play(options: Options, announce: Callable[[str], None], stop: threading.Even
                 panel=lambda: hardware.panel,
                 simulated=table if options.opponents else None,
                 secret_file=places.root / "page-secret",
+                power_off=_power_off(),
             )
             url = running.enter_context(serving).url
             announce(f"The table's page is at {url}")

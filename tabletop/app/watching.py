@@ -22,6 +22,7 @@ from tabletop.desk.exhibit import Exhibit
 from tabletop.referee import commands
 from tabletop.reveal.layout import Layout, Zone
 from tabletop.reveal.report import Cue, Reading, Report, numbered
+from tabletop.reveal.seats import Seats
 from tabletop.reveal.tracker import CROP_REACH, DiceReader
 from tabletop.reveal.watcher import FRAME_GAP_S, Watcher
 from tabletop.rules import Note, RefusedError, note
@@ -38,9 +39,10 @@ _log = logging.getLogger(__name__)
 
 
 def _read_still(
-    reader: DiceReader, picture: Picture, die_px: float | None, emblem: int
+    reader: DiceReader, picture: Picture, die_px: float | None, emblem: int, cue: Cue | None
 ) -> tuple[tuple[Reading, ...], Exhibit]:
     readings = numbered(reader.candidates(picture, die_px, emblem))
+    readings = Seats().assign(readings, cue.hands) if cue else readings
     crops = {r.id: crop_around(picture, r.die.x, r.die.y, r.die.size * CROP_REACH) for r in readings}
     return readings, Exhibit(picture, crops)
 
@@ -49,7 +51,7 @@ def judge_still(
     desk: Desk, reader: DiceReader, picture: Picture, revision: int, die_px: float | None = None, emblem: int = 1
 ) -> None:
     """Settle the open call on one picture, or ask about it. Raises RefusedError."""
-    readings, exhibit = _read_still(reader, picture, die_px, emblem)
+    readings, exhibit = _read_still(reader, picture, die_px, emblem, desk.cue)
     desk.do(commands.Judge(readings), revision, exhibit)
 
 
@@ -255,6 +257,6 @@ class Watching:
             return
         if self._still is None or self._still[0] != (cue.roll, cue.resumed):
             emblem = self._calibration.layout.emblem
-            self._still = (cue.roll, cue.resumed), *_read_still(self._reader, self._capture(camera), None, emblem)
+            self._still = (cue.roll, cue.resumed), *_read_still(self._reader, self._capture(camera), None, emblem, cue)
         _, readings, exhibit = self._still
         self._desk.see(Report(cue, readings, waited=True), exhibit.frame, exhibit.crops)

@@ -6,11 +6,15 @@ import enum
 import logging
 import os
 import sys
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from tabletop.cli.common import CAMERAS, SettingsFile, StateDir, check_camera, fail, owner_settings, simulated
+from tabletop.storage.places import Places
+
+if TYPE_CHECKING:
+    from tabletop.storage.settings import Settings
 
 
 class Pins(enum.StrEnum):
@@ -22,6 +26,16 @@ class Pins(enum.StrEnum):
 def _has_desktop() -> bool:
     """Without one, Python would start a text browser in the game's own terminal."""
     return sys.platform in ("darwin", "win32") or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+
+
+def _service_settings(places: Places) -> tuple[Settings, str | None]:
+    """A service that stopped at a typing mistake would leave its owner with a dark box and no message."""
+    from tabletop.storage.settings import SettingsError, load_settings
+
+    try:
+        return load_settings(places.settings), None
+    except SettingsError as error:
+        return load_settings(), str(error)
 
 
 def play(
@@ -46,10 +60,9 @@ def play(
     """Referee a live game. Off a Pi, the keyboard stands in for the panel. Ctrl-C stops it; the game is kept."""
     from tabletop.app import play as live
     from tabletop.storage.archive import JournalError
-    from tabletop.storage.places import Places
 
-    places = Places.find(state_dir)
-    chosen = owner_settings(places, settings)
+    places, as_service = Places.find(state_dir), "NOTIFY_SOCKET" in os.environ and settings is None
+    chosen, settings_fault = _service_settings(places) if as_service else (owner_settings(places, settings), None)
     camera = camera or chosen.camera.source
     terminal = bool(sys.stdin and sys.stdout and sys.stdin.isatty() and sys.stdout.isatty())
     if camera == "sim" and state_dir is None:
@@ -69,6 +82,7 @@ def play(
         port,
         opponents and camera == "sim",
         open_browser and _has_desktop(),
+        settings_fault,
     )
     try:
         live.play(options, typer.echo)

@@ -7,11 +7,10 @@ import time
 import uuid
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from tabletop.arrays import Picture
-from tabletop.desk.exhibit import Exhibit
+from tabletop.desk.exhibit import Exhibit, Exhibits
 from tabletop.desk.shelf import Shelf
 from tabletop.desk.snapshot import LiveView, Snapshot
 from tabletop.referee import commands, moves
@@ -19,11 +18,10 @@ from tabletop.referee.commands import Command
 from tabletop.referee.events import Event, Step
 from tabletop.referee.referee import Referee
 from tabletop.reveal.count import Question
-from tabletop.reveal.report import Cue, Reading, Report
+from tabletop.reveal.report import Cue, Report
 from tabletop.rules import Note, RefusedError, note
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal
-from tabletop.vision.pictures import crop_around
 
 LIVE_VIEW_ASKED_S, LIVE_VIEW_OPEN_S = 30, 300
 Listener = Callable[[Snapshot], None]
@@ -42,15 +40,13 @@ class Desk:
         self.archive, self.evidence, self._clock = journal.archive, evidence, clock
         self._lock = threading.RLock()
         self._shelf = Shelf(journal, calendar)
-        self._referee = Referee(self._shelf.opening_log, lambda: uuid.uuid4().hex if self._exhibit else None)
+        self._referee = Referee(self._shelf.opening_log, self._name_evidence)
         self._listeners: list[Listener] = []
         self._notices: dict[str, Note] = {}
         self._holders: set[str] = set()
         self._blind = False
         self._live_view: tuple[LiveView, float] = ("closed", 0)
-        self._exhibit: Exhibit | None = None
-        self._ruled_on: Exhibit | None = None
-        """The last verdict's, for corrections that follow it."""
+        self._exhibits = Exhibits(evidence)
         self.snapshot = Snapshot(self._referee.view())
         self.cue: Cue | None = None
         self._publish()
@@ -89,17 +85,15 @@ class Desk:
                 self._referee.resume(self._shelf.go_back())
                 events = []
             else:
-                kept, self._exhibit = self._exhibit, exhibit or self._exhibit
-                try:
-                    events = self._referee.do(command)
-                except RefusedError:
-                    self._exhibit = kept
-                    raise
+                if exhibit and before.game and before.game.call:
+                    self._exhibits.put(before.game.roll, exhibit)
+                events = self._referee.do(command)
             if isinstance(command, moves.Start):
                 self._shelf.begin(log)
-                self._exhibit = self._ruled_on = None
+                self._exhibits.clear()
             if isinstance(command, commands.CorrectDie | commands.AddDie):
-                self._keep_correction(command, before.ruling.dice if before.ruling else before.dice)
+                game, dice = (before.ruling.before, before.ruling.dice) if before.ruling else (log.game, before.dice)
+                self._exhibits.keep_correction(game.roll, command, dice)
             self._shelf.resume()
             self._live_view = ("closed", 0)
             self._commit(events)
@@ -107,10 +101,7 @@ class Desk:
     def see(self, report: Report, frame: Picture, crops: Mapping[int, Picture]) -> None:
         with self._lock:
             if report.cue == self.cue and report.readings and self._referee.watching:
-                if self._exhibit and (report.closed or crops.keys() <= self._exhibit.crops.keys()):
-                    self._exhibit = replace(self._exhibit, crops=crops)
-                else:
-                    self._exhibit = Exhibit(frame, crops, too_late=report.closed)
+                self._exhibits.watched(self._referee.log.game.roll, frame, crops, report.closed)
             self._commit(self._referee.see(report))
 
     def hold(self, holder: str, held: bool) -> None:
@@ -177,42 +168,32 @@ class Desk:
     def close(self) -> None:
         with self._lock:
             self._shelf.close()
+            self._exhibits.clear()
         self.evidence.close()
 
     def _set_live_view(self, state: LiveView) -> None:
         self._live_view = state, self._clock() + (LIVE_VIEW_OPEN_S if state == "open" else LIVE_VIEW_ASKED_S)
         self._publish()
 
-    def _keep_correction(self, command: commands.CorrectDie | commands.AddDie, dice: tuple[Reading, ...]) -> None:
-        if (exhibit := self._exhibit or self._ruled_on) is None:
-            return
-        if isinstance(command, commands.CorrectDie):
-            read = next((reading.die for reading in dice if reading.id == command.id), None)
-            crop = exhibit.crops.get(command.id)
-        elif command.x >= 0 and dice and not exhibit.too_late and not self._referee.log.game.call:
-            read, crop = None, crop_around(exhibit.frame, command.x, command.y, dice[0].die.size)
-        else:
-            return
-        if crop is not None:
-            self.evidence.keep_correction(uuid.uuid4().hex, crop, read, command.face)
+    def _name_evidence(self) -> str | None:
+        return uuid.uuid4().hex if self._exhibits.get(self._referee.log.game.roll) else None
 
     def _commit(self, events: list[Event]) -> None:
         for step in events:
-            if isinstance(step, Step) and isinstance(step.move, moves.Counted) and step.evidence and self._exhibit:
-                self.evidence.keep(step.evidence, partial(self._exhibit.of_verdict, step.move.dice, step.move.unseen))
-                self._ruled_on = self._exhibit
+            if isinstance(step, Step) and isinstance(step.move, moves.Counted) and step.evidence:
+                self._exhibits.keep_verdict(step.game.roll - 1, step.evidence, step.move)
         if events:
             self._shelf.append(events)
-        if self._referee.log.steps and not self._referee.log.game.call:
-            self._exhibit = None
+            if not (log := self._referee.log).game.call and not log.kept:
+                self._exhibits.put(log.game.roll, None)
         self._publish()
 
     def _publish(self, **changes: Any) -> None:
-        view, live_view, trouble = self._referee.view(), self._live_view[0], self._shelf.trouble
-        notices = [*([note("not-saving", cause=trouble)] if trouble else []), *self._notices.values()]
+        view, live_view = self._referee.view(), self._live_view[0]
+        notices = [*self._shelf.notices, *self._notices.values()]
         if self._blind and view.game and view.game.call and not view.dice:
             view = replace(view, question=Question(note("give-the-count")), offers_ok=False)
-        exhibit = (self._exhibit or self._ruled_on) if view.dice else None
+        exhibit = self._exhibits.get(view.game.roll) if view.game and view.dice else None
         self.cue = self._referee.cue
         snapshot = replace(
             self.snapshot,

@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
+import uuid
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from tabletop.arrays import Picture
+from tabletop.referee.commands import AddDie, CorrectDie
+from tabletop.referee.moves import Counted
 from tabletop.reveal.report import Reading
+from tabletop.storage.evidence import Evidence
+from tabletop.vision.pictures import crop_around
 
 _BLANK = (46, 58, 30)
+_MOST_MISSED = 30
 
 
 @dataclass(frozen=True)
@@ -23,7 +30,8 @@ class Exhibit:
 
     def of_verdict(self, dice: Sequence[Reading], unseen: int) -> Picture:
         """With dice unseen the round could be undone and played on, so then only the counted dice are shown."""
-        picture = np.full_like(self.frame, _BLANK) if unseen or self.too_late else self.frame.copy()
+        all_in_the_open = not unseen and not self.too_late and all(reading.id in self.crops for reading in dice)
+        picture = self.frame.copy() if all_in_the_open else np.full_like(self.frame, _BLANK)
         for reading in dice:
             if (crop := self.crops.get(reading.id)) is not None:
                 left, top = round(reading.die.x) - len(crop) // 2, round(reading.die.y) - len(crop) // 2
@@ -31,3 +39,54 @@ class Exhibit:
                 area = picture[max(0, top) :, max(0, left) :][: crop.shape[0], : crop.shape[1]]
                 area[:] = crop[: area.shape[0], : area.shape[1]]
         return picture
+
+
+class Exhibits:
+    """Those of this roll and the last, by roll: a verdict can be corrected, or undone and judged again."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        self._evidence = evidence
+        self._by_roll: dict[int, Exhibit] = {}
+        self._last_kept: str | None = None
+        self._missed: list[tuple[int, Picture, int]] = []
+        """The roll, crop and face of each die that players added. The crop waits, since it might show under a cup."""
+
+    def get(self, roll: int) -> Exhibit | None:
+        return self._by_roll.get(roll)
+
+    def put(self, roll: int, exhibit: Exhibit | None) -> None:
+        self._by_roll = {old: kept for old, kept in self._by_roll.items() if old == roll - 1}
+        if exhibit:
+            self._by_roll[roll] = exhibit
+
+    def watched(self, roll: int, frame: Picture, crops: Mapping[int, Picture], closed: bool) -> None:
+        old = self.get(roll)
+        nothing_new = old and (closed or crops.keys() <= old.crops.keys())
+        self.put(roll, replace(old, crops=crops) if old and nothing_new else Exhibit(frame, crops, too_late=closed))
+
+    def keep_verdict(self, roll: int, name: str, counted: Counted) -> None:
+        if (exhibit := self.get(roll)) and name != self._last_kept:
+            self._last_kept = name
+            self._evidence.keep(name, partial(exhibit.of_verdict, counted.dice, counted.unseen))
+            self._keep_missed(before=roll)
+
+    def keep_correction(self, roll: int, command: CorrectDie | AddDie, dice: Sequence[Reading]) -> None:
+        if not (exhibit := self.get(roll)):
+            return
+        if isinstance(command, CorrectDie) and command.id in exhibit.crops:
+            read = next((reading.die for reading in dice if reading.id == command.id), None)
+            self._evidence.keep_correction(uuid.uuid4().hex, exhibit.crops[command.id], read, command.face)
+        elif isinstance(command, AddDie) and command.x >= 0 and dice and not exhibit.too_late:
+            crop = crop_around(exhibit.frame, command.x, command.y, dice[0].die.size)
+            self._missed = [*self._missed[-_MOST_MISSED:], (roll, crop, command.face)]
+
+    def _keep_missed(self, before: float) -> None:
+        for roll, crop, face in self._missed:
+            if roll < before:
+                self._evidence.keep_correction(uuid.uuid4().hex, crop, None, face)
+        self._missed = [missed for missed in self._missed if missed[0] >= before]
+
+    def clear(self) -> None:
+        """The game is off the table."""
+        self._keep_missed(before=float("inf"))
+        self._by_roll = {}

@@ -9,6 +9,7 @@ from dataclasses import asdict
 
 from tabletop.desk.snapshot import Preferences
 from tabletop.referee.events import Event, Log, Undone
+from tabletop.rules import Note, note
 from tabletop.storage.journal import Journal
 
 ANOTHER_DAY_S = 6 * 3600
@@ -38,8 +39,9 @@ class Shelf:
         self._left_at = None
 
     @property
-    def trouble(self) -> str | None:
-        return self._journal.trouble
+    def notices(self) -> list[Note]:
+        trouble, offer = self._journal.trouble, self._journal.notice
+        return [*([note("not-saving", cause=trouble)] if trouble else []), *([offer] if offer else [])]
 
     @property
     def can_go_back(self) -> bool:

@@ -10,10 +10,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from tabletop.reveal.report import Hands, Reading
-from tabletop.reveal.tracks import Track, colour_gap, edges_apart
+from tabletop.reveal.tracks import colour_gap, edges_apart
 from tabletop.vision.die import Die
 
 _TELLS_APART = 16.0  # the colour gap between two seats' dice that can be relied on
+_PLAINLY_A_DIE = 0.9
 _AT_THE_SEAT = 7.0  # edges
 
 
@@ -52,7 +53,10 @@ class Seats:
         self._seats: dict[str, _Seat] = {}
 
     def learn(self, dice: Sequence[Die], hands: Hands) -> None:
-        """`dice` are all the dice of one reveal."""
+        """From the dice of one reveal, if they are all there."""
+        dice = [die for die in dice if die.real >= 0.5]
+        if len(dice) != sum(held for _, held in hands) or any(die.real < _PLAINLY_A_DIE for die in dice):
+            return
         by_place = _groups(dice, len(hands), edges_apart, 2.5)
         by_colour = _groups(dice, len(hands), lambda a, b: colour_gap(a.colour, b.colour), _TELLS_APART / 2)
         for groups in filter(None, (by_place, by_colour)):
@@ -66,9 +70,14 @@ class Seats:
             if fits:
                 return
 
-    def assign(self, tracks: Sequence[Track], hands: Hands) -> tuple[Reading, ...]:
-        if not all(name in self._seats for name, _ in hands):
-            return tuple(Reading(track.id, track.die) for track in tracks)
+    def _known(self, hands: Hands) -> bool:
+        return all(name in self._seats for name, _ in hands)
+
+    def assign(self, unowned: Sequence[Reading], hands: Hands) -> tuple[Reading, ...]:
+        if not self._known(hands):
+            self.learn([reading.die for reading in unowned], hands)
+        if not self._known(hands):
+            return tuple(unowned)
         seats = {name: self._seats[name] for name, _ in hands}
         coloured = all(
             colour_gap(a.colour, b.colour) > _TELLS_APART for a, b in itertools.combinations(seats.values(), 2)
@@ -79,15 +88,15 @@ class Seats:
             gap, matched = min((colour_gap(die.colour, seat.colour), name) for name, seat in seats.items())
             return [matched] * (coloured and gap < 1.5 * _TELLS_APART) + [placed] * (away < _AT_THE_SEAT * die.size)
 
-        def plainest_first(track: Track) -> tuple[bool, int, float]:
-            names = claimants(track.die)
-            return track.die.real < 0.5, len(set(names)) - len(names), -track.die.real
+        def plainest_first(seen: Reading) -> tuple[bool, int, float]:
+            names = claimants(seen.die)
+            return seen.die.real < 0.5, len(set(names)) - len(names), -seen.die.real
 
         room, readings = dict(hands), []
-        for track in sorted(tracks, key=plainest_first):
-            names = claimants(track.die)
+        for seen in sorted(unowned, key=plainest_first):
+            names = claimants(seen.die)
             owner = next((name for name in names if room[name]), None)
             if owner:
                 room[owner] -= 1
-            readings.append(Reading(track.id, track.die, owner or next(iter(names), None), coloured and not owner))
+            readings.append(Reading(seen.id, seen.die, owner or next(iter(names), None), coloured and not owner))
         return tuple(sorted(readings, key=lambda reading: reading.id))

@@ -37,6 +37,11 @@ class Tracker:
         """Frames were missed for long enough that anything may have happened."""
         self._motion, self.tracks = None, []
 
+    def handled(self, track: Track) -> bool:
+        """Whether a die is out of view under something that moves."""
+        die = track.die
+        return not track.in_view and self._motion is not None and self._motion.moving(die.x, die.y, 3 * die.size)
+
     def look(self, picture: Picture, now: float) -> None:
         if self._motion is None or self._motion.shape != picture.shape:
             self._motion, self.tracks = Motion(picture, self.die_px), []

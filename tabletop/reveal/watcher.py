@@ -12,11 +12,11 @@ from tabletop.reveal.report import Cue, Reading, Report
 from tabletop.reveal.seats import Seats
 from tabletop.reveal.tracker import DiceReader, Tracker
 from tabletop.reveal.tracks import Past, Track
-from tabletop.vision.die import SURE
 
 FRAME_GAP_S = 0.1
 """Frames closer than this are skipped: a die must lie still for at least this long to be at rest."""
-QUIET_S = 2.5
+QUIET_S, LONGEST_WAIT_S = 2.5, 6.0
+"""The longer wait is for the first cup to come up, or for a hand to leave the dice that it hides."""
 _SCOOPED_S, _ONE_CUP_COVERED_S = 1.5, 6.0
 _PEEK_S = 1.5
 _JUST_LIFTED_S = 3.0
@@ -33,6 +33,8 @@ class _Reveal:
     """When the live dice last changed, or the call came."""
     shown: float
     """When a fair share of them was last in view."""
+    stirred: float = -math.inf
+    """When something last moved over a die that has gone out of view."""
     live: list[Track] = field(default_factory=list)
     fullest: list[Track] = field(default_factory=list)
     closed: float | None = None
@@ -57,8 +59,8 @@ class Watcher:
         self._cue: Cue | None = None
         self._reveal: _Reveal | None = None
         self._last_roll: tuple[int, int] | None = None
-        self._aftermath = 0
-        """How many dice the last reveal left lying, until they are scooped."""
+        self._aftermath: list[Track] = []
+        """The dice that the last reveal left lying, until they are scooped."""
         self._looked = self._drift_checked = -math.inf
         self._shape: tuple[int, ...] = (1, 1)
         self.drift = Drift()
@@ -122,8 +124,9 @@ class Watcher:
 
     def _change_roll(self, before: Cue, cue: Cue) -> None:
         shown = _solid(self._reveal.fullest) if self._reveal else []
-        if len(shown) == before.in_play and all(track.die.real >= SURE for track in shown):
-            self._seats.learn([track.die for track in shown], before.hands)
+        self._seats.learn([track.die for track in shown], before.hands)
+        if cue.roll[0] != before.roll[0]:
+            self._seats = Seats()  # a new game, perhaps with the colours swapped
         undone = cue.roll == self._last_roll
         doubted = self._sorted_out(before, self._reveal.opened)[1] if self._reveal else []
         for track in self._tracker.tracks:
@@ -131,11 +134,13 @@ class Watcher:
                 track.past = Past.VOUCHED if undone else Past.UNKNOWN
             elif track.past in (Past.NEW, Past.VOUCHED):
                 track.past = Past.UNKNOWN if track in doubted or undone else Past.SPENT
-        self._aftermath = 0 if undone else _in_view(shown)
+        self._aftermath = [] if undone else [track for track in shown if track.in_view]
         self._last_roll, self._reveal = before.roll, None
 
     def _bid_logged(self, now: float) -> None:
-        self._aftermath = 0
+        if 2 * _in_view(self._aftermath) > len(self._aftermath):
+            return  # logged early, with the last round still on the table
+        self._aftermath = []
         if self._reveal and self._reveal.closed is None:
             return  # logged late, with the cups already up
         if self._reveal:
@@ -155,8 +160,10 @@ class Watcher:
                 if track.past is Past.NEW:
                     track.past = Past.SPENT  # cups that came up after the verdict, and dice being pushed about
             spent = [track for track in _solid(tracks) if track.past is Past.SPENT]
-            if sum(track.lost is None or now - track.lost < _SCOOPED_S / 2 for track in spent) * 2 <= self._aftermath:
-                self._aftermath = 0
+            if sum(track.lost is None or now - track.lost < _SCOOPED_S / 2 for track in spent) * 2 <= len(
+                self._aftermath
+            ):
+                self._aftermath = []
         elif self._reveal is None or self._reveal.bid_since_closing:
             self._tracker.tracks = [
                 track
@@ -182,10 +189,12 @@ class Watcher:
         if reveal.closed is not None:
             return Report(cue, self._readings(reveal.fullest, cue), waited=True, closed=True)
         unvouched = len(unknown) if len(_solid(live)) + len(unknown) == cue.in_play else 0
-        return Report(cue, self._readings(live, cue), now - reveal.changed >= QUIET_S, unvouched=unvouched)
+        expecting = not (_solid(live) or unvouched) or now - reveal.stirred < 1
+        waited = now - reveal.changed >= (LONGEST_WAIT_S if expecting else QUIET_S)
+        return Report(cue, self._readings(live, cue), waited, unvouched=unvouched)
 
     def _readings(self, tracks: list[Track], cue: Cue) -> tuple[Reading, ...]:
-        return self._seats.assign(tracks, cue.hands)
+        return self._seats.assign([Reading(track.id, track.die) for track in tracks], cue.hands)
 
     def _advance(self, reveal: _Reveal, live: list[Track], cue: Cue, now: float) -> None:
         fullest = len(_solid(reveal.fullest))
@@ -196,6 +205,8 @@ class Watcher:
         if _solid(live) != _solid(reveal.live):
             reveal.changed = now
         reveal.live = live
+        if any(track.past is Past.NEW and self._tracker.handled(track) for track in self._tracker.tracks):
+            reveal.stirred = now
         if len(_solid(live)) >= min(fullest, cue.in_play):
             reveal.fullest = live
         if 4 * _in_view(live) > fullest or not fullest:

@@ -70,19 +70,22 @@ class Reader:
     def candidates(self, picture: Picture, die_px: float | None = None, emblem: int = 1) -> list[Die]:
         """As `read`, with the things that are probably not dice left in: a verdict must weigh those too."""
         pyramid = Pyramid(picture)
+        return self.judge(pyramid, self.mark(pyramid, die_px), emblem)
+
+    def mark(self, pyramid: Pyramid, die_px: float | None) -> Array:
+        """The first stage: where dice of about this size, or of any size, may be."""
         if die_px is None:
-            steps = math.log(max(max(picture.shape[:2]) / 3 / SMALLEST_DIE_PX, 1), _SEARCH_STEP)
+            steps = math.log(max(max(pyramid.nearest(1)[0].shape[:2]) / 3 / SMALLEST_DIE_PX, 1), _SEARCH_STEP)
             sizes = [SMALLEST_DIE_PX * 1.25 * _SEARCH_STEP**step for step in range(max(1, math.ceil(steps)))]
-            return self.judge(pyramid, self.mark(pyramid, sizes), emblem)
-        marks = self.mark(pyramid, [die_px * _HINT_STRETCH])
+            return np.vstack([self._find(pyramid, size) for size in sizes])
+        marks = self._find(pyramid, die_px * _HINT_STRETCH)
         strong = marks[marks[:, 3] > 0.4, 2]
         if len(strong) and not 0.85 < (measured := float(np.median(strong))) / die_px < 1.45:
-            marks = np.vstack([marks, self.mark(pyramid, [measured])])
-        return self.judge(pyramid, marks, emblem)
+            return np.vstack([marks, self._find(pyramid, measured)])
+        return marks
 
-    def mark(self, pyramid: Pyramid, sizes: list[float]) -> Array:
-        """The first stage: where dice of about these sizes may be."""
-        return np.vstack([finder.find(self._finder, pyramid, size, MARK_THRESHOLD) for size in sizes])
+    def _find(self, pyramid: Pyramid, die_px: float) -> Array:
+        return finder.find(self._finder, pyramid, die_px, MARK_THRESHOLD)
 
     def judge(self, pyramid: Pyramid, marks: Array, emblem: int) -> list[Die]:
         """The second stage: which marks are dice, and what they show."""

@@ -1,0 +1,105 @@
+import json
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+
+from tabletop.assets import asset
+from tabletop.sim.table import DieLook, PropLook, Table, photograph
+from tabletop.vision.annotate import annotate
+from tabletop.vision.runtime import Network
+
+HANDS = [[1, 2, 3, 4, 5], [6, 6, 1, 2], [3, 3, 4, 5, 1], [2, 6]]
+FACES = sorted(face for hand in HANDS for face in hand)
+KNOWN_OUTPUTS = Path(__file__).with_name("known_outputs.json")
+
+
+def faces(dice):
+    return sorted(die.face for die in dice)
+
+
+@pytest.fixture(scope="module")
+def table():
+    return photograph(HANDS, seed=5)
+
+
+@pytest.mark.parametrize("die_px", [None, 25, 36, 48])
+def test_it_reads_a_table_with_no_hint_or_one_a_third_off(reader, table, die_px):
+    dice = reader.read(table, die_px)
+    assert faces(dice) == FACES
+    assert np.median([die.size for die in dice]) == pytest.approx(36, rel=0.1)
+
+
+def test_the_emblem_stands_for_the_face_given(reader, table):
+    assert faces(reader.read(table, 36, emblem=6)) == sorted(6 if face == 1 else face for face in FACES)
+
+
+@pytest.mark.parametrize("die_px", [20, 55, 200])
+def test_it_finds_the_scale_and_the_middle_of_the_top_face(reader, die_px):
+    table = Table(2, 5, (640, 640), die_px, alike=True)
+    (die,) = reader.read(table.draw([(DieLook(0, 5, 0.4), table.middle + 9)]))
+    assert die.face == 5
+    assert (die.x, die.y, die.size) == pytest.approx((329, 329, die_px), abs=die_px * 0.12)
+
+
+def test_dice_of_mixed_sizes_are_all_read(reader):
+    halves = []
+    for die_px, shown in ((26, (2, 3)), (62, (4, 6))):
+        table = Table(2, 5, (400, 400), die_px)
+        halves.append(table.draw([(DieLook(n, f, n), np.array([130 + 130 * n, 200])) for n, f in enumerate(shown)]))
+    assert faces(reader.read(np.hstack(halves))) == [2, 3, 4, 6]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_cups_hands_glasses_and_the_panel_are_not_dice(reader, seed):
+    table = Table(4, seed, (1280, 900))
+    things = [(PropLook(kind), at) for kind, at in zip(("cup", "hand", "glass", "panel"), table.seats, strict=True)]
+    assert reader.read(table.draw(things), 36) == []
+
+
+def test_a_rolling_or_half_covered_die_is_not_sure(reader):
+    table = Table(2, 5, (640, 480))
+    rolling, covered = (DieLook(0, 4, 1, rolling=True), np.array([100, 240])), (DieLook(1, 6), np.array([300, 240]))
+    cup = (PropLook("cup", 2), np.array([404, 240]))
+    assert [die.sure for die in reader.read(table.draw([covered]), 36)] == [True]
+    assert not any(die.sure for die in reader.read(table.draw([rolling, covered, cup]), 36))
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (3, 900), (900, 3), (40, 40)])
+@pytest.mark.parametrize("die_px", [None, 8, 5000])
+def test_any_shape_of_picture_is_read(reader, shape, die_px):
+    assert reader.read(np.full((*shape, 3), 90, np.uint8), die_px) == []
+
+
+def test_annotating_marks_only_the_dice(reader, table):
+    dice = reader.read(table, 36)
+    changed = cv2.absdiff(annotate(table, dice), table).any(2)
+    for die in dice:
+        near = np.s_[int(die.y) - 40 : int(die.y) + 40, int(die.x) - 40 : int(die.x) + 40]
+        assert cv2.absdiff(annotate(table, [die]), table)[near].any()
+        changed[near] = False
+    assert not changed.any()
+
+
+def test_the_weights_are_under_three_megabytes():
+    assert 0 < sum(path.stat().st_size for path in asset("models", "weights").iterdir()) < 3e6
+
+
+def outputs_now():
+    pixels = np.sin(np.arange(3 * 48 * 48) ** 1.5 / 300).reshape(1, 3, 48, 48).astype(np.float32)
+    networks = {name: Network(asset("models", "weights") / f"{name}.onnx", 1) for name in ("finder", "faces")}
+    return {"finder": networks["finder"](pixels * 60).ravel()[::48], "faces": networks["faces"](pixels).ravel()}
+
+
+def test_this_runtime_gives_the_outputs_that_were_recorded_with_the_weights():
+    """After training, record them again with `python -m tests.vision.test_reader`."""
+    known = json.loads(KNOWN_OUTPUTS.read_text())
+    for name, outputs in outputs_now().items():
+        assert outputs.tolist() == pytest.approx(known[name], abs=2e-3)
+
+
+if __name__ == "__main__":
+    KNOWN_OUTPUTS.write_text(
+        json.dumps({k: [round(x, 4) for x in v.tolist()] for k, v in outputs_now().items()}) + "\n"
+    )
