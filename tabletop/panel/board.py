@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
-from gpiozero import LED, Button, Buzzer, PWMOutputDevice
+from gpiozero import LED, Buzzer, DigitalInputDevice, PWMOutputDevice
 
 from tabletop.panel.keys import Contact, Edge
 from tabletop.storage.settings import Settings
@@ -77,7 +77,7 @@ class Board:
         """An edge can be lost, which would leave a button held for ever."""
         for key in tuple(self._down):
             with self._tolerating(f"buttons.{key}"):
-                if (button := self._parts.get(f"buttons.{key}")) is None or not button.is_pressed:
+                if (button := self._parts.get(f"buttons.{key}")) is None or not button.is_active:
                     self._edge(key, "up")
 
     def close(self) -> None:
@@ -86,10 +86,12 @@ class Board:
         self._factory.close()
 
     def _button(self, key: str) -> Any:
-        button = Button(self._settings.buttons[key], bounce_time=BOUNCE_S, pin_factory=self._factory)
-        button.when_pressed = lambda: self._edge(key, "down")
-        button.when_released = lambda: self._edge(key, "up")
-        if button.is_pressed:
+        """gpiozero's Button is this plus a polling thread for holds, which `Fingers` times itself."""
+        pin = self._settings.buttons[key]
+        button = DigitalInputDevice(pin, pull_up=True, bounce_time=BOUNCE_S, pin_factory=self._factory)
+        button.when_activated = lambda: self._edge(key, "down")
+        button.when_deactivated = lambda: self._edge(key, "up")
+        if button.is_active:
             self._edge(key, "jammed")
         return button
 
@@ -106,6 +108,9 @@ class Board:
     def _drop(self, name: str) -> None:
         self._levels.pop(name, None)
         if (part := self._parts.pop(name, None)) is not None:
+            with suppress(Exception):
+                # gpiozero leaves its lgpio callback behind, to raise on the callback thread once the pins reopen.
+                part.pin.when_changed = None
             with suppress(Exception):
                 part.close()
 

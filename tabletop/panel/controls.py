@@ -19,6 +19,7 @@ from tabletop.rules import Note, RefusedError, note
 GUARD_S = 1.0
 REFUSAL_S = 4.0
 BEAT_S = 2.0
+_VERDICTS = ("lost", "gained", "palifico", "won")
 _HOLDER, _STUCK = "panel", "panel-stuck"
 
 
@@ -44,7 +45,7 @@ class Controls:
         self._refusal: Note | None = None
         self._stuck: tuple[str, ...] = ()
         self._shown: object = None
-        self._announced: object = None
+        self._announced: tuple[str, object, int | None] | None = None
         self._tone = (0, "")
         self.face = self._face(now)
 
@@ -141,9 +142,7 @@ class Controls:
         if self._mode:
             return self._mode.look(self._table())
         look = game_look(snapshot, beat)
-        if not snapshot.notices:
-            return look
-        return replace(look, screen=replace(look.screen, foot=(*snapshot.notices, *look.screen.foot)))
+        return replace(look, screen=replace(look.screen, notices=snapshot.notices))
 
     def _face(self, now: float) -> Face:
         snapshot = self._desk.snapshot
@@ -169,7 +168,9 @@ class Controls:
     def _announce(self, stage: str, snapshot: Snapshot) -> None:
         """Each mode has its tune, as has each verdict and each die asked about."""
         game, question = snapshot.view.game, snapshot.view.question
-        news = stage, game and game.roll, question.die if question and stage == "question" else None
-        if self._announced not in (None, news) and not self._refusal:
-            self._sound(stage)
+        roll = snapshot.game_id, game and game.roll
+        news = stage, roll, question.die if question and stage == "question" else None
+        if self._announced and self._announced != news and not self._refusal:
+            old_verdict = stage in _VERDICTS and self._announced[1] == roll
+            self._sound("bidding" if old_verdict else stage)
         self._announced = news

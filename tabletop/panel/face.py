@@ -42,7 +42,9 @@ class Screen:
     lines: tuple[Note, ...] = ()
     big: str = ""
     foot: tuple[Note, ...] = ()
-    """One row, which shows its text a piece at a time."""
+    """One row, which shows its text a piece at a time. It gives way if the lines need the room."""
+    notices: tuple[Note, ...] = ()
+    """These take turns in the foot's row, and never give way."""
     chosen: int | None = None
     """In a list, the line under the cursor."""
     closeup: Closeup | None = None

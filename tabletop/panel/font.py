@@ -30,6 +30,10 @@ _OWN: dict[str, Glyph] = {
     " ": (0, 0),
     "\u00a0": (0, 0),
     "0": (0xF8, 0x104, 0x104, 0x104, 0xF8),  # no slash, which reads as an 8 from across the table
+    "g": (0x60, 0x290, 0x290, 0x290, 0x1F0),  # luma's tails stop at the line, so its g is a 9
+    "p": (0x3F0, 0x110, 0x110, 0x110, 0xE0),
+    "q": (0xE0, 0x110, 0x110, 0x110, 0x3F0),
+    "y": (0x70, 0x280, 0x280, 0x280, 0x1F0),
     "×": (0x88, 0x50, 0x20, 0x50, 0x88),
     "…": (0x100, 0, 0x100, 0, 0x100),
     "·": (0x20,),
@@ -37,12 +41,14 @@ _OWN: dict[str, Glyph] = {
     ",": (0x200, 0x180),
     ":": (0x110,),
     "'": (0x0C,),
-    "¡": (0x1F4,),
+    "¡": (0x3E8,),
     "¿": (0xC0, 0x120, 0x114, 0x100, 0x80),
 }
 
 
 def _plain(letter: str) -> Glyph:
+    if letter in _OWN:
+        return _OWN[letter]
     columns = [column << 2 for column in LCD_FONT[ord(letter)]]
     inked = [at for at, column in enumerate(columns) if column]
     return tuple(columns[inked[0] : inked[-1] + 1]) if inked else ()
@@ -73,8 +79,6 @@ def has_glyph(letter: str) -> bool:
 @lru_cache(512)
 def _glyph(letter: str) -> Glyph:
     """With the gap that follows it."""
-    if letter in _OWN:
-        return (*_OWN[letter], 0)
     if has_glyph(letter):
         base, *marks = list(unicodedata.normalize("NFD", letter))
         return (*(_accented(base, marks[0]) if marks else _plain(base)), 0)
@@ -100,11 +104,11 @@ def wrap(text: str, room: int) -> list[str]:
         pieces = [word] if width(word) <= room else re.findall(r"[^.:\u00a0-]+[.:\u00a0-]*|.", word)
         for at, piece in enumerate(bit for part in pieces for bit in ([part] if width(part) <= room else part)):
             longer = f"{rows[-1]} {piece}" if rows[-1] and not at else rows[-1] + piece
-            if width(longer) <= room:
+            if width(longer.rstrip()) <= room:
                 rows[-1] = longer
             else:
                 rows.append(piece)
-    return rows
+    return [row.rstrip() for row in rows]
 
 
 @lru_cache(128)

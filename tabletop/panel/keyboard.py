@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import os
+import re
+import select
+import sys
 import threading
-from collections.abc import Callable
-
-from blessed import Terminal
+import time
+from collections.abc import Callable, Generator
+from contextlib import closing, suppress
 
 from tabletop.panel.keys import DIGITS, HOLD_S
 
@@ -20,7 +24,39 @@ _LETTERS = {
     "m": "menu",
     "q": "quit",
 }
-_NAMED = {"KEY_ENTER": "ok", "KEY_BACKSPACE": "undo"}
+_ESCAPES = re.compile(r"\x1b(\[[0-9;]*|O)?.?")
+"""Arrows and function keys, which end in letters: the left arrow would be a dudo."""
+
+
+def _typing() -> Generator[str, None, None]:
+    """What has been typed, unechoed and with no need for Enter, several times a second even if it is nothing."""
+    if sys.platform == "win32":
+        import msvcrt
+
+        while True:
+            time.sleep(0 if msvcrt.kbhit() else 0.03)
+            letter = msvcrt.getwch() if msvcrt.kbhit() else ""
+            if letter in ("\x00", "\xe0"):  # the first half of an arrow or a function key
+                msvcrt.getwch()
+            yield letter
+    else:
+        import termios
+        import tty
+
+        terminal = sys.stdin.fileno()
+        as_found = termios.tcgetattr(terminal)
+        tty.setcbreak(terminal)
+        try:
+            while True:
+                if not select.select([terminal], [], [], 0.1)[0]:
+                    yield ""
+                elif typed := os.read(terminal, 1024):
+                    yield _ESCAPES.sub("", typed.decode(errors="ignore"))
+                else:
+                    return
+        finally:
+            with suppress(termios.error):
+                termios.tcsetattr(terminal, termios.TCSANOW, as_found)
 
 
 class Keyboard:
@@ -36,15 +72,13 @@ class Keyboard:
         self._thread.join(3)
 
     def _run(self) -> None:
-        terminal = Terminal()
-        with terminal.cbreak():
-            while not self._stop.is_set():
-                try:
-                    typed = terminal.inkey(timeout=0.2)
-                except (OSError, EOFError):  # the terminal has gone
+        with suppress(OSError), closing(_typing()) as typing:  # the terminal may go away
+            for typed in typing:
+                for letter in typed.lower():
+                    if letter in _LETTERS:
+                        self._press(_LETTERS[letter])
+                if self._stop.is_set():
                     return
-                if key := _LETTERS.get(typed.lower()) or _NAMED.get(typed.name or ""):
-                    self._press(key)
 
     def _press(self, key: str) -> None:
         if key == "quit":

@@ -16,7 +16,7 @@ FIRST_REPEAT_S, REPEAT_S = 0.45, 0.18
 STUCK_S = 8.0
 
 Contact = Literal["down", "up", "jammed"]
-""""jammed" is a contact found closed at the start, which nobody pressed."""
+"""A jammed contact is one found closed at the start, which nobody pressed."""
 
 
 class Edge(NamedTuple):
@@ -41,6 +41,7 @@ class _Held:
     since: float
     due: float | None = None
     """When it next acts for being held, if it still can."""
+    doubled: bool = False
 
 
 class Fingers:
@@ -54,10 +55,12 @@ class Fingers:
             return self._release(key, at)
         if key in self._held:
             return None
-        held = self._held[key] = _Held(at)
-        if contact == "jammed" or (key == self._last_key and key not in STEPS and at < self._not_before):
+        doubled = key == self._last_key and key not in STEPS and at < self._not_before
+        held = self._held[key] = _Held(at, doubled=doubled)
+        if contact == "jammed" or (doubled and key != "ok"):  # a doubled OK can still become a hold
             return None
-        self._last_key, self._not_before = key, at + SAME_PRESS_S
+        if not doubled:
+            self._last_key, self._not_before = key, at + SAME_PRESS_S
         for other in self._held.values():  # a finger still resting on + must not raise the next player's bid
             other.due = None
         if key == "ok":
@@ -92,4 +95,6 @@ class Fingers:
             self._not_before = max(self._not_before, at + CHATTER_S)
         if key != "ok" or held.due is None:
             return None
-        return Press("ok" if at < held.due else "menu")
+        if at >= held.due:
+            return Press("menu")
+        return None if held.doubled else Press("ok")

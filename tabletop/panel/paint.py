@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -48,12 +49,24 @@ class Layout:
         return len(self.body) <= self.body_rows
 
 
+def _cut(name: str, most: int, names: tuple[str, ...]) -> str:
+    if len(name) <= most + 1:
+        return name
+    first = name.split()[0]
+    if len(first) <= most and not any(other.startswith(first) for other in names if other != name):
+        return first
+    # The last letter stays: it is all that tells "Player 1" from "Player 2".
+    return f"{name[: most - 2].rstrip()}…{name[-1]}"
+
+
 def _shortened(text: str, names: tuple[str, ...], most: int) -> str:
-    for name in sorted(names, key=len, reverse=True):
-        if len(name) > most + 1:
-            # The last letter stays: it is all that tells "Player 1" from "Player 2".
-            text = text.replace(name, f"{name[: most - 2].rstrip()}…{name[-1]}")
-    return text
+    """With names cut to about `most` letters, and the short ones kept on one row."""
+
+    def cut(found: re.Match[str]) -> str:
+        name = _cut(found[0], most, names)
+        return name.replace(" ", "\u00a0") if len(name) <= 12 else name
+
+    return re.sub("|".join(map(re.escape, sorted(names, key=len, reverse=True))), cut, text) if names else text
 
 
 def _head(screen: Screen, room: int) -> list[str]:
@@ -67,19 +80,19 @@ def _head(screen: Screen, room: int) -> list[str]:
 @lru_cache(8)
 def lay_out(screen: Screen) -> Layout:
     room = WIDTH - (HEIGHT + 1 if screen.qr else _CROP + 2 if screen.closeup else 0)
-    head, lines = _head(screen, room), [words(line, screen.language) for line in screen.lines]
-    foot = [
-        row
-        for line in screen.foot
-        for row in font.wrap(_shortened(words(line, screen.language), screen.names, 12), room)
-    ]
+    head = _head(screen, room)
+
+    def rows(notes: tuple[Note, ...], length: int) -> list[str]:
+        texts = (_shortened(words(line, screen.language), screen.names, length) for line in notes)
+        return [row for text in texts for row in font.wrap(text, room)]
+
     if screen.chosen is not None:
-        return Layout(room, head, 0, [font.clip(line, room - 8) for line in lines], foot)
-    scales = tuple(_BIG_ROWS) if screen.big else (0,)
-    tries = [(scale, length) for scale in scales for length in _NAME_LENGTHS[: 4 if scale else None]]
-    for scale, length in tries:
-        body = [row for line in lines for row in font.wrap(_shortened(line, screen.names, length), room)]
-        if (layout := Layout(room, head, scale, body, foot)).fits:
+        return Layout(room, head, 0, [font.clip(words(line, screen.language), room - 8) for line in screen.lines], [])
+    notices = rows(screen.notices, 12)
+    foot = notices + rows(screen.foot, 12)
+    tries = [(scale, length, foot) for scale in (_BIG_ROWS if screen.big else (0,)) for length in _NAME_LENGTHS[:-1]]
+    for scale, length, last_row in [*tries, *((0, length, notices) for length in _NAME_LENGTHS)]:
+        if (layout := Layout(room, head, scale, rows(screen.lines, length), last_row)).fits:
             break
     return layout
 
@@ -138,7 +151,7 @@ def paint(screen: Screen, beat: int = 0) -> Image.Image:
     for at, text in enumerate(layout.head):
         write(text, 1, at, 0)
     if scale := layout.scale:
-        left, top = (layout.room - scale * font.width(screen.big)) // 2, row * ROW + 1 + scale - 2 * scale
+        left, top = (layout.room - scale * font.width(screen.big)) // 2, row * ROW + 1 - scale
         image.paste(255, (left, top), font.stamp(screen.big, scale))
         row += _BIG_ROWS[scale]
     first, page = _body_page(layout, screen, beat)
@@ -148,8 +161,12 @@ def paint(screen: Screen, beat: int = 0) -> Image.Image:
         else:
             write(text, 8, row + at)
             write(">" if first + at == screen.chosen else "", 1, row + at)
+    if first + len(page) < len(layout.body):
+        x, y = layout.room - 3, (row + len(page)) * ROW
+        draw.polygon([(x - 2, y - 2), (x + 2, y - 2), (x, y)], fill=255)
     if layout.foot:
-        draw.point([(x, (ROWS - 1) * ROW) for x in range(0, layout.room, 3)], fill=255)
+        if len(page) < layout.body_rows:
+            draw.point([(x, (ROWS - 1) * ROW - 1) for x in range(0, layout.room, 3)], fill=255)
         write(layout.foot[beat % len(layout.foot)], 0, ROWS - 1)
     if screen.qr:
         image.paste(_qr(screen.qr), (WIDTH - HEIGHT, 0))

@@ -59,7 +59,7 @@ def _running_total(tally: Tally) -> tuple[Note, ...]:
 
 
 def _no_game(snapshot: Snapshot) -> Look:
-    screen = join_screen(snapshot, note("panel-new-game"), note("panel-press-players"))
+    screen = join_screen(snapshot, note("panel-start"), note("panel-press-players"))
     return Look("no-game", screen, dict.fromkeys(SEAT_LIGHTS[1:], "blink"), (note("panel-ask-players"),))
 
 

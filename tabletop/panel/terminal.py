@@ -30,7 +30,7 @@ def _qr(link: str) -> Text:
     return Text("\n".join(lines), style="bright_white on black", no_wrap=True)
 
 
-def _screen_lines(face: Face, snapshot: Snapshot) -> list[Text]:
+def _screen_lines(face: Face) -> list[Text]:
     screen = face.screen
     lines = [Text(words(screen.head, screen.language), style="bold reverse")]
     lines += [Text(screen.big, style="bold cyan")] if screen.big else []
@@ -40,8 +40,7 @@ def _screen_lines(face: Face, snapshot: Snapshot) -> list[Text]:
     if screen.closeup:
         across, down = (round(100 * share) for share in screen.closeup.spot)
         lines.append(Text(say(note("panel-die-place", across=across, down=down), screen.language)))
-    hints = (line for line in screen.foot if line not in snapshot.notices)
-    return [*lines, *(Text(words(line, screen.language), style="dim") for line in hints)]
+    return [*lines, *(Text(words(line, screen.language), style="dim") for line in screen.foot)]
 
 
 def _seats(face: Face, snapshot: Snapshot) -> RenderableType:
@@ -70,7 +69,7 @@ def _standing_lines(snapshot: Snapshot) -> list[Text]:
 
 def picture(face: Face, snapshot: Snapshot) -> RenderableType:
     game, link = snapshot.view.game, join_link(snapshot)
-    table = Group(Panel(Group(*_screen_lines(face, snapshot)), width=44), _seats(face, snapshot))
+    table = Group(Panel(Group(*_screen_lines(face)), width=44), _seats(face, snapshot))
     sides = Table.grid(padding=(0, 1))
     sides.add_row(table, _qr(link) if link and (face.screen.qr or not game or game.winner) else "")
     keys = Text(say(note("panel-terminal-keys"), snapshot.preferences.language), style="dim")
@@ -117,7 +116,7 @@ class Terminal:
         while self._mailbox.take():
             assert self._face
             snapshot = self._desk.snapshot
-            line = " | ".join(text.plain for text in (*_screen_lines(self._face, snapshot), *_standing_lines(snapshot)))
+            line = " | ".join(text.plain for text in (*_screen_lines(self._face), *_standing_lines(snapshot)))
             if line not in (written if self._face.beat else list(written)[-1:]):
                 written.append(line)
                 self._console.print(Text(line), soft_wrap=True)

@@ -1,0 +1,195 @@
+"""Random presses with bounce, chords and holds, mixed with a page's commands and a camera's reports.
+
+    python -m benchmarks.presses [COUNT] [--seed N]
+
+It fails at an exception, an illegal game, a hold left on the desk, a mode that cannot be left or a journal that
+does not fold to the game on the table. Time is simulated, except in the figures for a press.
+"""
+
+from __future__ import annotations
+
+import argparse
+import random
+import statistics
+import tempfile
+import time
+from collections import Counter
+from contextlib import closing, suppress
+from pathlib import Path
+
+import numpy as np
+
+from tabletop import rules
+from tabletop.desk import Desk
+from tabletop.panel.controls import Controls
+from tabletop.panel.keys import DIGITS, KEYS, Edge
+from tabletop.panel.paint import paint
+from tabletop.panel.tunes import TUNES
+from tabletop.referee import commands, moves
+from tabletop.referee.commands import Command
+from tabletop.reveal.report import Reading, Report
+from tabletop.rules import FACES, FULL_HAND, PRESETS, Game, RefusedError
+from tabletop.storage.evidence import Evidence
+from tabletop.storage.journal import Journal
+from tabletop.text import LANGUAGES, say
+from tabletop.vision.die import Die
+
+MODES = frozenset({"caller", "correct", "count", "not-a-die", "menu", "live-view"})
+_DEEPEST_MENU = 5
+_NAMES = ("Ana", "María Ángeles Núñez-Peña", "{0} [b]", "李小龙", "Player 2", "a.*")
+_FRAME = np.zeros((48, 64, 3), np.uint8)
+
+
+def check_game(game: Game) -> None:
+    seats = [player.seat for player in game.players]
+    assert seats == sorted(set(seats) & set(range(1, 7))), game
+    assert all(0 <= player.dice <= FULL_HAND for player in game.players), game
+    assert game.playing, game
+    assert (game.turn is None) == (game.winner is not None), game
+    assert game.turn is None or game.player(game.turn).dice, game
+    if said := game.standing:
+        assert said.bid.quantity >= 1, game
+        assert said.bid.face in FACES, game
+    if game.call:
+        assert said, game
+        assert game.call.caller != said.bidder, game
+        assert game.player(game.call.caller).dice, game
+
+
+class Party:
+    def __init__(self, desk: Desk, seed: int) -> None:
+        self.desk, self.chance, self.now = desk, random.Random(seed), 0.0
+        self.controls = Controls(desk, self.now, lambda: None, random.Random(seed))
+        self.stages: Counter[str] = Counter()
+        self.press_ms: list[float] = []
+
+    def wait(self, seconds: float) -> None:
+        self.now += seconds
+        self.controls.tick(self.now)
+        self.check()
+
+    def edge(self, key: str, down: bool) -> None:
+        revision, began = self.desk.snapshot.view.revision, time.perf_counter()
+        self.controls.edge(Edge(key, "down" if down else "up", self.now))
+        if self.desk.snapshot.view.revision != revision:
+            self.press_ms.append(1000 * (time.perf_counter() - began))
+        self.check()
+
+    def check(self) -> None:
+        face, snapshot = self.controls.face, self.desk.snapshot
+        assert face.stage in TUNES
+        assert face.stage == "live-view" or self.desk.held == (face.stage in MODES), face.stage
+        assert set(face.lights.values()) != {"off"}, face.stage
+        if snapshot.view.game:
+            check_game(snapshot.view.game)
+
+    def press(self) -> None:
+        chance = self.chance
+        key = chance.choice((*KEYS, *DIGITS[:3], "ok", "ok", "plus", "dudo"))
+        chord = [key, *(chance.sample(KEYS, chance.randint(1, 3)) if chance.random() < 0.05 else ())]
+        for down in (True, False):
+            for key in chord:
+                for _ in range(chance.randint(1, 3) if chance.random() < 0.15 else 0):
+                    self.edge(key, down)
+                    self.now += 0.002
+                    self.edge(key, not down)
+                self.edge(key, down)
+            if down and chance.random() < 0.1:
+                for _ in range(chance.choice((5, 5, 5, 8, 50))):
+                    self.wait(0.2)
+            self.wait(0.08 if down else chance.choices((0.05, 0.5, 1.2, 3.5, 100), (10, 30, 50, 9, 1))[0])
+            chance.shuffle(chord)
+        face = self.controls.face
+        self.stages[face.stage] += 1
+        paint(face.screen, face.beat)
+        assert all(say(line, face.screen.language) for line in face.prompt)
+
+    def page_command(self) -> Command:
+        chance, game = self.chance, self.desk.snapshot.view.game
+        names = tuple(chance.sample(_NAMES, chance.randint(2, 6)))
+        start = moves.Start(names, chance.choice(list(PRESETS.values())), tuple(chance.randint(1, 3) for _ in names))
+        if game is None:
+            return start
+        name = chance.choice(game.players).name
+        choices: list[Command] = [
+            moves.PlaceBid(chance.choice(rules.legal_bids(game) or [rules.Bid(1, 1)])),
+            moves.MakeCall("dudo"),
+            moves.MakeCall("calza", name),
+            moves.GiveCount(chance.randint(0, game.dice_in_play)),
+            commands.Undo(),
+            chance.choice((start, moves.Reroll(), moves.Leave(name), moves.Rename(name, names[0]))),
+            chance.choice((moves.SetHand(name, chance.randint(0, 5)), moves.Join(names[0], 1, name))),
+        ]
+        return chance.choice(choices)
+
+    def page(self) -> None:
+        draw = self.chance.random()
+        if draw < 0.03:
+            self.desk.ask_live_view()
+        elif draw < 0.06:
+            self.desk.prefer(language=self.chance.choice(LANGUAGES))
+            self.desk.advertise(self.chance.choice((None, "http://tabletop.example:8080")), "123456")
+        else:
+            with suppress(RefusedError):
+                self.desk.do(self.page_command())
+
+    def camera(self) -> None:
+        chance, cue, before = self.chance, self.desk.cue, self.desk.snapshot.view
+        if cue is None:
+            return
+        readings = []
+        for number in range(cue.in_play + chance.choice((0, 0, 0, -1, -2, 1)) if cue.called else 0):
+            faces = set(chance.sample(FACES, 1 if chance.random() < 0.8 else 3))
+            die = Die(chance.uniform(0, 64), 20, 8, tuple((face in faces) / len(faces) for face in FACES))
+            readings.append(Reading(number, die, chance.choice((None, cue.hands[0][0]))))
+        held, closed, uncalled = self.desk.held, chance.random() < 0.05, not cue.called and chance.random() < 0.1
+        report = Report(cue, tuple(readings), True, closed, uncalled=uncalled)
+        self.desk.see(report, _FRAME, {reading.id: _FRAME[:16, :16] for reading in readings})
+        assert not held or self.desk.snapshot.view.game == before.game, "a verdict fell under an open mode"
+
+    def leave_the_mode(self) -> None:
+        """By UNDO, or by walking away."""
+        if self.chance.random() < 0.5 and self.desk.snapshot.live_view != "asked":
+            self.wait(100)
+        for _ in range(_DEEPEST_MENU + 1):
+            if self.controls.face.stage not in MODES:
+                return
+            self.wait(0.4)
+            if self.controls.face.stage in MODES:
+                self.edge("undo", True)
+                self.edge("undo", False)
+        raise AssertionError(f"{self.controls.face.stage} cannot be left")
+
+
+def run(count: int, seed: int, folder: Path) -> Party:
+    with closing(Desk(Journal(folder / "games.sqlite3"), Evidence(folder / "evidence"))) as desk:
+        party = Party(desk, seed)
+        for at in range(count):
+            party.press()
+            if party.chance.random() < 0.08:
+                party.page()
+            if party.chance.random() < 0.3:
+                party.camera()
+            if at % 20 == 0:
+                party.wait(0)
+                party.leave_the_mode()
+        if game_id := desk.snapshot.game_id:
+            assert desk.archive.log(game_id).game == desk.snapshot.view.game, "the journal differs from the table"
+    return party
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("count", nargs="?", type=int, default=100_000)
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        party = run(options.count, options.seed, Path(folder))
+    cuts = statistics.quantiles(party.press_ms, n=100)
+    print(f"{options.count} presses, {party.now / 3600:.0f} simulated hours, no fault.")
+    print(f"A logged press, to disk and to its lights: median {cuts[49]:.2f} ms, 99th percentile {cuts[98]:.1f} ms.")
+    print("Presses ended in:", ", ".join(f"{stage} {count}" for stage, count in party.stages.most_common()))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,126 @@
+"""The panel on mock pins, with a clock that only the test moves."""
+
+import time
+
+import numpy as np
+
+from tabletop.panel.face import LIGHTS
+from tabletop.panel.keys import HOLD_S
+from tabletop.panel.paint import lay_out
+from tabletop.panel.pins import mock_factory
+from tabletop.panel.running import RunningPanel
+from tabletop.referee import moves
+from tabletop.reveal.report import Reading, Report
+from tabletop.rules import Rules
+from tabletop.storage.settings import load_settings
+from tabletop.text import say
+from tabletop.vision.die import Die
+
+NAMES = ("Ana", "Ben", "Cy")
+SHORT = {"+": "plus", "-": "minus"}
+
+
+def die(number, face, owner=None, or_else=None):
+    """A reading that is certain, or torn between two faces."""
+    faces = {face, or_else or face}
+    chances = tuple((side in faces) / len(faces) for side in range(1, 7))
+    return Reading(number, Die(60 + 70 * (number % 8), 80 + 90 * (number // 8), 36, chances), owner)
+
+
+class Bench:
+    def __init__(self, desk, settings=None, power_off=None):
+        self.desk, self.settings, self.now = desk, settings or load_settings(), 100.0
+        self.factory = mock_factory()
+        self.panel = RunningPanel(desk, self.settings, lambda: self.factory, power_off, lambda: self.now)
+
+    def wait(self, seconds=0.0):
+        assert self.panel.settle()
+        self.now += seconds
+        assert self.panel.settle()
+
+    def down(self, key):
+        self.factory.pin(self.settings.buttons[SHORT.get(key, key)]).drive_low()
+        self.wait()
+
+    def up(self, key):
+        self.factory.pin(self.settings.buttons[SHORT.get(key, key)]).drive_high()
+        self.wait()
+
+    def press(self, keys, after=1.1):
+        """Press each of some keys, `after` seconds since the last. "menu" holds OK."""
+        for key in keys.split():
+            self.wait(after)
+            self.down("ok" if key == "menu" else key)
+            if key == "menu":
+                self.wait(HOLD_S + 0.01)
+            self.up("ok" if key == "menu" else key)
+
+    def start(self, names=NAMES, dice=None, **rules):
+        self.desk.do(moves.Start(names, Rules(**rules), dice))
+        self.wait()
+
+    def see(self, readings, frame=None, crops=None, **report):
+        frame = np.zeros((480, 640, 3), np.uint8) if frame is None else frame
+        self.desk.see(Report(self.desk.cue, tuple(readings), **report), frame, crops or {})
+        self.wait()
+
+    def show(self, faces, **report):
+        self.see([die(at, int(face)) for at, face in enumerate(faces.replace(" ", ""))], **report)
+
+    @property
+    def game(self):
+        return self.desk.snapshot.view.game
+
+    @property
+    def dice(self):
+        return [player.dice for player in self.game.players]
+
+    @property
+    def standing(self):
+        said = self.game.standing
+        return said and f"{said.bidder} {said.bid.quantity}x{said.bid.face}"
+
+    @property
+    def stage(self):
+        return self.panel.face.stage
+
+    @property
+    def tune(self):
+        return self.panel.face.tone[1]
+
+    @property
+    def text(self):
+        layout = lay_out(self.panel.face.screen)
+        rows = (*layout.head, self.panel.face.screen.big, *layout.body, *layout.foot)
+        return " ".join(" ".join(rows).split())
+
+    @property
+    def prompt(self):
+        return " ".join(" ".join(say(line) for line in self.panel.prompt()).split())
+
+    def high(self):
+        return {light for light in LIGHTS if self.factory.pin(self.settings.leds[light]).state}
+
+    def leds(self):
+        """The LEDs that are steady and those that blink, read off their pins over one blink."""
+        self.wait(0.01)
+        first = self.high()
+        self.wait(0.25)
+        return first & self.high(), first ^ self.high()
+
+    @property
+    def hertz(self):
+        pin = self.factory.pin(self.settings.buzzer.pin)
+        return pin.frequency if pin.state else 0
+
+
+def until(condition, clue="it never happened"):
+    """For other threads. The limit only keeps a broken test from hanging."""
+    deadline = time.monotonic() + 20
+    while not condition():
+        assert time.monotonic() < deadline, clue
+        time.sleep(0.005)
+
+
+def notices(desk):
+    return " ".join(say(notice) for notice in desk.snapshot.notices)
