@@ -68,7 +68,8 @@ class Log:
             case Step(move, game):
                 bidding_on = isinstance(move, PlaceBid) and move.by is None
                 same_roll = bool(self.steps) and self.game.roll == game.roll
-                return Log((*self.steps, event), self.kept if same_roll and not bidding_on else None)
+                steps = self.steps + (event,)  # noqa: RUF005 (unpacking would copy a long game twice)
+                return Log(steps, self.kept if same_roll and not bidding_on else None)
 
 
 def fold(events: Iterable[Event], log: Log | None = None) -> Log:

@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 
-from tabletop.rules.game import FACES, FULL_HAND, MOST_PLAYERS, Bid, Game, Said
+from tabletop.rules.game import FACES, Bid, Game, Said
 from tabletop.rules.notes import Note, RefusedError, note
 
-_MOST_BIDS = len(FACES) * FULL_HAND * MOST_PLAYERS
-"""No round has more raises. Catching up has no such end, so a round forgets the bids before these."""
+_BIDS_REMEMBERED = 30
+"""Raises run out but catching up never does, so it forgets the round's bids before these."""
 
 
 def _face_barred(game: Game, face: int) -> Note | None:
@@ -71,7 +71,7 @@ def _advice(game: Game, face: int) -> Note:
 
 
 def _logged(game: Game, bidder: str, bid: Bid) -> Game:
-    return replace(game, bids=(*game.bids, Said(bidder, bid))[-_MOST_BIDS:], turn=game.after(bidder))
+    return replace(game, bids=(*game.bids, Said(bidder, bid)), turn=game.after(bidder))
 
 
 def place_bid(game: Game, bid: Bid) -> Game:
@@ -91,4 +91,4 @@ def catch_up(game: Game, bid: Bid, bidder: str) -> Game:
     name = game.acting(bidder).name
     if fault := _impossible(game, bid):
         raise RefusedError("impossible-bid", fault=fault)
-    return _logged(game, name, bid)
+    return _logged(replace(game, bids=game.bids[-_BIDS_REMEMBERED:]), name, bid)

@@ -142,4 +142,4 @@ def test_endless_catching_up_keeps_a_bounded_round():
     game = table()
     for _ in range(300):
         game = rules.catch_up(game, bid("2x2"), "A")
-    assert len(game.bids) == 180
+    assert len(game.bids) == 31
