@@ -15,8 +15,13 @@ if TYPE_CHECKING:
 
 
 def _summary(archive: Archive, stored: StoredGame) -> str:
-    log = archive.log(stored.id)
+    from tabletop.storage.database import DamagedError
+
     started = time.strftime("%Y-%m-%d %H:%M", time.localtime(stored.started))
+    try:
+        log = archive.standing_log(stored)
+    except DamagedError:
+        return f"{stored.number:5}  {started}  damaged"
     players, rounds = ", ".join(player.name for player in log.game.players), len(log.verdicts)
     ending = f"{log.game.winner} won" if log.game.winner else "unfinished"
     return f"{stored.number:5}  {started}  {players}: {rounds} round{'' if rounds == 1 else 's'}, {ending}"
@@ -44,7 +49,8 @@ def export(
     state_dir: StateDir = None,
 ) -> None:
     """Write a stored game as a record that replay reads. It is safe while a game is being played."""
-    from tabletop.storage.archive import Archive, JournalError
+    from tabletop.storage.archive import Archive
+    from tabletop.storage.database import DamagedError, JournalError
     from tabletop.storage.places import Places
     from tabletop.storage.record_export import export_record
 
@@ -61,7 +67,9 @@ def export(
             return
         if (chosen := next((stored for stored in games if number in (None, stored.number)), None)) is None:
             fail(f'There is no game {number}. "tabletop export --list" shows the numbers.')
-        text = export_record(archive.log(chosen.id))
+        text = export_record(archive.standing_log(chosen))
+    except DamagedError as error:
+        fail(f'{error} "tabletop restore" sets it aside and brings back the last backup.')
     except JournalError as error:
         fail(error)
     if output:

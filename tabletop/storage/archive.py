@@ -81,6 +81,12 @@ class Archive:
         with self._decoding():
             return _fold(self.rows(game_id))
 
+    def standing_log(self, game: StoredGame) -> Log:
+        """A listed game's, which is never empty."""
+        if not (log := self.log(game.id)).steps:
+            raise DamagedError(f"{self.path} is damaged: game {game.number} has lost its moves.")
+        return log
+
     def checked_rows(self, game: StoredGame) -> list[Row]:
         """A game's rows, if they are all there and fold. Nobody may be adding to it."""
         rows = self.rows(game.id)
