@@ -8,6 +8,7 @@ from tests.web.props import FakeEyes
 
 PHONE, TV = {"width": 390, "height": 844}, {"width": 1920, "height": 1080}
 PATIENCE_MS = 30_000
+_WITHOUT_GPU = ["--disable-gpu", "--disable-software-rasterizer"]  # emulating one is far slower than going without
 
 
 @pytest.fixture(scope="session")
@@ -19,7 +20,7 @@ def chromium():
 
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program)
+        browser = playwright.chromium.launch(executable_path=program, args=_WITHOUT_GPU)
         yield browser
         browser.close()
 

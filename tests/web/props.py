@@ -1,6 +1,7 @@
 """Stand-ins for what is behind the page, and dice to put in front of it."""
 
 import io
+import time
 
 import numpy as np
 from PIL import Image
@@ -85,3 +86,11 @@ def called(desk, quantity=3, face=5, names=NAMES, dice=(2, 2, 2)):
 
 def hands(desk):
     return [player.dice for player in desk.snapshot.view.game.players]
+
+
+def until(condition, patience_s=30):
+    deadline = time.monotonic() + patience_s
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never came about"
+        time.sleep(0.01)
+    return value

@@ -17,11 +17,14 @@ import { t } from "./words.js";
 const part = (id, facts, build) => region(document.getElementById(id), facts, build);
 let callWasOpen = false;
 
+// The second click of a double click would take back a second step.
+const undo = (event) => event.detail < 2 && order("undo");
+
 function tools(state) {
   const tool = (name, label, more) => h("button", { class: "plain square", "data-key": label, "aria-label": t(label), title: t(label), ...more }, icon(name));
   const speaking = device.has("voice");
   return [
-    h("button", { class: "plain acts", "data-key": "undo", disabled: !state.can_undo, onclick: () => order("undo") }, icon("undo"), h("span", { class: "roomy" }, t("page-undo"))),
+    h("button", { class: "plain acts", "data-key": "undo", disabled: !state.can_undo, onclick: undo }, icon("undo"), h("span", { class: "roomy" }, t("page-undo"))),
     canSpeak && tool(speaking ? "voice" : "silent", "page-device-voice", { "aria-pressed": String(speaking), onclick: () => setVoice(!speaking) }),
     h("a", { class: "button plain square", href: "/history", "aria-label": t("page-history"), title: t("page-history") }, icon("history")),
     tool("menu", "page-menu", { onclick: menuSheet }),

@@ -3,7 +3,7 @@ import { h, redraw, region } from "./dom.js";
 import { faceButtons, form } from "./inputs.js";
 import { ask, post, table } from "./link.js";
 import { openSheet } from "./sheet.js";
-import { faceWord, t } from "./words.js";
+import { t } from "./words.js";
 
 const FRAME_MS = 400;
 const SMALLEST_ZONE = 0.02;
@@ -75,7 +75,7 @@ function steps(choice) {
     h("div", { class: "stack" },
       h("p", {}, t("page-calibrate-hint")),
       h("p", { class: "small quiet" }, t("page-emblem")),
-      form(choice, ({ emblem }, set) => faceButtons((emblem) => set({ emblem }), { chosen: emblem, label: (face) => faceWord(face) })),
+      form(choice, ({ emblem }, set) => faceButtons((emblem) => set({ emblem }), { chosen: emblem })),
       h("button", { class: "primary", onclick: calibrate }, t("page-calibrate-now")),
       advice));
 }

@@ -23,7 +23,11 @@ function key(name, label, words = label) {
     renewing = null;
     send(false);
   };
-  const activates = (event) => event.key === " " || event.key === "Enter";
+  const byKeyboard = (act) => (event) => {
+    if (event.key !== " " && event.key !== "Enter") return;
+    event.preventDefault();
+    act();
+  };
   const button = h("button", {
     class: `key key-${name}`,
     "aria-label": t("page-panel-key", { key: words }),
@@ -34,9 +38,13 @@ function key(name, label, words = label) {
     },
     onlostpointercapture: release,
     onblur: release,
-    onkeydown: (event) => activates(event) && (event.preventDefault(), press()),
-    onkeyup: (event) => activates(event) && (event.preventDefault(), release()),
-    onclick: (event) => event.detail === 0 && (press(), release()), // a screen reader clicks without pressing
+    onkeydown: byKeyboard(press),
+    onkeyup: byKeyboard(release),
+    onclick: (event) => {
+      if (event.detail) return;
+      press(); // a screen reader clicks without pressing
+      release();
+    },
     oncontextmenu: (event) => event.preventDefault(),
   }, label);
   return button;

@@ -1,9 +1,12 @@
 // The reveal's picture, with rings. Until the verdict it is made of the open dice's crops and nothing else.
-import { svg } from "./dom.js";
+import { h, redraw, svg } from "./dom.js";
+import { lensesFor } from "./lenses.js";
+import { icon } from "./pieces.js";
+import { t } from "./words.js";
 
 const ASPECT = 16 / 9;
 const MARGIN = 2.2; // die edges
-const TAP_REACH = 1.5;
+const TAP_REACH = 1;
 
 export const placed = (die) => die.x >= 0 && die.size > 0;
 
@@ -35,27 +38,55 @@ function ring(die, turn, asked) {
       kind !== "match" && svg("text", { x: 66, y: -42 }, asked ? "?" : "★")));
 }
 
+let lensesOff = false;
+
 /** `tapped(die, spot)` gets the die nearest the tap, or null on bare table. */
 export function picture(reveal, counted, revision, tapped) {
   const dice = reveal.dice.filter(placed);
   if (!dice.length || !(reveal.picture || dice.some((die) => die.crop))) return null;
-  const drawing = svg("svg", { class: "picture", "aria-hidden": "true", onclick: tap },
-    backdrop(reveal, dice, revision),
-    dice.map((die) => ring(die, counted.indexOf(die), die.id === reveal.question?.die)));
-  const show = (size) => drawing.setAttribute("viewBox", frame(dice, size).join(" "));
-  show(reveal.size ?? [Infinity, Infinity]);
-  if (reveal.picture) {
-    const whole = drawing.querySelector("image");
-    whole.addEventListener("load", () => show([whole.getBBox().width || Infinity, whole.getBBox().height || Infinity]));
+  const source = svg("g", { id: "dice-picture" }, backdrop(reveal, dice, revision));
+  const scene = svg("g", {});
+  const drawing = svg("svg", { class: "picture", "aria-hidden": "true" }, svg("defs", {}, source), scene);
+  const switcher = h("button", { class: "zoom", "data-key": "zoom", onclick: switchLenses });
+
+  function switchLenses() {
+    lensesOff = !lensesOff;
+    show();
   }
 
-  function tap(event) {
-    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(drawing.getScreenCTM().inverse());
+  function tap({ clientX, clientY, currentTarget }) {
+    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(currentTarget.getScreenCTM().inverse());
     const away = (die) => Math.hypot(die.x - x, die.y - y) / die.size;
     const nearest = dice.reduce((best, die) => (away(die) < away(best) ? die : best));
     tapped(away(nearest) < TAP_REACH ? nearest : null, { x: Math.max(0, x), y: Math.max(0, y), size: nearest.size });
   }
-  return drawing;
+  const rings = (some) => some.map((die) => ring(die, counted.indexOf(die), die.id === reveal.question?.die));
+  const lens = ({ heap, x, y, zoom }, index) => {
+    const disc = (more) => svg("circle", { cx: heap.x, cy: heap.y, r: heap.reach, ...more });
+    return svg("g", { transform: `translate(${x} ${y}) scale(${zoom}) translate(${-heap.x} ${-heap.y})`, onclick: tap },
+      svg("clipPath", { id: `lens-${index}` }, disc()),
+      disc({ class: "glass" }),
+      svg("use", { href: "#dice-picture", "clip-path": `url(#lens-${index})` }),
+      disc({ class: "rim" }),
+      rings(heap.dice));
+  };
+
+  function show() {
+    const box = frame(dice, reveal.size ?? [Infinity, Infinity]);
+    // While cups are still coming up, lenses would jump about.
+    const possible = reveal.verdict || reveal.question ? lensesFor(dice, box) : [];
+    const lenses = lensesOff ? [] : possible;
+    drawing.setAttribute("viewBox", box.join(" "));
+    switcher.hidden = !possible.length;
+    switcher.title = t(lenses.length ? "page-whole-picture" : "page-enlarge");
+    redraw(switcher, icon(lenses.length ? "shrink" : "enlarge"));
+    const [x, y, width, height] = box;
+    redraw(scene, lenses.length
+      ? [reveal.picture && svg("use", { class: "dimmed", href: "#dice-picture", onclick: switchLenses }), lenses.map(lens)]
+      : svg("g", { onclick: tap }, svg("rect", { x, y, width, height, fill: "transparent" }), svg("use", { href: "#dice-picture" }), rings(dice)));
+  }
+  show();
+  return [drawing, switcher];
 }
 
 /** A die, or a spot on the table, enlarged. */
@@ -63,5 +94,6 @@ export function closeUp(reveal, spot, revision) {
   if (!placed(spot) || !(reveal.picture || spot.crop)) return null;
   const side = spot.crop ?? spot.size * (spot.id === undefined ? 4 : 2.4);
   return svg("svg", { class: "close-up", "aria-hidden": "true", viewBox: `${spot.x - side / 2} ${spot.y - side / 2} ${side} ${side}` },
-    backdrop(reveal, [spot], revision));
+    backdrop(reveal, [spot], revision),
+    svg("circle", { cx: spot.x, cy: spot.y, r: Math.min(0.88 * spot.size, 0.47 * side) }));
 }

@@ -61,7 +61,7 @@ function tray(reveal, game, groups, counted) {
         name && h("p", { class: "row small" }, who(game, name), totals.has(name) && h("b", {}, `→ ${totals.get(name)}`)),
         h("div", { class: "dice" }, dice.map(button)))),
     h("p", { class: "row legend small quiet" },
-      h("span", { class: "grow" }, t("page-tap-die"), counted.some(({ counts }) => counts === "wild") && ` ${t("page-wild-legend")}`),
+      h("span", { class: "grow" }, t("page-tap-die"), counted.some(({ counts }) => counts === "wild") && [" ", h("span", {}, t("page-wild-legend"))]),
       h("button", { class: "link", "data-key": "add", onclick: () => addSheet(reveal) }, icon("plus"), t("page-add-die"))));
 }
 

@@ -42,7 +42,7 @@ export function rulesSheet() {
   openSheet(t("page-rules"), [
     rulesForm(rules, true),
     game.bids.length > 0 && h("p", { class: "small quiet" }, t("page-rules-next-round")),
-    h("button", { class: "primary", onclick: save }, t("page-save")),
+    h("button", { class: "primary commit", onclick: save }, t("page-save")),
   ]);
 }
 
@@ -90,6 +90,6 @@ export function newGameSheet() {
     players,
     rulesForm(rules, false),
     game && !game.winner && h("p", { class: "small quiet" }, t("page-replaces-game")),
-    h("button", { class: "primary big", onclick: start }, t("page-start")),
+    h("button", { class: "primary big commit", onclick: start }, t("page-start")),
   ]);
 }

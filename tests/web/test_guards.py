@@ -1,0 +1,312 @@
+"""Requests from other devices are made in memory, against the same site that `serve` runs."""
+
+import io
+import json
+import threading
+from contextlib import ExitStack
+
+import numpy as np
+import pytest
+from PIL import Image
+from starlette.testclient import TestClient
+
+from tabletop.referee import commands, moves
+from tabletop.vision.pictures import to_jpeg
+from tabletop.web import door as doors
+from tabletop.web.bodies import MOST_PHOTO_MB
+from tabletop.web.feed import Feed
+from tabletop.web.leases import LEASE_S, Leases
+from tabletop.web.seams import Table
+from tabletop.web.site import site
+from tests.web.props import NAMES, SECRET_GREY, FakePanel, called, hands, show, until
+
+BOX, PHONE = "192.0.2.1", "192.0.2.50"
+PHOTO = to_jpeg(np.zeros((60, 80, 3), np.uint8))
+READS = ("state", "events", "words", "invite.svg", "crop/1", "evidence/" + "0" * 32, "live.jpg")
+WRITES = ("do", "prefer", "ask", "hold", "press", "photo", "calibrate")
+
+
+class Box:
+    def __init__(self, desk, eyes):
+        self.desk, self.now, self.panel = desk, 0.0, None
+        table, leases = Table(desk, eyes, lambda: self.panel), Leases(lambda: self.now)
+        self.feed, self.door = Feed(table, leases), doors.Door(b"secret", lambda: self.now)
+        self.site = site(table, self.feed, leases, self.door)
+        self.host = self.device("127.0.0.1", at="127.0.0.1")
+
+    def device(self, address=PHONE, at=BOX):
+        async def arriving(scope, receive, send):
+            await self.site(scope | {"client": (address, 50000)}, receive, send)
+
+        return TestClient(arriving, base_url=f"http://{at}:8080", follow_redirects=False)
+
+    def guest(self):
+        phone = self.device()
+        assert phone.get(f"/?code={self.door.code}").status_code == 303
+        return phone
+
+    def state(self):
+        """Once it has caught up with the desk."""
+        until(lambda: json.loads(self.feed.text)["revision"].endswith(f".{self.desk.snapshot.view.revision}"))
+        return self.host.get("/api/state").json()
+
+    def do(self, what, **details):
+        return self.host.post("/api/do", json={"do": what, "revision": self.state()["revision"], **details})
+
+    def upload(self, content, **more):
+        return self.host.post("/api/photo", params={"revision": self.state()["revision"]}, content=content, **more)
+
+
+@pytest.fixture
+def box(desk, eyes):
+    box = Box(desk, eyes)
+    with box.feed.running():
+        yield box
+
+
+def refused(response):
+    return response.status_code, response.json()["refused"]
+
+
+def ask(device, to):
+    return device.post("/api/ask", json={"to": to})
+
+
+def test_a_stranger_gets_nothing_but_the_join_page(box, desk):
+    desk.do(moves.Start(("Zebedee", "Ben")))
+    phone = box.device()
+    assert {phone.get(f"/api/{route}").status_code for route in READS} == {401}
+    assert {phone.post(f"/api/{route}", json={}).status_code for route in WRITES} == {401}
+    for path in ("/", "/history", "/history/anything"):
+        page = phone.get(path)
+        assert (page.status_code, 'name="code"' in page.text) == (401, True)
+        assert "Zebedee" not in page.text
+        assert box.door.code not in page.text
+
+
+def test_the_code_joins_in_any_case_and_leaves_the_address_bar(box):
+    phone = box.device()
+    joined = phone.get("/", params={"code": f" {box.door.code.lower()} "})
+    assert (joined.status_code, joined.headers["location"]) == (303, "/")
+    assert {"httponly", "samesite=lax"} <= set(joined.headers["set-cookie"].lower().split("; "))
+    assert phone.get("/api/state").status_code == 200
+
+
+@pytest.mark.parametrize("header", [{"x-forwarded-for": "127.0.0.1"}, {"host": "localhost"}, {"cookie": "tabletop=00"}])
+def test_no_header_stands_in_for_the_code(box, header):
+    assert box.device().get("/api/state", headers=header).status_code == 401
+
+
+def test_guesses_are_limited_for_each_device_and_then_allowed_again(box):
+    phone = box.device()
+    assert [phone.get("/?code=ñ").status_code for _ in range(doors.GUESSES_EACH + 1)][-2:] == [401, 429]
+    assert phone.get(f"/?code={box.door.code}").status_code == 429
+    assert box.device("192.0.2.51").get(f"/?code={box.door.code}").status_code == 303
+    box.now += doors.GUESS_WINDOW_S
+    assert phone.get(f"/?code={box.door.code}").status_code == 303
+
+
+def test_guesses_are_limited_over_all_devices_without_locking_out_those_who_joined(box):
+    guest = box.guest()
+    answers = [box.device(f"192.0.2.{100 + n}").get("/?code=0").status_code for n in range(doors.GUESSES_IN_ALL + 1)]
+    assert answers == [401] * doors.GUESSES_IN_ALL + [429]
+    assert guest.get("/api/state").status_code == 200
+
+
+@pytest.mark.parametrize("host", ["evil.example", "localhost.evil.example:8080", "192.0.2.9", "x@localhost", ""])
+def test_a_foreign_host_is_refused(box, host):
+    for path in ("/", "/api/state", "/static/app.js", "/history"):
+        assert refused(box.host.get(path, headers={"host": host})) == (400, "page-foreign-host")
+
+
+@pytest.mark.parametrize("host", ["localhost:8080", "[::1]:8080", "PERUDO.local", f"{BOX}:8080"])
+def test_this_machines_own_names_are_served(box, host, monkeypatch):
+    monkeypatch.setattr("socket.gethostname", lambda: "perudo")
+    assert box.device("127.0.0.1").get("/", headers={"host": host}).status_code == 200
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"origin": "http://evil.example"},
+        {"origin": "http://127.0.0.1:9999"},
+        {"origin": "null"},
+        {"sec-fetch-site": "cross-site"},
+        {"sec-fetch-site": "same-site", "sec-fetch-dest": "iframe"},
+    ],
+)
+def test_another_site_can_neither_act_nor_look(box, desk, headers):
+    assert refused(box.host.post("/api/prefer", json={"aid": True}, headers=headers)) == (403, "page-cross-site")
+    assert refused(box.host.get("/api/state", headers=headers)) == (403, "page-cross-site")
+    assert not desk.snapshot.preferences.aid
+
+
+def test_a_link_from_another_site_opens_the_page_under_a_strict_policy(box):
+    page = box.host.get("/", headers={"sec-fetch-site": "cross-site", "sec-fetch-dest": "document"})
+    policy = page.headers["content-security-policy"]
+    assert page.status_code == 200
+    assert {"default-src 'none'", "script-src 'self'", "frame-ancestors 'none'"} <= set(policy.split("; "))
+
+
+def test_an_open_call_shows_crops_only_and_undoing_it_takes_them_away(box, desk):
+    called(desk)
+    show(desk, [5, 2], waited=False)
+    until(lambda: box.state()["reveal"]["dice"])
+    assert "picture" not in box.state()["reveal"]
+    crop = box.host.get("/api/crop/1")
+    assert crop.headers["cache-control"] == "no-store"
+    assert np.asarray(Image.open(io.BytesIO(crop.content))).max() < SECRET_GREY - 50
+    assert box.host.get("/api/crop/3").status_code == 404
+    assert refused(box.host.get("/api/live.jpg")) == (403, "live-view-closed")
+
+    desk.do(commands.Undo())
+    show(desk, [5, 2, 3, 4, 6, 6])
+    assert box.host.get("/api/crop/1").status_code == 404
+    assert box.state()["reveal"] is None
+
+
+def test_a_verdicts_picture_is_served_only_while_it_stands(box, desk):
+    called(desk)
+    show(desk, [5, 5, 1, 2, 3, 4])
+    address = box.state()["reveal"]["picture"]
+    picture = box.host.get(address)
+    assert (picture.headers["content-type"], picture.headers["cache-control"]) == ("image/jpeg", "no-store")
+    desk.do(commands.Undo())
+    assert box.host.get(address).status_code == 404
+    assert address not in json.dumps(box.state())
+
+
+def test_bidding_shows_no_odds_unless_the_table_asks_for_them(box):
+    box.do("start", names=NAMES, starter="Ana")
+    assert box.state()["choices"]["odds"] is None
+    box.host.post("/api/prefer", json={"aid": True})
+    assert until(lambda: box.state()["choices"]["odds"])["1x1"] == pytest.approx(1 - (5 / 6) ** 15, abs=1e-4)
+
+
+def test_with_no_panel_only_the_host_allows_the_live_view_and_the_table_is_told(box, desk):
+    desk.do(moves.Start(NAMES))
+    guest = box.guest()
+    ask(guest, "open-live-view")
+    assert refused(ask(guest, "allow-live-view")) == (403, "page-host-only")
+    assert refused(guest.get("/api/live.jpg")) == (403, "live-view-closed")
+    assert refused(guest.post("/api/calibrate", json={"emblem": 1})) == (403, "live-view-closed")
+    ask(box.host, "allow-live-view")
+    assert guest.get("/api/live.jpg").status_code == 200
+    until(lambda: [notice["key"] for notice in box.state()["notices"]] == ["live-view-open"])
+
+
+def test_with_a_real_panel_no_page_allows_the_live_view_or_presses_a_key(box, desk):
+    desk.do(moves.Start(NAMES))
+    box.panel = FakePanel(real=True)
+    ask(box.host, "open-live-view")
+    assert refused(ask(box.host, "allow-live-view")) == (403, "page-allow-at-box")
+    assert refused(box.host.post("/api/press", json={"key": "ok", "down": True})) == (403, "page-no-panel")
+    assert (desk.snapshot.live_view, box.panel.presses) == ("asked", [])
+    assert until(lambda: box.state()["panel"]) == {"real": True, "prompt": []}
+
+
+def test_a_guest_may_press_any_drawn_key_but_ok(box):
+    box.panel, guest = FakePanel(), box.guest()
+    assert refused(guest.post("/api/press", json={"key": "ok", "down": True})) == (403, "page-host-only")
+    guest.post("/api/press", json={"key": "4", "down": True})
+    assert box.panel.presses == [("4", True)]
+
+
+def test_a_live_view_left_open_shows_nothing_once_a_game_starts(box, desk, eyes):
+    ask(box.host, "open-live-view")
+    assert box.host.get("/api/live.jpg").status_code == 200
+    eyes.on_look = lambda: desk.do(moves.Start(NAMES))
+    assert box.host.get("/api/live.jpg").status_code == 403
+
+
+def test_a_hold_and_a_key_lapse_when_their_page_goes_away(box, desk):
+    box.panel = FakePanel()
+    called(desk)
+    for _ in range(2):
+        box.host.post("/api/hold", json={"page": "a", "held": True})
+        box.host.post("/api/press", json={"key": "plus", "down": True})
+        box.now += LEASE_S - 1
+    show(desk, [5, 5, 1, 2, 3, 4])
+    assert (hands(desk), box.panel.presses) == ([2, 2, 2], [("plus", True)])
+    box.now += 2
+    box.feed.changed()
+    until(lambda: hands(desk) == [2, 1, 2] and box.panel.presses == [("plus", True), ("plus", False)])
+
+
+def test_the_same_bid_from_two_pages_is_one_bid(box, desk):
+    desk.do(moves.Start(NAMES))
+    bid = {"do": "bid", "bid": [3, 4], "by": "Ana", "revision": box.state()["revision"]}
+    assert [box.host.post("/api/do", json=bid).status_code for _ in range(2)] == [204, 409]
+    assert len(desk.snapshot.view.game.bids) == 1
+
+
+def test_a_revision_from_before_a_restart_is_stale(box, desk, eyes):
+    desk.do(moves.Start(NAMES))
+    bid = {"do": "bid", "bid": [3, 4], "revision": box.state()["revision"]}
+    assert refused(Box(desk, eyes).host.post("/api/do", json=bid)) == (409, "stale")
+
+
+@pytest.mark.parametrize(
+    ("route", "body"),
+    [
+        ("do", b""),
+        ("do", b"\xff\xfe"),
+        ("do", b"[" * 9000),
+        ("do", b'{"do": "explode", "revision": ""}'),
+        ("do", b'{"do": "bid", "revision": "", "bid": [true, 4]}'),
+        ("do", b'{"do": "add-die", "revision": "", "face": 1, "x": NaN}'),
+        ("do", b'{"do": "leave", "revision": "", "name": "\\ud800"}'),
+        ("prefer", b'{"language": "tlh"}'),
+        ("press", b'{"key": "7", "down": true}'),
+        ("calibrate", b'{"emblem": 1, "discard_zone": [0.5, 0, 0.2, 1]}'),
+    ],
+    ids=lambda value: str(value)[:40],
+)
+def test_a_malformed_request_is_refused_with_its_cause(box, route, body):
+    assert refused(box.host.post(f"/api/{route}", content=body)) == (400, "page-bad-request")
+
+
+def test_an_illegal_command_is_refused_in_the_tables_language(box, desk):
+    assert refused(box.do("start", names=[])) == (409, "player-count")
+    box.do("start", names=NAMES)
+    desk.prefer(language="es")
+    assert box.do("bid", bid=[16, 2]).json()["message"].startswith("La cantidad va de 1 a 15.")
+
+
+def test_uploads_past_the_limit_are_refused_and_the_limit_named(box, desk, eyes):
+    called(desk)
+    declared = box.upload(b"", headers={"content-length": str(MOST_PHOTO_MB * 10**6 + 1)})
+    streamed = box.upload(bytes(10**6) for _ in range(MOST_PHOTO_MB + 1))
+    for response in (declared, streamed):
+        assert refused(response) == (413, "page-too-large")
+        assert f"{MOST_PHOTO_MB} MB" in response.json()["message"]
+    assert box.host.post("/api/do", content=bytes(20_000)).status_code == 413
+    assert not eyes.photos
+
+
+def test_a_photo_needs_an_open_call_and_must_be_a_picture(box, desk, eyes):
+    desk.do(moves.Start(NAMES))
+    assert refused(box.upload(PHOTO)) == (409, "no-call")
+    called(desk)
+    for content in (b"", b"<svg/>", PHOTO[:200]):
+        assert refused(box.upload(content)) == (400, "page-bad-photo")
+    assert box.upload(PHOTO).status_code == 204
+    assert [photo.shape for photo in eyes.photos] == [(60, 80, 3)]
+
+
+def test_photos_are_read_one_at_a_time(box, desk, eyes):
+    called(desk)
+    release = threading.Event()
+    eyes.on_photo = lambda *_: release.wait()
+    first = threading.Thread(target=box.upload, args=(PHOTO,))
+    with ExitStack() as afterwards:
+        first.start()
+        afterwards.callback(first.join)
+        afterwards.callback(release.set)
+        until(lambda: eyes.photos)
+        assert refused(box.upload(PHOTO)) == (429, "page-busy")
+    assert box.upload(PHOTO).status_code == 204
+
+
+def test_static_files_cannot_reach_outside_their_folder(box):
+    assert box.device().get("/static/%2e%2e/door.py").status_code == 404
