@@ -139,10 +139,10 @@ class Watching:
         """Look at the table once, and say how many seconds after this look began the next one should."""
         try:
             camera, cue = self._opened(), self._desk.cue
-            if camera and cue and camera.stills:
-                self._look_at_still(camera, cue)
-            elif camera:
+            if camera and not camera.stills:
                 return self._look(camera, cue)
+            if camera and cue:
+                self._look_at_still(camera, cue)
         except CameraError as error:
             self._lose_camera(error.why)
         return IDLE_GAP_S

@@ -19,9 +19,13 @@ from tabletop.sim.still import OPTICS, die_at_every_seat
 from tabletop.sim.table import Table
 
 NAMES = ("Ana", "Ben", "Cy", "Dee")
-THINKING_S, LOOKING_S = 2.2, 2.5
+LOOKING_S = 2.5
 
 _Roll = tuple[str | None, int, tuple[int, ...]]
+
+
+def _usual_table(seats: int) -> Table:
+    return Table(seats, seed=1)
 
 
 class SimulatedTable:
@@ -31,10 +35,17 @@ class SimulatedTable:
     stills = False
 
     def __init__(
-        self, desk: Desk, opponents: bool, seed: int | None = None, clock: Callable[[], float] = time.monotonic
+        self,
+        desk: Desk,
+        opponents: bool,
+        seed: int | None = None,
+        clock: Callable[[], float] = time.monotonic,
+        lay_table: Callable[[int], Table] = _usual_table,
+        thinking_s: float = 2.2,
     ) -> None:
         self._desk, self._opponents, self._rng = desk, opponents, random.Random(seed)
         self._clock, self._began = clock, clock()
+        self._lay_table, self._thinking_s = lay_table, thinking_s
         self._lock = threading.Lock()
         self._listeners: list[Callable[[], None]] = []
         self._stage: Stage | None = None
@@ -88,7 +99,7 @@ class SimulatedTable:
             if snapshot.view.revision != self._revision or not ready:
                 self._revision, self._revised = snapshot.view.revision, now
             waiting = snapshot.from_another_day or snapshot.live_view != "closed" or self._desk.held or game.call
-            if self._opponents and not waiting and now - self._revised > THINKING_S:
+            if self._opponents and not waiting and now - self._revised > self._thinking_s:
                 self._play(game)
 
     def _play(self, game: Game) -> None:
@@ -97,7 +108,7 @@ class SimulatedTable:
                 self._desk.do(opponents.choose(game, game.turn, self._hands[seat], self._rng), self._revision)
 
     def _set_up(self, seats: int) -> Stage:
-        self._stage, self._lifted = Stage(Table(seats, seed=1), self._rng.getrandbits(32)), False
+        self._stage, self._lifted = Stage(self._lay_table(seats), self._rng.getrandbits(32)), False
         self._stage.put_glass(1)
         return self._stage
 

@@ -85,7 +85,7 @@ def test_a_lost_camera_is_named_the_count_is_asked_for_and_it_is_picked_up_again
 
 def test_a_folder_gives_one_picture_for_each_call(desk, watch, tmp_path):
     for number, hands in enumerate(([[4, 4, 2], [1, 6]], [[5, 2, 2], [3]])):
-        cv2.imwrite(str(tmp_path / f"{number}.jpg"), photograph(hands, 5)[450:850, 600:1700])
+        cv2.imwrite(str(tmp_path / f"{number}.jpg"), photograph(hands, 5)[500:800, 450:1850])
     eyes = watch(camera_opener(str(tmp_path), load_settings()))
     eyes.step()
     call(desk)
@@ -119,5 +119,5 @@ def test_a_damaged_calibration_is_named_and_play_goes_on(desk, watch, places):
     places.calibration.write_text("{")
     eyes = watch(None)
     call(desk)
-    eyes.judge_photo(photograph([[4, 4, 2], [1, 6]], 5)[450:850, 600:1700], desk.snapshot.view.revision)
+    eyes.judge_photo(photograph([[4, 4, 2], [1, 6]], 5)[500:800, 450:1850], desk.snapshot.view.revision)
     assert (notices(desk), desk.snapshot.view.ruling.verdict.count) == (["calibration-unusable"], 3)

@@ -1,0 +1,34 @@
+"""The fault script: every seeded fault, one after another. It stops with a failure at the first that is not survived.
+
+    python -m benchmarks.faults
+
+Short versions of each are among the tests.
+"""
+
+from __future__ import annotations
+
+import subprocess
+import sys
+
+STEPS = (
+    ("damaged, newer, full and read-only storage; fuzzed records", "pytest -q tests/storage"),
+    (
+        "lost devices, a second copy, a clock that jumps",
+        "pytest -q tests/app tests/camera tests/desk tests/panel tests/voice",
+    ),
+    ("100,000 random presses", "benchmarks.presses 100000"),
+    ("200 kills", "benchmarks.kills 200"),
+    ("eight simulated hours", "benchmarks.night 8"),
+    ("10 stored games against 10,000", "benchmarks.storage"),
+)
+
+
+def main() -> None:
+    for title, module in STEPS:
+        print(f"== {title}", flush=True)
+        if subprocess.run([sys.executable, "-m", *module.split()], check=False).returncode:
+            sys.exit(f"Not survived: {title}")
+
+
+if __name__ == "__main__":
+    main()
