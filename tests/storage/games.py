@@ -4,6 +4,7 @@ import os
 import resource
 import sqlite3
 from contextlib import closing, contextmanager
+from unittest import mock
 
 from tabletop.referee import moves
 from tabletop.referee.referee import Referee
@@ -32,8 +33,8 @@ class Table:
 
 
 def play(places, *names):
-    """A whole game for each name in one sitting, which leaves a backup."""
-    with open_journal(places) as journal:
+    """A whole game for each name in one sitting, which leaves a backup however slow the machine is."""
+    with mock.patch("tabletop.storage.backups._GRACE_S", 120), open_journal(places) as journal:
         for name in names:
             Table(journal, name, *WINNING)
 

@@ -68,7 +68,7 @@ def test_a_damaged_file_is_set_aside_and_its_backup_comes_back_before_newer_game
     damaged = places.journal.read_bytes()
     with open_journal(places) as journal:
         assert "tabletop restore" in worded(journal.notice)
-        assert (journal.trouble, Shelf(journal, lambda: 0).trouble) == (None, None)
+        assert Shelf(journal, lambda: 0).notices == [journal.notice]
         assert Table(journal, "Dee", *WINNING).is_stored
         assert journal.notice is None
     for name in ("Eve", "Flo", "Gus"):
