@@ -176,8 +176,8 @@ def faceplate(settings: Settings) -> str:
     parts = [_box(5, 5, *PLATE_MM), _bold(12, 22, "TABLETOP", 7), _text(12, 28, "Hold OK for the menu")]
     if settings.display.controller != "none":
         parts.append(_box(95 - WINDOW_MM[0] / 2, 16, *WINDOW_MM))
-    for x, name in ((130, "palifico"), (151, "lose"), (168, "gain")):
-        parts += hole(x, 21, LED_MM, settings.leds.get(name), name.upper(), 3.4)
+    for left, name in ((130, "palifico"), (151, "lose"), (168, "gain")):
+        parts += hole(left, 21, LED_MM, settings.leds.get(name), name.upper(), 3.4)
     if settings.buzzer.pin is not None:
         parts.append(_circle(68, 21, 3))
     for at, (digit, other) in enumerate(zip(DIGITS, ("minus", "plus", "dudo", "calza", "undo", "ok"), strict=True)):

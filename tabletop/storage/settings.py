@@ -107,7 +107,7 @@ _ALLOWED: dict[str, range | tuple[object, ...]] = {
     "sound.engine": get_args(Engine),
     "evidence.cap_mb": range(1, 1_000_001),
 }
-_KINDS = {bool: "true or false", int: "a whole number", str: "text in quotes"}
+_KINDS = {bool: "true or false", int: "a whole number with no quotes", str: "text in quotes"}
 
 
 def _shown(value: object) -> str:
@@ -152,7 +152,7 @@ def _pin(key: str, value: object) -> int | None:
     if isinstance(value, str) and value.lower() == "none":
         return None
     if type(value) is not int or value not in _HEADER_PINS:
-        raise SettingsError(f'{key} must be a GPIO number from 4 to 27, or "none", not {_shown(value)}.')
+        raise SettingsError(f'{key} must be a GPIO number from 4 to 27 with no quotes, or "none", not {_shown(value)}.')
     if value in RESERVED_PINS:
         raise SettingsError(f"{key} is on GPIO {value}, which is reserved for {RESERVED_PINS[value]}. Choose another.")
     return value

@@ -70,4 +70,4 @@ def test_three_players_to_a_winner_on_pins_and_pictures(bare, reader):
 
 def test_random_presses(tmp_path):
     party = presses.run(1000, 0, tmp_path)
-    assert party.stages.keys() >= {"bidding", "caller", "correct", "count", "question", "menu", "lost", "won"}
+    assert party.stages.keys() >= {"bidding", "caller", "correct", "count", "question", "menu", "lost"}

@@ -63,7 +63,7 @@ def test_a_voice_is_found_from_the_files_folder(tmp_path):
         ("leds.gain = 5", "GPIO 5 is used twice, by buttons.1 and leds.gain"),
         ("leds.gain = 40", "leds.gain must be a GPIO number from 4 to 27"),
         ("leds.gain = true", "not true"),
-        ('camera.mains_hz = "50"', "camera.mains_hz must be a whole number, not '50'"),
+        ('camera.mains_hz = "50"', "camera.mains_hz must be a whole number with no quotes, not '50'"),
         ("camera.mains_hz = 55", "must be 0 or 50 or 60, not 55"),
         ("digits.enabled = 1", "must be true or false"),
         ("digits.enabled = true\ndigits.address = 0x3C", "are both 0x3c"),
