@@ -10,7 +10,7 @@ TAKEN_BACK = note("voice-taken-back")
 
 
 def announcements(before: View | None, after: View) -> list[Note]:
-    """With no `before`, or one from another game, this is how the game stands."""
+    """With no `before`, this is how the game stands. Pass None whenever `before` is known to be of another game."""
     if after.game is None:
         return []
     if before is None or before.game is None or _another_game(before.game, after.game):
@@ -32,9 +32,9 @@ def _unplayed(game: Game) -> bool:
 
 
 def _another_game(old: Game, new: Game) -> bool:
-    """A view does not name its game, so: one that no single undo or change of seats explains."""
+    """A view does not name its game, so: one that a few undos or a change of seats do not explain."""
     strangers = len(set(_names(old)) ^ set(_names(new))) > 2
-    return strangers or (_unplayed(new) and (old.roll > 1 or len(old.bids) > 1 or old.call is not None))
+    return strangers or (_unplayed(new) and (old.roll > 2 or old.winner is not None))
 
 
 def _opening(game: Game) -> Note:

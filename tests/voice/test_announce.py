@@ -31,7 +31,8 @@ def heard(earlier, then):
     ("earlier", "then", "words"),
     [
         ([], [START], "New game. Ana opens."),
-        ([START, BID, DUDO], [START], "New game. Ana opens."),
+        ([START, moves.Leave("Cy"), moves.Leave("Ana")], [START], "New game. Ana opens."),
+        ([START, BID, DUDO], [commands.Undo()] * 2, "Taken back. Ana opens."),
         ([START], [moves.Start(("Di", "Ed"))], "New game. Di opens."),
         ([START], [BID], "Ana: three fives."),
         ([START], [BID, moves.PlaceBid(Bid(2, 1))], "Ben: two ones."),

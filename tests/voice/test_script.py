@@ -1,11 +1,17 @@
+import random
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
 
+from tabletop.desk import Snapshot
 from tabletop.referee import commands, moves
-from tabletop.rules import Bid, note
+from tabletop.referee.referee import Referee
+from tabletop.rules import FACES, Bid, RefusedError, note, usual_bid
+from tabletop.text.verdicts import change_note
 from tabletop.voice.script import LATE_S, SETTLE_S, Script
 from tabletop.voice.voice import spoken
+from tests.history.games import readings
 from tests.voice.test_announce import BID, DUDO, SHOWN, START, VERDICT
 
 
@@ -163,3 +169,37 @@ def test_an_old_win_is_not_announced_at_power_on(desk):
     desk.do(moves.Start(("Ana", "Ben")))
     desk.do(moves.Leave("Ben"))
     assert Room(desk).rest() == []
+
+
+def any_command(game, rng):
+    name, face = rng.choice(game.players).name, rng.choice(FACES)
+    shown = readings({player.name: rng.choices(FACES, k=player.dice) for player in game.playing})
+    usual = [moves.PlaceBid(usual_bid(game, face)), DUDO, commands.Judge(shown[rng.randrange(2) :]), commands.Undo()]
+    rare = [
+        commands.CorrectDie(rng.randrange(9), face),
+        commands.CorrectCall("calza", name, Bid(2, face)),
+        moves.Reroll(),
+        moves.SetHand(name, rng.randrange(6)),
+        moves.Rename(name, f"N{rng.randrange(99)}"),
+        moves.Join(f"J{rng.randrange(99)}", 3, name),
+        moves.Leave(name),
+    ]
+    return rng.choice(usual * 5 + rare)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_in_any_muddle_every_line_has_words_and_no_verdict_is_stale(seed):
+    rng, referee, script, verdicts = random.Random(seed), Referee(), Script(), 0
+    referee.do(moves.Start(("Ana", "Ben", "Cy", "Di")))
+    for now in range(400):
+        with suppress(RefusedError):
+            referee.do(any_command(referee.log.game, rng))
+        script.see(Snapshot(referee.view(), "game"), now)
+        if rng.random() < 0.4 and (line := script.take(now + SETTLE_S)):
+            assert all(spoken(line.notes, language) for language in ("en", "es"))
+            for said in line.notes:
+                if said.key in ("loses-a-die", "gains-a-die", "keeps-five"):
+                    verdicts += 1
+                    assert said == change_note(line.view.ruling)
+                    assert line.view.ruling.verdict in [step.verdict for step in referee.log.verdicts]
+    assert verdicts

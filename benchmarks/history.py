@@ -1,0 +1,160 @@
+"""How long the history takes to open with many games stored, over HTTP and, if it is installed, in Chromium.
+
+    python -m benchmarks.history [GAMES]
+
+The games are simulated, of six players, with the camera's readings of every reveal. A restart is a new desk and
+server in this process, so the journal is in the system's file cache.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import random
+import shutil
+import sqlite3
+import statistics
+import tempfile
+import time
+import urllib.request
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tabletop.app.watching import Watching
+from tabletop.desk import Desk
+from tabletop.referee import commands, moves
+from tabletop.referee.events import Event
+from tabletop.referee.referee import Referee
+from tabletop.reveal.report import Reading
+from tabletop.rules import FACES
+from tabletop.sim.opponents import choose
+from tabletop.storage import codec, database
+from tabletop.storage.evidence import Evidence
+from tabletop.storage.journal import Journal
+from tabletop.storage.places import Places
+from tabletop.vision.die import Die
+from tabletop.web.server import serve
+
+TARGET_MS = 300
+_NAMES = ("Ana", "Ben", "Cy", "Dee", "Eli", "Flo", "Gus", "Hal", "Ida", "Jo")
+_DISTINCT_GAMES, _REPEATS = 10, 5
+_DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+def simulated_game(rng: random.Random) -> list[Event]:
+    referee = Referee()
+    events = referee.do(moves.Start(tuple(rng.sample(_NAMES, 6))))
+    while not (game := referee.log.game).winner:
+        hands = {player.name: rng.choices(FACES, k=player.dice) for player in game.playing}
+        while (game := referee.log.game).turn and not game.call:
+            events += referee.do(choose(game, game.turn, hands[game.turn], rng))
+        shown = [(name, tuple(float(face == other) for other in FACES)) for name in hands for face in hands[name]]
+        dice = (Reading(n, Die(40.0 * n, 90, 36, chances), name) for n, (name, chances) in enumerate(shown))
+        events += referee.do(commands.Judge(tuple(dice)))
+    return events
+
+
+def store(places: Places, count: int) -> None:
+    """A few games, each encoded once and stored many times over."""
+    rng = random.Random(0)
+    games = [[codec.encode(event) for event in simulated_game(rng)] for _ in range(_DISTINCT_GAMES)]
+    with closing(Journal(places.journal)) as journal:
+        journal.prefer("muted", "true")  # makes the file
+    with closing(sqlite3.connect(places.journal)) as connection, connection:
+        for number in range(count):
+            game_id, events, at = f"{number:032x}", rng.choice(games), time.time() - (count - number) * 20_000
+            connection.execute(database.SAVE_GAME, (game_id, at, at, len(events), False))
+            connection.executemany(database.ADD_EVENT, [(game_id, at, *event) for event in events])
+
+
+@contextmanager
+def started(places: Places) -> Iterator[str]:
+    with (
+        closing(Desk(Journal(places.journal), Evidence(places.evidence))) as desk,
+        serve(desk, Watching(desk, None, places.calibration), port=0, panel=lambda: None) as page,
+    ):
+        fetch(f"{page.url}/api/state")  # the server is up, as it is once the live page shows
+        yield page.url
+
+
+class Fetched(NamedTuple):
+    data: Any
+    ms: float
+    processor_ms: float
+    """Of server and client together. It is about what `ms` would be on an idle machine."""
+
+
+def fetch(url: str) -> Fetched:
+    began, worked = time.perf_counter(), time.process_time()
+    with _DIRECT.open(url) as response:
+        data = json.load(response)
+    return Fetched(data, 1000 * (time.perf_counter() - began), 1000 * (time.process_time() - worked))
+
+
+def spread(times_ms: list[float]) -> str:
+    return f"median {statistics.median(times_ms):.0f} ms, worst {max(times_ms):.0f} ms"
+
+
+def report(what: str, fetches: list[Fetched]) -> None:
+    processor = spread([fetched.processor_ms for fetched in fetches])
+    print(f"HTTP, {what}: {spread([fetched.ms for fetched in fetches])} (processor: {processor})", flush=True)
+
+
+def over_http(places: Places) -> None:
+    with started(places) as url:
+        batches = [fetch(f"{url}/history/data/games")]
+        report(f"no cache, the newest {len(batches[0].data['games'])} games", batches)
+        while batches[-1].data["pending"]:
+            batches.append(fetch(f"{url}/history/data/games"))
+        seconds, worked = sum(batch.ms for batch in batches) / 1000, sum(batch.processor_ms for batch in batches) / 1000
+        print(f"HTTP, no cache, every game: {seconds:.0f} s (processor: {worked:.0f} s)")
+        for what, path in {"games": "games", "players": "players", "one game": f"games/{0:032x}"}.items():
+            report(what, [fetch(f"{url}/history/data/{path}") for _ in range(_REPEATS)])
+    firsts = []
+    for _ in range(_REPEATS):
+        with started(places) as url:
+            firsts.append(fetch(f"{url}/history/data/games"))
+    report("games, first after a restart", firsts)
+
+
+def in_chromium(places: Places, chromium: str) -> None:
+    from playwright.sync_api import sync_playwright
+
+    stopwatch = """new MutationObserver(() => {
+        if (document.querySelector(".game-card")) window.listedMs ??= performance.now();
+    }).observe(document, { childList: true, subtree: true })"""
+    first: list[float] = []
+    again: list[float] = []
+    with sync_playwright() as playwright, closing(playwright.chromium.launch(executable_path=chromium)) as browser:
+        page = browser.new_page()
+        page.add_init_script(stopwatch)
+        for _ in range(_REPEATS):
+            with started(places) as url:
+                page.goto(url)
+                for times in (first, again):
+                    page.goto(f"{url}/history")
+                    page.wait_for_selector(".game-card")
+                    times.append(page.evaluate("window.listedMs"))
+    print(f"Chromium, link to list, first after a restart: {spread(first)}")
+    print(f"Chromium, link to list: {spread(again)}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("games", nargs="?", type=int, default=1000)
+    count = max(1, parser.parse_args().games)
+    with tempfile.TemporaryDirectory() as folder:
+        places = Places(Path(folder))
+        store(places, count)
+        print(f"{count} games in {places.journal.stat().st_size / 1e6:.0f} MB. The target is {TARGET_MS} ms.")
+        over_http(places)
+        if chromium := shutil.which("chromium"):
+            in_chromium(places, chromium)
+        else:
+            print("Chromium is not on the PATH, so the page itself was not timed.")
+
+
+if __name__ == "__main__":
+    main()
