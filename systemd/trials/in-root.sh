@@ -34,4 +34,4 @@ for folder in proc sys dev; do mount --rbind "/$folder" "$root/$folder"; done
 cp /etc/resolv.conf /etc/hosts "$root/etc/"
 cp /etc/ssl/certs/ca-certificates.crt "$root/etc/ssl/host.crt"
 exec env -i HOME=/root LANG=C.UTF-8 PATH=/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin PIP_CERT=/etc/ssl/host.crt \
-    PIP_DEFAULT_TIMEOUT=180 DEBIAN_FRONTEND=noninteractive chroot "$root" "$@"
+    PIP_DEFAULT_TIMEOUT=180 ORT_DISABLE_TELEMETRY=1 DEBIAN_FRONTEND=noninteractive chroot "$root" "$@"
