@@ -14,7 +14,6 @@ trap : INT
 status=$?
 if [ "$(id -u)" = 0 ]; then
     chown -hR tabletop:tabletop "$state"
-    setpriv --reuid tabletop --regid tabletop --clear-groups chmod -R g+rwX "$state"
 else
     find "$state" -user "$(id -u)" ! -type l -exec chgrp tabletop {} + -exec chmod g+rwX {} +
 fi 2>/dev/null

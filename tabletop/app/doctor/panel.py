@@ -176,7 +176,7 @@ def digits(settings: DigitsSettings, owner: Owner | None) -> Iterator[Finding]:
     if right:
         yield Finding("digits", "ok", f"They answer at {settings.address:#x}.")
     else:
-        yield Finding("digits", "fail", "Segments are dark.", "Check their solder joints and their 5 V wire.")
+        yield Finding("digits", "fail", "Segments are dark.", "Check their solder joints and their power wire.")
 
 
 def keypad(settings: KeypadSettings, owner: Owner | None) -> Iterator[Finding]:
