@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+from collections.abc import Callable
 from functools import partial
 
 import segno
@@ -78,14 +79,14 @@ class PlayRoutes:
 
     async def _ask(self, request: Request) -> Response:
         asked = await read_json(request, orders.Ask.model_validate_json)
-        action = {
+        actions: dict[str, Callable[[], None] | None] = {
             "resume": self._desk.resume,
             "open-live-view": self._desk.ask_live_view,
             "allow-live-view": partial(self._allow_live_view, guards.is_host(request)),
             "close-live-view": self._desk.close_live_view,
             "power-off": self._table.power_off,
-        }[asked.to]
-        if action is None:
+        }
+        if (action := actions[asked.to]) is None:
             raise RefusedError("page-no-power-off")
         await run_in_threadpool(action)
         return Response(status_code=204)

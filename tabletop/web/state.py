@@ -43,7 +43,7 @@ def _pair(bid: Bid) -> list[int]:
 def _offers(game: Game) -> list[Json | None]:
     """For each face, the least legal quantity and the one to suggest."""
     least = (least_bid(game, face) for face in FACES)
-    return [bid and {"least": bid.quantity, "usual": usual_bid(game, bid.face).quantity} for bid in least]
+    return [{"least": bid.quantity, "usual": usual_bid(game, bid.face).quantity} if bid else None for bid in least]
 
 
 def _may_call(game: Game, kind: CallKind, name: str) -> bool:

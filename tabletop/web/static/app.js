@@ -50,7 +50,9 @@ function notices(state, waiting) {
 function drawStage({ game, reveal, choices, revision }) {
   part("banner", game?.palifico && game.rules, () => game?.palifico && palificoBanner(game));
   part("table", [game, Boolean(reveal), reveal?.verdict, choices?.odds], () => (game ? felt(game, reveal, choices?.odds) : lobby()));
-  part("reveal", [reveal, game?.call && revision], () => reveal && revealCard(reveal, game, callWasOpen && Boolean(reveal.verdict)));
+  const fresh = callWasOpen && Boolean(reveal?.verdict);
+  part("reveal", [reveal, game?.call && revision], () => reveal && revealCard(reveal, game, fresh));
+  if (fresh) scrollTo(0, 0);
   callWasOpen = Boolean(game?.call);
 }
 
@@ -60,6 +62,7 @@ function drawSide({ game, reveal, choices, revision, simulated, panel, invite })
   const prompt = panel?.prompt.filter((line) => line !== reveal?.question?.text) ?? [];
   const odds = reveal?.verdict?.odds;
   const drawn = panel && !panel.real;
+  document.getElementById("prompt").classList.toggle("unseen", Boolean(drawn)); // its display says the same
   part("prompt", prompt, () => prompt.length > 0 && h("section", { class: "card prompt" }, h("h2", { class: "eyebrow" }, t("page-panel-says")), prompt.map((line) => h("p", {}, line))));
   part("hand", [game, simulated], () => simulated && game?.turn && ownHand(game, simulated.human));
   part("controls", [revision, game, choices, me, reveal?.question, reveal?.offers_ok, asked], () =>

@@ -115,13 +115,15 @@ export function biddingControls(game, choices, me) {
         chosen ? t("page-bid", { bid: bidWords(chosen) }) : t(idle),
         chance != null && h("small", {}, t("page-chance", { chance: percent(chance) }))));
   });
+  // Under a reveal, a phone shows the faces but not yet the button that sends the bid.
+  picker.addEventListener("click", () => picker.scrollIntoView({ block: "nearest" }));
   return h("section", { class: "card stack acts" },
     h("h2", { class: "turn" }, t(me === game.turn ? "page-your-turn" : "page-turn-of", { name: game.turn })),
     picker,
-    standing && h("div", { class: "row" },
-      call("dudo", mine, "danger"),
+    h("div", { class: "row" },
+      call("dudo", mine && standing, "danger"),
       game.rules.calza !== "off" && call("calza", real ? choices.calza.length : choices.calza.includes(me), "calza")),
     real && h("div", { class: "row links" },
-      standing && h("button", { class: "link", "data-key": "amend", onclick: () => amendSheet(game, choices.amend) }, t("page-amend")),
+      h("button", { class: "link", "data-key": "amend", disabled: !standing, onclick: () => amendSheet(game, choices.amend) }, t("page-amend")),
       h("button", { class: "link", "data-key": "catch-up", onclick: () => catchUpSheet(game) }, t("page-catch-up"))));
 }

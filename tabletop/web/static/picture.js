@@ -33,9 +33,9 @@ function ring(die, turn, asked) {
   if (!kind) return null;
   return svg("g", { transform: `translate(${die.x} ${die.y}) scale(${die.size / 100})` },
     svg("g", { class: `ring ${kind}`, "--turn": turn },
-      svg("circle", { class: "shade", r: 80 }),
-      svg("circle", { r: 80, pathLength: 16 }),
-      kind !== "match" && svg("text", { x: 66, y: -42 }, asked ? "?" : "★")));
+      svg("circle", { class: "shade", r: 74 }),
+      svg("circle", { r: 74, pathLength: 16 }),
+      kind !== "match" && svg("text", { x: 60, y: -38 }, asked ? "?" : "★")));
 }
 
 let lensesOff = false;
