@@ -2,7 +2,12 @@
 import { h, svg } from "./dom.js";
 import { book, t } from "./words.js";
 
-export const when = (seconds, style) => new Date(seconds * 1000).toLocaleString(book.language, style);
+const formats = {}; // making one costs far more than using it
+
+export function when(seconds, style) {
+  formats[JSON.stringify(style)] ??= new Intl.DateTimeFormat(book.language, style);
+  return formats[JSON.stringify(style)].format(seconds * 1000);
+}
 
 const glyph = (d, more = "") => svg("svg", { class: `icon ${more}`, viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d }));
 export const crown = () => glyph("M4 18 3 7l5.5 4.5L12 5l3.5 6.5L21 7l-1 11z", "crown");
