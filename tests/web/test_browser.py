@@ -278,3 +278,30 @@ def test_no_seat_covers_another_or_the_bid_at_any_size(served, visit, desk):
             clashes = [(a, b) for a, b in combinations(boxes, 2) if "seat" in a[0] + b[0] and overlap(a[1], b[1])]
             assert [(a[0], b[0]) for a, b in clashes] == [], (seats, width, height)
             assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_slips_are_mended_from_the_page(visit, desk, eyes):
+    switched_off = []
+    desk.do(moves.Start(NAMES))
+    desk.do(moves.PlaceBid(Bid(4, 5)))
+    with serve(desk, eyes, port=0, panel=lambda: None, power_off=lambda: switched_off.append(True)) as site:
+        page = visit(site.url)
+        press(page, "Change the last bid")
+        press(sheet(page), "One fewer", "Bid three fives")
+        expect(page.locator(".standing .bid")).to_have_accessible_name("three fives")
+        press(page, "Catch up on bids")
+        press(sheet(page), "Cy", "sixes", "Bid three sixes")
+        shows(page, "Ana's turn")
+        press(page, "Calza")
+        press(sheet(page), "Ben")
+        shows(page, "Ben calls calza on Cy's three sixes.")
+        press(page, "Give the count")
+        shows(page, "Ben already has five dice.")
+        press(page, "Undo", "OK")
+        shows(page, "Waiting for the dice")
+        press(page, "Menu", "Reroll the round", "Reroll the round")
+        shows(page, "Ana opens")
+        press(page, "Menu", "Players", "Remove Cy", "Remove Cy")
+        shows(page, "10 dice in play")
+        press(page, "Menu", "Power off", "Power off")
+        until(lambda: switched_off)
