@@ -4,6 +4,7 @@ from contextlib import ExitStack
 import pytest
 
 from tabletop.web import serve
+from tests.web.box import Box
 from tests.web.props import FakeEyes
 
 PHONE, TV = {"width": 390, "height": 844}, {"width": 1920, "height": 1080}
@@ -28,6 +29,13 @@ def chromium():
 @pytest.fixture
 def eyes():
     return FakeEyes()
+
+
+@pytest.fixture
+def box(desk, eyes):
+    box = Box(desk, eyes)
+    with box.feed.running():
+        yield box
 
 
 @pytest.fixture

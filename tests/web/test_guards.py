@@ -1,71 +1,19 @@
-"""Requests from other devices are made in memory, against the same site that `serve` runs."""
+"""Who may reach the table, and what they may see."""
 
 import io
 import json
-import threading
-from contextlib import ExitStack
 
 import numpy as np
 import pytest
 from PIL import Image
-from starlette.testclient import TestClient
 
 from tabletop.referee import commands, moves
-from tabletop.vision.pictures import to_jpeg
 from tabletop.web import door as doors
-from tabletop.web.bodies import MOST_PHOTO_MB
-from tabletop.web.feed import Feed
-from tabletop.web.leases import LEASE_S, Leases
-from tabletop.web.seams import Table
-from tabletop.web.site import site
-from tests.web.props import NAMES, SECRET_GREY, FakePanel, called, hands, show, until
+from tests.web.box import BOX, refused
+from tests.web.props import NAMES, SECRET_GREY, FakePanel, called, show, until
 
-BOX, PHONE = "192.0.2.1", "192.0.2.50"
-PHOTO = to_jpeg(np.zeros((60, 80, 3), np.uint8))
 READS = ("state", "events", "words", "invite.svg", "crop/1", "evidence/" + "0" * 32, "live.jpg")
 WRITES = ("do", "prefer", "ask", "hold", "press", "photo", "calibrate")
-
-
-class Box:
-    def __init__(self, desk, eyes):
-        self.desk, self.now, self.panel = desk, 0.0, None
-        table, leases = Table(desk, eyes, lambda: self.panel), Leases(lambda: self.now)
-        self.feed, self.door = Feed(table, leases), doors.Door(b"secret", lambda: self.now)
-        self.site = site(table, self.feed, leases, self.door)
-        self.host = self.device("127.0.0.1", at="127.0.0.1")
-
-    def device(self, address=PHONE, at=BOX):
-        async def arriving(scope, receive, send):
-            await self.site(scope | {"client": (address, 50000)}, receive, send)
-
-        return TestClient(arriving, base_url=f"http://{at}:8080", follow_redirects=False)
-
-    def guest(self):
-        phone = self.device()
-        assert phone.get(f"/?code={self.door.code}").status_code == 303
-        return phone
-
-    def state(self):
-        """Once it has caught up with the desk."""
-        until(lambda: json.loads(self.feed.text)["revision"].endswith(f".{self.desk.snapshot.view.revision}"))
-        return self.host.get("/api/state").json()
-
-    def do(self, what, **details):
-        return self.host.post("/api/do", json={"do": what, "revision": self.state()["revision"], **details})
-
-    def upload(self, content, **more):
-        return self.host.post("/api/photo", params={"revision": self.state()["revision"]}, content=content, **more)
-
-
-@pytest.fixture
-def box(desk, eyes):
-    box = Box(desk, eyes)
-    with box.feed.running():
-        yield box
-
-
-def refused(response):
-    return response.status_code, response.json()["refused"]
 
 
 def ask(device, to):
@@ -217,96 +165,3 @@ def test_a_live_view_left_open_shows_nothing_once_a_game_starts(box, desk, eyes)
     assert box.host.get("/api/live.jpg").status_code == 200
     eyes.on_look = lambda: desk.do(moves.Start(NAMES))
     assert box.host.get("/api/live.jpg").status_code == 403
-
-
-def test_a_hold_and_a_key_lapse_when_their_page_goes_away(box, desk):
-    box.panel = FakePanel()
-    called(desk)
-    for _ in range(2):
-        box.host.post("/api/hold", json={"page": "a", "held": True})
-        box.host.post("/api/press", json={"key": "plus", "down": True})
-        box.now += LEASE_S - 1
-    show(desk, [5, 5, 1, 2, 3, 4])
-    assert (hands(desk), box.panel.presses) == ([2, 2, 2], [("plus", True)])
-    box.now += 2
-    box.feed.changed()
-    until(lambda: hands(desk) == [2, 1, 2] and box.panel.presses == [("plus", True), ("plus", False)])
-
-
-def test_the_same_bid_from_two_pages_is_one_bid(box, desk):
-    desk.do(moves.Start(NAMES))
-    bid = {"do": "bid", "bid": [3, 4], "by": "Ana", "revision": box.state()["revision"]}
-    assert [box.host.post("/api/do", json=bid).status_code for _ in range(2)] == [204, 409]
-    assert len(desk.snapshot.view.game.bids) == 1
-
-
-def test_a_revision_from_before_a_restart_is_stale(box, desk, eyes):
-    desk.do(moves.Start(NAMES))
-    bid = {"do": "bid", "bid": [3, 4], "revision": box.state()["revision"]}
-    assert refused(Box(desk, eyes).host.post("/api/do", json=bid)) == (409, "stale")
-
-
-@pytest.mark.parametrize(
-    ("route", "body"),
-    [
-        ("do", b""),
-        ("do", b"\xff\xfe"),
-        ("do", b"[" * 9000),
-        ("do", b'{"do": "explode", "revision": ""}'),
-        ("do", b'{"do": "bid", "revision": "", "bid": [true, 4]}'),
-        ("do", b'{"do": "add-die", "revision": "", "face": 1, "x": NaN}'),
-        ("do", b'{"do": "leave", "revision": "", "name": "\\ud800"}'),
-        ("prefer", b'{"language": "tlh"}'),
-        ("press", b'{"key": "7", "down": true}'),
-        ("calibrate", b'{"emblem": 1, "discard_zone": [0.5, 0, 0.2, 1]}'),
-    ],
-    ids=lambda value: str(value)[:40],
-)
-def test_a_malformed_request_is_refused_with_its_cause(box, route, body):
-    assert refused(box.host.post(f"/api/{route}", content=body)) == (400, "page-bad-request")
-
-
-def test_an_illegal_command_is_refused_in_the_tables_language(box, desk):
-    assert refused(box.do("start", names=[])) == (409, "player-count")
-    box.do("start", names=NAMES)
-    desk.prefer(language="es")
-    assert box.do("bid", bid=[16, 2]).json()["message"].startswith("La cantidad va de 1 a 15.")
-
-
-def test_uploads_past_the_limit_are_refused_and_the_limit_named(box, desk, eyes):
-    called(desk)
-    declared = box.upload(b"", headers={"content-length": str(MOST_PHOTO_MB * 10**6 + 1)})
-    streamed = box.upload(bytes(10**6) for _ in range(MOST_PHOTO_MB + 1))
-    for response in (declared, streamed):
-        assert refused(response) == (413, "page-too-large")
-        assert f"{MOST_PHOTO_MB} MB" in response.json()["message"]
-    assert box.host.post("/api/do", content=bytes(20_000)).status_code == 413
-    assert not eyes.photos
-
-
-def test_a_photo_needs_an_open_call_and_must_be_a_picture(box, desk, eyes):
-    desk.do(moves.Start(NAMES))
-    assert refused(box.upload(PHOTO)) == (409, "no-call")
-    called(desk)
-    for content in (b"", b"<svg/>", PHOTO[:200]):
-        assert refused(box.upload(content)) == (400, "page-bad-photo")
-    assert box.upload(PHOTO).status_code == 204
-    assert [photo.shape for photo in eyes.photos] == [(60, 80, 3)]
-
-
-def test_photos_are_read_one_at_a_time(box, desk, eyes):
-    called(desk)
-    release = threading.Event()
-    eyes.on_photo = lambda *_: release.wait()
-    first = threading.Thread(target=box.upload, args=(PHOTO,))
-    with ExitStack() as afterwards:
-        first.start()
-        afterwards.callback(first.join)
-        afterwards.callback(release.set)
-        until(lambda: eyes.photos)
-        assert refused(box.upload(PHOTO)) == (429, "page-busy")
-    assert box.upload(PHOTO).status_code == 204
-
-
-def test_static_files_cannot_reach_outside_their_folder(box):
-    assert box.device().get("/static/%2e%2e/door.py").status_code == 404

@@ -1,0 +1,49 @@
+"""The site that `serve` runs, reached in memory so that a request can come from any device."""
+
+import json
+
+from starlette.testclient import TestClient
+
+from tabletop.web import door as doors
+from tabletop.web.feed import Feed
+from tabletop.web.leases import Leases
+from tabletop.web.seams import Table
+from tabletop.web.site import site
+from tests.web.props import until
+
+BOX, PHONE = "192.0.2.1", "192.0.2.50"
+
+
+class Box:
+    def __init__(self, desk, eyes):
+        self.desk, self.now, self.panel = desk, 0.0, None
+        table, leases = Table(desk, eyes, lambda: self.panel), Leases(lambda: self.now)
+        self.feed, self.door = Feed(table, leases), doors.Door(b"secret", lambda: self.now)
+        self.site = site(table, self.feed, leases, self.door)
+        self.host = self.device("127.0.0.1", at="127.0.0.1")
+
+    def device(self, address=PHONE, at=BOX):
+        async def arriving(scope, receive, send):
+            await self.site(scope | {"client": (address, 50000)}, receive, send)
+
+        return TestClient(arriving, base_url=f"http://{at}:8080", follow_redirects=False)
+
+    def guest(self):
+        phone = self.device()
+        assert phone.get(f"/?code={self.door.code}").status_code == 303
+        return phone
+
+    def state(self):
+        """Once it has caught up with the desk."""
+        until(lambda: json.loads(self.feed.text)["revision"].endswith(f".{self.desk.snapshot.view.revision}"))
+        return self.host.get("/api/state").json()
+
+    def do(self, what, **details):
+        return self.host.post("/api/do", json={"do": what, "revision": self.state()["revision"], **details})
+
+    def upload(self, content, **more):
+        return self.host.post("/api/photo", params={"revision": self.state()["revision"]}, content=content, **more)
+
+
+def refused(response):
+    return response.status_code, response.json()["refused"]
