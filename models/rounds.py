@@ -103,7 +103,9 @@ class Run:
     def _scenes(self, number: int) -> list[Scene]:
         """All that was made before this round, so that neither network waits for the other."""
         drawn, real = self._load("scenes", number), self._load("photos", number, newest_only=True)
-        drawn += drawn[-RECENT_SCENES:]  # seen least so far, and holding the newest finder's mistakes
+        drawn = (
+            drawn[-2 * RECENT_SCENES :] + drawn[-RECENT_SCENES:]
+        )  # seen least so far, and holding the newest finder's mistakes
         wanted = int(len(drawn) * PHOTO_SHARE / (1 - PHOTO_SHARE)) if real else 0
         order = np.random.default_rng(number).permutation(len(real))
         return drawn + [real[order[n % len(real)]] for n in range(wanted)]

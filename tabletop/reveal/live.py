@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from tabletop.reveal.tracks import Past, Track, alike, clusters, edges_apart
-from tabletop.vision.die import SURE
+from tabletop.reveal.tracks import Past, Track, clusters
+from tabletop.vision.die import SURE, alike, edges_apart
 
 _IN_THE_PILE = 2.0  # edges
 _LIFTED_TOGETHER_S = 3.0

@@ -10,8 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tabletop.reveal.report import Hands, Reading
-from tabletop.reveal.tracks import colour_gap, edges_apart
-from tabletop.vision.die import Die
+from tabletop.vision.die import Die, colour_gap, edges_apart
 
 _TELLS_APART = 16.0  # the colour gap between two seats' dice that can be relied on
 _PLAINLY_A_DIE = 0.9

@@ -11,8 +11,8 @@ from typing import Protocol
 
 from tabletop.arrays import Picture
 from tabletop.reveal.motion import Box, Motion
-from tabletop.reveal.tracks import Past, Track, alike, edges_apart
-from tabletop.vision.die import SURE, Die
+from tabletop.reveal.tracks import Past, Track
+from tabletop.vision.die import SURE, Die, alike, edges_apart
 from tabletop.vision.pictures import crop_around
 
 CROP_REACH = 0.75

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
@@ -12,7 +11,7 @@ from typing import TypeVar
 import numpy as np
 
 from tabletop.arrays import Array, Picture
-from tabletop.vision.die import Die
+from tabletop.vision.die import Die, edges_apart
 
 T = TypeVar("T")
 
@@ -30,20 +29,6 @@ class Past(Enum):
     SPENT = auto()
     """Was shown in the last reveal."""
     DISCARD = auto()
-
-
-def colour_gap(a: tuple[float, float, float], b: tuple[float, float, float]) -> float:
-    """Lightness counts for little, since shadows change it."""
-    return math.hypot(0.45 * (a[0] - b[0]), a[1] - b[1], a[2] - b[2])
-
-
-def alike(a: Die, b: Die) -> bool:
-    """Whether these could be one die in two places."""
-    return colour_gap(a.colour, b.colour) < 22 + 0.25 * math.hypot(*a.colour[1:])
-
-
-def edges_apart(a: Die, b: Die) -> float:
-    return math.dist((a.x, a.y), (b.x, b.y)) / ((a.size + b.size) / 2)
 
 
 def clusters(things: Iterable[T], die_of: Callable[[T], Die]) -> list[list[T]]:

@@ -66,7 +66,7 @@ class Light:
 
 def random_style(rng: Rng, body: Array | None = None) -> Style:
     finish = rng.random()
-    wooden, marbled, translucent = finish < 0.07, 0.07 <= finish < 0.2, 0.2 <= finish < 0.38
+    wooden, marbled, translucent = finish < 0.07, 0.07 <= finish < 0.22, 0.22 <= finish < 0.42
     if body is None:
         body = any_colour(rng)
         if wooden:
@@ -78,7 +78,7 @@ def random_style(rng: Rng, body: Array | None = None) -> Style:
     pip = hsv(0.12, rng.uniform(0, 0.2), rng.uniform(0.75, 1)) if translucent and luma(body) < 0.55 else None
     shape = int(rng.integers(len(SHAPES)))
     radius = rng.uniform(0.125, 0.265)
-    spacing = rng.uniform(max(0.36, radius * 1.7), 0.62 if shape < 3 else 0.53)
+    spacing = rng.uniform(max(0.3, radius * 1.5), 0.62 if shape < 3 else 0.53)
     eastern = luma(body) > 0.55 and rng.random() < 0.25
     pattern = None
     if wooden or marbled:
@@ -90,9 +90,12 @@ def random_style(rng: Rng, body: Array | None = None) -> Style:
         shape=shape,
         pip_radius=radius,
         spacing=spacing,
-        six_spacing=(spacing * rng.uniform(0.8, 1.03), max(spacing * rng.uniform(1, 1.12), radius * 2.08)),
+        six_spacing=(
+            max(spacing * rng.uniform(0.8, 1.03), radius * 1.3),
+            max(spacing * rng.uniform(1, 1.12), radius * 2.08),
+        ),
         one_radius=rng.uniform(0.25, 0.48) if eastern or rng.random() < 0.12 else radius * rng.uniform(1, 1.2),
-        straight_two=rng.uniform(radius * 1.2, 0.5) if rng.random() < (0.6 if eastern else 0.12) else 0,
+        straight_two=radius * rng.uniform(1.12, 2) if rng.random() < (0.7 if eastern else 0.2) else 0,
         crater=rng.uniform(-0.4, 0.7) if rng.random() < 0.25 else 0,
         accent=hsv(rng.uniform(-0.03, 0.03), rng.uniform(0.65, 1), rng.uniform(0.5, 0.95)) if eastern else None,
         accented=pick(rng, ((1,), (1, 4), (1, 4))) if eastern else (),

@@ -19,7 +19,7 @@ from tabletop.sim.still import OPTICS, die_at_every_seat
 from tabletop.sim.table import Table
 
 NAMES = ("Ana", "Ben", "Cy", "Dee")
-LOOKING_S = 2.5
+LOOKING_S = 5.0
 
 _Roll = tuple[str | None, int, tuple[int, ...]]
 

@@ -273,5 +273,5 @@ def tool(rng: Rng) -> Array:
 
 
 CLUTTER: tuple[Callable[[Rng], Array], ...] = (
-    *(cup, hand, glass, token, token, token, card, keys, keys, panel, phone, plug, badge, badge, snacks, tool),
+    *(cup, hand, glass, token, token, token, token, card, keys, keys, panel, phone, plug, badge, badge, snacks, tool),
 )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 SURE = 0.99
@@ -34,3 +35,17 @@ class Die:
     @property
     def sure(self) -> bool:
         return self.confidence >= SURE
+
+
+def colour_gap(a: tuple[float, float, float], b: tuple[float, float, float]) -> float:
+    """Lightness counts for little, since shadows change it."""
+    return math.hypot(0.45 * (a[0] - b[0]), a[1] - b[1], a[2] - b[2])
+
+
+def alike(a: Die, b: Die) -> bool:
+    """Whether these could be one die in two places."""
+    return colour_gap(a.colour, b.colour) < 22 + 0.25 * math.hypot(*a.colour[1:])
+
+
+def edges_apart(a: Die, b: Die) -> float:
+    return math.dist((a.x, a.y), (b.x, b.y)) / ((a.size + b.size) / 2)

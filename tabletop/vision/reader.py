@@ -115,10 +115,9 @@ class Reader:
             x, y, size = spots[n].tolist()
             pictured = bool(chances[n, 6] > 0.5)
             dice.append(Die(x, y, size, tuple(by_face.tolist()), float(real[n]), pictured))
-        dice = [die for die in in_company(dice) if die.real >= FAINTEST]
         if not dice:
             return []
         bodies = np.array([[_body_colour(picture, die.x, die.y, die.size) for die in dice]], np.float32) / 255
         colours = cv2.cvtColor(bodies, cv2.COLOR_BGR2Lab)[0].tolist()
-        coloured = [replace(die, colour=tuple(colour)) for die, colour in zip(dice, colours, strict=True)]
-        return sorted(coloured, key=lambda die: (die.y, die.x))
+        dice = in_company([replace(die, colour=tuple(colour)) for die, colour in zip(dice, colours, strict=True)])
+        return sorted((die for die in dice if die.real >= FAINTEST), key=lambda die: (die.y, die.x))
