@@ -30,6 +30,15 @@ if [[ ! -e $root/.made ]]; then
     touch "$root/.made"
 fi
 for folder in proc sys dev; do mount --rbind "/$folder" "$root/$folder"; done
+if [[ $arch == arm64 && $(dpkg --print-architecture) != arm64 ]]; then
+    # qemu 7 shows the host's x86 processors, on which onnxruntime crashes at import. These are a Pi 4's.
+    for ((core = 0; core < $(nproc --all); core++)); do
+        printf '%s\t: %s\n' processor "$core" Features "fp asimd evtstrm crc32 cpuid" "CPU implementer" 0x41 \
+            "CPU architecture" 8 "CPU variant" 0x0 "CPU part" 0xd08 "CPU revision" 3
+        echo
+    done >"$root/.cpuinfo"
+    mount --bind "$root/.cpuinfo" "$root/proc/cpuinfo"
+fi
 # The root reaches the network as this machine does, and trusts whom it trusts.
 cp /etc/resolv.conf /etc/hosts "$root/etc/"
 cp /etc/ssl/certs/ca-certificates.crt "$root/etc/ssl/host.crt"
