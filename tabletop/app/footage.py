@@ -71,6 +71,9 @@ class Footage:
         referee = Referee(Log((Step(moves.Start(names), replace(game, call=None)),)))
         watcher = Watcher(self._reader, Layout(die_px, emblem))
 
+        uncalled = referee.cue
+        assert uncalled
+
         def look(picture: Picture, time: float) -> Report:
             if time >= at - 1e-6 and not referee.log.game.call:
                 referee.log = referee.log.then(Step(moves.MakeCall(call.kind, call.caller), game))
@@ -78,7 +81,9 @@ class Footage:
             return watcher.look(picture, time, referee.cue)
 
         try:
-            for time, picture in _frames(path):
+            for number, (time, picture) in enumerate(_frames(path)):
+                if not number:  # a watcher that first opens its eyes on an open call would ask for OK
+                    watcher.look(picture, time, uncalled)
                 report = look(picture, time)
                 referee.see(report)
                 if referee.log.steps[-1].verdict:

@@ -1,9 +1,8 @@
 """The `tabletop` command. Each subcommand imports what it needs as it runs, so that all of them start quickly."""
 
-import importlib
-import importlib.util
-
 import typer
+
+from tabletop.cli import benchmark, calibrate, doctor, export, play, read, replay, report, restore
 
 app = typer.Typer(
     help="A referee for real games of Perudo.",
@@ -12,14 +11,15 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _name in ("play", "calibrate", "doctor", "read", "replay", "export", "restore", "report", "benchmark"):
-    if importlib.util.find_spec(f"tabletop.cli.{_name}"):
-        app.command()(getattr(importlib.import_module(f"tabletop.cli.{_name}"), _name))
-
-
-@app.callback()
-def _tabletop() -> None:
-    pass
+app.command()(play.play)
+app.command()(calibrate.calibrate)
+app.command()(doctor.doctor)
+app.command()(read.read)
+app.command()(replay.replay)
+app.command()(export.export)
+app.command()(restore.restore)
+app.command()(report.report)
+app.command()(benchmark.benchmark)
 
 
 def main() -> None:

@@ -143,8 +143,9 @@ class Desk:
     def ask_live_view(self) -> None:
         """It opens at once between games. During one, somebody at the box must allow it."""
         with self._lock:
-            game = self.snapshot.view.game
-            needs_leave = game is not None and not game.winner and self._live_view[0] != "open"
+            view = self.snapshot.view
+            between_games = view.game is None or (view.game.winner and view.ruling)  # not a win by fixing hands
+            needs_leave = not between_games and self._live_view[0] != "open"
             self._set_live_view("asked" if needs_leave else "open")
 
     def allow_live_view(self) -> None:
@@ -191,7 +192,7 @@ class Desk:
     def _publish(self, **changes: Any) -> None:
         view, live_view = self._referee.view(), self._live_view[0]
         notices = [*self._shelf.notices, *self._notices.values()]
-        if self._blind and view.game and view.game.call and not view.dice:
+        if self._blind and view.game and view.game.call and not (view.dice and view.question):
             view = replace(view, question=Question(note("give-the-count")), offers_ok=False)
         exhibit = self._exhibits.get(view.game.roll) if view.game and view.dice else None
         self.cue = self._referee.cue

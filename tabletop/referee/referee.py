@@ -44,6 +44,8 @@ class Referee:
         self._uncalled = self._held = False
         self._deferred = False
         """Something that could settle the call came up during the hold."""
+        self._on_photo = False
+        """A player's photograph stands in for the camera until the call is settled or taken back."""
         self._paused = bool(self.log.steps and self.log.game.call)
         """The camera rules again only on OK: it cannot know whether the dice in view are this roll's."""
 
@@ -59,7 +61,7 @@ class Referee:
     @property
     def watching(self) -> bool:
         """Whether the camera's reports are being taken."""
-        return not self._paused
+        return not (self._paused or self._on_photo)
 
     def view(self) -> View:
         if not self.log.steps:
@@ -68,7 +70,7 @@ class Referee:
         if not game.call:
             prompt = note("log-the-call") if self._uncalled and not game.winner else None
             return View(self._revision, game, standing_ruling(self.log), prompt=prompt)
-        question, stopped = self._question, self._paused or self._sighting.closed
+        question, stopped = self._question, not self._on_photo and (self._paused or self._sighting.closed)
         vouching = bool(self._sighting.unvouched) and (stopped or question is not None)
         if vouching:
             question = _unvouched(self._sighting.unvouched)
@@ -116,7 +118,7 @@ class Referee:
         if report.cue != self.cue:
             return []
         self._uncalled = report.uncalled
-        if not report.cue.called:
+        if not report.cue.called or self._on_photo:
             return []
         if self._paused:
             self._sighting = replace(self._sighting, unvouched=report.unvouched)
@@ -133,7 +135,7 @@ class Referee:
 
     def _forget_roll(self) -> None:
         self._sighting, self._question = Sighting(), None
-        self._paused = self._uncalled = self._deferred = False
+        self._paused = self._on_photo = self._uncalled = self._deferred = False
 
     def _commit(self, events: list[Event]) -> list[Event]:
         roll = self.log.game.roll if self.log.steps else None
@@ -143,14 +145,16 @@ class Referee:
             if roll != self.log.game.roll:
                 self._forget_roll()
             elif not self.log.game.call:
-                # The watcher will report afresh at the next call; what players said of the dice still holds.
-                self._sighting, self._question = Sighting(corrected=self._sighting.corrected), None
+                # The watcher will report afresh at the next call, and a mistyped face will be asked for again.
+                self._sighting, self._question, self._on_photo = Sighting(), None, False
         return events
 
     def _undo(self) -> list[Event]:
         if len(self.log.steps) == 1:
             raise RefusedError("nothing-to-undo")
         roll = self.log.game.roll
+        if isinstance(self.log.steps[-1].move, moves.Unsettled):
+            self._sighting, self._on_photo = Sighting(), False
         events, self._question = self._commit([Undone()]), None
         if self.log.game.call and self.log.game.roll != roll:
             self._paused, self._sighting = True, Sighting.kept(self.log.kept or ())
@@ -175,7 +179,7 @@ class Referee:
         self._deferred = self._held
         if not self.log.steps or not self.log.game.call or self._held:
             return []
-        if self._paused and not self._sighting.closed:
+        if self._paused and not self._sighting.closed and not self._on_photo:
             return []
         outcome = weigh(self._sighting.dice, _claim(self.log.game), self._sighting.waited)
         if isinstance(outcome, Count):
@@ -191,6 +195,7 @@ class Referee:
         last = self.log.steps[-1]
         if self.log.game.call:
             self._sighting = change(self._sighting)
+            self._revision += 1  # or two people would each add the same missed die
             if not self._sighting.closed:
                 return self._rule()
             return self._rule() or self._commit([Kept(self._sighting.dice)])
@@ -210,6 +215,6 @@ class Referee:
             return self._settle(outcome, command.decided_s)
         stale = [Kept(())] if self.log.kept else []
         events = self._commit([decide.play(self.log.game, moves.Unsettled()), *stale])
-        self._sighting, self._paused = Sighting(command.readings, waited=True), False
+        self._sighting, self._on_photo = Sighting(command.readings, waited=True), True
         self._question = _unvouched(command.unvouched) if command.unvouched else outcome
         return events

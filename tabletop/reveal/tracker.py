@@ -19,6 +19,8 @@ CROP_REACH = 0.75
 """Of a die's edge: enough for the die, and too little to show what lies under a cup beside it."""
 _LOOKS_AT_A_DOUBT = 3
 _MOST_TRACKS = 200
+_IDS = itertools.count(1001)
+"""Never reused, and clear of a photograph's, so that a correction cannot land on another die."""
 
 
 class DiceReader(Protocol):
@@ -31,11 +33,16 @@ class Tracker:
         self.die_px = die_px
         self.tracks: list[Track] = []
         self._motion: Motion | None = None
-        self._ids = itertools.count(1)
 
-    def interrupt(self) -> None:
+    def interrupt(self, now: float) -> None:
         """Frames were missed for long enough that anything may have happened."""
+        for track in self.tracks:
+            track.lost = now
         self._motion, self.tracks = None, []
+
+    def forget(self, gone_for: float, now: float, *pasts: Past) -> None:
+        """Drop the dice with these pasts that have been out of view for so long."""
+        self.tracks = [t for t in self.tracks if t.lost is None or now - t.lost < gone_for or t.past not in pasts]
 
     def handled(self, track: Track) -> bool:
         """Whether a die is out of view under something that moves."""
@@ -44,7 +51,8 @@ class Tracker:
 
     def look(self, picture: Picture, now: float) -> None:
         if self._motion is None or self._motion.shape != picture.shape:
-            self._motion, self.tracks = Motion(picture, self.die_px), []
+            self.interrupt(now)
+            self._motion = Motion(picture, self.die_px)
             return
         motion = self._motion
         motion.advance(picture, now)
@@ -94,7 +102,7 @@ class Tracker:
                 past, came = old.past, old.came
             elif old.die.real < 0.5 and old.past is not Past.NEW:
                 past = Past.UNKNOWN
-        track = Track(next(self._ids), die, crop, came, now, past)
+        track = Track(next(_IDS), die, crop, came, now, past)
         track.see(die, crop)
         self.tracks = [*(other for other in self.tracks if other not in here), track]
         return track
