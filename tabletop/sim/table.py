@@ -150,6 +150,8 @@ def _perudo_set(rng: Rng, alike: bool) -> list[Style]:
         spacing=0.48,
         six_spacing=(0.46, 0.52),
         pip_ring=0,
+        straight_two=0,
+        crater=0,
         gloss=0.25,
         accent=None,
         vein=None,
