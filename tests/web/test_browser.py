@@ -178,6 +178,11 @@ def test_a_dudo_out_of_turn_catches_up_on_the_bid_and_holds_verdicts_meanwhile(s
     press(sheet(page), "Dudo on five fives")
     shows(page, "Cy calls dudo on Ben's five fives.")
     until(lambda: not desk.held)
+    press(page, "Give the count")
+    shows(page, "Cy loses a die.")
+    press(page, "Dudo")  # with no bid logged at all
+    press(sheet(page), "Ben", "sixes", "Dudo on four sixes")
+    shows(page, "Ben calls dudo on Ana's four sixes.")
 
 
 def test_names_stay_text_and_the_table_is_changed_from_the_menu(served, visit, desk):

@@ -30,10 +30,12 @@ const before = (game, name) => {
   return players.at(players.findIndex((player) => player.name === name) - 1).name;
 };
 
+/** Where the search for an unlogged bid starts. */
+const likelyBid = (game, choices) => game.bids.at(-1)?.bid ?? [choices.faces[1].usual, 2];
+
 /** Who really called, and on what. This is how unlogged bids are caught up with at a call. */
-export function correctCallSheet(game, kind, caller) {
+export function correctCallSheet(game, kind, caller, [quantity, face] = game.bids.at(-1).bid) {
   const standing = game.bids.at(-1);
-  const [quantity, face] = standing?.bid ?? [1, 2];
   const kinds = (game.rules.calza === "off" ? ["dudo"] : ["dudo", "calza"]).map((kind) => [kind, t(`page-${kind}`)]);
   openSheet(t("page-real-call"), form({ kind, caller, quantity, face }, (call, set) => {
     const said = [call.quantity, call.face];
@@ -55,20 +57,20 @@ export function correctCallSheet(game, kind, caller) {
 /** A call always confirms its caller: that is what exposes an unlogged bid. */
 function callSheet(game, choices, kind) {
   const standing = game.bids.at(-1);
-  const expected = kind === "dudo" ? [game.turn] : choices.calza;
-  const pick = (caller) =>
-    expected.includes(caller) ? closeAfter(order("call", { kind, caller })) : correctCallSheet(game, kind, caller);
-  const tag = ({ name }) => name === game.turn && h("span", { class: "tag" }, t("page-on-turn"));
-  const players = playing(game).filter(({ name }) => kind === "dudo" || expected.includes(name));
+  const expected = !standing ? [] : kind === "dudo" ? [game.turn] : choices.calza;
+  const correct = (caller) => correctCallSheet(game, kind, caller, likelyBid(game, choices));
+  const pick = (caller) => (expected.includes(caller) ? closeAfter(order("call", { kind, caller })) : correct(caller));
+  const tag = ({ name }) => standing && name === game.turn && h("span", { class: "tag" }, t("page-on-turn"));
+  const players = playing(game).filter(({ name }) => kind === "dudo" || !standing || expected.includes(name));
   openSheet(t("page-who-calls", { call: kind }), [
-    h("p", { class: "quiet" }, t(`page-${kind}-hint`, { name: standing.bidder, bid: bidWords(standing.bid) })),
+    h("p", { class: "quiet" },
+      standing ? t(`page-${kind}-hint`, { name: standing.bidder, bid: bidWords(standing.bid) }) : t("page-no-bid-logged")),
     playerButtons(t("page-caller"), players, undefined, pick, tag),
-    h("button", { class: "link", onclick: () => correctCallSheet(game, kind, game.turn) }, t("page-not-last-bid")),
+    standing && h("button", { class: "link", onclick: () => correct(game.turn) }, t("page-not-last-bid")),
   ], { momentary: true });
 }
 
-function catchUpSheet(game) {
-  const [quantity, face] = game.bids.at(-1)?.bid ?? [1, 2];
+function catchUpSheet(game, [quantity, face]) {
   openSheet(t("page-catch-up"), form({ by: game.turn, quantity, face }, (said, set) => {
     const send = () => closeAfter(order("bid", { bid: [said.quantity, said.face], by: said.by }));
     return [
@@ -121,9 +123,9 @@ export function biddingControls(game, choices, me) {
     h("h2", { class: "turn" }, t(me === game.turn ? "page-your-turn" : "page-turn-of", { name: game.turn })),
     picker,
     h("div", { class: "row" },
-      call("dudo", mine && standing, "danger"),
-      game.rules.calza !== "off" && call("calza", real ? choices.calza.length : choices.calza.includes(me), "calza")),
+      call("dudo", real || (mine && standing), "danger"),
+      game.rules.calza !== "off" && call("calza", real ? !standing || choices.calza.length : choices.calza.includes(me), "calza")),
     real && h("div", { class: "row links" },
       h("button", { class: "link", "data-key": "amend", disabled: !standing, onclick: () => amendSheet(game, choices.amend) }, t("page-amend")),
-      h("button", { class: "link", "data-key": "catch-up", onclick: () => catchUpSheet(game) }, t("page-catch-up"))));
+      h("button", { class: "link", "data-key": "catch-up", onclick: () => catchUpSheet(game, likelyBid(game, choices)) }, t("page-catch-up"))));
 }
