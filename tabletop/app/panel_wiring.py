@@ -16,6 +16,7 @@ from tabletop.panel.i2c import Digits, Display, Feeder, Output, figure_text
 from tabletop.panel.pins import gpio_factory, mock_factory, on_a_pi
 from tabletop.panel.running import RunningPanel
 from tabletop.rules import note
+from tabletop.sim.game import SimulatedTable
 from tabletop.storage.settings import Settings
 
 __all__ = ["RunningPanel", "open_panel"]
@@ -47,6 +48,7 @@ def open_panel(
     terminal: bool,
     quit: Callable[[], None],  # noqa: A002
     power_off: Callable[[], None] | None,
+    simulated: SimulatedTable | None = None,
 ) -> Iterator[RunningPanel]:
     """A device that fails is a notice on the desk. `quit` and `power_off` must return without closing the panel."""
     real = pins == "gpio" or (pins == "auto" and on_a_pi())
@@ -65,6 +67,9 @@ def open_panel(
 
             screen = stack.enter_context(closing(Terminal(desk)))
             stack.callback(panel.watch(lambda face, image: screen.show(face)))
+            if table := simulated:
+                stack.callback(table.subscribe(lambda: screen.show_hand(table.human_hand())))
+                screen.show_hand(table.human_hand())
             if sys.stdin and sys.stdin.isatty():
                 stack.enter_context(closing(Keyboard(panel.drive, quit)))
         yield panel

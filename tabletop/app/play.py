@@ -54,7 +54,16 @@ def _power_off() -> Callable[[], None] | None:
 class _Hardware:
     """The panel and the camera, which are let go whenever `doctor` or `calibrate` asks for them."""
 
-    def __init__(self, options: Options, desk: Desk, eyes: Watching, voice: Voice, stop: threading.Event) -> None:
+    def __init__(
+        self,
+        options: Options,
+        desk: Desk,
+        eyes: Watching,
+        voice: Voice,
+        stop: threading.Event,
+        simulated: SimulatedTable | None,
+    ) -> None:
+        self._simulated = simulated
         self._options, self._desk, self._eyes, self._voice, self._stop = options, desk, eyes, voice, stop
         self._claim, self._open = HardwareClaim(options.places), ExitStack()
         self._letting_go: threading.Event | None = None
@@ -82,6 +91,7 @@ class _Hardware:
             terminal=options.terminal,
             quit=self._stop.set,
             power_off=_power_off(),
+            simulated=self._simulated,
         )
         self.panel = self._open.enter_context(opening)
         self._open.callback(self.panel.subscribe(self._speak_for_display))
@@ -131,7 +141,7 @@ def play(options: Options, announce: Callable[[str], None], stop: threading.Even
         opener = None if options.camera == "none" else camera_opener(options.camera, settings)
         eyes = running.enter_context(Watching(desk, (lambda _: table) if table else opener, places.calibration))
         voice = running.enter_context(speak(desk, settings.sound))
-        hardware = _Hardware(options, desk, eyes, voice, stop)
+        hardware = _Hardware(options, desk, eyes, voice, stop, table)
         running.callback(hardware.close)
         if options.port is not None:
             from tabletop.web import serve

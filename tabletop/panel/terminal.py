@@ -19,6 +19,9 @@ from tabletop.panel.scenes import join_link
 from tabletop.rules import Note, note
 from tabletop.text import say
 
+Hand = tuple[str, tuple[int, ...]]
+"""At a simulated table, the newcomer's name and the dice under their cup."""
+
 _LAMPS = {"off": "·", "on": "●", "blink": "◉"}
 _COLOURS = {"palifico": "yellow", "lose": "red", "gain": "green"}
 
@@ -56,24 +59,26 @@ def _seats(face: Face, snapshot: Snapshot) -> RenderableType:
     return Group(seats, lamps)
 
 
-def _standing_lines(snapshot: Snapshot) -> list[Text]:
+def _standing_lines(snapshot: Snapshot, hand: Hand | None) -> list[Text]:
     def said(line: Note, style: str) -> Text:
         return Text(say(line, snapshot.preferences.language), style=style)
 
     lines = [said(notice, "yellow") for notice in snapshot.notices]
+    if hand:
+        lines.append(said(note("panel-own-hand", name=hand[0], faces=" ".join(map(str, hand[1]))), "bold"))
     if snapshot.address:
         code = [said(note("panel-code", code=snapshot.code), "bold")] if snapshot.code else []
         lines.append(Text("  ").join([Text(snapshot.address, style="underline"), *code]))
     return lines
 
 
-def picture(face: Face, snapshot: Snapshot) -> RenderableType:
+def picture(face: Face, snapshot: Snapshot, hand: Hand | None = None) -> RenderableType:
     game, link = snapshot.view.game, join_link(snapshot)
     table = Group(Panel(Group(*_screen_lines(face)), width=44), _seats(face, snapshot))
     sides = Table.grid(padding=(0, 1))
     sides.add_row(table, _qr(link) if link and (face.screen.qr or not game or game.winner) else "")
     keys = Text(say(note("panel-terminal-keys"), snapshot.preferences.language), style="dim")
-    return Group(sides, *_standing_lines(snapshot), keys)
+    return Group(sides, *_standing_lines(snapshot, hand), keys)
 
 
 class Terminal:
@@ -85,6 +90,7 @@ class Terminal:
             self._console.file.reconfigure(errors="replace")
         self._mailbox: Mailbox[Face] = Mailbox()
         self._face: Face | None = None
+        self._hand: Hand | None = None
         self._unsubscribe = desk.subscribe(self._desk_changed)
         self._thread = threading.Thread(target=self._run, name="terminal", daemon=True)
         self._thread.start()
@@ -92,6 +98,10 @@ class Terminal:
     def show(self, face: Face) -> None:
         self._face = face
         self._mailbox.put(face)
+
+    def show_hand(self, hand: Hand | None) -> None:
+        self._hand = hand
+        self._desk_changed(self._desk.snapshot)
 
     def close(self) -> None:
         self._unsubscribe()
@@ -109,14 +119,14 @@ class Terminal:
         with Live(console=self._console, auto_refresh=False) as live:
             while self._mailbox.take():
                 assert self._face
-                live.update(picture(self._face, self._desk.snapshot), refresh=True)
+                live.update(picture(self._face, self._desk.snapshot, self._hand), refresh=True)
 
     def _log(self) -> None:
         written: deque[str] = deque(maxlen=2)  # two, since some screens take turns
         while self._mailbox.take():
             assert self._face
-            snapshot = self._desk.snapshot
-            line = " | ".join(text.plain for text in (*_screen_lines(self._face), *_standing_lines(snapshot)))
+            standing = _standing_lines(self._desk.snapshot, self._hand)
+            line = " | ".join(text.plain for text in (*_screen_lines(self._face), *standing))
             if line not in (written if self._face.beat else list(written)[-1:]):
                 written.append(line)
                 self._console.print(Text(line), soft_wrap=True)

@@ -12,7 +12,10 @@ import numpy as np
 import pytest
 from rich.console import Console
 
+from tabletop.app.panel_wiring import open_panel
 from tabletop.panel.terminal import Terminal, picture
+from tabletop.sim.game import SimulatedTable
+from tabletop.storage.settings import load_settings
 from tests.panel.bench import until
 
 PLAY = """
@@ -43,6 +46,14 @@ def test_names_are_text_and_not_markup(bare):
     bare.press("5")
     assert "[red]Ana[/]'s bid" in drawn(bare)
     assert "● 2 :smile: [/b]" in drawn(bare)
+
+
+def test_the_newcomer_at_a_simulated_table_sees_their_own_dice(desk, capsys):
+    table, written = SimulatedTable(desk, opponents=True, seed=0), []
+    with open_panel(desk, load_settings(), pins="mock", terminal=True, quit=print, power_off=None, simulated=table):
+        table.advance()
+        line = f"You are Ana. Your dice: {' '.join(map(str, table.human_hand()[1]))}"
+        until(lambda: written.append(capsys.readouterr().out) or line in "".join(written))
 
 
 def test_the_qr_code_scans(bare):
