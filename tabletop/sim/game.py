@@ -122,7 +122,8 @@ class SimulatedTable:
             hands = self._last[1] if roll == self._last[0] else fresh
             self._last, self._roll, self._hands = (self._roll, self._hands), roll, hands
             if any(stage.hands):
-                start = stage.scoop(start + LOOKING_S * bool(snapshot.view.ruling))
+                # With no opponents to set the pace, the next call can come at once, and must find new dice.
+                start = stage.scoop(start + LOOKING_S * bool(self._opponents and snapshot.view.ruling))
             self._busy_until, self._lifted = self._keep_pile(stage, game, start), False
             stage.deal(hands, start)
         elif bool(game.call) != self._lifted:

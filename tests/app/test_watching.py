@@ -64,6 +64,23 @@ def test_a_simulated_game_is_refereed_through_its_pictures(desk, watch, clock):
             checked += 1
 
 
+def test_a_simulated_table_keeps_up_with_quick_players(desk, watch, clock):
+    desk.do(moves.Start(("Ana", "Ben"), dice=(3, 3)))
+    table = SimulatedTable(desk, opponents=False, seed=3, clock=clock)
+    eyes = watch(lambda tuning: table)
+    for in_play in (6, 5):
+        for move in (moves.PlaceBid(Bid(2, 3)), moves.MakeCall("dudo")):
+            due = clock.now + 2
+            while clock.now < due:
+                clock.now += max(0.3, eyes.step())
+            desk.do(move)
+        while (view := desk.snapshot.view).game.call and not view.question:
+            clock.now += max(0.3, eyes.step())
+        assert len(view.ruling.dice if view.ruling else view.dice) == in_play
+        if view.game.call:
+            desk.do(moves.GiveCount(2))
+
+
 def test_a_lost_camera_is_named_the_count_is_asked_for_and_it_is_picked_up_again(desk, watch, clock):
     class Flaky(SetTable):
         plugged = False
