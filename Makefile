@@ -19,6 +19,7 @@ $(VENV)/bin/python:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.run: pyproject.toml | $(VENV)/bin/python
+	@echo "Installing the libraries, which takes a minute or two the first time."
 	$(VENV)/bin/python -m pip install --quiet -e .
 	touch $@
 

@@ -161,6 +161,9 @@ def play(options: Options, announce: Callable[[str], None], stop: threading.Even
             if options.open_browser:
                 threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         hardware.tend()
+        has_keys = options.terminal or settings.keypad.enabled or not hardware.panel or hardware.panel.real
+        if not has_keys and options.port is None:
+            _log.warning("There is no panel, keyboard or page to play on. Use a terminal, or add --port 8080.")
         systemd.ready()
         running.callback(systemd.stopping)
         log_notices = _log_notices(desk)

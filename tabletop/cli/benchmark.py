@@ -16,13 +16,16 @@ _FULL_TABLE = ((1, 2, 3, 4, 5), (2, 3, 4, 5, 6), (3, 4, 5, 6, 1), (4, 5, 6, 1, 2
 
 def benchmark(
     folder: Annotated[
-        Path | None, typer.Argument(help=f"Photographs; the first {_MOST_PICTURES} are used. By default, drawn tables.")
+        Path | None,
+        typer.Argument(
+            metavar="FOLDER", help=f"Photographs; the first {_MOST_PICTURES} are used. By default, drawn tables."
+        ),
     ] = None,
     die_px: Annotated[int, typer.Option(min=8, max=5000, metavar="N", help="A die's rough edge in pixels.")] = 36,
     threads: Annotated[int, typer.Option(min=1, max=64, metavar="N", help="How many cores to use.")] = 1,
     as_json: Annotated[bool, typer.Option("--json", help="Print the milliseconds as one JSON object.")] = False,
 ) -> None:
-    """Time each stage of reading on this machine, beside JPEG decoding and a plain pip counter."""
+    """Time each stage of reading on this machine. JPEG decoding and a plain pip counter are timed for comparison."""
     from tabletop.app.timing import DECODING, time_stages
     from tabletop.sim.table import photograph
     from tabletop.vision.pictures import SUFFIXES, PictureError, load_picture

@@ -47,7 +47,10 @@ def calibrate(
     state_dir: StateDir = None,
     settings: SettingsFile = None,
 ) -> None:
-    """Put a die at every seat, then run this: it sets focus, exposure and the play area, and says what to change."""
+    """Set the camera's focus, exposure and play area.
+
+    First take the cups away and put a die at every seat. It says what to change if the camera hangs badly.
+    """
     from tabletop.app import calibrating
     from tabletop.app.cameras import camera_opener
     from tabletop.app.lending import LendingError, borrow_hardware
@@ -61,6 +64,8 @@ def calibrate(
     zone, places = _zone(discard_zone) if discard_zone else None, Places.find(state_dir)
     chosen = owner_settings(places, settings)
     source = camera or chosen.camera.source
+    if source == "none":
+        fail("there is no camera to calibrate. Name one with --camera, or try it out with --camera sim.")
     if source != "sim":
         check_camera(source)
     elif state_dir is None:

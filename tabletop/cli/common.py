@@ -13,12 +13,14 @@ if TYPE_CHECKING:
     from tabletop.storage.settings import Settings
 
 CAMERAS = "auto, pi, webcam, webcam:N, a video device, a picture or a folder of pictures"
+USUAL_CAMERA = "By default the one in the settings, or auto."
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line, one for each file.")]
 StateDir = Annotated[
     Path | None,
     typer.Option(
         metavar="FOLDER",
+        file_okay=False,
         help="Where games, calibration and settings are kept. By default the installed service's folder, or your own.",
         show_default=False,
     ),
@@ -40,7 +42,7 @@ def owner_settings(places: Places, given: Path | None) -> Settings:
     from tabletop.storage.settings import SettingsError, load_settings
 
     if given and not given.exists():
-        fail(f"{given} does not exist.")
+        fail(f"{given} does not exist. Leave out --settings to use the usual ones.")
     try:
         return load_settings(given or places.settings)
     except SettingsError as error:
@@ -57,4 +59,4 @@ def check_camera(source: str) -> None:
     from tabletop.app.cameras import is_device
 
     if not is_device(source) and not Path(source).expanduser().exists():
-        raise typer.BadParameter(f"{source} does not exist. Give {CAMERAS}.", param_hint="--camera")
+        raise typer.BadParameter(f"{source} is no camera or file. Give {CAMERAS}.", param_hint="--camera")

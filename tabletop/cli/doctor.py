@@ -39,7 +39,7 @@ def doctor(
     from tabletop.storage.places import Places
 
     if settings and not settings.exists():
-        fail(f"{settings} does not exist.")
+        fail(f"{settings} does not exist. Leave out --settings to use the usual ones.")
     if walk is None:
         walk = bool(sys.stdin and sys.stdin.isatty())
     places, levels = Places.find(state_dir), []

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import shlex
 import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tabletop.cli.common import StateDir, fail
+from tabletop.cli.common import StateDir, fail, simulated
 
 if TYPE_CHECKING:
     from tabletop.storage.archive import Archive, StoredGame
@@ -40,7 +41,7 @@ def _write(text: str, output: Path) -> None:
 def export(
     number: Annotated[
         int | None,
-        typer.Argument(metavar="[GAME]", min=1, help="A number from --list. By default the latest game."),
+        typer.Argument(metavar="GAME", min=1, help="A number from --list. By default the latest game."),
     ] = None,
     listing: Annotated[bool, typer.Option("--list", help="List the stored games, the latest first.")] = False,
     output: Annotated[
@@ -60,7 +61,10 @@ def export(
     archive = Archive(places.journal)
     try:
         if not (games := archive.games(-1 if listing or number else 1)):
-            fail(f"No games are stored in {places.root}. Play one, or name another folder with --state-dir.")
+            step = "Play one, or name another folder with --state-dir."
+            if simulated(places).journal.exists():
+                step = f"For the simulated ones, add --state-dir {shlex.quote(str(simulated(places).root))}"
+            fail(f"No games are stored in {places.root}. {step}")
         if listing:
             for stored in games:
                 typer.echo(_summary(archive, stored))

@@ -10,11 +10,27 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tabletop.cli.common import CAMERAS, SettingsFile, StateDir, check_camera, fail, owner_settings, simulated
+from tabletop.cli.common import (
+    CAMERAS,
+    USUAL_CAMERA,
+    SettingsFile,
+    StateDir,
+    check_camera,
+    fail,
+    owner_settings,
+    simulated,
+)
 from tabletop.storage.places import Places
 
 if TYPE_CHECKING:
     from tabletop.storage.settings import Settings
+
+EXAMPLES = """\b
+Examples:
+  tabletop play --camera sim --opponents --port 8080 --open   try it out
+  tabletop play --camera webcam --port 8080 --host 0.0.0.0    phones join
+  tabletop play --camera none                                 type the counts
+"""
 
 
 class Pins(enum.StrEnum):
@@ -41,10 +57,13 @@ def _service_settings(places: Places) -> tuple[Settings, str | None]:
 def play(
     camera: Annotated[
         str | None,
-        typer.Option(metavar="SOURCE", help=f"{CAMERAS}; sim for a simulated table; none to type the counts."),
+        typer.Option(
+            metavar="SOURCE", help=f"{CAMERAS}; sim for a simulated table; none to type the counts. {USUAL_CAMERA}"
+        ),
     ] = None,
     port: Annotated[
-        int | None, typer.Option(min=0, max=65535, metavar="N", help="Serve the table's page on this port.")
+        int | None,
+        typer.Option(min=0, max=65535, metavar="N", help="Serve the table's page on this port, such as 8080."),
     ] = None,
     host: Annotated[
         str, typer.Option(metavar="ADDRESS", help="0.0.0.0 lets phones on the network join with the table's code.")
@@ -69,6 +88,8 @@ def play(
         places = simulated(places)
     if port is None and (open_browser or host != "127.0.0.1"):
         raise typer.BadParameter("the page needs a port, such as --port 8080.", param_hint="--open and --host")
+    if opponents and camera != "sim":
+        raise typer.BadParameter("they play only at the simulated table. Add --camera sim.", param_hint="--opponents")
     if camera not in ("sim", "none"):
         check_camera(camera)
     logging.basicConfig(level=logging.WARNING, format="tabletop: %(message)s")
@@ -80,7 +101,7 @@ def play(
         terminal,
         host,
         port,
-        opponents and camera == "sim",
+        opponents,
         open_browser and _has_desktop(),
         settings_fault,
     )

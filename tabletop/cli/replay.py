@@ -18,7 +18,7 @@ def replay(
     ],
     as_json: Json = False,
 ) -> None:
-    """Run game records through the referee, and print each verdict and how the game stands."""
+    """Run game records through the referee. It prints each verdict and how the game stands."""
     from tabletop.app.replay import Replayer
     from tabletop.app.replay_output import complaint, facts, story
 

@@ -17,10 +17,10 @@ _PACKAGES = ("perudo-tabletop", "numpy", "onnxruntime")
 
 
 def report(
-    file: Annotated[Path, typer.Argument(help="The zip file to write.")] = Path("tabletop-report.zip"),
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="The zip file to write.")] = Path("tabletop-report.zip"),
     state_dir: StateDir = None,
 ) -> None:
-    """Pack the dice that players corrected into a bug report: close crops only, with no names and no table."""
+    """Pack the dice that players corrected into a bug report. It holds close crops, with no names and no table."""
     from tabletop.storage.evidence import Evidence
     from tabletop.storage.places import Places
 

@@ -13,7 +13,7 @@ from tabletop.cli.common import StateDir, fail
 def restore(
     backup: Annotated[
         Path | None,
-        typer.Argument(metavar="[BACKUP]", help="A backup or a copy of games.sqlite3. By default the newest good one."),
+        typer.Argument(metavar="BACKUP", help="A backup or a copy of games.sqlite3. By default the newest good one."),
     ] = None,
     state_dir: StateDir = None,
 ) -> None:
