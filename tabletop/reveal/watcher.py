@@ -154,6 +154,8 @@ class Watcher:
         elif self._reveal is None or self._reveal.bid_since_closing:
             self._tracker.forget(_PEEK_S, now, *_OF_A_ROLL)
             self._tracker.forget(_UNKNOWN_GONE_S, now, Past.UNKNOWN)
+        else:
+            self._tracker.forget(_PEEK_S, now, Past.SPENT)
 
     def _report(self, cue: Cue, now: float) -> Report:
         reveal = self._reveal

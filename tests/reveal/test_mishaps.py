@@ -183,3 +183,17 @@ def test_undo_takes_back_a_mistyped_face():
         assert table.view.question.die == 2
         table.do(commands.CorrectDie(2, 3))
         table.do(commands.Undo())
+
+
+def test_a_call_logged_before_the_last_round_is_scooped_is_settled_by_its_own_dice():
+    table = Table(5, 5)
+    table.bid(2)
+    table.dudo()
+    table.show(ANA + BEN, 1)
+    table.bid(3)
+    table.dudo()
+    table.show(ANA + BEN, 2)
+    assert table.view.ruling is None
+    table.show([], 3)
+    table.show(hand(30, 30, "55566") + hand(300, 150, "5622"), 1)
+    assert table.view.ruling.verdict.count == 4
