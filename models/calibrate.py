@@ -6,8 +6,9 @@ python -m models.calibrate
 from __future__ import annotations
 
 import argparse
+import itertools
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
@@ -19,29 +20,31 @@ from tabletop.vision import faces, finder
 from tabletop.vision.confidence import Confidence, logit
 from tabletop.vision.pyramid import Pyramid
 from tabletop.vision.reader import MARK_THRESHOLD
-from tabletop.vision.runtime import Network, sigmoid, softmax
+from tabletop.vision.runtime import Network, sigmoid
 
-FALSE_WEIGHT = 5
+SCENES = 1500
+FALSE_WEIGHT = 4
 """A real picture has far more table for each die than a drawn scene, so more chances of a false one."""
 _SEED = 1 << 40  # apart from any training run's
 
 
 def _samples(weights: Path, scenes: int) -> tuple[Array, Array, Array]:
-    """For every mark: the face reader's outputs, the finder's score, and the true face (0 for no die)."""
+    """For every mark: the face reader's looks, the finder's score, and the true face (0 for no die)."""
     marker, reader = (Network(weights / f"{name}.onnx", 1) for name in ("finder", "faces"))
     rng, rows = np.random.default_rng(_SEED), []
     for _ in range(scenes):
         scene = draw_scene(rng)
         pyramid = Pyramid(scene.picture())
         marks = finder.find(marker, pyramid, 2 * finder.DIE_PX, MARK_THRESHOLD)
-        for mark, outputs in zip(marks, faces.read_crops(reader, pyramid, marks[:, :3]), strict=True):
-            away = np.linalg.norm(scene.dice[:, :2] - outputs[faces.PLACE][:2], axis=1) / scene.dice[:, SIZE]
+        looks = faces.look_again(reader, pyramid, faces.read_crops(reader, pyramid, marks[:, :3]))
+        for mark, outputs in zip(marks, looks.swapaxes(0, 1), strict=True):
+            away = np.linalg.norm(scene.dice[:, :2] - outputs.mean(0)[faces.PLACE][:2], axis=1) / scene.dice[:, SIZE]
             if not len(away) or away.min() > 0.5:
                 rows.append((outputs, mark[3], 0))
             elif (die := scene.dice[away.argmin()])[FACE] > UNKNOWN and die[CLEAR] and away.min() < 0.25:
                 rows.append((outputs, mark[3], int(die[FACE])))
     outputs, scores, truth = (np.array(column) for column in zip(*rows, strict=True))
-    return outputs, scores, truth
+    return outputs.swapaxes(0, 1), scores, truth
 
 
 def _logistic(features: Array, truth: Array, weight: Array) -> Array:
@@ -54,22 +57,21 @@ def _logistic(features: Array, truth: Array, weight: Array) -> Array:
     return fitted
 
 
-def calibrate(weights: Path, scenes: int = 2000) -> Confidence:
-    outputs, scores, truth = _samples(weights, scenes)
-    is_die = truth > 0
+def calibrate(weights: Path, scenes: int = SCENES) -> Confidence:
+    looks, scores, truth = _samples(weights, scenes)
+    outputs, is_die = looks.mean(0), truth > 0
     features = np.column_stack([outputs[:, faces.IS_DIE], logit(scores), np.ones(len(scores))])
-    real = _logistic(features, is_die, np.where(is_die, 1, FALSE_WEIGHT))
+    fitted = Confidence(1, *_logistic(features, is_die, np.where(is_die, 1, FALSE_WEIGHT)).round(3).tolist())
 
-    def surprise(factor: float) -> float:
-        chances = softmax(outputs[is_die][:, faces.FACES] * factor)
+    def surprise(confidence: Confidence) -> float:
+        chances = confidence.faces_of_looks(looks[:, is_die])
         return float(-np.log(chances[np.arange(is_die.sum()), truth[is_die] - 1] + 1e-12).mean())
 
-    fitted = Confidence(
-        *(round(value, 3) for value in (min(np.arange(0.4, 1.6, 0.02).tolist(), key=surprise), *real.tolist()))
-    )
+    grid = itertools.product(np.arange(0.6, 2, 0.05).round(2).tolist(), (0.01, 0.03, 0.1, 0.3))
+    fitted = min((replace(fitted, face=face, apart=apart) for face, apart in grid), key=surprise)
     (weights / "confidence.json").write_text(json.dumps(asdict(fitted)) + "\n", encoding="utf-8")
-    sure = fitted.real(outputs, scores) * fitted.faces(outputs).max(1)
-    right = fitted.faces(outputs).argmax(1) + 1 == truth
+    chances = fitted.faces_of_looks(looks)
+    sure, right = fitted.real(outputs, scores) * chances.max(1), chances.argmax(1) + 1 == truth
     for low, high in ((0.5, 0.9), (0.9, 0.99), (0.99, 0.999), (0.999, 1.1)):
         chosen = (low <= sure) & (sure < high)
         print(f"confidence from {low}: {chosen.sum()} marks, {(~right[chosen]).sum()} wrong")
@@ -79,7 +81,7 @@ def calibrate(weights: Path, scenes: int = 2000) -> Confidence:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--weights", type=Path, default=asset("models", "weights"))
-    parser.add_argument("--scenes", type=int, default=2000)
+    parser.add_argument("--scenes", type=int, default=SCENES)
     args = parser.parse_args()
     print(calibrate(args.weights, args.scenes))
 

@@ -14,7 +14,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from models.scenes import FACE, LARGEST, SIDE, SIZE, SKIP, SMALLEST, Scene
+from models.scenes import FACE, LARGEST, SIDE, SIZE, SKIP, SMALLEST, UNKNOWN, Scene
 from tabletop.arrays import Array, Picture
 from tabletop.sim.dice import EMBLEM
 from tabletop.sim.optics import random_camera
@@ -53,8 +53,9 @@ def _top_face(reader: Network, pyramid: Pyramid, peaks: Array, box: dict[str, An
     if support[best] < 0.03:
         return [box["x"], box["y"], span, SKIP, 0]
     if emblems and face in (1, 6) and chances[best, EMBLEM - 1] > 0.5:
-        return [*spots[best], EMBLEM if chances[best, EMBLEM - 1] > 0.93 else 0, 1]
-    return [*spots[best], face, 1]
+        return [*spots[best], EMBLEM if chances[best, EMBLEM - 1] > 0.93 else UNKNOWN, 1]
+    # Some published dice are too blurred to read, and their labels would teach doubt about clear ones.
+    return [*spots[best], face if agrees[best] > 0.5 else UNKNOWN, 1]
 
 
 def _patch(rng: Rng, picture: Picture, centre: Array, scale: float) -> tuple[Picture, Array]:

@@ -25,7 +25,7 @@ from tabletop.vision.runtime import Network
 
 PHOTO_SHARE = 0.25
 """Of the scenes; they hold fewer dice than drawn ones."""
-RECENT_SCENES = 14000
+RECENT_SCENES = 9000
 
 
 @dataclass(frozen=True)

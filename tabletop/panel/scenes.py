@@ -106,7 +106,8 @@ def _ruled(ruling: Ruling, game: Game, beat: int) -> Look:
     lines = _verdict_lines(ruling, game)
     if ruling.tally and beat // _BEATS_A_TURN % 2:
         lines = (*_running_total(ruling.tally), change_note(ruling))
-    screen = Screen(call_head(ruling.before), lines, foot=(note("panel-opens", name=turn),))
+    foot = () if game.palifico else (note("panel-opens", name=turn),)  # the palifico line has named the opener
+    screen = Screen(call_head(ruling.before), lines, foot=foot)
     return Look("palifico" if game.palifico else "lost" if lost else "gained", screen, lights)
 
 

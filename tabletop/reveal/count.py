@@ -75,6 +75,17 @@ def _posterior(readings: Sequence[Reading], claim: Claim) -> Array:
     return np.asarray(joint / joint.sum())
 
 
+def _by_luck(outcome: Array, claim: Claim) -> Array:
+    """When every die seems to be there: should one be a phantom or a stray, the verdict may be right all the same."""
+    chances, full = outcome.astype(float), claim.in_play
+    exactly, matches = chances[full].copy(), len(claim.faces) / 6
+    chances[full - 1, :-1] = exactly[:-1] * (1 - matches) + exactly[1:] * matches
+    if full + 1 < len(chances):
+        share = np.minimum(np.arange(1, len(exactly)) / (full + 1), 1)
+        chances[full + 1, 1:] = exactly[1:] * (1 - share) + exactly[:-1] * share
+    return chances
+
+
 def _short_and_over(dice: Sequence[Reading], hands: Hands) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """Who shows too few dice and who too many, where owners are known."""
     shown = Counter(reading.owner for reading in dice)
@@ -117,9 +128,10 @@ def weigh(readings: Sequence[Reading], claim: Claim, waited: bool) -> Count | Qu
     real, matching = np.indices(joint.shape)
     fewest = matching - np.maximum(real - claim.in_play, 0) - misfits
     most = matching + np.maximum(claim.in_play - real, 0) + misfits
-    likely = max((joint * outcome for outcome in claim.outcomes(fewest, most)), key=lambda chances: chances.sum())
-
     complete = seen == claim.in_play and not misfits
+    outcomes = [_by_luck(outcome, claim) if complete else outcome for outcome in claim.outcomes(fewest, most)]
+    likely = max((joint * outcome for outcome in outcomes), key=lambda chances: chances.sum())
+
     if 1 - likely.sum() < RISK and seen <= claim.in_play and (complete or waited):
         return Count(int(likely[seen].argmax()), claim.in_play - seen, dice)
     if not waited:

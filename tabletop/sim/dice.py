@@ -80,6 +80,10 @@ def random_style(rng: Rng, body: Array | None = None) -> Style:
     radius = rng.uniform(0.125, 0.265)
     spacing = rng.uniform(max(0.3, radius * 1.5), 0.62 if shape < 3 else 0.53)
     eastern = luma(body) > 0.55 and rng.random() < 0.25
+    six = (max(spacing * rng.uniform(0.8, 1.03), radius * 1.3), max(spacing * rng.uniform(1, 1.12), radius * 2.08))
+    if rng.random() < 0.6:  # on many dice the six's columns are as close as its rows
+        down = rng.uniform(max(0.45, radius * 2.1), 0.66)
+        six = (max(down * rng.uniform(0.45, 0.72), radius * 1.12), down)
     pattern = None
     if wooden or marbled:
         waves = clouds(rng, 64, 64, rng.uniform(1.5, 4) if wooden else rng.uniform(3, 22), 8 if wooden else 1.5)
@@ -90,10 +94,7 @@ def random_style(rng: Rng, body: Array | None = None) -> Style:
         shape=shape,
         pip_radius=radius,
         spacing=spacing,
-        six_spacing=(
-            max(spacing * rng.uniform(0.8, 1.03), radius * 1.3),
-            max(spacing * rng.uniform(1, 1.12), radius * 2.08),
-        ),
+        six_spacing=six,
         one_radius=rng.uniform(0.25, 0.48) if eastern or rng.random() < 0.12 else radius * rng.uniform(1, 1.2),
         straight_two=radius * rng.uniform(1.12, 2) if rng.random() < (0.7 if eastern else 0.2) else 0,
         crater=rng.uniform(-0.4, 0.7) if rng.random() < 0.25 else 0,

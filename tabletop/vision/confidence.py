@@ -28,6 +28,8 @@ class Confidence:
     mark: float = 0
     bias: float = 0
     """The log odds of a die are `is_die` times the face reader's, `mark` times the finder's, and this."""
+    apart: float = 0.2
+    """The weight of several looks' separate answers, against that of their mean logits, which hides disagreement."""
 
     @classmethod
     def load(cls, path: Path) -> Confidence:
@@ -41,3 +43,7 @@ class Confidence:
         unreadable = sigmoid(-2 * outputs[:, faces.IS_CLEAR])[:, None] * 0.8
         chances = softmax(outputs[:, faces.FACES] * self.face)
         return np.asarray(chances * (1 - unreadable) + unreadable * np.array([1, 1, 1, 1, 1, 1, 0]) / 6)
+
+    def faces_of_looks(self, looks: Array) -> Array:
+        separately = np.mean([self.faces(look) for look in looks], 0)
+        return np.asarray((1 - self.apart) * self.faces(looks.mean(0)) + self.apart * separately)

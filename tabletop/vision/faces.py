@@ -24,6 +24,7 @@ OUTPUTS = 12
 PLACE_GAIN = 4
 
 _BATCH = 16
+_SECOND_LOOKS = ((0.8, 1.0), (2.0, 0.92), (3.5, 1.08))  # angle and zoom
 
 
 def placing(x: float, y: float, linear: Array) -> Array:
@@ -59,3 +60,8 @@ def read_crops(network: Network, pyramid: Pyramid, spots: Array, angle: float = 
     centres = spots[:, :2] + place[:, :2] @ rotation.T * sizes[:, None]
     outputs[:, PLACE] = np.column_stack([centres, sizes * np.exp(place[:, 2])])
     return outputs
+
+
+def look_again(network: Network, pyramid: Pyramid, outputs: Array) -> Array:
+    """The first look's outputs and those of a few more, turned and zoomed: looks by spots by columns."""
+    return np.array([outputs, *(read_crops(network, pyramid, outputs[:, PLACE], *look) for look in _SECOND_LOOKS)])

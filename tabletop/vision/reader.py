@@ -27,7 +27,6 @@ MARK_THRESHOLD = 0.15
 _MOST_MARKS = 400
 _SEARCH_STEP = 1.55
 _HINT_STRETCH = 1.15  # the finder is as good on dice a little smaller than its own size, and has less to look at
-_SECOND_LOOKS = ((0.8, 1.0), (2.0, 0.92), (3.5, 1.08))  # angle and zoom
 _SETTLED = 0.998
 
 
@@ -97,14 +96,9 @@ class Reader:
         chances = self._confidence.faces(outputs)
         doubtful = np.flatnonzero(real * chances.max(1, initial=0) < _SETTLED)
         if len(doubtful):
-            spots = outputs[doubtful, faces.PLACE]
-            looks = [faces.read_crops(self._faces, pyramid, spots, angle, zoom) for angle, zoom in _SECOND_LOOKS]
-            looks.append(outputs[doubtful])
-            outputs[doubtful] = np.mean(looks, 0)
+            looks = faces.look_again(self._faces, pyramid, outputs[doubtful])
+            outputs[doubtful], chances[doubtful] = looks.mean(0), self._confidence.faces_of_looks(looks)
             real[doubtful] = self._confidence.real(outputs[doubtful], marks[doubtful, 3])
-            # Looks that disagree must show as doubt, which the mean of their logits would hide.
-            apart = np.mean([self._confidence.faces(look) for look in looks], 0)
-            chances[doubtful] = 0.8 * self._confidence.faces(outputs[doubtful]) + 0.2 * apart
 
         spots, picture = outputs[:, faces.PLACE], pyramid.nearest(1)[0]
         clarity = sigmoid(outputs[:, faces.IS_CLEAR])

@@ -6,7 +6,7 @@ from tabletop.sim.table import photograph
 
 
 def test_three_players_to_a_winner_on_pins_and_pictures(bare, reader):
-    bench, desk, asked = bare, bare.desk, []
+    bench, desk = bare, bare.desk
 
     def lift(*hands):
         assert [len(hand) for hand in hands] == bench.dice
@@ -14,10 +14,6 @@ def test_three_players_to_a_winner_on_pins_and_pictures(bare, reader):
         picture = photograph([[int(face) for face in hand] for hand in hands], seed=bench.game.roll)
         judge_still(desk, reader, picture, desk.snapshot.view.revision, die_px=36)
         bench.wait()
-        while (question := desk.snapshot.view.question) and question.die is not None:
-            asked.append(next(reading.die for reading in desk.snapshot.view.dice if reading.id == question.die))
-            bench.press(str(asked[-1].face) if asked[-1].real >= 0.5 else "ok ok")
-            assert len(asked) <= 6, "the reader is sure of too little"
         assert bench.game.call is None, bench.text
         return desk.snapshot.view.ruling.verdict.count, bench.dice
 

@@ -70,3 +70,12 @@ def test_it_rules_exactly_when_the_unseen_dice_cannot_matter(faces, unseen, quan
 def test_any_confidence_gives_an_answer(real):
     outcome = weigh(numbered([die(5, real=real)] * 40), on_fives(2, 3), True)
     assert isinstance(outcome, Question) or math.isfinite(outcome.matching)
+
+
+def test_a_possible_phantom_counts_only_by_the_chance_that_the_die_it_stands_for_would_matter():
+    def outcome(real):
+        return weigh(numbered([die(5), die(2), die(3, real=real)]), on_fives(2, 3), True)
+
+    # Three in a hundred tables hide a die, and one hidden die in three is a five or a one.
+    assert isinstance(outcome(0.93), Count)
+    assert isinstance(outcome(0.88), Question)
