@@ -63,7 +63,8 @@ def _clear_up(players: Players) -> None:
 def play_game(reader: Reader, seed: int, fps: float, most: int) -> list[tuple[str, float]]:
     rng = random.Random(seed)
     dice = [rng.randint(2, 5) for _ in range(rng.randint(2, 6))]
-    players, outcomes = Players(reader, dice, seed, fps, alike=seed % 4 == 3), []
+    players = Players(reader, dice, seed, fps, alike=seed % 4 == 3)
+    outcomes: list[tuple[str, float]] = []
     players.stage.put_panel()
     for _ in range(rng.randint(0, 4)):
         players.stage.discard(rng.randrange(len(dice)), rng.randint(1, 6))

@@ -75,7 +75,7 @@ def _face_samples(rng: Rng, scene: Scene) -> Iterator[tuple[Array, list[float]]]
     picture, dice = _recolour(rng, scene.picture()), scene.dice
     for die in dice[dice[:, FACE] != SKIP].tolist():
         if min(die[:2]) >= 0 and max(die[:2]) < SIDE:
-            crop, place = _crop(rng, picture, *die[:FACE], pick(rng, (0.04, 0.07, 0.12)))
+            crop, place = _crop(rng, picture, die[0], die[1], die[SIZE], pick(rng, (0.04, 0.07, 0.12)))
             yield crop, [die[FACE], 1, die[CLEAR], *place]
 
     decoys = scene.decoys.tolist()

@@ -126,7 +126,7 @@ def _label(canvas: Canvas, cube: Cube, owner: int, rolling: bool) -> list[float]
     return [cube.x, cube.y, cube.size, cube.face, not cocked]
 
 
-def _contrast(picture: Picture, x: float, y: float, size: float) -> float:
+def contrast(picture: Picture, x: float, y: float, size: float) -> float:
     """The spread of levels across a top face. Glare and darkness can leave none."""
     face = cv2.getRectSubPix(picture, (int(size * 0.66),) * 2, (float(x), float(y)))
     return float(np.ptp(cv2.blur(face, (2, 2)).reshape(-1, 3), axis=0).max())
@@ -170,6 +170,6 @@ def draw_scene(rng: Rng, backdrops: Sequence[Scene] = ()) -> Scene:
     smallest = size if off_scale else min((cube.size for cube in cubes), default=size)
     picture = random_camera(rng, random_lighting(rng, pixels), smallest)
     for label in labels:
-        if label[FACE] > UNKNOWN and _contrast(picture, *label[:FACE]) < 22:
+        if label[FACE] > UNKNOWN and contrast(picture, *label[:FACE]) < 22:
             label[FACE] = SKIP
     return Scene.of(picture, int(rng.integers(55, 98)), np.array(labels), np.array(decoys))

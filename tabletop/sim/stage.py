@@ -66,7 +66,7 @@ class Stage:
         return actor
 
     def _edges(self, x: float, y: float) -> Array:
-        return np.array([x, y]) * self.table.die_px
+        return np.array([x * self.table.die_px, y * self.table.die_px])
 
     def _reach(self, seat: int, time: float, *stops: tuple[float, Array]) -> float:
         """A hand comes in, is at each place that many seconds after it arrives, and goes."""

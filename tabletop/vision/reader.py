@@ -15,6 +15,7 @@ from tabletop.vision import faces, finder
 from tabletop.vision.company import in_company
 from tabletop.vision.confidence import Confidence
 from tabletop.vision.die import Die
+from tabletop.vision.pips import count_pips
 from tabletop.vision.pyramid import Pyramid
 from tabletop.vision.runtime import Network, sigmoid
 
@@ -27,7 +28,7 @@ MARK_THRESHOLD = 0.15
 _MOST_MARKS = 400
 _SEARCH_STEP = 1.55
 _HINT_STRETCH = 1.15  # the finder is as good on dice a little smaller than its own size, and has less to look at
-_SETTLED = 0.998
+_PLAINLY_A_DIE, _SETTLED = 0.99, 0.9998
 
 
 def _distinct(spots: Array, scores: Array, apart: float, ratio: float) -> list[int]:
@@ -94,11 +95,13 @@ class Reader:
         real = self._confidence.real(outputs, marks[:, 3])
         marks, outputs, real = (rows[real > FAINTEST] for rows in (marks, outputs, real))
         chances = self._confidence.faces(outputs)
-        doubtful = np.flatnonzero(real * chances.max(1, initial=0) < _SETTLED)
+        doubtful = np.flatnonzero((real < _PLAINLY_A_DIE) | (chances.max(1, initial=0) < _SETTLED))
         if len(doubtful):
             looks = faces.look_again(self._faces, pyramid, outputs[doubtful])
-            outputs[doubtful], chances[doubtful] = looks.mean(0), self._confidence.faces_of_looks(looks)
-            real[doubtful] = self._confidence.real(outputs[doubtful], marks[doubtful, 3])
+            outputs[doubtful] = looks.mean(0)
+            counts = count_pips(pyramid, outputs[doubtful, faces.PLACE])
+            chances[doubtful] = self._confidence.faces_of_looks(looks, counts)
+            real[doubtful] = self._confidence.real(outputs[doubtful], marks[doubtful, 3], counts)
 
         spots, picture = outputs[:, faces.PLACE], pyramid.nearest(1)[0]
         clarity = sigmoid(outputs[:, faces.IS_CLEAR])
