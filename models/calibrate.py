@@ -16,6 +16,7 @@ import numpy as np
 from models.scenes import CLEAR, FACE, SIDE, SIZE, UNKNOWN, contrast, draw_scene
 from tabletop.arrays import Array, Picture
 from tabletop.assets import asset
+from tabletop.sim.dice import EMBLEM
 from tabletop.vision import faces, finder
 from tabletop.vision.confidence import Confidence, signs_of_a_die
 from tabletop.vision.pips import count_pips
@@ -38,7 +39,7 @@ def _playable(picture: Picture, die: Array) -> bool:
 
 
 def _samples(weights: Path, scenes: int) -> tuple[Array, Array, Array, Array]:
-    """For every mark: the face reader's looks, the finder's score, the pips counted, and the true face (0 for no die)."""
+    """For every mark: the looks, the finder's score, the pips counted, and the true face (0 for no die)."""
     marker, reader = (Network(weights / f"{name}.onnx", 1) for name in ("finder", "faces"))
     rng, rows = np.random.default_rng(_SEED), []
     for _ in range(scenes):
@@ -54,9 +55,14 @@ def _samples(weights: Path, scenes: int) -> tuple[Array, Array, Array, Array]:
             if away.min() > _SIDE_FACE:
                 rows.append((outputs, mark[3], count, 0))
             elif away.min() < 0.25 and _playable(picture, die := scene.dice[away.argmin()]):
-                rows.append((outputs, mark[3], count, int(die[FACE])))
+                rows.append((outputs, mark[3], count, 1 if die[FACE] == EMBLEM else int(die[FACE])))
     outputs, scores, counts, truth = (np.array(column) for column in zip(*rows, strict=True))
     return outputs.swapaxes(0, 1), scores, counts, truth
+
+
+def _by_face(chances: Array) -> Array:
+    """In Perudo, taking an emblem for a single pip is no mistake."""
+    return np.column_stack([chances[:, 0] + chances[:, EMBLEM - 1], chances[:, 1 : EMBLEM - 1]])
 
 
 def _logistic(features: Array, truth: Array, weight: Array) -> Array:
@@ -77,7 +83,7 @@ def calibrate(weights: Path, scenes: int = SCENES) -> Confidence:
     fitted = Confidence(**dict(zip(names, real.round(3).tolist(), strict=True)))
 
     def surprise(confidence: Confidence) -> float:
-        chances = confidence.faces_of_looks(looks[:, is_die], counts[is_die])
+        chances = _by_face(confidence.faces_of_looks(looks[:, is_die], counts[is_die]))
         return float(-np.log(chances[np.arange(is_die.sum()), truth[is_die] - 1] + 1e-12).mean())
 
     grid = itertools.product(
@@ -85,7 +91,7 @@ def calibrate(weights: Path, scenes: int = SCENES) -> Confidence:
     )
     fitted = min((replace(fitted, face=face, apart=apart, pips=pips) for face, apart, pips in grid), key=surprise)
     (weights / "confidence.json").write_text(json.dumps(asdict(fitted)) + "\n", encoding="utf-8")
-    chances, spoke = fitted.faces_of_looks(looks, counts), is_die & (counts > 0)
+    chances, spoke = _by_face(fitted.faces_of_looks(looks, counts)), is_die & (counts > 0)
     print(f"pips counted on {spoke.sum()} of {is_die.sum()} dice, {(counts != truth)[spoke].sum()} wrongly")
     sure, right = fitted.real(outputs, scores, counts) * chances.max(1), chances.argmax(1) + 1 == truth
     for low, high in ((0.5, 0.9), (0.9, 0.99), (0.99, 0.999), (0.999, 1.1)):

@@ -43,7 +43,7 @@ class Confidence:
     apart: float = 0.2
     """The weight of several looks' separate answers, against that of their mean logits, which hides disagreement."""
     pips: float = 0
-    """Added to the logit of the face that counting pips gives."""
+    """Added to the logit of the face reader's answer where counting pips agrees with it."""
     one_pip: float = 0
     several_pips: float = 0
     """Added to the log odds of a die where that count agrees with the face reader."""
@@ -65,5 +65,6 @@ class Confidence:
     def faces_of_looks(self, looks: Array, counts: Array) -> Array:
         separately = np.mean([self.faces(look) for look in looks], 0)
         chances = (1 - self.apart) * self.faces(looks.mean(0)) + self.apart * separately
-        chances *= np.exp(self.pips * (np.arange(1, 8) == counts[:, None]))
+        agreed = np.where(chances.argmax(1) + 1 == counts, counts, 0)
+        chances *= np.exp(self.pips * (np.arange(1, 8) == agreed[:, None]))
         return np.asarray(chances / chances.sum(1, keepdims=True))
