@@ -18,14 +18,13 @@ from tabletop.arrays import Array, Picture
 from tabletop.assets import asset
 from tabletop.sim.dice import EMBLEM
 from tabletop.vision import faces, finder
-from tabletop.vision.confidence import Confidence, signs_of_a_die
-from tabletop.vision.pips import count_pips
+from tabletop.vision.confidence import Confidence, logit
 from tabletop.vision.pyramid import Pyramid
 from tabletop.vision.reader import MARK_THRESHOLD
 from tabletop.vision.runtime import Network, sigmoid
 
 SCENES = 1000
-FALSE_WEIGHT = 4
+FALSE_WEIGHT = 3
 """A real picture has far more table for each die than a drawn scene, so more chances of a false one."""
 _SIDE_FACE = 1.1  # edges; a mark nearer than this to a die is on its side, which `company` deals with
 _LEAST_CONTRAST = 70
@@ -38,8 +37,8 @@ def _playable(picture: Picture, die: Array) -> bool:
     return bool(die[FACE] > UNKNOWN and die[CLEAR] and whole and contrast(picture, *die[:FACE]) > _LEAST_CONTRAST)
 
 
-def _samples(weights: Path, scenes: int) -> tuple[Array, Array, Array, Array]:
-    """For every mark: the looks, the finder's score, the pips counted, and the true face (0 for no die)."""
+def _samples(weights: Path, scenes: int) -> tuple[Array, Array, Array]:
+    """For every mark: the looks, the finder's score, and the true face (0 for no die)."""
     marker, reader = (Network(weights / f"{name}.onnx", 1) for name in ("finder", "faces"))
     rng, rows = np.random.default_rng(_SEED), []
     for _ in range(scenes):
@@ -49,15 +48,14 @@ def _samples(weights: Path, scenes: int) -> tuple[Array, Array, Array, Array]:
         pyramid = Pyramid(picture := scene.picture())
         marks = finder.find(marker, pyramid, 2 * finder.DIE_PX, MARK_THRESHOLD)
         looks = faces.look_again(reader, pyramid, faces.read_crops(reader, pyramid, marks[:, :3]))
-        counts = count_pips(pyramid, looks.mean(0)[:, faces.PLACE])
-        for mark, outputs, count in zip(marks, looks.swapaxes(0, 1), counts, strict=True):
+        for mark, outputs in zip(marks, looks.swapaxes(0, 1), strict=True):
             away = np.linalg.norm(scene.dice[:, :2] - outputs.mean(0)[faces.PLACE][:2], axis=1) / scene.dice[:, SIZE]
             if away.min() > _SIDE_FACE:
-                rows.append((outputs, mark[3], count, 0))
+                rows.append((outputs, mark[3], 0))
             elif away.min() < 0.25 and _playable(picture, die := scene.dice[away.argmin()]):
-                rows.append((outputs, mark[3], count, 1 if die[FACE] == EMBLEM else int(die[FACE])))
-    outputs, scores, counts, truth = (np.array(column) for column in zip(*rows, strict=True))
-    return outputs.swapaxes(0, 1), scores, counts, truth
+                rows.append((outputs, mark[3], 1 if die[FACE] == EMBLEM else int(die[FACE])))
+    outputs, scores, truth = (np.array(column) for column in zip(*rows, strict=True))
+    return outputs.swapaxes(0, 1), scores, truth
 
 
 def _by_face(chances: Array) -> Array:
@@ -76,24 +74,20 @@ def _logistic(features: Array, truth: Array, weight: Array) -> Array:
 
 
 def calibrate(weights: Path, scenes: int = SCENES) -> Confidence:
-    looks, scores, counts, truth = _samples(weights, scenes)
+    looks, scores, truth = _samples(weights, scenes)
     outputs, is_die = looks.mean(0), truth > 0
-    real = _logistic(signs_of_a_die(outputs, scores, counts), is_die, np.where(is_die, 1, FALSE_WEIGHT))
-    names = ("is_die", "mark", "bias", "one_pip", "several_pips")
-    fitted = Confidence(**dict(zip(names, real.round(3).tolist(), strict=True)))
+    features = np.column_stack([outputs[:, faces.IS_DIE], logit(scores), np.ones(len(scores))])
+    fitted = Confidence(1, *_logistic(features, is_die, np.where(is_die, 1, FALSE_WEIGHT)).round(3).tolist())
 
     def surprise(confidence: Confidence) -> float:
-        chances = _by_face(confidence.faces_of_looks(looks[:, is_die], counts[is_die]))
+        chances = _by_face(confidence.faces_of_looks(looks[:, is_die]))
         return float(-np.log(chances[np.arange(is_die.sum()), truth[is_die] - 1] + 1e-12).mean())
 
-    grid = itertools.product(
-        np.arange(0.6, 2, 0.1).round(2).tolist(), (0.01, 0.03, 0.1, 0.3), np.arange(0, 5, 0.5).tolist()
-    )
-    fitted = min((replace(fitted, face=face, apart=apart, pips=pips) for face, apart, pips in grid), key=surprise)
+    grid = itertools.product(np.arange(0.6, 2, 0.05).round(2).tolist(), (0.01, 0.03, 0.1, 0.3))
+    fitted = min((replace(fitted, face=face, apart=apart) for face, apart in grid), key=surprise)
     (weights / "confidence.json").write_text(json.dumps(asdict(fitted)) + "\n", encoding="utf-8")
-    chances, spoke = _by_face(fitted.faces_of_looks(looks, counts)), is_die & (counts > 0)
-    print(f"pips counted on {spoke.sum()} of {is_die.sum()} dice, {(counts != truth)[spoke].sum()} wrongly")
-    sure, right = fitted.real(outputs, scores, counts) * chances.max(1), chances.argmax(1) + 1 == truth
+    chances = _by_face(fitted.faces_of_looks(looks))
+    sure, right = fitted.real(outputs, scores) * chances.max(1), chances.argmax(1) + 1 == truth
     for low, high in ((0.5, 0.9), (0.9, 0.99), (0.99, 0.999), (0.999, 1.1)):
         chosen = (low <= sure) & (sure < high)
         print(f"confidence from {low}: {chosen.sum()} marks, {(~right[chosen]).sum()} wrong")

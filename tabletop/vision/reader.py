@@ -15,7 +15,6 @@ from tabletop.vision import faces, finder
 from tabletop.vision.company import in_company
 from tabletop.vision.confidence import Confidence
 from tabletop.vision.die import Die
-from tabletop.vision.pips import count_pips
 from tabletop.vision.pyramid import Pyramid
 from tabletop.vision.runtime import Network, sigmoid
 
@@ -99,9 +98,8 @@ class Reader:
         if len(doubtful):
             looks = faces.look_again(self._faces, pyramid, outputs[doubtful])
             outputs[doubtful] = looks.mean(0)
-            counts = count_pips(pyramid, outputs[doubtful, faces.PLACE])
-            chances[doubtful] = self._confidence.faces_of_looks(looks, counts)
-            real[doubtful] = self._confidence.real(outputs[doubtful], marks[doubtful, 3], counts)
+            chances[doubtful] = self._confidence.faces_of_looks(looks)
+            real[doubtful] = self._confidence.real(outputs[doubtful], marks[doubtful, 3])
 
         spots, picture = outputs[:, faces.PLACE], pyramid.nearest(1)[0]
         clarity = sigmoid(outputs[:, faces.IS_CLEAR])
