@@ -97,7 +97,10 @@ def test_a_lost_camera_is_named_the_count_is_asked_for_and_it_is_picked_up_again
     Flaky.plugged = True
     clock.now += RETRY_S
     eyes.step()
-    assert (notices(desk), desk.snapshot.view.question) == ([], None)
+    assert (notices(desk), desk.snapshot.view.offers_ok) == ([], True)
+    desk.do(commands.TrustCamera())
+    eyes.step()
+    assert desk.snapshot.view.question is None
 
 
 def test_a_folder_gives_one_picture_for_each_call(desk, watch, tmp_path):
