@@ -86,6 +86,18 @@ def _by_luck(outcome: Array, claim: Claim) -> Array:
     return chances
 
 
+def _survives_a_shared_mistake(count: Count, claim: Claim) -> bool:
+    """Dice of one set look alike, so where one emblem is taken for a two they all are: such doubts do not multiply."""
+    shifts: Counter[tuple[int, int]] = Counter()
+    for reading in count.dice:
+        face, matches = reading.die.face, reading.die.face in claim.faces
+        for other, chance in enumerate(reading.die.chances, 1):
+            if chance > RISK and (other in claim.faces) != matches:
+                shifts[face, other] += -1 if matches else 1
+    fewest, most = count.matching + min([0, *shifts.values()]), count.matching + max([0, *shifts.values()])
+    return any(claim.outcomes(np.array(fewest), np.array(most + count.unseen)))
+
+
 def _short_and_over(dice: Sequence[Reading], hands: Hands) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """Who shows too few dice and who too many, where owners are known."""
     shown = Counter(reading.owner for reading in dice)
@@ -133,7 +145,9 @@ def weigh(readings: Sequence[Reading], claim: Claim, waited: bool) -> Count | Qu
     likely = max((joint * outcome for outcome in outcomes), key=lambda chances: chances.sum())
 
     if 1 - likely.sum() < RISK and seen <= claim.in_play and (complete or waited):
-        return Count(int(likely[seen].argmax()), claim.in_play - seen, dice)
+        count = Count(int(likely[seen].argmax()), claim.in_play - seen, dice)
+        if _survives_a_shared_mistake(count, claim):
+            return count
     if not waited:
         return None
     if seen > claim.in_play:

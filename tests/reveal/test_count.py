@@ -79,3 +79,11 @@ def test_a_possible_phantom_counts_only_by_the_chance_that_the_die_it_stands_for
     # Three in a hundred tables hide a die, and one hidden die in three is a five or a one.
     assert isinstance(outcome(0.93), Count)
     assert isinstance(outcome(0.88), Question)
+
+
+@pytest.mark.parametrize("calza", [False, True])
+def test_one_doubt_shared_by_many_dice_is_not_multiplied_away(calza):
+    emblem_or_two = Die(0, 0, 30, (0.1, 0.9, 0, 0, 0, 0))
+    readings = numbered([die(5), *[emblem_or_two] * 6, die(3)])
+    assert weigh(readings, on_fives(7, 8, calza), True).die == 2
+    assert isinstance(weigh(readings, on_fives(8, 8, calza), True), Count)
