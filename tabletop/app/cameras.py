@@ -2,18 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from pathlib import Path
 
 from tabletop.camera.base import Camera, Tuning
-from tabletop.camera.choose import open_camera
+from tabletop.camera.choose import is_device, open_camera
 from tabletop.storage.settings import Settings
 from tabletop.vision.pictures import load_picture
-
-
-def is_device(source: str) -> bool:
-    return bool(re.fullmatch(r"auto|pi|webcam(:[0-9]{1,2})?|/dev/v(4l/|ideo).*", source))
 
 
 def camera_opener(source: str, settings: Settings) -> Callable[[Tuning], Camera]:

@@ -19,7 +19,7 @@ from tabletop.reveal.layout import Layout
 from tabletop.reveal.report import Report, numbered
 from tabletop.reveal.watcher import FRAME_GAP_S, Watcher
 from tabletop.rules import Game, open_call
-from tabletop.vision.pictures import PictureError, load_picture
+from tabletop.vision.pictures import PictureError, load_picture, require_file
 from tabletop.vision.reader import Reader
 
 LONGEST_VIDEO_S = 3600
@@ -27,8 +27,7 @@ LONGEST_VIDEO_S = 3600
 
 def _frames(path: Path) -> Iterator[tuple[float, Picture]]:
     """Frames with their times, no closer together than the watcher can use."""
-    if not path.is_file():
-        raise PictureError(f"{path} is not a file." if path.exists() else f"{path} does not exist.")
+    require_file(path)
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # our own one-line error says enough
     with path.open("rb") as file:
         # FFmpeg would follow a playlist to other files, or to the network.

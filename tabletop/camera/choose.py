@@ -13,6 +13,14 @@ from tabletop.camera.pi import PiCamera
 from tabletop.camera.supervised import Supervised
 from tabletop.camera.webcam import Webcam, find_webcam
 
+_WEBCAM = re.compile(r"webcam(?::([0-9]{1,2}))?")
+_VIDEO_DEVICES = ("/dev/v4l/", "/dev/video")
+
+
+def is_device(source: str) -> bool:
+    """Whether `open_camera` takes this for a camera, and not for a picture or a folder."""
+    return source in ("auto", "pi") or bool(_WEBCAM.fullmatch(source)) or source.startswith(_VIDEO_DEVICES)
+
 
 def _any_camera(tuning: Tuning, mains_hz: int) -> Camera:
     try:
@@ -37,9 +45,9 @@ def open_camera(source: str, *, load: Callable[[Path], Picture], tuning: Tuning,
         return _any_camera(tuning, mains_hz)
     if source == "pi":
         return Supervised(PiCamera(mains_hz), tuning)
-    if numbered := re.fullmatch(r"webcam(?::([0-9]{1,2}))?", source):
+    if numbered := _WEBCAM.fullmatch(source):
         return Supervised(Webcam(find_webcam(int(numbered[1] or 0)), mains_hz), tuning)
-    if source.startswith(("/dev/v4l/", "/dev/video")):
+    if source.startswith(_VIDEO_DEVICES):
         return Supervised(Webcam(Path(source), mains_hz), tuning)
     if not source.strip():
         raise CameraError("camera-unknown", source='""')

@@ -56,7 +56,7 @@ def simulated(places: Places) -> Places:
 
 def check_camera(source: str) -> None:
     """A device may be plugged in later, but a misspelt name will never work."""
-    from tabletop.app.cameras import is_device
+    from tabletop.camera.choose import is_device
 
     if not is_device(source) and not Path(source).expanduser().exists():
         raise typer.BadParameter(f"{source} is no camera or file. Give {CAMERAS}.", param_hint="--camera")

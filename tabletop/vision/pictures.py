@@ -54,12 +54,16 @@ def decode(file: BinaryIO, name: str) -> Picture:
         raise PictureError(f"{name} is truncated or damaged ({' '.join(str(error).split())}).") from error
 
 
+def require_file(path: Path) -> None:
+    if not path.is_file():
+        raise PictureError(f"{path} is not a file." if path.exists() else f"{path} does not exist.")
+
+
 def load_picture(path: Path | str) -> Picture:
     """The upright picture in a file. Raises PictureError."""
     path = Path(path)
     try:
-        if not path.is_file():
-            raise PictureError(f"{path} is not a file." if path.exists() else f"{path} does not exist.")
+        require_file(path)
         if not path.stat().st_size:
             raise PictureError(f"{path} is empty.")
         with path.open("rb") as file:
