@@ -35,6 +35,7 @@ class Table:
 def play(places, *names):
     """A whole game for each name in one sitting, which leaves a backup however slow the machine is."""
     with mock.patch("tabletop.storage.backups._GRACE_S", 120), open_journal(places) as journal:
+        assert journal._backups.wait(120)  # or the start-up backup might catch a game half played
         for name in names:
             Table(journal, name, *WINNING)
 
