@@ -12,6 +12,7 @@ from tabletop.reveal.seats import Seats
 from tabletop.reveal.showing import SCOOPED_S, Showing, in_view, solid
 from tabletop.reveal.tracker import DiceReader, Tracker
 from tabletop.reveal.tracks import Past, Track
+from tabletop.vision.company import with_emblem_checked
 
 FRAME_GAP_S = 0.1
 """Frames closer than this are skipped: a die must lie still for at least this long to be at rest."""
@@ -180,4 +181,5 @@ class Watcher:
         return Report(cue, self._readings(reveal.surplus or live, cue), waited, unvouched=unvouched)
 
     def _readings(self, tracks: list[Track], cue: Cue) -> tuple[Reading, ...]:
-        return self._seats.assign([Reading(track.id, track.die) for track in tracks], cue.hands)
+        dice = [track.die for track in tracks]  # the reader saw them a few at a time
+        return self._seats.assign([Reading(t.id, with_emblem_checked(t.die, dice)) for t in tracks], cue.hands)

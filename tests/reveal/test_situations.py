@@ -290,3 +290,11 @@ def test_a_still_table_is_not_read_again(reader):
     reads = counting.reads
     players.wait(10)
     assert counting.reads == reads > 0
+
+
+def test_an_emblem_set_to_the_wrong_face_is_asked_about(seat_players):
+    players = seat_players(hands=[[1, 4, 6], [2, 3, 4, 4], [5, 5]], layout=Layout(DIE_PX, emblem=6))
+    bid(players, 4)
+    reveal(players)
+    assert not players.ruled
+    assert "ringed die" in say(players.first_question.view.question.note)
