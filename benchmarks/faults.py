@@ -2,11 +2,12 @@
 
     python -m benchmarks.faults
 
-Short versions of each are among the tests.
+It takes about a quarter of an hour. Short versions of each step are among the tests.
 """
 
 from __future__ import annotations
 
+import argparse
 import subprocess
 import sys
 
@@ -24,6 +25,7 @@ STEPS = (
 
 
 def main() -> None:
+    argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter).parse_args()
     for title, module in STEPS:
         print(f"== {title}", flush=True)
         if subprocess.run([sys.executable, "-m", *module.split()], check=False).returncode:
