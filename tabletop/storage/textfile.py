@@ -36,7 +36,7 @@ def read_text(path: Path, most_kb: int) -> str:
         with path.open("rb") as file:
             data = file.read(most_kb * 1000 + 1)
     except FileNotFoundError:
-        raise TextFileError(f"{path} does not exist.") from None
+        raise TextFileError(f"{path} does not exist; check its name and folder.") from None
     except OSError as error:
         raise TextFileError(f"{path} cannot be opened: {error.strerror}.") from error
     if len(data) > most_kb * 1000:

@@ -55,8 +55,10 @@ def decode(file: BinaryIO, name: str) -> Picture:
 
 
 def require_file(path: Path) -> None:
+    if not path.exists():
+        raise PictureError(f"{path} does not exist; check its name and folder.")
     if not path.is_file():
-        raise PictureError(f"{path} is not a file." if path.exists() else f"{path} does not exist.")
+        raise PictureError(f"{path} is not a file; name each picture itself.")
 
 
 def load_picture(path: Path | str) -> Picture:

@@ -1,5 +1,9 @@
 """What the command line tells somebody who is new to it."""
 
+import os
+import subprocess
+import sys
+
 import pytest
 from typer.testing import CliRunner
 
@@ -36,3 +40,10 @@ def test_a_wrong_call_names_the_next_step(places, arguments, status, step):
 def test_export_points_to_the_simulated_games(places):
     play(simulated(places), "Ana")
     assert "For the simulated ones, add --state-dir" in run("export").stderr
+
+
+def test_ctrl_c_while_the_command_loads_ends_it_quietly(tmp_path):
+    (tmp_path / "typer.py").write_text("raise KeyboardInterrupt")
+    env = os.environ | {"PYTHONPATH": str(tmp_path)}
+    ended = subprocess.run([sys.executable, "-m", "tabletop", "--help"], env=env, capture_output=True, check=False)
+    assert (ended.returncode, ended.stderr) == (130, b"")

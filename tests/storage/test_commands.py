@@ -44,7 +44,10 @@ def test_replay_prints_an_object_for_each_file_and_goes_on_after_a_bad_one(place
         "error": None,
         "rounds": [{**verdict, "player": "Ana", "change": -1, "decided_s": None}],
     }
-    assert (missing.keys(), missing["error"]) == (good.keys(), {"line": None, "message": "missing.txt does not exist."})
+    assert (missing.keys(), missing["error"]) == (
+        good.keys(),
+        {"line": None, "message": "missing.txt does not exist; check its name and folder."},
+    )
     assert [result.exit_code, run("replay", "good.txt").exit_code, run("replay").exit_code] == [1, 0, 2]
     assert not places.root.exists()
 
@@ -62,7 +65,10 @@ def test_replay_tells_the_game_in_words():
 
 def test_a_picture_that_cannot_be_read_is_an_error_on_its_line():
     after = facts("", Replayer().replay(GAME + "photo sub\\no such.jpg die-px=30", Path("records")))
-    assert after["error"] == {"line": 5, "message": "records/sub/no such.jpg does not exist."}
+    assert after["error"] == {
+        "line": 5,
+        "message": "records/sub/no such.jpg does not exist; check its name and folder.",
+    }
 
 
 class Captions:

@@ -1,6 +1,8 @@
 import json
+import shutil
 import struct
 import zlib
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -37,6 +39,8 @@ SAVED = {
     "palette.png": lambda image, path: image.convert("P", palette=Image.Palette.ADAPTIVE).save(path),
     "deep.png": lambda image, path: cv2.imwrite(str(path), np.asarray(image)[..., ::-1].astype(np.uint16) * 257),
     "deep grey.png": lambda image, path: cv2.imwrite(str(path), np.asarray(image.convert("L")).astype(np.uint16) * 257),
+    # The same scene, encoded once: the HEIC library that Tabletop uses can only decode.
+    "phone.heic": lambda image, path: shutil.copy(Path(__file__).with_name("three-and-six.heic"), path),
     "misnamed año.png": lambda image, path: image.save(path, "JPEG"),
 }
 
