@@ -5,7 +5,7 @@ from __future__ import annotations
 import pickle
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
@@ -15,12 +15,11 @@ import torch
 from models import photos
 from models.fit import fit
 from models.losses import face_loss, finder_loss
+from models.mining import with_false_peaks, with_practice
 from models.networks import FaceReader, Finder
 from models.samples import face_batches, finder_batches
-from models.scenes import SIZE, Scene, draw_scene
+from models.scenes import Scene, draw_scene
 from tabletop.sim.paint import Rng
-from tabletop.vision import finder
-from tabletop.vision.pyramid import Pyramid
 from tabletop.vision.runtime import Network
 
 PHOTO_SHARE = 0.25
@@ -37,16 +36,6 @@ class Round:
     """Drawn at the end of the round, for the rounds after it."""
     relabel: bool = False
     """Whether the round opens by finding the photographs' top faces afresh."""
-
-
-def _with_false_peaks(marker: Network, scene: Scene) -> Scene:
-    """Add the finder's own mistakes to a scene's decoys, for the face reader to learn to refuse."""
-    if not scene.complete:
-        return scene
-    peaks = finder.find(marker, Pyramid(scene.picture()), 2 * finder.DIE_PX, 0.1)
-    away = np.linalg.norm(peaks[:, None, :2] - scene.dice[None, :, :2], axis=2)
-    false = peaks[(away > 0.5 * scene.dice[:, SIZE]).all(1)]
-    return replace(scene, decoys=np.vstack([scene.decoys, false[np.argsort(-false[:, 3])[:5], :3]]))
 
 
 @dataclass(frozen=True)
@@ -76,6 +65,10 @@ class Run:
     def network(self, name: str, number: int) -> Path:
         return self.work / f"{name}-{number:02}.onnx"
 
+    def _reader(self, number: int) -> Network | None:
+        """The last round's: this round's may still be training."""
+        return Network(self.network("faces", number - 1), 1) if number > 1 else None
+
     def cut_backdrops(self) -> None:
         self._store("backdrops-00", lambda rng: photos.backdrops(rng, self.photos) if self.photos else [])
 
@@ -85,8 +78,8 @@ class Run:
             scenes = [draw_scene(rng, backdrops) for _ in range(count)]
             if not number:
                 return scenes
-            marker = Network(self.network("finder", number), 1)
-            return [_with_false_peaks(marker, scene) for scene in scenes]
+            marker, reader = Network(self.network("finder", number), 1), self._reader(number)
+            return [with_practice(rng, reader, with_false_peaks(marker, scene, 0.5)) for scene in scenes]
 
         self._store(f"scenes-{number:02}-{part}", make)
 
@@ -96,16 +89,16 @@ class Run:
                 return []
             marker, reader = (Network(self.network(name, number - 1), 1) for name in ("finder", "faces"))
             scenes = photos.labelled_patches(rng, self.photos, marker, reader) + self._load("backdrops", 1)
-            return [_with_false_peaks(marker, scene) for scene in scenes]
+            # Some photographs are so oblique that a side face is no different from a top.
+            return [with_false_peaks(marker, scene, 1) for scene in scenes]
 
         self._store(f"photos-{number:02}", make)
 
     def _scenes(self, number: int) -> list[Scene]:
         """All that was made before this round, so that neither network waits for the other."""
         drawn, real = self._load("scenes", number), self._load("photos", number, newest_only=True)
-        drawn = (
-            drawn[-2 * RECENT_SCENES :] + drawn[-RECENT_SCENES:]
-        )  # seen least so far, and holding the newest finder's mistakes
+        # The newest count twice: they have been seen least, and hold the newest networks' mistakes.
+        drawn = drawn[-2 * RECENT_SCENES :] + drawn[-RECENT_SCENES:]
         wanted = int(len(drawn) * PHOTO_SHARE / (1 - PHOTO_SHARE)) if real else 0
         order = np.random.default_rng(number).permutation(len(real))
         return drawn + [real[order[n % len(real)]] for n in range(wanted)]

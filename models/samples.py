@@ -8,13 +8,13 @@ from collections.abc import Iterator, Sequence
 import cv2
 import numpy as np
 
-from models.scenes import CLEAR, FACE, SIDE, SIZE, SKIP, Scene
+from models.scenes import FACE, SIDE, SIZE, SKIP, Scene, contrast
 from tabletop.arrays import Array, Picture
 from tabletop.sim.paint import Rng, pick, turn
 from tabletop.vision import faces, finder
 
 _CELLS = SIDE // 2 // finder.STRIDE
-_SHUFFLED_SCENES = 500
+_SHUFFLED_SCENES = 900
 
 
 def _recolour(rng: Rng, picture: Picture) -> Picture:
@@ -70,25 +70,48 @@ def _crop(rng: Rng, picture: Picture, x: float, y: float, size: float, error: fl
     return crop, (drift * faces.PLACE_GAIN).tolist()
 
 
-def _face_samples(rng: Rng, scene: Scene) -> Iterator[tuple[Array, list[float]]]:
-    """Crops, each with: face (0 if unknown), is a die, is clear, and the three of PLACE."""
-    picture, dice = _recolour(rng, scene.picture()), scene.dice
-    for die in dice[dice[:, FACE] != SKIP].tolist():
-        if min(die[:2]) >= 0 and max(die[:2]) < SIDE:
-            crop, place = _crop(rng, picture, die[0], die[1], die[SIZE], pick(rng, (0.04, 0.07, 0.12)))
-            yield crop, [die[FACE], 1, die[CLEAR], *place]
+def _worth(picture: Picture, spot: Sequence[float], is_die: bool) -> float:
+    """Left alone, most of the effort would go on spots that the scene's edge cuts and dice too faint to play with."""
+    x, y, size = spot[:FACE]
+    margin = min(x, y, SIDE - x, SIDE - y) / size
+    if margin <= 0:
+        return 0
+    faint = min(1, max(0.2, (contrast(picture, x, y, size) - 15) / 45)) if is_die else 1
+    return faint * (1 if margin > 0.6 else 0.2)
 
-    decoys = scene.decoys.tolist()
-    if len(dice) and scene.complete and rng.random() < 0.6:  # a side face, or the gap between two dice
-        x, y, size = pick(rng, dice[:, :FACE].tolist())
-        decoys.append([*(turn(rng.uniform(0, math.tau)) @ (size * rng.uniform(0.5, 0.9), 0) + (x, y)), size])
-    for x, y, size in decoys:
-        if not (np.hypot(dice[:, 0] - x, dice[:, 1] - y) < 0.48 * dice[:, SIZE]).any():
+
+def _clear_of(dice: Array, x: float, y: float) -> bool:
+    return not (np.hypot(dice[:, 0] - x, dice[:, 1] - y) < 0.55 * dice[:, SIZE]).any()
+
+
+def sample(rng: Rng, picture: Picture, scene: Scene, n: int) -> tuple[Array, list[float]] | None:
+    """A crop of the nth of a scene's dice and decoys, with: face (0 if unknown), is a die, is clear, and PLACE."""
+    if n < len(scene.dice):
+        x, y, size, face, clear = scene.dice[n].tolist()
+        if face == SKIP:
+            return None
+        crop, place = _crop(rng, picture, x, y, size, pick(rng, (0.04, 0.07, 0.11)))
+        return crop, [face, 1, clear, *place]
+    x, y, size = scene.decoys[n - len(scene.dice)].tolist()
+    return (_crop(rng, picture, x, y, size, 0.04)[0], [0.0] * 6) if _clear_of(scene.dice, x, y) else None
+
+
+def _face_samples(rng: Rng, scene: Scene) -> Iterator[tuple[Array, list[float]]]:
+    picture, spots = _recolour(rng, scene.picture()), scene.dice.tolist() + scene.decoys.tolist()
+    for n, spot in enumerate(spots):
+        if scene.practice is not None and rng.random() > scene.practice[n]:
+            continue
+        if rng.random() < _worth(picture, spot, n < len(scene.dice)) and (made := sample(rng, picture, scene, n)):
+            yield made
+    if len(scene.dice) and scene.complete and rng.random() < 0.15:  # a side face, or the gap between two dice
+        x, y, size = pick(rng, scene.dice[:, :FACE].tolist())
+        x, y = turn(rng.uniform(0, math.tau)) @ (size * rng.uniform(0.6, 0.9), 0) + (x, y)
+        if _clear_of(scene.dice, x, y):
             yield _crop(rng, picture, x, y, size, 0.04)[0], [0.0] * 6
 
 
 def face_samples(rng: Rng, scenes: Sequence[Scene]) -> tuple[Array, Array]:
-    crops, targets = zip(*(sample for scene in scenes for sample in _face_samples(rng, scene)), strict=True)
+    crops, targets = zip(*(made for scene in scenes for made in _face_samples(rng, scene)), strict=True)
     return np.array(crops), np.array(targets, np.float32)
 
 

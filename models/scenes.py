@@ -37,6 +37,8 @@ class Scene:
     """Spots (x, y, size) where something die-like is not a die."""
     complete: bool = True
     """False where a photograph may hold unlabelled dice."""
+    practice: Array | None = None
+    """For each die and then each decoy, the chance that the face reader is shown it. None is always."""
 
     @classmethod
     def of(cls, picture: Picture, quality: int, dice: Array, decoys: Array, complete: bool = True) -> Scene:
@@ -72,7 +74,7 @@ def _cubes(rng: Rng, size: float, table_colour: Array) -> list[Cube]:
     square = pick(rng, (0, 0, 1, rng.random()))
     tilt = pick(rng, (rng.uniform(0, 14), rng.uniform(0, 30), rng.uniform(18, 41 + 5 * square)))
     slant = Slant(math.radians(tilt), rng.uniform(0, math.tau), square)
-    styles = [random_style(rng, table_colour if rng.random() < 0.1 else None) for _ in range(pick(rng, (1, 2, 4)))]
+    styles = [random_style(rng, table_colour if rng.random() < 0.14 else None) for _ in range(pick(rng, (1, 2, 4)))]
     emblem_face = pick(rng, (None, 1, 1, 6))
     count = int(rng.integers(4, 17) * min(3, (32 / size) ** 1.2)) + 1
     mixed = SMALLEST < size < LARGEST and rng.random() < 0.2

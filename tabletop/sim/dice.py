@@ -42,11 +42,17 @@ class Style:
     """The faces whose pips take the accent colour."""
     pip_depth: float = 0.5
     pip_ring: float = 0
+    pip_glare: float = 0
+    """How far the lamp washes out the half of a pip that faces it."""
+    polish: float = 0
+    """How much of the room the rounded edges mirror."""
     gloss: float = 0.3
     shine: float = 30
     vein: Array | None = None
     vein_pattern: Array | None = None
     translucence: float = 0
+    glassy: bool = False
+    """Clear enough that the pips of the sides show through too."""
     emblem: Array | None = None
     emblem_inks: tuple[Array, Array] | None = None
     """Further colours, for an emblem printed in several."""
@@ -95,18 +101,21 @@ def random_style(rng: Rng, body: Array | None = None) -> Style:
         pip_radius=radius,
         spacing=spacing,
         six_spacing=six,
-        one_radius=rng.uniform(0.25, 0.48) if eastern or rng.random() < 0.12 else radius * rng.uniform(1, 1.2),
+        one_radius=rng.uniform(0.25, 0.52) if eastern or rng.random() < 0.12 else radius * rng.uniform(1, 1.2),
         straight_two=radius * rng.uniform(1.12, 2) if rng.random() < (0.7 if eastern else 0.2) else 0,
-        crater=rng.uniform(-0.4, 0.7) if rng.random() < 0.25 else 0,
+        crater=rng.uniform(-0.4, 0.9) if rng.random() < (0.5 if eastern else 0.2) else 0,
         accent=hsv(rng.uniform(-0.03, 0.03), rng.uniform(0.65, 1), rng.uniform(0.5, 0.95)) if eastern else None,
         accented=pick(rng, ((1,), (1, 4), (1, 4))) if eastern else (),
         pip_depth=pick(rng, (0, 0.3, 0.6, 0.9)),
         pip_ring=rng.uniform(0.35, 0.6) if rng.random() < 0.03 else 0,
+        pip_glare=rng.uniform(0.2, 0.75) if rng.random() < 0.25 else 0,
+        polish=rng.uniform(0.2, 0.9) if rng.random() < 0.25 and not wooden else 0,
         gloss=rng.uniform(0, 0.15) if wooden else rng.uniform(0, 1) ** 1.5,
         shine=pick(rng, (8, 20, 50, 120)),
         vein=body * 0.6 if wooden else pick(rng, (body * 0.3, body * 0.6 + 0.3, (body + any_colour(rng)) / 2)),
         vein_pattern=pattern,
         translucence=rng.uniform(0.3, 1) if translucent else 0,
+        glassy=translucent and rng.random() < 0.4,
         emblem=emblems.emblem(rng),
         emblem_inks=(any_colour(rng), any_colour(rng)) if rng.random() < 0.15 else None,
         emblem_reach=rng.uniform(0.55, 0.88),
@@ -154,6 +163,14 @@ def _body(rng: Rng, style: Style, pose: Pose, faces: Array, u: Array, v: Array) 
         glow = 0.4 * np.sin(x + rng.uniform(0, 6)) * np.cos(y) + rim * rng.uniform(-0.5, 0.7)
         colour *= 1 + style.translucence * glow
         colour += (style.body * 0.55 + 0.1)[:, None] * ghost * (style.translucence * rng.uniform(-0.45, 1))
+    if style.glassy:
+        tinted = style.body / style.body.max() * 0.8 + 0.08
+        colour *= rng.uniform(0.35, 1)
+        for _ in range(2):  # the sides' pips, mirrored inside and squeezed against an edge
+            along, across = pick(rng, ((u, v), (v, u), (u, -v), (v, -u)))
+            squeezed = (across - rng.uniform(0.4, 0.8)) * rng.uniform(1.5, 3)
+            ghost, _, _ = _pips(style, np.full_like(faces, rng.integers(2, 7)), along, squeezed, 0.2)
+            colour += (tinted[:, None] - colour) * (ghost * rng.uniform(0.1, 0.7))
     return colour
 
 
@@ -190,9 +207,13 @@ def draw_die(rng: Rng, style: Style, pose: Pose, light: Light, top: int, emblem_
         lamp = light.key @ pose.to_camera
         towards = (lamp @ along_u) * du + (lamp @ along_v) * dv
         ink *= 1 - np.clip(towards * 3 - rng.uniform(0, 1.2), 0, 1) * dent * rng.uniform(0, 0.6)
+        lit = np.clip(-towards * 4 - rng.uniform(0, 0.8), 0, 1) * (faces != EMBLEM)
+        ink += (1 - ink) * (lit * style.pip_glare)
     colour = _body(rng, style, pose, faces, u, v)
     if style.crater:
-        rim = np.clip((min(0.7, style.one_radius * 1.55) - np.sqrt(u * u + v * v)) * 14, 0, 1) * (faces == 1)
+        rim = np.clip((min(0.8, style.one_radius * rng.uniform(1.3, 1.8)) - np.sqrt(u * u + v * v)) * 14, 0, 1) * (
+            faces == 1
+        )
         colour += (float(style.crater > 0) - colour) * (rim * abs(style.crater))
     wear = rng.uniform(0.88, 1)
     colour += (ink - colour) * (cover * wear)
@@ -207,6 +228,9 @@ def draw_die(rng: Rng, style: Style, pose: Pose, light: Light, top: int, emblem_
     for lamp, power in ((key, 1.0), (fill, 0.5)):
         halfway = (lamp + eye) / np.linalg.norm(lamp + eye)
         mirrored += power * np.exp((halfway @ normal - 1) * style.shine)
+    if style.polish:
+        x, y = rng.normal(0, 4, (2, 3)).astype(np.float32) @ pose.normal + rng.uniform(0, 6, (2, 1)).astype(np.float32)
+        mirrored += np.clip(np.sin(x) * np.sin(y) * 4 - 2, 0, 1) * style.polish * (abs(pose.normal).max(0) < 0.99)
     flat = (pose.normal[2] > 0.98) & (dent < 0.1)
     sheen = light.sheen * np.clip(rng.uniform(0.3, 1) + rng.normal(0, 0.35) * u + rng.normal(0, 0.35) * v, 0, 1.3)
     mirrored = np.where(flat, np.minimum(mirrored * style.gloss, 0.12) + sheen, mirrored * style.gloss)

@@ -71,21 +71,64 @@ def _creature(rng: Rng, glyph: Array) -> None:
 
 
 def _skull(rng: Rng, glyph: Array) -> None:
-    """A head seen from the front. Its eyes are what a pip counter would take for a two."""
-    if rng.random() < 0.5:
+    """Its eyes are what a pip counter would take for a two."""
+    if rng.random() < 0.35:
         for sign in (1, -1):
             stroke(glyph, _MIDDLE + np.array([[-38, sign * 30 + 6], [38, 6 - sign * 30]]), _INK, rng.uniform(4, 9))
-    radius, filled = rng.uniform(22, 36), rng.random() < 0.65
-    disc(glyph, _MIDDLE - (0, 6), radius, _INK)
-    polygon(glyph, rounded_box(_MIDDLE + np.array([0, radius * 0.7]), radius, radius * 0.8, 4), _INK)
+    radius, filled = rng.uniform(22, 38), rng.random() < 0.75
+    brow, jaw = _MIDDLE - (0, 7), radius * rng.uniform((0.7, 0.5), (1.3, 1))
+    disc(glyph, brow, radius, _INK)
+    polygon(glyph, rounded_box(brow + np.array([0, radius * 0.9]), jaw[0], jaw[1], rng.uniform(0, 6)), _INK)
     if not filled:
         glyph[:] = cv2.morphologyEx(glyph, cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8))
-    feature, eye = _BLANK if filled else _INK, radius * rng.uniform(0.14, 0.32)
+    feature, eye = _BLANK if filled else _INK, radius * rng.uniform(0.14, 0.34)
+    socket = radius * rng.uniform((0.36, -0.15), (0.5, 0.2))
     for sign in (1, -1):
-        disc(glyph, _MIDDLE + np.array([sign * radius * 0.42, -5]), eye, feature)
-    polygon(glyph, _MIDDLE + np.array([[0, 4], [4, 13], [-4, 13]]), feature)
-    for x in (-7, 0, 7):
-        stroke(glyph, _MIDDLE + np.array([[x, radius * 0.7], [x, radius * 1.05]]), feature, 2)
+        disc(glyph, brow + socket * (sign, 1), eye, feature)
+    if rng.random() < 0.6:
+        polygon(glyph, brow + np.array([[0, 0.3], [0.13, 0.6], [-0.13, 0.6]]) * radius, feature)
+    gap = rng.uniform(1, 4)
+    for x in pick(rng, ((-0.25, 0, 0.25), (-0.17, 0.17), ())):
+        stroke(glyph, brow + np.array([[x * jaw[0], radius * 0.9], [x * jaw[0], radius * 1.5]]), feature, gap)
+
+
+def _head(rng: Rng, glyph: Array) -> None:
+    """An animal's or a mask's, from the front: two eyes among ears, horns and a muzzle."""
+    half = rng.uniform((16, 18), (32, 32))
+    polygon(glyph, _around(np.linspace(0, math.tau, 16), 1) * half + _MIDDLE + (0, 6), _INK)
+    ear = np.array([(0.2, -0.6), rng.uniform((0.3, -1.9), (1.5, -0.9)), (0.95, -0.1)]) * half
+    ear = _smooth(ear, int(rng.integers(3))).clip(-46, 46)
+    for sign in (1, -1) * (rng.random() < 0.8):
+        polygon(glyph, ear * (sign, 1) + _MIDDLE, _INK)
+    feature: tuple[int] = _BLANK
+    if rng.random() < 0.5:
+        glyph[:] = cv2.morphologyEx(glyph, cv2.MORPH_GRADIENT, np.ones((int(rng.integers(3, 7)),) * 2, np.uint8))
+        feature = _INK
+    eye, radius = half * rng.uniform((0.3, -0.2), (0.55, 0.2)), rng.uniform(2, half[0] * 0.3)
+    for sign in (1, -1):
+        disc(glyph, _MIDDLE + eye * (sign, 1), radius, feature)
+    mouth = _around(np.linspace(0.6, math.pi - 0.6, 6), 1) * half * rng.uniform(0.2, 0.6, 2)
+    stroke(glyph, mouth + _MIDDLE + (0, 10), feature, rng.uniform(2, 5))
+
+
+def _bird(rng: Rng, glyph: Array) -> None:
+    """From the side, with a great beak, in separate patches as a stencil would print it."""
+    head, beak = _MIDDLE + rng.uniform((-20, -26), (-6, -12)), rng.uniform((30, 8), (52, 15))
+    body = np.array([(4, 0), (16, 22), (8, 44), (-6, 62), (-12, 44), (-18, 18), (-10, -4)]) + rng.normal(0, 3, (7, 2))
+    bill = np.array([(0, -1), (0.6, -1), (1, 0.2), (1.05, 1.3), (0.6, 0.6), (0, 0.8)]) * beak
+    polygon(glyph, _smooth(body * rng.uniform(0.5, 1.1), int(rng.integers(3))) + head, _INK)
+    polygon(glyph, _smooth(bill, int(rng.integers(2))) + head, _INK)
+    disc(glyph, head, rng.uniform(9, 16), _INK)
+    feature: tuple[int] = _BLANK
+    if rng.random() < 0.4:
+        glyph[:] = cv2.morphologyEx(glyph, cv2.MORPH_GRADIENT, np.ones((int(rng.integers(3, 6)),) * 2, np.uint8))
+        feature = _INK
+    disc(glyph, head, rng.uniform(2, 6), feature)
+    for line in ([(10, -14), (10, 14)], [(10, 0), (beak[0], 4)], [(6, 14), (-6, 24), (-4, 44)]):
+        if rng.random() < 0.6:
+            stroke(glyph, np.array(line) + head, feature, rng.uniform(1.5, 4))
+    if rng.random() < 0.4:
+        stroke(glyph, head + np.array([(-20, 46), (30, rng.uniform(36, 52))]), _INK, rng.uniform(3, 6))
 
 
 def _rosette(rng: Rng, glyph: Array) -> None:
@@ -116,15 +159,25 @@ def _monogram(rng: Rng, glyph: Array) -> None:
         _scribble(rng, glyph, _INK, rng.uniform(3, 8), 42)
 
 
-_KINDS = (_silhouette, _silhouette, _line_drawing, _line_drawing, _creature, _creature, _creature, _skull, _rosette)
+_KINDS = (*(_silhouette, _line_drawing, _creature, _skull) * 2, _head, _bird, _rosette, _wordmark, _monogram)
+
+
+def _filling(rng: Rng, glyph: Array) -> Array:
+    """Most makers centre an emblem and print it about as wide as the pips of a five."""
+    left, top, width, height = cv2.boundingRect(glyph)
+    zoom = rng.uniform(0.72, 0.96) * SIDE / max(width, height, 1)
+    shift = _MIDDLE - zoom * np.array([left + width / 2, top + height / 2])
+    return cv2.warpAffine(glyph, np.column_stack([np.eye(2) * zoom, shift]), (SIDE, SIDE))
 
 
 def emblem(rng: Rng) -> Array:
     """A new glyph: SIDE x SIDE floats, 1 where there is ink."""
     glyph = np.zeros((SIDE, SIDE), np.uint8)
-    pick(rng, (*_KINDS, _wordmark, _monogram))(rng, glyph)
+    pick(rng, _KINDS)(rng, glyph)
     if rng.random() < 0.2:
         glyph[:, SIDE // 2 :] = glyph[:, SIDE // 2 - 1 :: -1]
+    if rng.random() < 0.8:
+        glyph = _filling(rng, glyph)
     if rng.random() < 0.22:
         glyph = np.pad(cv2.resize(glyph, (SIDE - 28, SIDE - 28), interpolation=cv2.INTER_AREA), 14)
         frame = np.zeros_like(glyph)

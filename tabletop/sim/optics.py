@@ -36,6 +36,8 @@ def random_lighting(rng: Rng, pixels: Array) -> Array:
     exposure = log_uniform(rng, 0.2, 0.7) if rng.random() < 0.2 else log_uniform(rng, 0.7, 1.4)
     pixels = pixels * tint(light, np.exp([-1.3 * warmth, rng.normal(0, 0.04), warmth]) * exposure)
     pixels *= min(1, rng.uniform(1, 1.45) / max(float(pixels[::4, ::4].max()), 0.1))  # as auto-exposure would
+    if rng.random() < 0.1:  # exposed for a dark table, which burns out pale dice
+        pixels *= np.clip(rng.uniform(0.2, 0.45) / max(float(np.median(pixels[::8, ::8])), 0.01), 1, 2.2)
     if rng.random() < 0.15:
         glare = np.zeros((height, width), np.uint8)
         disc(glare, rng.random(2) * (width, height), rng.uniform(15, 90), (255,))
@@ -56,6 +58,9 @@ def random_camera(rng: Rng, pixels: Array, die_px: float) -> Picture:
         pixels = smear(pixels, die_px * rng.uniform(0.06, 0.17), rng.uniform(0, math.pi))
     if rng.random() < 0.2:
         pixels = pixels + blur(np.maximum(pixels - 0.7, 0), rng.uniform(1, 3)) * rng.uniform(0.2, 0.9)  # bloom
+    if rng.random() < 0.3:  # a phone's contrast curve
+        clipped = pixels.clip(0, 1)
+        pixels = pixels + clipped * (1 - clipped) * (2 * clipped - 0.8) * rng.uniform(0.3, 1)
     level = log_uniform(rng, 0.003, 0.045) * math.sqrt(max(float(pixels[::8, ::8].mean()), 0.02) * 2)
     pixels = pixels + three(rng.standard_normal(pixels.shape[:2], np.float32) * level)
     if rng.random() < 0.3:

@@ -1,0 +1,44 @@
+"""Finding what the networks still get wrong, so that training dwells on it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from models.samples import sample
+from models.scenes import SIZE, Scene
+from tabletop.sim.paint import Rng
+from tabletop.vision import faces, finder
+from tabletop.vision.pyramid import Pyramid
+from tabletop.vision.runtime import Network, sigmoid, softmax
+
+_LEAST_PRACTICE = 0.2
+_HARD = 0.1
+"""The chance of a wrong answer from which a spot is shown every time."""
+
+
+def with_false_peaks(marker: Network, scene: Scene, apart: float) -> Scene:
+    """Add to a scene's decoys the finder's strongest marks that are more than `apart` edges from any die."""
+    if not scene.complete:
+        return scene
+    peaks = finder.find(marker, Pyramid(scene.picture()), 2 * finder.DIE_PX, 0.1)
+    away = np.linalg.norm(peaks[:, None, :2] - scene.dice[None, :, :2], axis=2)
+    false = peaks[(away > apart * scene.dice[:, SIZE]).all(1)]
+    return replace(scene, decoys=np.vstack([scene.decoys, false[np.argsort(-false[:, 3])[:5], :3]]))
+
+
+def with_practice(rng: Rng, reader: Network | None, scene: Scene) -> Scene:
+    """Have the spots that the face reader already finds easy shown less often."""
+    picture, spots = scene.picture(), len(scene.dice) + len(scene.decoys)
+    samples = {n: made for n in range(spots) if (made := sample(rng, picture, scene, n))}
+    if reader is None or not samples:
+        return scene
+    crops, targets = (np.array(column) for column in zip(*samples.values(), strict=True))
+    outputs, face = reader(faces.normalise(crops)), targets[:, 0].astype(int)
+    wrong = np.abs(sigmoid(outputs[:, [faces.IS_DIE, faces.IS_CLEAR]]) - targets[:, 1:3])
+    misread = (1 - softmax(outputs[:, faces.FACES])[np.arange(len(face)), face - 1]) * (face > 0)
+    doubt = wrong[:, 0] + wrong[:, 1] * targets[:, 1] / 2 + 3 * misread  # a verdict needs the face most
+    practice = np.zeros(spots, np.float32)
+    practice[list(samples)] = np.sqrt(doubt / _HARD).clip(_LEAST_PRACTICE, 1)
+    return replace(scene, practice=practice)
