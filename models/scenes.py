@@ -14,8 +14,8 @@ from tabletop.sim import props
 from tabletop.sim.canvas import Canvas, Cube, Slant
 from tabletop.sim.dice import BLANK, EMBLEM, random_light, random_style
 from tabletop.sim.optics import random_camera, random_lighting, smear
-from tabletop.sim.paint import Rng, blur, clouds, log_uniform, pick, squares_overlap, turn
-from tabletop.sim.surfaces import random_surface
+from tabletop.sim.paint import Rng, any_colour, blur, clouds, hsv, log_uniform, pick, squares_overlap, turn
+from tabletop.sim.surfaces import plain, random_surface, wood
 
 SIDE = 256
 SMALLEST, LARGEST = 21, 49
@@ -49,10 +49,10 @@ class Scene:
         return np.asarray(cv2.imdecode(np.frombuffer(self.jpeg, np.uint8), cv2.IMREAD_COLOR))
 
 
-def _spots(rng: Rng, sizes: Sequence[float]) -> list[Array]:
+def _spots(rng: Rng, sizes: Sequence[float], everyday: bool) -> list[Array]:
     """Where dice stand on the table: alone, in clumps, and squared up in rows."""
     spots: list[Array] = []
-    clumping, tidiness = pick(rng, (0.1, 0.6, 0.9)), pick(rng, (0.1, 0.3, 0.85))
+    clumping, tidiness = 0.1 if everyday else pick(rng, (0.1, 0.6, 0.9)), pick(rng, (0.1, 0.3, 0.85))
     for size in sizes:
         for _ in range(12):
             at, yaw = rng.uniform(-0.5, 0.5, 2) * SIDE, rng.uniform(0, math.tau)
@@ -70,19 +70,22 @@ def _spots(rng: Rng, sizes: Sequence[float]) -> list[Array]:
     return spots
 
 
-def _cubes(rng: Rng, size: float, table_colour: Array) -> list[Cube]:
+def _cubes(rng: Rng, size: float, table_colour: Array, everyday: bool) -> list[Cube]:
     square = pick(rng, (0, 0, 1, rng.random()))
     tilt = pick(rng, (rng.uniform(0, 14), rng.uniform(0, 30), rng.uniform(18, 41 + 5 * square)))
-    slant = Slant(math.radians(tilt), rng.uniform(0, math.tau), square)
+    slant = Slant(math.radians(tilt * (0.6 if everyday else 1)), rng.uniform(0, math.tau), square)
     styles = [random_style(rng, table_colour if rng.random() < 0.14 else None) for _ in range(pick(rng, (1, 2, 4)))]
-    emblem_face = pick(rng, (None, 1, 1, 6))
+    if everyday:
+        whites = [hsv(rng.uniform(0.05, 0.18), rng.uniform(0, 0.2), rng.uniform(0.8, 1)) for _ in range(4)]
+        styles = styles[:2] + [replace(random_style(rng, white), vein=None, translucence=0) for white in whites]
+    emblem_face = pick(rng, (None, None, None, 1) if everyday else (None, 1, 1, 6))
     count = int(rng.integers(4, 17) * min(3, (32 / size) ** 1.2)) + 1
     mixed = SMALLEST < size < LARGEST and rng.random() < 0.2
     sizes = [log_uniform(rng, 20, 54) if mixed else size * rng.uniform(0.97, 1.03) for _ in range(count)]
     cubes = []
-    for spot in _spots(rng, sizes):
+    for spot in _spots(rng, sizes, everyday):
         x, y = slant.ground @ spot[:2] + slant.rise * (spot[2] - size) + SIDE / 2
-        face = pick(rng, (1, 1, 2, 3, 4, 5, 6, 2, 3, 4, 5, 6, emblem_face or 1, emblem_face or 1))
+        face = pick(rng, (1, 2, 2, 3, 4, 5, 6, 2, 3, 4, 5, 6, emblem_face or 1, emblem_face or 1))
         style, seen = pick(rng, styles), slant
         if face == emblem_face and rng.random() < 0.9:
             face = EMBLEM
@@ -136,7 +139,11 @@ def contrast(picture: Picture, x: float, y: float, size: float) -> float:
 
 def draw_scene(rng: Rng, backdrops: Sequence[Scene] = ()) -> Scene:
     """One scene. `backdrops` are patches of real photographs with no dice in them."""
-    if backdrops and rng.random() < 0.15:
+    # Chance alone would seldom draw the commonest sight of all: white dice lying apart on a plain table.
+    everyday = rng.random() < 0.25
+    if everyday:
+        surface = pick(rng, (plain, plain, wood))(rng, SIDE, SIDE, any_colour(rng))
+    elif backdrops and rng.random() < 0.15:
         surface = pick(rng, backdrops).picture().astype(np.float32) / 255
     else:
         surface = random_surface(rng, SIDE, SIDE)
@@ -146,7 +153,8 @@ def draw_scene(rng: Rng, backdrops: Sequence[Scene] = ()) -> Scene:
     # Some scenes are far off scale, as most levels of a search for an unknown size are.
     off_scale = rng.random() < 0.08
     size = log_uniform(rng, SMALLEST + 1, LARGEST - 2)
-    cubes = _cubes(rng, pick(rng, (rng.uniform(8, 14), rng.uniform(85, 200))) if off_scale else size, table_colour)
+    edge = pick(rng, (rng.uniform(8, 14), rng.uniform(85, 200))) if off_scale else size
+    cubes = _cubes(rng, edge, table_colour, everyday)
     decoys = [_lay_prop(rng, canvas, pick(rng, props.CLUTTER)(rng), size) for _ in range(pick(rng, (0, 1, 1, 2, 3, 5)))]
     if rng.random() < 0.12 and not off_scale:
         cubes = cubes[: rng.integers(3)]

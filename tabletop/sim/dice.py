@@ -50,6 +50,8 @@ class Style:
     shine: float = 30
     vein: Array | None = None
     vein_pattern: Array | None = None
+    milkiness: float = 0
+    """How much darker the corners are, where light escapes from pale plastic."""
     translucence: float = 0
     glassy: bool = False
     """Clear enough that the pips of the sides show through too."""
@@ -85,7 +87,7 @@ def random_style(rng: Rng, body: Array | None = None) -> Style:
     shape = int(rng.integers(len(SHAPES)))
     radius = rng.uniform(0.125, 0.265)
     spacing = rng.uniform(max(0.3, radius * 1.5), 0.62 if shape < 3 else 0.53)
-    eastern = luma(body) > 0.55 and rng.random() < 0.25
+    eastern = luma(body) > 0.55 and rng.random() < 0.35
     six = (max(spacing * rng.uniform(0.8, 1.03), radius * 1.3), max(spacing * rng.uniform(1, 1.12), radius * 2.08))
     if rng.random() < 0.6:  # on many dice the six's columns are as close as its rows
         down = rng.uniform(max(0.45, radius * 2.1), 0.66)
@@ -102,7 +104,7 @@ def random_style(rng: Rng, body: Array | None = None) -> Style:
         spacing=spacing,
         six_spacing=six,
         one_radius=rng.uniform(0.25, 0.52) if eastern or rng.random() < 0.12 else radius * rng.uniform(1, 1.2),
-        straight_two=radius * rng.uniform(1.12, 2) if rng.random() < (0.7 if eastern else 0.2) else 0,
+        straight_two=radius * rng.uniform(1.15, 2.3) if rng.random() < (0.7 if eastern else 0.2) else 0,
         crater=rng.uniform(-0.4, 0.9) if rng.random() < (0.5 if eastern else 0.2) else 0,
         accent=hsv(rng.uniform(-0.03, 0.03), rng.uniform(0.65, 1), rng.uniform(0.5, 0.95)) if eastern else None,
         accented=pick(rng, ((1,), (1, 4), (1, 4))) if eastern else (),
@@ -114,6 +116,7 @@ def random_style(rng: Rng, body: Array | None = None) -> Style:
         shine=pick(rng, (8, 20, 50, 120)),
         vein=body * 0.6 if wooden else pick(rng, (body * 0.3, body * 0.6 + 0.3, (body + any_colour(rng)) / 2)),
         vein_pattern=pattern,
+        milkiness=rng.uniform(0.1, 0.5) if luma(body) > 0.55 and rng.random() < 0.3 else 0,
         translucence=rng.uniform(0.3, 1) if translucent else 0,
         glassy=translucent and rng.random() < 0.4,
         emblem=emblems.emblem(rng),
@@ -153,6 +156,8 @@ def _body(rng: Rng, style: Style, pose: Pose, faces: Array, u: Array, v: Array) 
     if style.vein is not None and style.vein_pattern is not None:
         x, y = rng.standard_normal((2, 3)).astype(np.float32) @ pose.point * 12 + rng.uniform(0, 64, (2, 1))
         colour += (style.vein - style.body)[:, None] * _sample(style.vein_pattern, x, y, cv2.BORDER_REFLECT)
+    if style.milkiness:
+        colour *= 1 - style.milkiness * np.clip((pose.point * pose.point).sum(0) - 1.3, 0, 1)
     if style.translucence:
         # The far faces' pips show through, displaced, beside bright and dark internal reflections.
         shift, shrink = rng.normal(0, 0.22, 2).astype(np.float32), rng.uniform(1, 1.3)
@@ -163,7 +168,7 @@ def _body(rng: Rng, style: Style, pose: Pose, faces: Array, u: Array, v: Array) 
         glow = 0.4 * np.sin(x + rng.uniform(0, 6)) * np.cos(y) + rim * rng.uniform(-0.5, 0.7)
         colour *= 1 + style.translucence * glow
         colour += (style.body * 0.55 + 0.1)[:, None] * ghost * (style.translucence * rng.uniform(-0.45, 1))
-    if style.glassy:
+    if style.translucence and style.glassy:
         tinted = style.body / style.body.max() * 0.8 + 0.08
         colour *= rng.uniform(0.35, 1)
         for _ in range(2):  # the sides' pips, mirrored inside and squeezed against an edge

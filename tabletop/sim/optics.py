@@ -36,7 +36,7 @@ def random_lighting(rng: Rng, pixels: Array) -> Array:
     exposure = log_uniform(rng, 0.2, 0.7) if rng.random() < 0.2 else log_uniform(rng, 0.7, 1.4)
     pixels = pixels * tint(light, np.exp([-1.3 * warmth, rng.normal(0, 0.04), warmth]) * exposure)
     pixels *= min(1, rng.uniform(1, 1.45) / max(float(pixels[::4, ::4].max()), 0.1))  # as auto-exposure would
-    if rng.random() < 0.1:  # exposed for a dark table, which burns out pale dice
+    if rng.random() < 0.18:  # exposed for a dark table, which burns out pale dice
         pixels *= np.clip(rng.uniform(0.2, 0.45) / max(float(np.median(pixels[::8, ::8])), 0.01), 1, 2.2)
     if rng.random() < 0.15:
         glare = np.zeros((height, width), np.uint8)

@@ -156,9 +156,9 @@ def _perudo_set(rng: Rng, alike: bool) -> list[Style]:
         accent=None,
         vein=None,
         translucence=0,
-        glassy=False,
         pip_glare=0,
         polish=0,
+        milkiness=0,
         emblem_inks=None,
         emblem_reach=0.72,
     )
