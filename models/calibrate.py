@@ -23,7 +23,8 @@ from tabletop.vision.pyramid import Pyramid
 from tabletop.vision.reader import MARK_THRESHOLD
 from tabletop.vision.runtime import Network, sigmoid
 
-SCENES = 1000
+SCENES = 3000
+"""Mistakes are so rare that fewer would leave the fit to chance."""
 FALSE_WEIGHT = 3
 """A real picture has far more table for each die than a drawn scene, so more chances of a false one."""
 _SIDE_FACE = 1.1  # edges; a mark nearer than this to a die is on its side, which `company` deals with
