@@ -21,7 +21,7 @@ AVERAGING = 0.995
 
 
 def _orthogonalise(update: Tensor) -> Tensor:
-    """Muon's Newton-Schulz step. torch.optim.Muon takes no convolutions, and its bfloat16 is slow on a CPU."""
+    """Muon's Newton-Schulz step. torch.optim.Muon takes no convolutions, and its bfloat16 is slow on most CPUs."""
     matrix = update / (update.norm() + 1e-7)
     for _ in range(5):
         gram = matrix @ matrix.T
@@ -52,11 +52,14 @@ def fit(
         adam.load_state_dict(saved["adam"])
         momenta = saved["momenta"]
 
+    quick_halves = bool(torch.cpu.get_capabilities().get("avx512_bf16"))  # elsewhere bfloat16 is emulated
     began, losses = time.monotonic(), []
     for step, (inputs, targets) in zip(range(steps), batches, strict=False):
         factor = (rates[0] + (rates[1] - rates[0]) * step / steps) * min(1, (step + 1) / WARM_UP_STEPS)
         pixels = torch.from_numpy(inputs).contiguous(memory_format=torch.channels_last)
-        loss = loss_of(network(pixels), torch.from_numpy(targets))
+        with torch.autocast("cpu", torch.bfloat16, enabled=quick_halves):
+            outputs = network(pixels)
+        loss = loss_of(outputs.float(), torch.from_numpy(targets))
         network.zero_grad()
         torch.autograd.backward(loss)
         adam.param_groups[0]["lr"] = OTHER_RATE * factor
