@@ -16,8 +16,11 @@ from tabletop.vision.die import Die
 from tabletop.vision.pictures import crop_around
 
 _BURNT, _DIM, _DARK = 250, 130, 70
-_WIDEST_EDGE = 0.14
-"""The width of a pip's outline, as a share of the die's edge, beyond which it is out of focus."""
+_WIDEST_EDGE = 0.115
+"""The width of a pip's outline, as a share of the die's edge, beyond which it is out of focus.
+
+A sharp die gives about 0.06, one blurred by a thirtieth of its edge 0.09, and by a fifteenth 0.14.
+"""
 
 
 def _top(picture: Picture, die: Die) -> Array:

@@ -65,13 +65,19 @@ def glare(picture):
     [
         (lambda: Spoilt(brightness=0.05), "too-dark"),
         (lambda: Spoilt(glare), "glare"),
-        (lambda: Spoilt(lambda picture: cv2.GaussianBlur(picture, (0, 0), 2.4), die_px=36), "out-of-focus"),
         (lambda: Spoilt(lambda picture: picture * 0 + 120), "calibrate-no-dice"),
         (lambda: Spoilt(lambda picture: np.roll(picture, 130, 0)), "seat-cropped-move"),
     ],
 )
 def test_each_fault_is_named(reader, camera, key):
     assert key in advice(camera(), reader)[1]
+
+
+@pytest.mark.parametrize("seed", [4, 5, 6])
+@pytest.mark.parametrize(("blur", "named"), [(1.2, False), (2.4, True)])
+def test_poor_focus_is_named_and_slight_softness_is_not(reader, seed, blur, named):
+    camera = Spoilt(lambda picture: cv2.GaussianBlur(picture, (0, 0), blur), die_px=36, seed=seed)
+    assert ("out-of-focus" in advice(camera, reader)[1]) == named
 
 
 @pytest.mark.parametrize(("brightness", "way"), [(0.3, 1), (1.6, -1)])
