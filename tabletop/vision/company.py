@@ -23,12 +23,23 @@ def _same_make(a: Die, b: Die) -> bool:
     return _ratio(a, b) < _SAME_MAKE and colour_gap(a.colour, b.colour) < 9 + 0.25 * math.hypot(*b.colour[1:])
 
 
+def _lies_on(small: Die, large: Die) -> bool:
+    return large.size > 1.5 * small.size and math.dist((small.x, small.y), (large.x, large.y)) < 0.62 * large.size
+
+
+def _trusted(dice: list[Die]) -> list[Die]:
+    """A tray can pass for one huge die, with the dice in it for pips. It must not speak against them."""
+    plain = [die for die in dice if die.confidence > 0.95 and die.face > 1 and not die.emblem]
+    of_a_set = [die for die in plain if any(other is not die and _same_make(die, other) for other in plain)]
+    return [die for die in plain if not any(_lies_on(other, die) for other in of_a_set)]
+
+
 def _odds_factor(die: Die, trusted: list[Die]) -> float:
     for other in trusted:
         away = math.dist((die.x, die.y), (other.x, other.y))
         if away > die.size + other.size:
             continue
-        if other.size > 1.5 * die.size and away < 0.62 * other.size:
+        if _lies_on(die, other):
             return 1e-5  # a pip or an emblem of a larger die
         if die.size > 1.5 * other.size and away < 0.5 * die.size:
             return 1e-3  # dice lying on something square
@@ -47,7 +58,7 @@ def _odds_factor(die: Die, trusted: list[Die]) -> float:
 
 def in_company(dice: list[Die]) -> list[Die]:
     """Dice come in sets. Those with several pips are hard to fake, so they vouch for others of their make."""
-    trusted = [die for die in dice if die.confidence > 0.95 and die.face > 1 and not die.emblem]
+    trusted = _trusted(dice)
     judged = []
     for die in dice:
         others = [other for other in trusted if other is not die]
