@@ -23,7 +23,7 @@ from tabletop.vision.pyramid import Pyramid
 from tabletop.vision.reader import MARK_THRESHOLD
 from tabletop.vision.runtime import Network, sigmoid
 
-SCENES = 3000
+SCENES = 6000
 """Mistakes are so rare that fewer would leave the fit to chance."""
 FALSE_WEIGHT = 3
 """A real picture has far more table for each die than a drawn scene, so more chances of a false one."""

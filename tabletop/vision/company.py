@@ -30,8 +30,11 @@ def _lies_on(small: Die, large: Die) -> bool:
 def _trusted(dice: list[Die]) -> list[Die]:
     """A tray can pass for one huge die, with the dice in it for pips. It must not speak against them."""
     plain = [die for die in dice if die.confidence > 0.95 and die.face > 1 and not die.emblem]
-    of_a_set = [die for die in plain if any(other is not die and _same_make(die, other) for other in plain)]
-    return [die for die in plain if not any(_lies_on(other, die) for other in of_a_set)]
+
+    def of_a_set(die: Die) -> bool:
+        return any(other is not die and _same_make(die, other) for other in plain)
+
+    return [die for die in plain if not any(_lies_on(other, die) and of_a_set(other) for other in plain)]
 
 
 def _odds_factor(die: Die, trusted: list[Die]) -> float:

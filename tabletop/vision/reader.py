@@ -26,7 +26,7 @@ MARK_THRESHOLD = 0.15
 
 _MOST_MARKS = 400
 _SEARCH_STEP = 1.55
-_HINT_STRETCH = 1.15  # the finder is as good on dice a little smaller than its own size, and has less to look at
+_HINT_STRETCH = 1.25  # the finder is as good on dice a little smaller than its own size, and has less to look at
 _PLAINLY_A_DIE, _SETTLED = 0.99, 0.9998
 
 
