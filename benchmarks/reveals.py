@@ -28,7 +28,7 @@ def _shown(players: Players) -> list[int]:
 
 
 def play_round(players: Players, kind: Kind) -> tuple[str, float]:
-    """The outcome, and how long after the dice lay clear the verdict fell."""
+    """The outcome, and how long after the dice lay clear the verdict fell. "silent" is nothing said within 4 s."""
     players.wait(1.5)
     bid, game = players.bid_on_the_edge(), players.game
     count, matching = players.matching(bid.face), game.matching_faces(bid.face)
@@ -42,7 +42,7 @@ def play_round(players: Players, kind: Kind) -> tuple[str, float]:
     players.wait_until_clear(4, or_verdict=True)
     if not (ruled := players.ruled):
         players.press(moves.GiveCount(count))
-        return "wrong" if not players.first_question else "asked" if decidable else "rightly asked", 0
+        return "silent" if not players.first_question else "asked" if decidable else "rightly asked", 0
     assert ruled.view.ruling
     if not decidable or (ruled.view.ruling.verdict.count >= bid.quantity) != (count >= bid.quantity):
         return "wrong", 0
@@ -71,7 +71,7 @@ def play_game(reader: Reader, seed: int, fps: float, most: int) -> list[tuple[st
     while len(outcomes) < most and not players.game.winner:
         kind = rng.choice(ALL_SEEN + SOME_HIDDEN)
         outcomes.append(outcome := play_round(players, kind))
-        if outcome[0] in ("wrong", "asked") or outcome[1] > (1 if fps > 2 else 2):
+        if outcome[0] in ("wrong", "silent", "asked") or outcome[1] > (1 if fps > 2 else 2):
             question = players.first_question and players.first_question.view.question
             print(f"game {seed}, round {len(outcomes)}, {kind.__name__}: {outcome}", question and say(question.note))
         _clear_up(players)
