@@ -32,10 +32,10 @@ def _prepare(folder: Path) -> None:
     """A calibrated table, and pictures of it with the cups down and up."""
     import numpy as np
 
+    from tabletop.calibration.file import Calibration, save_calibration
     from tabletop.camera.profiles import known_profiles
     from tabletop.reveal.layout import Layout
     from tabletop.sim.table import Placed, PropLook, Table
-    from tabletop.storage.calibration import Calibration, save_calibration
     from tabletop.storage.places import Places
 
     size = known_profiles()[_MODEL].mode.picture
@@ -78,7 +78,7 @@ def _service(folder: Path, plays: bool) -> None:
     import numpy as np
 
     from tabletop.cli import main
-    from tabletop.desk import Desk
+    from tabletop.session import Desk
 
     showing, buffers = ["down"], {name: np.load(folder / f"{name}.npy", mmap_mode="r") for name in ("down", "up")}
     fake = importlib.import_module("tests.camera.fake_picamera2")

@@ -15,7 +15,7 @@ STEPS = (
     ("damaged, newer, full and read-only storage; fuzzed records", "pytest -q tests/storage"),
     (
         "lost devices, a second copy, a clock that jumps",
-        "pytest -q tests/app tests/camera tests/desk tests/panel tests/voice",
+        "pytest -q tests/app tests/camera tests/session tests/panel tests/voice",
     ),
     ("100,000 random presses", "benchmarks.presses 100000"),
     ("200 kills", "benchmarks.kills 200"),

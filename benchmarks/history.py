@@ -22,14 +22,14 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tabletop.app.watching import Watching
-from tabletop.desk import Desk
+from tabletop.app.vision_thread import Watching
+from tabletop.bots.opponents import choose
 from tabletop.referee import commands, moves
 from tabletop.referee.events import Event
 from tabletop.referee.referee import Referee
 from tabletop.reveal.report import Reading
 from tabletop.rules import FACES
-from tabletop.sim.opponents import choose
+from tabletop.session import Desk
 from tabletop.storage import codec, database
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal

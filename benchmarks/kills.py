@@ -19,10 +19,10 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.service import Service, started
-from tabletop.desk import Snapshot
 from tabletop.referee.events import Log
 from tabletop.referee.view import View
 from tabletop.rules import Game
+from tabletop.session import Snapshot
 from tabletop.storage import codec
 from tabletop.storage.archive import Archive
 from tabletop.storage.places import Places

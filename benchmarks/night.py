@@ -18,16 +18,16 @@ from pathlib import Path
 
 from benchmarks.service import fetch
 from tabletop.app.panel_wiring import open_panel
-from tabletop.app.watching import Watching
-from tabletop.desk import Desk
+from tabletop.app.vision_thread import Watching
+from tabletop.bots import opponents
 from tabletop.referee import moves
-from tabletop.sim import opponents
+from tabletop.session import Desk
+from tabletop.settings.file import load_settings
 from tabletop.sim.game import SimulatedTable
 from tabletop.sim.table import Table
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import open_journal
 from tabletop.storage.places import Places
-from tabletop.storage.settings import load_settings
 from tabletop.voice import speak
 from tabletop.web import serve
 

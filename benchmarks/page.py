@@ -21,12 +21,12 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from tabletop.app.panel_wiring import open_panel
-from tabletop.app.watching import Watching
-from tabletop.desk import Desk
+from tabletop.app.vision_thread import Watching
 from tabletop.referee import moves
+from tabletop.session import Desk
+from tabletop.settings.file import load_settings
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal
-from tabletop.storage.settings import load_settings
 from tabletop.web import serve
 
 PAGES, TARGET_MS = 12, 100

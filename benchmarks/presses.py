@@ -20,15 +20,15 @@ from pathlib import Path
 import numpy as np
 
 from tabletop import rules
-from tabletop.desk import Desk
-from tabletop.panel.controls import Controls
-from tabletop.panel.keys import DIGITS, KEYS, Edge
-from tabletop.panel.paint import paint
-from tabletop.panel.tunes import TUNES
+from tabletop.panel.devices.tunes import TUNES
+from tabletop.panel.display.paint import paint
+from tabletop.panel.logic.controls import Controls
+from tabletop.panel.logic.presses import DIGITS, KEYS, Edge
 from tabletop.referee import commands, moves
 from tabletop.referee.commands import Command
 from tabletop.reveal.report import Reading, Report
 from tabletop.rules import FACES, FULL_HAND, PRESETS, Game, RefusedError
+from tabletop.session import Desk
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal
 from tabletop.text import LANGUAGES, say

@@ -18,18 +18,18 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from tabletop import rules
-from tabletop.app.replay import Replayer
-from tabletop.desk import Desk
+from tabletop.record.grammar import MOST_STATEMENTS
 from tabletop.referee import commands, moves
 from tabletop.referee.events import Event
 from tabletop.referee.referee import Referee
+from tabletop.replay.replayer import Replayer
 from tabletop.reveal.report import Reading
+from tabletop.session import Desk
 from tabletop.storage import database
 from tabletop.storage.backups import back_up
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal, open_journal
 from tabletop.storage.places import Places
-from tabletop.storage.record import MOST_STATEMENTS
 from tabletop.vision.die import Die
 
 _NAMES = ("Ana", "Ben", "Cy", "Dee", "Eve", "Flo")

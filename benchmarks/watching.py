@@ -18,15 +18,15 @@ from contextlib import closing
 from pathlib import Path
 
 from tabletop.app.panel_wiring import RunningPanel, open_panel
-from tabletop.app.watching import Watching
+from tabletop.app.vision_thread import Watching
 from tabletop.arrays import Picture
-from tabletop.desk import Desk
 from tabletop.referee import commands, moves
+from tabletop.session import Desk
+from tabletop.settings.file import load_settings
 from tabletop.sim.still import SetTable
 from tabletop.sim.table import photograph
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal
-from tabletop.storage.settings import load_settings
 from tabletop.vision.reader import Reader
 
 _STILL_S, _PRESSES = 20, 40

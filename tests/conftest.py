@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import settings
 
-from tabletop.desk import Desk
+from tabletop.session import Desk
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal
 from tabletop.storage.places import Places

@@ -60,7 +60,7 @@ wait "$game"
 step "What the owner and root write stays open to the service"
 as tabletop sh -c 'umask 007 && exec "$@"' - "$python" -c '
 from contextlib import closing
-from tabletop.desk import Desk
+from tabletop.session import Desk
 from tabletop.referee.moves import Start
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import open_journal

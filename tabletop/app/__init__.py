@@ -1,1 +1,1 @@
-"""Wiring and threads: the live game, replay, calibration and the doctor."""
+"""Wiring and threads of the live game, and nothing else."""

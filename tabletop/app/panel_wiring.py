@@ -10,14 +10,14 @@ from typing import Literal, TypeVar
 
 from PIL import Image
 
-from tabletop.desk import Desk
-from tabletop.panel.face import Face
-from tabletop.panel.i2c import Digits, Display, Feeder, Output, figure_text
-from tabletop.panel.pins import gpio_factory, mock_factory, on_a_pi
-from tabletop.panel.running import RunningPanel
+from tabletop.panel.devices.i2c import Digits, Display, Feeder, Output, figure_text
+from tabletop.panel.devices.pins import gpio_factory, mock_factory, on_a_pi
+from tabletop.panel.output import Face
+from tabletop.panel.thread import RunningPanel
 from tabletop.rules import note
+from tabletop.session import Desk
+from tabletop.settings.file import Settings
 from tabletop.sim.game import SimulatedTable
-from tabletop.storage.settings import Settings
 
 __all__ = ["RunningPanel", "open_panel"]
 
@@ -62,8 +62,8 @@ def open_panel(
             digits = partial(Digits, settings.digits)
             stack.enter_context(_feeding(desk, panel, "digits", digits, lambda face, image: figure_text(face.figure)))
         if terminal:
-            from tabletop.panel.keyboard import Keyboard
-            from tabletop.panel.terminal import Terminal
+            from tabletop.panel.devices.keyboard import Keyboard
+            from tabletop.panel.display.terminal import Terminal
 
             screen = stack.enter_context(closing(Terminal(desk)))
             stack.callback(panel.watch(lambda face, image: screen.show(face)))

@@ -12,18 +12,18 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Literal
 
-from tabletop.app import notify
-from tabletop.app.cameras import camera_opener
-from tabletop.app.lending import HardwareClaim
 from tabletop.app.panel_wiring import RunningPanel, open_panel
-from tabletop.app.watching import Watching
-from tabletop.desk import Desk
+from tabletop.app.vision_thread import Watching
+from tabletop.calibration.cameras import camera_opener
 from tabletop.rules import Note, note
+from tabletop.session import Desk
+from tabletop.settings.file import Settings
 from tabletop.sim.game import SimulatedTable
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import open_journal
 from tabletop.storage.places import Places
-from tabletop.storage.settings import Settings
+from tabletop.system import service
+from tabletop.system.hardware_claim import HardwareClaim
 from tabletop.text import say
 from tabletop.voice import Voice, speak
 
@@ -48,7 +48,7 @@ class Options:
 
 
 def _power_off() -> Callable[[], None] | None:
-    return notify.power_off if notify.can_power_off() else None
+    return service.power_off if service.can_power_off() else None
 
 
 class _Hardware:
@@ -126,7 +126,7 @@ def _log_notices(desk: Desk) -> Callable[[], None]:
 
 def play(options: Options, announce: Callable[[str], None], stop: threading.Event | None = None) -> None:
     """Referee until `stop` is set, or on the main thread until a signal. Raises JournalError and PageError."""
-    places, settings, systemd = options.places, options.settings, notify.Systemd()
+    places, settings, systemd = options.places, options.settings, service.Systemd()
     if stop is None:
         stop = threading.Event()
         for number in (signal.SIGINT, signal.SIGTERM):

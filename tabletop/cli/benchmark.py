@@ -26,7 +26,7 @@ def benchmark(
     as_json: Annotated[bool, typer.Option("--json", help="Print the milliseconds as one JSON object.")] = False,
 ) -> None:
     """Time each stage of reading on this machine. JPEG decoding and a plain pip counter are timed for comparison."""
-    from tabletop.app.timing import DECODING, time_stages
+    from tabletop.doctor.timing import DECODING, time_stages
     from tabletop.sim.table import photograph
     from tabletop.vision.pictures import SUFFIXES, PictureError, load_picture
     from tabletop.vision.reader import Reader

@@ -51,13 +51,13 @@ def calibrate(
 
     First take the cups away and put a die at every seat. It says what to change if the camera hangs badly.
     """
-    from tabletop.app import calibrating
-    from tabletop.app.cameras import camera_opener
-    from tabletop.app.lending import LendingError, borrow_hardware
+    from tabletop.calibration import measure
+    from tabletop.calibration.cameras import camera_opener
+    from tabletop.calibration.file import CalibrationError, load_calibration, save_calibration
     from tabletop.camera.base import CameraError, Tuning
     from tabletop.sim.still import SetTable
-    from tabletop.storage.calibration import CalibrationError, load_calibration, save_calibration
     from tabletop.storage.places import Places
+    from tabletop.system.hardware_claim import LendingError, borrow_hardware
     from tabletop.text import say
     from tabletop.vision.reader import Reader
 
@@ -80,7 +80,7 @@ def calibrate(
         with borrow_hardware(places):
             eye = SetTable() if source == "sim" else camera_opener(source, chosen)(Tuning())
             with closing(eye):
-                found, advice = calibrating.calibrate(eye, Reader(), emblem, zone)
+                found, advice = measure.calibrate(eye, Reader(), emblem, zone)
             for sentence in advice:
                 typer.echo(say(sentence))
             if found is None:

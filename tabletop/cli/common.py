@@ -10,7 +10,7 @@ import typer
 from tabletop.storage.places import Places
 
 if TYPE_CHECKING:
-    from tabletop.storage.settings import Settings
+    from tabletop.settings.file import Settings
 
 CAMERAS = "auto, pi, webcam, webcam:N, a video device, a picture or a folder of pictures"
 USUAL_CAMERA = "By default the one in the settings, or auto."
@@ -39,7 +39,7 @@ def fail(message: object) -> NoReturn:
 
 
 def owner_settings(places: Places, given: Path | None) -> Settings:
-    from tabletop.storage.settings import SettingsError, load_settings
+    from tabletop.settings.file import SettingsError, load_settings
 
     if given and not given.exists():
         fail(f"{given} does not exist. Leave out --settings to use the usual ones.")

@@ -35,7 +35,7 @@ def doctor(
     settings: SettingsFile = None,
 ) -> None:
     """Check each part of the box and say how to mend it. A running game lends its hardware meanwhile."""
-    from tabletop.app.doctor import examine
+    from tabletop.doctor import examine
     from tabletop.storage.places import Places
 
     if settings and not settings.exists():

@@ -50,10 +50,10 @@ def export(
     state_dir: StateDir = None,
 ) -> None:
     """Write a stored game as a record that replay reads. It is safe while a game is being played."""
+    from tabletop.record.export import export_record
     from tabletop.storage.archive import Archive
     from tabletop.storage.database import DamagedError, JournalError
     from tabletop.storage.places import Places
-    from tabletop.storage.record_export import export_record
 
     if listing and (number or output):
         raise typer.BadParameter("it takes no game and no file.", param_hint="--list")

@@ -23,7 +23,7 @@ from tabletop.cli.common import (
 from tabletop.storage.places import Places
 
 if TYPE_CHECKING:
-    from tabletop.storage.settings import Settings
+    from tabletop.settings.file import Settings
 
 EXAMPLES = """\b
 Examples:
@@ -46,7 +46,7 @@ def _has_desktop() -> bool:
 
 def _service_settings(places: Places) -> tuple[Settings, str | None]:
     """A service that stopped at a typing mistake would leave its owner with a dark box and no message."""
-    from tabletop.storage.settings import SettingsError, load_settings
+    from tabletop.settings.file import SettingsError, load_settings
 
     try:
         return load_settings(places.settings), None

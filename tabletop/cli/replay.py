@@ -19,8 +19,8 @@ def replay(
     as_json: Json = False,
 ) -> None:
     """Run game records through the referee. It prints each verdict and how the game stands."""
-    from tabletop.app.replay import Replayer
-    from tabletop.app.replay_output import complaint, facts, story
+    from tabletop.replay.output import complaint, facts, story
+    from tabletop.replay.replayer import Replayer
 
     replayer, failed = Replayer(), False
     for record in records:

@@ -6,10 +6,10 @@ import math
 from collections.abc import Sequence
 
 from tabletop.history.exports import Facts, player_facts
-from tabletop.history.ledger import Listing
 from tabletop.history.odds import known_hands
 from tabletop.history.rounds import Round, is_bluff, settled_rounds
 from tabletop.history.statistics import standings, wins_so_far
+from tabletop.history.summary_cache import Listing
 from tabletop.referee.events import Log
 from tabletop.storage.archive import StoredGame
 from tabletop.text import Language, say, verdicts

@@ -8,10 +8,10 @@ from dataclasses import replace
 from tabletop import rules
 from tabletop.referee import commands, decide, moves
 from tabletop.referee.commands import Command
+from tabletop.referee.count import Claim, Count, Question, weigh
 from tabletop.referee.events import Event, Kept, Log, Undone, fold
-from tabletop.referee.sighting import Sighting
+from tabletop.referee.known_dice import Sighting
 from tabletop.referee.view import View, standing_ruling
-from tabletop.reveal.count import Claim, Count, Question, weigh
 from tabletop.reveal.report import Cue, Hands, Reading, Report
 from tabletop.rules import Game, RefusedError, note
 

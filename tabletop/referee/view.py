@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from tabletop.referee.count import Question
 from tabletop.referee.events import Log
 from tabletop.referee.moves import Counted
-from tabletop.reveal.count import Question
 from tabletop.reveal.report import Reading
 from tabletop.rules import Game, Note, Verdict
 

@@ -8,8 +8,8 @@ from tabletop.arrays import Picture
 from tabletop.reveal.layout import Drift, Layout
 from tabletop.reveal.live import moved_discards, sort_out
 from tabletop.reveal.report import Cue, Reading, Report
+from tabletop.reveal.reveal import SCOOPED_S, Showing, in_view, solid
 from tabletop.reveal.seats import Seats
-from tabletop.reveal.showing import SCOOPED_S, Showing, in_view, solid
 from tabletop.reveal.tracker import DiceReader, Tracker
 from tabletop.reveal.tracks import Past, Track
 from tabletop.vision.company import with_emblem_checked

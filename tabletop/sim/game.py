@@ -9,11 +9,11 @@ import time
 from collections.abc import Callable
 
 from tabletop.arrays import Picture
+from tabletop.bots import opponents
 from tabletop.camera.base import Tuning
-from tabletop.desk import Desk, Snapshot
 from tabletop.referee import moves
 from tabletop.rules import FULL_HAND, Game, RefusedError
-from tabletop.sim import opponents
+from tabletop.session import Desk, Snapshot
 from tabletop.sim.stage import Stage
 from tabletop.sim.still import OPTICS, die_at_every_seat
 from tabletop.sim.table import Table

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from tabletop.desk import Snapshot
 from tabletop.referee.view import View
 from tabletop.rules import Note, note
+from tabletop.session import Snapshot
 from tabletop.text.announce import TAKEN_BACK, announcements
 
 SETTLE_S = 0.7

@@ -12,7 +12,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from tabletop.rules import note
-from tabletop.storage.settings import SoundSettings
+from tabletop.settings.file import SoundSettings
 from tabletop.text import Language, say
 from tabletop.voice.engines import Piper, SpeechError, find_program, last_line, render_espeak
 

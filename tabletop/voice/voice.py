@@ -10,9 +10,9 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 
-from tabletop.desk import Desk, Snapshot
 from tabletop.rules import Bid, Note, note
-from tabletop.storage.settings import SoundSettings
+from tabletop.session import Desk, Snapshot
+from tabletop.settings.file import SoundSettings
 from tabletop.text import Language, say
 from tabletop.voice.engines import SpeechError
 from tabletop.voice.script import VOICE_LOST, Script

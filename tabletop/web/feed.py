@@ -11,12 +11,12 @@ import threading
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
-from tabletop.desk import Mailbox, Snapshot
 from tabletop.rules import RefusedError
+from tabletop.session import Mailbox, Snapshot
 from tabletop.text import Language, say
 from tabletop.text.announce import announcements
-from tabletop.web.leases import Leases
-from tabletop.web.seams import PanelPicture, Table
+from tabletop.web.holds import Leases
+from tabletop.web.interfaces import PanelPicture, Table
 from tabletop.web.state import Json, state_of
 
 MOST_PAGES = 64

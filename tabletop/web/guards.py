@@ -12,11 +12,11 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from tabletop.desk import Desk
 from tabletop.rules import Note, RefusedError, note
+from tabletop.session import Desk
 from tabletop.text import Language, say
 from tabletop.web.address import is_loopback, own_names, parse_address
-from tabletop.web.door import Door
+from tabletop.web.joining import Door
 from tabletop.web.refusals import refusal, status_of
 
 COOKIE = "tabletop"

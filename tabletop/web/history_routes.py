@@ -12,14 +12,14 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, Response, StreamingResponse
 from starlette.routing import BaseRoute, Route
 
-from tabletop.desk import Desk
 from tabletop.history import exports, screens
-from tabletop.history.ledger import Ledger
 from tabletop.history.statistics import standings
+from tabletop.history.summary_cache import Ledger
+from tabletop.record.export import export_record
 from tabletop.referee.events import Log
 from tabletop.rules import RefusedError, note
+from tabletop.session import Desk
 from tabletop.storage.archive import JournalError, StoredGame
-from tabletop.storage.record_export import export_record
 from tabletop.text import say
 
 READING_S = 0.1

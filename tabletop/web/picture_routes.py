@@ -16,10 +16,10 @@ from starlette.routing import Route
 from tabletop.rules import RefusedError, open_call
 from tabletop.text import say
 from tabletop.vision.pictures import MOST_MEGAPIXELS, PictureError, decode, to_jpeg
-from tabletop.web import orders
+from tabletop.web import messages
 from tabletop.web.bodies import MOST_PHOTO_MB, read_body, read_json
 from tabletop.web.feed import Feed
-from tabletop.web.seams import Table
+from tabletop.web.interfaces import Table
 
 LIVE_WIDTH = 1280
 
@@ -98,7 +98,7 @@ class PictureRoutes:
         self._eyes.judge_photo(picture, revision)
 
     async def _calibrate(self, request: Request) -> Response:
-        asked = await read_json(request, orders.Calibrate.model_validate_json)
+        asked = await read_json(request, messages.Calibrate.model_validate_json)
         self._need_live_view()
         with self._one_at_a_time():
             saved, advice = await run_in_threadpool(self._eyes.calibrate, asked.emblem, asked.discard_zone)

@@ -14,11 +14,11 @@ from starlette.routing import Route
 
 from tabletop.rules import PRESETS, SWITCHES, RefusedError
 from tabletop.text import catalogue
-from tabletop.web import guards, orders
+from tabletop.web import guards, messages
 from tabletop.web.bodies import MOST_PHOTO_MB, read_json
 from tabletop.web.feed import Feed
-from tabletop.web.leases import Leases
-from tabletop.web.seams import Table
+from tabletop.web.holds import Leases
+from tabletop.web.interfaces import Table
 from tabletop.web.state import settings_of
 
 
@@ -68,17 +68,17 @@ class PlayRoutes:
         return Response(drawing.getvalue(), media_type="image/svg+xml")
 
     async def _do(self, request: Request) -> Response:
-        order = await read_json(request, orders.ORDER.validate_json)
+        order = await read_json(request, messages.ORDER.validate_json)
         await run_in_threadpool(self._desk.do, order.command(), self._feed.revision(order.revision))
         return Response(status_code=204)
 
     async def _prefer(self, request: Request) -> Response:
-        changes = await read_json(request, orders.Prefer.model_validate_json)
+        changes = await read_json(request, messages.Prefer.model_validate_json)
         await run_in_threadpool(partial(self._desk.prefer, **changes.model_dump(exclude_none=True)))
         return Response(status_code=204)
 
     async def _ask(self, request: Request) -> Response:
-        asked = await read_json(request, orders.Ask.model_validate_json)
+        asked = await read_json(request, messages.Ask.model_validate_json)
         actions: dict[str, Callable[[], None] | None] = {
             "resume": self._desk.resume,
             "open-live-view": self._desk.ask_live_view,
@@ -99,14 +99,14 @@ class PlayRoutes:
         self._desk.allow_live_view()
 
     async def _hold(self, request: Request) -> Response:
-        hold = await read_json(request, orders.Hold.model_validate_json)
+        hold = await read_json(request, messages.Hold.model_validate_json)
         holder = f"page-{hold.page}"
         await run_in_threadpool(self._leases.set, holder, hold.held, partial(self._desk.hold, holder))
         self._feed.changed()
         return Response(status_code=204)
 
     async def _press(self, request: Request) -> Response:
-        press = await read_json(request, orders.Press.model_validate_json)
+        press = await read_json(request, messages.Press.model_validate_json)
         if (panel := self._table.panel()) is None or panel.real:
             raise RefusedError("page-no-panel")
         # OK allows the live view, and a press made just before the asking could land just after it.

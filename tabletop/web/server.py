@@ -13,12 +13,12 @@ from pathlib import Path
 
 import uvicorn
 
-from tabletop.desk import Desk, Eyes
+from tabletop.session import Desk, Eyes
 from tabletop.web.address import is_loopback, network_address, url_of
-from tabletop.web.door import Door, load_secret
 from tabletop.web.feed import Feed
-from tabletop.web.leases import Leases
-from tabletop.web.seams import PanelPicture, Simulated, Table
+from tabletop.web.holds import Leases
+from tabletop.web.interfaces import PanelPicture, Simulated, Table
+from tabletop.web.joining import Door, load_secret
 from tabletop.web.site import site
 
 ADDRESS_CHECK_S = 5.0

@@ -14,14 +14,14 @@ from starlette.types import ASGIApp
 
 from tabletop.rules import RefusedError
 from tabletop.web import history_routes
-from tabletop.web.door import Door
 from tabletop.web.feed import Feed
 from tabletop.web.guards import Guards
-from tabletop.web.leases import Leases
+from tabletop.web.holds import Leases
+from tabletop.web.interfaces import Table
+from tabletop.web.joining import Door
 from tabletop.web.picture_routes import PictureRoutes
 from tabletop.web.play_routes import PlayRoutes
 from tabletop.web.refusals import refusal
-from tabletop.web.seams import Table
 
 STATIC = Path(__file__).with_name("static")
 

@@ -7,7 +7,6 @@ from dataclasses import asdict, replace
 from functools import lru_cache
 from typing import Any
 
-from tabletop.desk import Snapshot
 from tabletop.history.odds import bid_odds, public_odds
 from tabletop.referee.view import Ruling
 from tabletop.reveal.report import Reading
@@ -26,6 +25,7 @@ from tabletop.rules import (
     note,
     usual_bid,
 )
+from tabletop.session import Snapshot
 from tabletop.text import say, verdicts
 
 Json = dict[str, Any]

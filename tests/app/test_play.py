@@ -10,7 +10,7 @@ import pytest
 
 from benchmarks import kills, night
 from benchmarks.service import command, started
-from tabletop.app.lending import borrow_hardware
+from tabletop.system.hardware_claim import borrow_hardware
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 

@@ -3,11 +3,11 @@
 import math
 import random
 
+from tabletop.bots.opponents import choose
 from tabletop.referee import commands, moves
 from tabletop.referee.referee import Referee
 from tabletop.reveal.report import Reading
 from tabletop.rules import FACES, Rules
-from tabletop.sim.opponents import choose
 from tabletop.vision.die import Die
 
 

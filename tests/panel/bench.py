@@ -4,15 +4,15 @@ import time
 
 import numpy as np
 
-from tabletop.panel.face import LIGHTS
-from tabletop.panel.keys import HOLD_S
-from tabletop.panel.paint import lay_out
-from tabletop.panel.pins import mock_factory
-from tabletop.panel.running import RunningPanel
+from tabletop.panel.devices.pins import mock_factory
+from tabletop.panel.display.paint import lay_out
+from tabletop.panel.logic.presses import HOLD_S
+from tabletop.panel.output import LIGHTS
+from tabletop.panel.thread import RunningPanel
 from tabletop.referee import moves
 from tabletop.reveal.report import Reading, Report
 from tabletop.rules import Rules
-from tabletop.storage.settings import load_settings
+from tabletop.settings.file import load_settings
 from tabletop.text import say
 from tabletop.vision.die import Die
 

@@ -1,7 +1,7 @@
 """Whole games."""
 
 from benchmarks import presses
-from tabletop.app.watching import judge_still
+from tabletop.app.vision_thread import judge_still
 from tabletop.sim.table import photograph
 
 

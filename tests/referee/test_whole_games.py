@@ -2,13 +2,13 @@
 
 import pytest
 
-from tabletop.app.replay import Replayer
+from tabletop.record.export import export_record
 from tabletop.referee import moves
 from tabletop.referee.commands import Undo
 from tabletop.referee.events import Kept, Step, Undone, fold
+from tabletop.replay.replayer import Replayer
 from tabletop.rules import FULL_HAND, MOST_PLAYERS, PRESETS, RefusedError
 from tabletop.storage.journal import Journal
-from tabletop.storage.record_export import export_record
 from tabletop.text.verdicts import call_note, verdict_notes
 from tests.referee.party import Party
 from tests.rules.tables import worded

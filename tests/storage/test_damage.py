@@ -8,8 +8,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from tabletop.desk.shelf import Shelf
 from tabletop.referee import moves
+from tabletop.session.current_game import Shelf
 from tabletop.storage.archive import Archive, JournalError
 from tabletop.storage.backups import KEPT, Backups, back_up, backups_in, verify
 from tabletop.storage.journal import Journal, open_journal

@@ -3,11 +3,11 @@
 import shutil
 from pathlib import Path
 
-from tabletop.app.replay import Replayer
-from tabletop.app.replay_output import facts
 from tabletop.referee import moves
 from tabletop.referee.commands import AddDie, Undo
 from tabletop.referee.referee import Referee
+from tabletop.replay.output import facts
+from tabletop.replay.replayer import Replayer
 from tabletop.storage.journal import open_journal
 from tabletop.storage.restore import restore
 from tests.rules.tables import hands

@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import pytest
 
-from tabletop.desk import Snapshot
 from tabletop.referee import commands, moves
 from tabletop.referee.referee import Referee
 from tabletop.rules import FACES, Bid, RefusedError, note, usual_bid
+from tabletop.session import Snapshot
 from tabletop.text.verdicts import change_note
 from tabletop.voice.script import LATE_S, SETTLE_S, Script
 from tabletop.voice.voice import spoken
 from tests.history.games import readings
-from tests.voice.test_announce import BID, DUDO, SHOWN, START, VERDICT
+from tests.text.test_announce import BID, DUDO, SHOWN, START, VERDICT
 
 
 class Room:

@@ -4,10 +4,10 @@ import json
 
 from starlette.testclient import TestClient
 
-from tabletop.web import door as doors
+from tabletop.web import joining as doors
 from tabletop.web.feed import Feed
-from tabletop.web.leases import Leases
-from tabletop.web.seams import Table
+from tabletop.web.holds import Leases
+from tabletop.web.interfaces import Table
 from tabletop.web.site import site
 from tests.web.props import until
 

@@ -5,16 +5,16 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
-from tabletop.app.watching import judge_still
-from tabletop.desk import Desk
+from tabletop.app.vision_thread import judge_still
 from tabletop.referee import moves
 from tabletop.rules import Bid, Said
+from tabletop.session import Desk
 from tabletop.sim.table import photograph
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal
 from tabletop.vision.pictures import to_jpeg
 from tabletop.web import guards, serve
-from tabletop.web.door import Door, load_secret
+from tabletop.web.joining import Door, load_secret
 from tests.web.props import NAMES, FakePanel, called, hands, place_of, show, until
 
 

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from tabletop.referee import commands, moves
-from tabletop.web import door as doors
+from tabletop.web import joining as doors
 from tests.web.box import BOX, refused
 from tests.web.props import NAMES, SECRET_GREY, FakePanel, called, show, until
 

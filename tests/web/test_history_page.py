@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tabletop.desk.exhibit import Exhibit
 from tabletop.history import screens
 from tabletop.referee import commands, moves
 from tabletop.rules import Bid
+from tabletop.session.reveal_pictures import Exhibit
 from tabletop.web import history_routes
 from tests.history.games import game_commands, readings
 from tests.history.test_statistics import FIRST, START

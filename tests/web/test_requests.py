@@ -9,7 +9,7 @@ import pytest
 from tabletop.referee import moves
 from tabletop.vision.pictures import to_jpeg
 from tabletop.web.bodies import MOST_PHOTO_MB
-from tabletop.web.leases import LEASE_S
+from tabletop.web.holds import LEASE_S
 from tests.web.box import Box, refused
 from tests.web.props import NAMES, FakePanel, called, hands, show, until
 

@@ -10,7 +10,7 @@ from tabletop.referee import moves
 from tabletop.rules import PRESETS, SWITCHES, Bid, note
 from tabletop.text import catalogue
 from tabletop.web import PageError, address, feed, serve, server
-from tabletop.web.door import Door, load_secret
+from tabletop.web.joining import Door, load_secret
 from tabletop.web.site import STATIC
 from tests.web.props import NAMES, FakePanel, until
 

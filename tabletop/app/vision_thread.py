@@ -1,0 +1,262 @@
+"""The vision thread: the one owner of the camera, the networks and the tracker."""
+
+from __future__ import annotations
+
+import logging
+import queue
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+
+import cv2
+
+from tabletop.arrays import Picture
+from tabletop.calibration import measure
+from tabletop.calibration.file import Calibration, CalibrationError, load_calibration, save_calibration
+from tabletop.camera.base import Camera, CameraError, Tuning
+from tabletop.referee import commands
+from tabletop.reveal.layout import Layout, Zone
+from tabletop.reveal.report import Cue, Reading, Report, numbered
+from tabletop.reveal.seats import Seats
+from tabletop.reveal.tracker import CROP_REACH, DiceReader
+from tabletop.reveal.watcher import FRAME_GAP_S, Watcher
+from tabletop.rules import Note, RefusedError, note
+from tabletop.session import Desk
+from tabletop.session.reveal_pictures import Exhibit
+from tabletop.vision.pictures import crop_around
+from tabletop.vision.reader import Reader
+
+T = TypeVar("T")
+
+IDLE_GAP_S = 0.5
+RETRY_S = 3.0
+_LONGEST_PHOTO_SIDE = 3000
+_log = logging.getLogger(__name__)
+
+
+def _read_still(
+    reader: DiceReader, picture: Picture, die_px: float | None, emblem: int, cue: Cue | None
+) -> tuple[tuple[Reading, ...], Exhibit]:
+    readings = numbered(reader.candidates(picture, die_px, emblem))
+    readings = Seats().assign(readings, cue.hands) if cue else readings
+    crops = {r.id: crop_around(picture, r.die.x, r.die.y, r.die.size * CROP_REACH) for r in readings}
+    return readings, Exhibit(picture, crops)
+
+
+def judge_still(
+    desk: Desk, reader: DiceReader, picture: Picture, revision: int, die_px: float | None = None, emblem: int = 1
+) -> None:
+    """Settle the open call on one picture, or ask about it. Raises RefusedError."""
+    readings, exhibit = _read_still(reader, picture, die_px, emblem, desk.cue)
+    desk.do(commands.Judge(readings), revision, exhibit)
+
+
+class Watching:
+    """The desk's Eyes. `step` does the work, on a thread within a `with` block.
+
+    The camera is left alone until `lend(False)`. With no camera at all, `open_camera` is None.
+    """
+
+    def __init__(
+        self,
+        desk: Desk,
+        open_camera: Callable[[Tuning], Camera] | None,
+        calibration_file: Path,
+        make_reader: Callable[[], DiceReader] = Reader,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self._desk, self._open_camera, self._file = desk, open_camera, calibration_file
+        self._make_reader, self._clock = make_reader, clock
+        self._calibration = Calibration()
+        self._camera: Camera | None = None
+        self._watcher: Watcher | None = None
+        self._still: tuple[object, tuple[Reading, ...], Exhibit] | None = None
+        self._jobs: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
+        self._retry_at = 0.0
+        self._lent, self._stopping = True, False
+        self._thread = threading.Thread(target=self._run, name="vision", daemon=True)
+        self.stepped = clock()
+        """When it last finished a step."""
+        self._load_calibration()
+
+    @cached_property
+    def _reader(self) -> DiceReader:
+        return self._make_reader()
+
+    def __enter__(self) -> Watching:
+        # A call must not wait out an idle gap.
+        self._unsubscribe = self._desk.subscribe(lambda snapshot: self._jobs.put(None) if self._called() else None)
+        self._thread.start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._unsubscribe()
+        self._stopping = True
+        self._jobs.put(None)
+        self._thread.join(5)
+
+    def judge_photo(self, picture: Picture, revision: int) -> None:
+        if (scale := _LONGEST_PHOTO_SIDE / max(picture.shape[:2])) < 1:
+            size = (max(1, round(picture.shape[1] * scale)), max(1, round(picture.shape[0] * scale)))
+            picture = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
+        emblem = self._calibration.layout.emblem
+        self._on_thread(lambda: judge_still(self._desk, self._reader, picture, revision, emblem=emblem))
+
+    def live_picture(self) -> Picture:
+        return self._in_live_view(lambda camera: camera.capture())
+
+    def calibrate(self, emblem: int, discard_zone: Zone | None) -> tuple[bool, list[Note]]:
+        found, advice = self._in_live_view(lambda c: measure.calibrate(c, self._reader, emblem, discard_zone))
+        try:
+            if found:
+                save_calibration(self._file, found)
+        except CalibrationError as error:
+            return False, [*advice, note("calibration-unusable", cause=str(error))]
+        finally:
+            self._on_thread(self._load_calibration)
+        return found is not None, advice
+
+    def lend(self, lent: bool) -> threading.Event:
+        """Let go of the camera, or take it up with whatever calibration there now is. The event says when."""
+        done = threading.Event()
+
+        def change() -> None:
+            self._lent = lent
+            self._load_calibration()
+            done.set()
+
+        if self._thread.is_alive():
+            self._jobs.put(change)
+        else:
+            change()
+        return done
+
+    def step(self) -> float:
+        """Look at the table once, and say how many seconds after this look began the next one should."""
+        try:
+            camera, cue = self._opened(), self._desk.cue
+            if camera and not camera.stills:
+                return self._look(camera, cue)
+            if camera and cue:
+                self._look_at_still(camera, cue)
+        except CameraError as error:
+            self._lose_camera(error.why)
+        return IDLE_GAP_S
+
+    def _called(self) -> bool:
+        return self._desk.cue is not None and self._desk.cue.called
+
+    def _run(self) -> None:
+        while not self._stopping:
+            began = self._clock()
+            try:
+                gap = self.step()
+            except Exception:  # a fault in reading must cost the table its camera for a moment, not for the night
+                _log.exception("Reading the table failed")
+                self._watcher, gap = None, IDLE_GAP_S
+                self._lose_camera(note("camera-fault"))
+            self.stepped = self._clock()
+            while not self._stopping and ((left := began + gap - self._clock()) > 0 or not self._jobs.empty()):
+                try:
+                    job = self._jobs.get(timeout=max(left, 0.001))
+                except queue.Empty:
+                    break
+                if job:
+                    job()
+                else:
+                    gap = FRAME_GAP_S
+        self._close_camera()
+
+    def _on_thread(self, work: Callable[[], T]) -> T:
+        if not self._thread.is_alive():
+            return work()
+        done: Future[T] = Future()
+
+        def job() -> None:
+            try:
+                done.set_result(work())
+            except Exception as error:
+                done.set_exception(error)
+
+        self._jobs.put(job)
+        return done.result(120)
+
+    def _in_live_view(self, work: Callable[[Camera], T]) -> T:
+        def require_open() -> None:
+            if self._desk.snapshot.live_view != "open":
+                raise RefusedError("live-view-closed")
+
+        def guarded() -> T:
+            require_open()
+            try:
+                if camera := self._opened():
+                    return work(camera)
+            except CameraError as error:
+                self._lose_camera(error.why)
+            raise RefusedError("no-camera")
+
+        result = self._on_thread(guarded)
+        require_open()  # it may have closed while the camera worked
+        return result
+
+    def _load_calibration(self) -> None:
+        self._close_camera()
+        self._retry_at, trouble, before = 0, None, self._calibration
+        try:
+            self._calibration = load_calibration(self._file)
+        except CalibrationError as error:
+            self._calibration, trouble = Calibration(), note("calibration-unusable", cause=str(error))
+        self._watcher = self._watcher if self._calibration == before else None
+        self._desk.notify("calibration", trouble)
+        self._desk.set_blind(self._lent or self._open_camera is None)
+
+    def _opened(self) -> Camera | None:
+        if self._camera is None and self._open_camera and not self._lent and self._clock() >= self._retry_at:
+            self._camera = self._open_camera(self._calibration.tuning)
+        return self._camera
+
+    def _close_camera(self) -> None:
+        if self._camera:
+            self._camera.close()
+            self._camera = None
+
+    def _lose_camera(self, why: Note) -> None:
+        self._close_camera()
+        self._retry_at = self._clock() + RETRY_S
+        self._desk.notify("camera", why)
+        self._desk.set_blind(True)
+
+    def _capture(self, camera: Camera) -> Picture:
+        picture = camera.capture()
+        self._desk.notify("camera", None)
+        self._desk.set_blind(False)
+        return picture
+
+    def _look(self, camera: Camera, cue: Cue | None) -> float:
+        picture = self._capture(camera)
+        if cue is None:
+            return IDLE_GAP_S
+        if self._watcher is None:
+            fits = self._calibration.fits(picture)
+            layout = self._calibration.layout if fits else Layout(emblem=self._calibration.layout.emblem)
+            if not fits:
+                self._desk.notify("calibration", note("calibration-other-camera"))
+            self._watcher = Watcher(self._reader, layout)
+        report = self._watcher.look(picture, self._clock(), cue)
+        self._desk.see(report, picture, self._watcher.crops(report))
+        self._desk.notify("drift", note("camera-moved") if self._watcher.drift.far else None)
+        return FRAME_GAP_S if self._watcher.busy else IDLE_GAP_S
+
+    def _look_at_still(self, camera: Camera, cue: Cue) -> None:
+        """One picture for each roll, and another if the table asks to read again."""
+        if not cue.called or not self._desk.watching:
+            return
+        if self._still is None or self._still[0] != (cue.roll, cue.resumed):
+            emblem = self._calibration.layout.emblem
+            self._still = (cue.roll, cue.resumed), *_read_still(self._reader, self._capture(camera), None, emblem, cue)
+        _, readings, exhibit = self._still
+        self._desk.see(Report(cue, readings, waited=True), exhibit.frame, exhibit.crops)

@@ -1,0 +1,1 @@
+"""The drivers: pins, I2C, the number pad and the keyboard."""

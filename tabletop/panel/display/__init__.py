@@ -1,0 +1,1 @@
+"""What is drawn on the display and in a terminal."""

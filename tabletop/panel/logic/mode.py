@@ -1,0 +1,55 @@
+"""What every mode of the panel is, and what it may act on."""
+
+from __future__ import annotations
+
+import random
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from tabletop.panel.output import Look
+from tabletop.referee.commands import Command
+from tabletop.rules import Game, RefusedError
+from tabletop.session import Desk, Snapshot
+
+
+@dataclass(frozen=True)
+class Table:
+    """The desk, as it stood when the button was pressed."""
+
+    desk: Desk
+    snapshot: Snapshot
+    chance: random.Random
+    power_off: Callable[[], None] | None
+
+    @property
+    def game(self) -> Game:
+        if self.snapshot.view.game is None:
+            raise RefusedError("no-game")
+        return self.snapshot.view.game
+
+    def do(self, *commands: Command) -> None:
+        revision = self.snapshot.view.revision
+        for command in commands:
+            self.desk.do(command, revision)
+            revision = self.desk.snapshot.view.revision
+
+
+class Mode(ABC):
+    """Something open over the game: a question of the panel's own, or the menu. No verdict falls meanwhile."""
+
+    @property
+    def patience(self) -> float:
+        """Seconds with no press until `expire`."""
+        return 30
+
+    @abstractmethod
+    def press(self, key: str, table: Table) -> Mode | None:
+        """The mode that follows, or None for the game. A RefusedError leaves this one open."""
+
+    @abstractmethod
+    def look(self, table: Table) -> Look: ...
+
+    def expire(self, table: Table) -> None:
+        """Nobody answered. The mode closes whether or not this raises RefusedError."""
+        raise RefusedError("panel-timed-out")

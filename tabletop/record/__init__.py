@@ -1,0 +1,1 @@
+"""The text format of a game: reading it and writing it."""

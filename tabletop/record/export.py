@@ -1,0 +1,83 @@
+"""Writing a game as a record that replays to the same state."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from tabletop.record.phrase import quoted
+from tabletop.referee import moves
+from tabletop.referee.events import Log, Step
+from tabletop.rules import FULL_HAND, PRESETS, Game, count_faces
+
+
+def _names(game: Game) -> str:
+    return ", ".join(quoted(player.name) for player in game.players)
+
+
+def _settings(settings: Iterable[tuple[str, str]]) -> list[str]:
+    return [f"{switch}={value}" for switch, value in settings]
+
+
+def _reveal(faces: Iterable[int]) -> str:
+    return " ".join(["reveal", *map(str, sorted(faces))])
+
+
+def _heading(game: Game) -> Iterator[str]:
+    nearest = game.rules.nearest_preset
+    yield f"players {_names(game)}"
+    yield " ".join(["rules", nearest, *_settings(game.rules.differences(PRESETS[nearest]))])
+    if any(player.dice != FULL_HAND for player in game.players):
+        yield " ".join(["dice", *(str(player.dice) for player in game.players)])
+    yield f"starter {quoted(game.opener)}"
+
+
+def _counted(game: Game, counted: moves.Counted) -> str:
+    faces = [reading.die.face for reading in counted.dice if reading.die.sure and not reading.misfit]
+    known = len(faces) == len(counted.dice) == game.dice_in_play and count_faces(game, faces) == counted.count
+    return _reveal(faces) if known else f"count {counted.count}"
+
+
+def _statement(before: Game, step: Step) -> str | None:
+    """Names come from the game and not the move, which holds them as they were typed."""
+
+    def named(name: str) -> str:
+        return quoted(before.player(name).name)
+
+    match step.move:
+        case moves.PlaceBid(bid, by):
+            return f"bid {bid.quantity}x{bid.face}" + ("" if by is None else f" by {named(by)}")
+        case moves.MakeCall(kind, caller):
+            return "dudo" if kind == "dudo" else f"calza {named(caller or before.in_progress())}"
+        case moves.ShowFaces(faces):
+            return _reveal(faces)
+        case moves.GiveCount(count):
+            return f"count {count}"
+        case moves.Counted():
+            return _counted(before, step.move)
+        case moves.Reroll():
+            return "reroll"
+        case moves.SetHand(name, dice):
+            return f"set {named(name)} {dice}"
+        case moves.Leave(name):
+            return f"leave {named(name)}"
+        case moves.Join(name, dice, after):
+            return f"join {quoted(step.game.player(name).name)} {dice} after {named(after)}"
+        case moves.ChangeRules(settings):
+            return " ".join(["change", *_settings(dict(settings).items())])
+        case moves.Rename(name, new_name):
+            return f"rename {named(name)} to {quoted(step.game.player(new_name).name)}"
+        case moves.Reseat():
+            return f"seats {_names(step.game)}"
+        case moves.Start() | moves.Unsettled():
+            return None
+
+
+def export_record(log: Log) -> str:
+    """The steps that stand, with a blank line before each round. The log must hold a game."""
+    lines, roll = list(_heading(log.steps[0].game)), None
+    for before, step in pairwise(log.steps):
+        if statement := _statement(before.game, step):
+            lines += [statement] if before.game.roll == roll else ["", statement]
+            roll = before.game.roll
+    return "\n".join(lines) + "\n"

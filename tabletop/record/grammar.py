@@ -1,0 +1,208 @@
+"""Reading a game record, as `tabletop export` writes it or as a person types it. See docs/record.md."""
+
+from __future__ import annotations
+
+import difflib
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from tabletop.record.phrase import Phrase
+from tabletop.referee import moves
+from tabletop.referee.commands import Undo
+from tabletop.rules import FACES, Bid, RefusedError, preset
+
+MOST_KB, MOST_STATEMENTS = 1000, 10_000
+
+
+@dataclass(frozen=True)
+class Heading:
+    """`players`, `rules`, `dice` or `starter`: it gives one field of the game's Start."""
+
+    keyword: str
+    field: str
+    value: Any
+
+
+@dataclass(frozen=True)
+class Photo:
+    path: str
+    die_px: float | None = None
+    emblem: int = 1
+
+
+@dataclass(frozen=True)
+class Video:
+    path: str
+    at: float
+    die_px: float | None = None
+    emblem: int = 1
+
+
+Statement = Heading | Photo | Video | Undo | moves.Move
+
+_UNITS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
+_TEENS = ["ten", "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"]
+_SPELLED = [*_UNITS, *_TEENS, "twenty", *(f"twenty-{unit}" for unit in _UNITS[1:]), "thirty"]
+_NUMBERS = {word: number for number, word in enumerate(_SPELLED)}
+_NUMBER = rf"(?:\d+|{'|'.join(reversed(_SPELLED))})"
+_BID = rf"({_NUMBER})(?:\s*[x×✕*]\s*|\s+)({_NUMBER}|ace)(?:['’e]?s)?"
+_RANGES = {"at": (0, 86_400), "die-px": (8, 5000), "emblem": (FACES[0], FACES[-1])}
+
+
+class _MalformedError(Exception):
+    """The words after a keyword are not in its form."""
+
+
+def _parts(phrase: Phrase, pattern: str) -> list[Phrase]:
+    if (parts := phrase.match(pattern)) is None:
+        raise _MalformedError
+    return parts
+
+
+def _number(phrase: Phrase) -> int:
+    word = phrase.typed.lower()
+    if word in _NUMBERS:
+        return _NUMBERS[word]
+    if not re.fullmatch(r"\d{1,9}", word):
+        raise _MalformedError
+    return int(word)
+
+
+def _numbers(phrase: Phrase) -> tuple[int, ...]:
+    if not (numbers := tuple(_number(word) for word in phrase.split(r"[\s,;/|]+") if word)):
+        raise _MalformedError
+    return numbers
+
+
+def _name(phrase: Phrase) -> str:
+    if not phrase.text.strip():
+        raise _MalformedError
+    return phrase.text
+
+
+def _names(phrase: Phrase) -> tuple[str, ...]:
+    if "," not in phrase.masked:
+        raise _MalformedError
+    *names, last = phrase.split(",")
+    return tuple(name.text for name in ([*names, last] if last else names))
+
+
+def _words(phrase: Phrase) -> list[str]:
+    text = "=".join(side.strip() for side in phrase.typed.lower().split("="))
+    return re.sub("[_\u2010\u2011–]", "-", text).replace(",", " ").split()
+
+
+def _settings(words: list[str]) -> tuple[tuple[str, str], ...]:
+    if not words or any("=" not in word for word in words):
+        raise _MalformedError
+    return tuple((switch, value) for switch, _, value in (word.partition("=") for word in words))
+
+
+def _rules(phrase: Phrase) -> Heading:
+    words = _words(phrase)
+    rules = preset(words.pop(0) if words and "=" not in words[0] else "perudo")
+    return Heading("rules", "rules", rules.switched(_settings(words)) if words or not phrase else rules)
+
+
+def _bid(phrase: Phrase) -> moves.PlaceBid:
+    quantity, face, by = _parts(phrase, rf"{_BID}(?:,?\s+by\s+(.+))?")
+    bid = Bid(_number(quantity), 1 if face.typed.lower() == "ace" else _number(face))
+    return moves.PlaceBid(bid, _name(by) if by else None)
+
+
+def _option(name: str, typed: str) -> float:
+    least, most = _RANGES[name]
+    found = re.fullmatch(r"\d+" if name == "emblem" else r"(\d+[.,]?\d*|\.\d+)(?:s|px)?", typed, re.IGNORECASE)
+    if not found or not least <= (value := float(found[found.lastindex or 0].replace(",", "."))) <= most:
+        raise RefusedError("record-bad-option", option=name, value=typed[:24], least=least, most=most)
+    return value
+
+
+def _footage(phrase: Phrase) -> tuple[str, dict[str, float]]:
+    """A path, and the options that trail it."""
+    options: dict[str, float] = {}
+    while parts := phrase.match(r"(.*\S|)(?:^|\s+)(at|die[-_]px|emblem)\s*+=\s*+(\S*+)"):
+        phrase, (name,) = parts[0], _words(parts[1]) or ("",)
+        if name in options or name not in _RANGES:
+            raise _MalformedError
+        options[name] = _option(name, parts[2].typed)
+    return _name(phrase), options
+
+
+def _photo(phrase: Phrase) -> Photo:
+    path, options = _footage(phrase)
+    if "at" in options:
+        raise _MalformedError
+    return Photo(path, options.get("die-px"), int(options.get("emblem", 1)))
+
+
+def _video(phrase: Phrase) -> Video:
+    path, options = _footage(phrase)
+    if "at" not in options:
+        raise _MalformedError
+    return Video(path, options["at"], options.get("die-px"), int(options.get("emblem", 1)))
+
+
+def _set(phrase: Phrase) -> moves.SetHand:
+    name, dice = _parts(phrase, rf"(.*\S)\s+({_NUMBER})")
+    return moves.SetHand(_name(name), _number(dice))
+
+
+def _join(phrase: Phrase) -> moves.Join:
+    name, dice, after = _parts(phrase, rf"(.*?\S)\s+({_NUMBER})\s+after\s+(.+)")
+    return moves.Join(_name(name), _number(dice), _name(after))
+
+
+def _rename(phrase: Phrase) -> moves.Rename:
+    name, new_name = _parts(phrase, r"(.*?\S)\s+to\s+(.+)")
+    return moves.Rename(_name(name), _name(new_name))
+
+
+def _alone(statement: Statement) -> Callable[[Phrase], Statement]:
+    def parse(phrase: Phrase) -> Statement:
+        _parts(phrase, "")
+        return statement
+
+    return parse
+
+
+_FORMS: dict[str, tuple[Callable[[Phrase], Statement], str]] = {
+    "players": (lambda rest: Heading("players", "names", _names(rest)), "players Ana, Ben, Cy"),
+    "rules": (_rules, "rules perudo calza=off"),
+    "dice": (lambda rest: Heading("dice", "dice", _numbers(rest)), "dice 5 5 2"),
+    "starter": (lambda rest: Heading("starter", "starter", _name(rest)), "starter Ben"),
+    "bid": (_bid, "bid 3x4"),
+    "dudo": (lambda rest: moves.MakeCall("dudo", _name(rest) if rest else None), "dudo"),
+    "calza": (lambda rest: moves.MakeCall("calza", _name(rest) if rest else None), "calza Cy"),
+    "reveal": (lambda rest: moves.ShowFaces(_numbers(rest)), "reveal 1 1 2 5 6"),
+    "count": (lambda rest: moves.GiveCount(_number(rest)), "count 7"),
+    "photo": (_photo, "photo table.jpg die-px=34"),
+    "video": (_video, "video clip.mp4 at=2.0 die-px=34"),
+    "undo": (_alone(Undo()), "undo"),
+    "reroll": (_alone(moves.Reroll()), "reroll"),
+    "set": (_set, "set Ben 3"),
+    "leave": (lambda rest: moves.Leave(_name(rest)), "leave Cy"),
+    "join": (_join, "join Dee 3 after Ana"),
+    "change": (lambda rest: moves.ChangeRules(_settings(_words(rest))), "change calza=off"),
+    "rename": (_rename, "rename Ben to Benito"),
+    "seats": (lambda rest: moves.Reseat(_names(rest)), "seats Ben, Ana, Cy"),
+}
+
+
+def parse_statement(line: str) -> Statement | None:
+    """None for a blank line or a comment. Raises RefusedError if the line is malformed."""
+    if not (phrase := Phrase.of_line(line)):
+        return None
+    first, rest = _parts(phrase, r"([^\s:!]*+)[:!]?(.*)")
+    if (keyword := first.typed.lower()) not in _FORMS:
+        word = (first or phrase).typed[:24]
+        if near := difflib.get_close_matches(word.lower(), _FORMS, 1):
+            raise RefusedError("record-misspelt", word=word, near=near[0])
+        raise RefusedError("record-unknown", word=word, known=tuple(_FORMS))
+    parse, example = _FORMS[keyword]
+    try:
+        return parse(rest)
+    except _MalformedError:
+        raise RefusedError("record-malformed", typed=phrase.typed[:80], example=example) from None

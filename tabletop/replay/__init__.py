@@ -1,0 +1,1 @@
+"""A game record run through the code of a live game."""

@@ -1,0 +1,1 @@
+"""The computer under the game: systemd, and which process owns the hardware."""

@@ -1,0 +1,219 @@
+import os
+import sys
+import threading
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from typer.testing import CliRunner
+
+from tabletop.calibration.file import Calibration, save_calibration
+from tabletop.camera import pi, webcam
+from tabletop.cli import app
+from tabletop.doctor import examine, senses, system
+from tabletop.referee.moves import Start
+from tabletop.reveal.layout import Layout
+from tabletop.settings.file import parse_settings
+from tabletop.storage.places import Places
+from tabletop.system.hardware_claim import HardwareClaim, borrow_hardware
+from tabletop.text.wording import catalogue
+from tabletop.voice import SpeechError
+from tests.camera.fake_picamera2 import Rig
+
+RUNNING = {"LoadState": "loaded", "ActiveState": "active", "UnitFileState": "enabled", "NRestarts": "0"}
+
+
+@pytest.fixture(autouse=True)
+def answers(monkeypatch, tmp_path):
+    """What each system program prints. No test reaches this machine's own service, camera or speaker."""
+    answers = {}
+    monkeypatch.setattr(system, "_output", lambda program, *_: answers.get(program, ""))
+    monkeypatch.setattr(senses, "say_test_line", lambda settings: "espeak-ng")
+    monkeypatch.setattr("tabletop.doctor.board", lambda: None)
+    monkeypatch.setattr(webcam, "LINKS", tmp_path / "by-id")
+    monkeypatch.setattr(pi, "DEVICES", tmp_path)
+    return answers
+
+
+@pytest.fixture(autouse=True)
+def rig(monkeypatch):
+    rig = Rig()
+    monkeypatch.setitem(sys.modules, "picamera2", rig.module())
+    return rig
+
+
+def worst(findings):
+    findings = list(findings)
+    assert all(finding.remedy for finding in findings if finding.level in ("warn", "fail"))
+    finding = max(findings, key=lambda finding: ["skip", "ok", "warn", "fail"].index(finding.level))
+    return f"{finding.level} {finding.said} {finding.remedy}"
+
+
+def test_a_sound_box_passes_and_every_part_is_named():
+    run = CliRunner().invoke(app, ["doctor"])
+    assert run.exit_code == 0, run.output
+    parts = {line[6:19].strip() for line in run.output.splitlines()}
+    assert parts >= {"camera", "pins", "display", "sound", "model", "disk", "power", "service"}
+    assert "Camera Module 3, 2304x1296" in run.output
+
+
+def test_faults_do_not_stop_the_checks_after_them(places, rig, monkeypatch):
+    places.root.mkdir()
+    places.settings.write_text("[buttons]\nok = 2")
+    monkeypatch.setattr(senses, "Reader", lambda: 1 / 0)
+    rig.ribbon_loose = True
+    run = CliRunner().invoke(app, ["doctor"])
+    assert run.exit_code == 1
+    assert [line.split()[1] for line in run.output.splitlines() if line[:4] == "fail"] == [
+        "settings",
+        "model",
+        "camera",
+    ]
+    assert "ok    sound" in run.output
+
+
+def test_it_borrows_the_camera_from_a_running_game_and_gives_it_back(places, rig):
+    claim, done = HardwareClaim(places), threading.Event()
+    assert claim.take()
+    rig.owner = "the game"
+
+    def game():
+        while not claim.wanted() and not done.wait(0.02):
+            pass
+        rig.owner = None
+        claim.release()
+
+    threading.Thread(target=game).start()
+    levels = {finding.part: finding.level for finding in examine(places, places.settings, None, None)}
+    done.set()
+    assert levels["camera"] == "ok"
+    assert rig.owner is None
+    assert claim.take()
+    claim.release()
+
+
+def test_a_second_doctor_leaves_the_hardware_alone(places, rig):
+    with borrow_hardware(places):
+        assert "Another" in worst(examine(places, places.settings, None, None))
+    assert not rig.cameras
+
+
+def test_breaking_off_the_walk_ends_it_and_frees_the_hardware(places):
+    run = CliRunner().invoke(app, ["doctor", "--walk"], input="")
+    assert run.exit_code == 130
+    assert "check itself" not in run.output
+    assert not HardwareClaim(places).wanted()
+
+
+def test_every_camera_fault_has_a_remedy():
+    source = "".join(path.read_text() for path in Path(pi.__file__).parent.glob("*.py"))
+    assert {key for key in catalogue() if key.startswith("camera-") and f'"{key}"' in source} == set(
+        senses._CAMERA_REMEDIES
+    )
+
+
+@pytest.mark.parametrize(
+    ("size", "expected"), [(None, "warn The table is not"), ((640, 480), "fail It was made"), ((2304, 1296), "ok")]
+)
+def test_the_calibration_must_be_this_camera_s(places, size, expected):
+    if size:
+        save_calibration(places.calibration, Calibration(Layout(die_px=30), picture_size=size))
+    assert worst(senses.camera("pi", parse_settings(""), places)).startswith(expected)
+
+
+def test_a_covered_lens_and_a_damaged_calibration_are_noticed(places, rig):
+    places.root.mkdir()
+    places.calibration.write_text("{")
+    rig.scene = lambda width, height: np.zeros((height, width, 3), np.uint8)
+    damaged, black = senses.camera("pi", parse_settings(""), places)
+    assert (damaged.level, black.level) == ("fail", "warn")
+    assert "Uncover the lens" in black.remedy
+
+
+def test_a_model_that_misreads_fails(monkeypatch):
+    monkeypatch.setattr(senses, "Reader", lambda: SimpleNamespace(read=lambda *_: []))
+    assert worst(senses.model()).startswith("fail It read []")
+
+
+@pytest.mark.parametrize(("written", "level"), [("", "warn"), ('card = "Device"', "fail"), ('engine = "off"', "skip")])
+def test_silence_fails_only_where_a_voice_was_asked_for(monkeypatch, written, level):
+    def mute(settings):
+        raise SpeechError("aplay failed.")
+
+    monkeypatch.setattr(senses, "say_test_line", mute)
+    assert worst(senses.sound(parse_settings(f"[sound]\n{written}").sound, None)).startswith(level)
+
+
+@pytest.mark.parametrize(
+    ("changed", "expected"),
+    [
+        ({}, "ok Running"),
+        ({"LoadState": "not-found"}, "skip Not installed"),
+        ({"ActiveState": "inactive"}, "fail Stopped"),
+        ({"ActiveState": "activating"}, "warn Still starting"),
+        ({"ActiveState": "activating", "NRestarts": "7"}, "fail It does not stay running"),
+        ({"NRestarts": "2"}, "warn Running. Restarts after a crash or a hang: 2"),
+        ({"UnitFileState": "disabled"}, "warn It does not start at boot"),
+    ],
+)
+def test_the_service(answers, changed, expected):
+    answers["systemctl"] = "".join(f"{key}={value}\n" for key, value in (RUNNING | changed).items())
+    assert worst(system.service()).startswith(expected)
+
+
+def test_the_service_s_user_needs_the_device_groups(answers):
+    answers["systemctl"] = "".join(f"{key}={value}\n" for key, value in RUNNING.items())
+    answers.update(id="tabletop video i2c audio input\n", getent="it exists")
+    assert "not in the group gpio." in worst(system.service())
+
+
+@pytest.mark.parametrize(
+    ("printed", "expected"),
+    [
+        ("throttled=0x0", "ok"),
+        ("throttled=0x50005", "fail The voltage is too low"),
+        ("throttled=0x50000", "warn The voltage has been"),
+        ("throttled=0xe0008", "warn The Pi has slowed"),
+        ("", "warn vcgencmd"),
+    ],
+)
+def test_power(answers, printed, expected):
+    answers["vcgencmd"] = printed
+    assert worst(system.power("Raspberry Pi 5")).startswith(expected)
+
+
+@pytest.mark.parametrize(("free", "level"), [(10e6, "fail"), (200e6, "warn"), (9e9, "ok")])
+def test_room_on_the_disk(places, monkeypatch, free, level):
+    monkeypatch.setattr("shutil.disk_usage", lambda path: SimpleNamespace(free=int(free)))
+    assert worst(system.disk(places)).startswith(level)
+
+
+def test_a_disk_that_cannot_be_written(tmp_path):
+    (tmp_path / "file").touch()
+    assert "cannot be written" in worst(system.disk(Places(tmp_path / "file" / "state")))
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a folder to another user")
+def test_games_copied_in_by_root_are_noticed_but_its_settings_will_do(places):
+    places.root.mkdir()
+    os.chown(places.root, 4321, 4321)
+    places.root.chmod(0o2770)
+    for path in (places.settings, places.journal):
+        path.touch()
+        path.chmod(0o644)
+    assert f"do not share {places.journal}" in worst(system.disk(places))
+    places.journal.chmod(0o664)
+    assert worst(system.disk(places)).startswith("ok")
+
+
+def test_stored_games_are_counted_while_they_are_played(places, desk):
+    desk.do(Start(("Ana", "Ben")))
+    assert worst(system.games(places)).startswith("ok 1 stored")
+
+
+def test_damaged_games_are_named_and_left_as_they_are(places):
+    places.root.mkdir()
+    places.journal.write_bytes(b"no database" * 500)
+    assert "tabletop restore" in worst(system.games(places))
+    assert places.journal.read_bytes() == b"no database" * 500

@@ -1,0 +1,156 @@
+"""Starting, resuming and everything behind a held OK."""
+
+import time
+from contextlib import closing
+
+import pytest
+
+from tabletop.referee import moves
+from tabletop.rules import PRESETS, SWITCHES, Bid
+from tabletop.session import Desk
+from tabletop.storage.evidence import Evidence
+from tabletop.storage.journal import Journal
+from tests.panel.bench import NAMES, Bench
+
+
+def names(bench):
+    return tuple(player.name for player in bench.game.players)
+
+
+def test_a_first_game_takes_two_presses(bare):
+    assert bare.prompt == "How many players? Press 2 to 6."
+    bare.press("1")
+    assert bare.tune == "refused"
+    bare.press("3 2")
+    assert (names(bare), bare.game.turn) == (("Player 1", "Player 2", "Player 3"), "Player 2")
+
+
+def test_chance_can_pick_anyone(bench):
+    openers = set()
+    for _ in range(100):
+        bench.press("menu 1 1 ok")
+        if (openers := openers | {bench.game.turn}) == set(NAMES):
+            break
+    assert openers == set(NAMES)
+
+
+def test_ok_after_a_win_is_a_rematch_under_the_same_rules(bare):
+    bare.start(dice=(1, 0, 1), calza="off")
+    bare.press("2 dudo 3 + ok")
+    assert "Ana wins!" in bare.text
+    assert (bare.tune, bare.leds()) == ("won", (set(), {"seat1", "gain"}))
+    bare.press("ok")
+    assert (names(bare), bare.dice, bare.game.rules.calza) == (NAMES, [5, 5, 5], "off")
+    bare.press("undo")
+    assert bare.game.winner == "Ana"
+
+
+def test_a_rematch_with_nobody_left_asks_for_players(bare):
+    bare.start(("Ana", "Ben"))
+    bare.press("menu 5 1 2 ok 4 1")
+    assert bare.dice == [5] * 4
+
+
+@pytest.mark.parametrize(("digit", "preset"), list(enumerate(PRESETS, 1)))
+def test_presets(bare, digit, preset):
+    bare.start(calza="on-turn")
+    bare.press(f"menu 2 {digit}")
+    assert bare.game.rules == PRESETS[preset]
+
+
+@pytest.mark.parametrize(("place", "switch"), list(enumerate(SWITCHES)))
+def test_every_house_rule(bench, place, switch):
+    bench.press(f"menu 2 5 {'+ ' * place} ok 2")
+    assert bench.game.rules.differences(PRESETS["perudo"]) == ((switch, SWITCHES[switch][1]),)
+
+
+def test_reroll_and_fixing_a_hand(bench):
+    bench.press("5 menu 3")
+    assert (bench.standing, bench.game.roll) == (None, 2)
+    bench.press("menu 4 2 3")
+    assert bench.dice == [5, 3, 5]
+    bench.press("menu 4 2 - - - ok")
+    assert bench.dice == [5, 0, 5]
+
+
+def test_leaving_and_joining(bench):
+    bench.press("menu 5 1 2")
+    assert names(bench) == ("Ana", "Cy")
+    bench.press("menu 5 2 1 3")
+    assert (names(bench), bench.dice) == (("Ana", "Player 2", "Cy"), [5, 3, 5])
+
+
+def test_players_named_for_their_seats_stay_so_when_one_joins(bare):
+    bare.press("3 3 menu 5 2 1 2")
+    assert [(player.seat, player.name) for player in bare.game.players] == [(n, f"Player {n}") for n in (1, 2, 3, 4)]
+    assert (bare.dice, bare.game.turn) == ([5, 2, 5, 5], "Player 4")
+
+
+def test_undo_goes_back_a_level_and_a_hold_goes_all_the_way(bench):
+    bench.press("5 menu 2 5 undo")
+    assert bench.prompt == "Rules from next round 5 House rules"
+    bench.press("menu")
+    assert (bench.stage, bench.standing, bench.desk.held) == ("bidding", "Ana 4x5", False)
+
+
+def test_language(bench):
+    bench.press("menu 6 2")
+    assert bench.text.startswith("Abre Ana")
+    bench.press("menu 6 2")
+    assert bench.text.startswith("Ana opens")
+
+
+def test_power_off_asks_first(desk):
+    switched_off = []
+    bench = Bench(desk, power_off=lambda: switched_off.append(True))
+    with closing(bench.panel):
+        bench.press("menu 6 4 ok")
+        assert not switched_off
+        bench.press("menu 6 4 2")
+        assert switched_off == [True]
+        assert "Switching off" in bench.text
+
+
+def test_a_failure_to_power_off_is_said(desk):
+    def refuse():
+        raise PermissionError(13, "Permission denied")
+
+    bench = Bench(desk, power_off=refuse)
+    with closing(bench.panel):
+        bench.press("menu 6 4 2")
+        assert bench.prompt == "Could not switch off: Permission denied."
+
+
+@pytest.mark.parametrize(
+    ("keys", "standing", "players"), [("1", "Ana 4x5", 3), ("ok", "Ana 4x5", 3), ("2 4 1", None, 4)]
+)
+def test_a_game_from_another_day_asks_resume_or_new(desk, places, keys, standing, players):
+    desk.do(moves.Start(NAMES))
+    desk.do(moves.PlaceBid(Bid(4, 5)))
+    with closing(Desk(Journal(places.journal), Evidence(places.evidence), lambda: time.time() + 86400)) as next_day:
+        bench = Bench(next_day)
+        with closing(bench.panel):
+            assert bench.prompt.startswith("Resume or new?")
+            bench.press("6 undo dudo")
+            assert (bench.stage, bench.standing) == ("resume", "Ana 4x5")
+            bench.press(keys)
+            assert (bench.stage, bench.standing, len(bench.dice)) == ("bidding", standing, players)
+
+
+@pytest.mark.parametrize(
+    ("key", "live_view"), [("ok", "open"), ("5", "closed"), ("undo", "closed"), ("menu", "closed")]
+)
+def test_only_ok_allows_the_live_view(bench, key, live_view):
+    bench.press("3")
+    bench.desk.ask_live_view()
+    bench.press(key)
+    assert (bench.desk.snapshot.live_view, bench.standing) == (live_view, "Ana 4x3")
+
+
+def test_a_page_cannot_slip_its_request_under_an_ok_meant_for_something_else(bench):
+    bench.press("5 dudo 2 +")
+    bench.down("ok")
+    bench.desk.ask_live_view()
+    bench.wait(0.1)
+    bench.up("ok")
+    assert bench.desk.snapshot.live_view == "asked"

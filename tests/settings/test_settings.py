@@ -1,0 +1,105 @@
+"""The settings file."""
+
+import re
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tabletop.assets import asset
+from tabletop.panel.logic.presses import KEYS
+from tabletop.panel.output import LIGHTS
+from tabletop.settings.file import RESERVED_PINS, SettingsError, load_settings, parse_settings
+
+SHIPPED = asset("calibration", "settings.toml").read_text(encoding="utf-8")
+OWNERS = '# Salón\n[buttons]\nok = 8\nundo = 4\n\n[display]\ncontroller = "sh1106"\nupside_down = true\n'
+
+
+def test_the_defaults_fit_every_part_and_an_absent_file_changes_nothing(tmp_path):
+    defaults = load_settings(None)
+    assert (tuple(defaults.buttons), tuple(defaults.leds)) == (KEYS, LIGHTS)
+    assert load_settings(tmp_path / "settings.toml") == parse_settings(SHIPPED) == defaults
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        OWNERS.encode(),
+        OWNERS.encode("utf-8-sig"),
+        OWNERS.encode("utf-16"),
+        OWNERS.replace("\n", "\r\n").encode("cp1252"),
+        OWNERS.replace(" = ", "\u00a0=\t").encode(),
+        OWNERS.replace('"sh1106"', "“sh1106”").encode(),
+        OWNERS.replace("[display]", "[Display]").replace("sh1106", "SH1106").replace("_", "-").encode(),
+    ],
+)
+def test_an_owners_file_overrides_only_what_it_names(tmp_path, saved):
+    (path := tmp_path / "settings.toml").write_bytes(saved)
+    owners = load_settings(path)
+    assert (owners.buttons["ok"], owners.buttons["undo"], owners.buttons["1"]) == (8, 4, 5)
+    assert (owners.display.controller, owners.display.upside_down, owners.display.address) == ("sh1106", True, 0x3C)
+
+
+def test_a_part_left_out_frees_its_pin():
+    owners = parse_settings('buzzer.pin = "none"\nleds.gain = 18\nleds.lose = "none"')
+    assert (owners.buzzer.pin, owners.leds["gain"], "lose" in owners.leds) == (None, 18, False)
+
+
+def test_a_voice_is_found_from_the_files_folder(tmp_path):
+    (path := tmp_path / "settings.toml").write_text('[sound.piper_voices]\nes = "voces/una.onnx"')
+    assert load_settings(path).sound.piper_voices == {"es": tmp_path / "voces" / "una.onnx"}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("[buttons]\ndodo = 4", "no setting 'buttons.dodo'. Did you mean buttons.dudo?"),
+        ("[butons]", "no section 'butons'"),
+        ("mains_hz = 50", "Did you mean camera.mains_hz?"),
+        ("buttons = 3", "no setting 'buttons'"),
+        ("leds.gain = 2", "leds.gain is on GPIO 2, which is reserved for I2C"),
+        ("buzzer.pin = 14", "reserved for the serial console"),
+        ("leds.gain = 5", "GPIO 5 is used twice, by buttons.1 and leds.gain"),
+        ("leds.gain = 40", "leds.gain must be a GPIO number from 4 to 27"),
+        ("leds.gain = true", "not true"),
+        ('camera.mains_hz = "50"', "camera.mains_hz must be a whole number with no quotes, not '50'"),
+        ("camera.mains_hz = 55", "must be 0 or 50 or 60, not 55"),
+        ("digits.enabled = 1", "must be true or false"),
+        ("digits.enabled = true\ndigits.address = 0x3C", "are both 0x3c"),
+        ("evidence.cap_mb = 0", "must be from 1 to 1000000"),
+        ("evidence.cap_mb = 0x" + "f" * 9000, "so large a number"),
+        ("evidence.cap_mb = " + "9" * 9000, "too long"),
+        ("a = " + "[" * 5000, "nested too deeply"),
+        ('sound.piper_voices.fr = "x"', "no setting 'sound.piper_voices.fr'"),
+        ('sound.card = "a\\u0000"', "control character"),
+        ("[sound]\nengine = off", "'engine = off' is not TOML"),
+        ("[sound]\ncard = 'a'\nCARD = 'b'", "sound.card is set twice"),
+        ("#" * 17_000, "larger than the limit of 16 kB"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_a_mistake_is_named(tmp_path, text, message):
+    (path := tmp_path / "settings.toml").write_text(text)
+    with pytest.raises(SettingsError, match=re.escape(message)) as refusal:
+        load_settings(path)
+    assert str(path) in str(refusal.value)
+
+
+LINES = [line for line in SHIPPED.splitlines() if line and not line.startswith("#")]
+VALUES = st.sampled_from(["[]", "[1]", "{}", "{a = 1}", "nan", "1.5", "1979-05-27", '""', '"none"', "true", "'~'"])
+
+
+@settings(max_examples=150)
+@given(st.data())
+def test_whatever_is_written_is_refused_or_gives_sound_pins(data):
+    lines = list(LINES)
+    for _ in range(data.draw(st.integers(1, 3))):
+        at = data.draw(st.integers(0, len(lines) - 1))
+        key = lines[at].partition("=")[0]
+        values = VALUES | st.integers(-2, 130).map(str)
+        lines[at] = data.draw(values.map(f"{key}= ".__add__) | st.sampled_from(["", *LINES]) | st.text(max_size=12))
+    with suppress(SettingsError):
+        read = parse_settings("\n".join(lines))
+        used = [*read.buttons.values(), *read.leds.values(), *filter(None, [read.buzzer.pin])]
+        assert sorted(used) == sorted(set(used) & (set(range(28)) - RESERVED_PINS.keys()))
