@@ -35,39 +35,39 @@ def _prepare(folder: Path) -> None:
     from tabletop.calibration.file import Calibration, save_calibration
     from tabletop.camera.profiles import known_profiles
     from tabletop.reveal.layout import Layout
-    from tabletop.sim.table import Placed, PropLook, Table
+    from tabletop.sim.table import DrawnTable, Placed, PropLook
     from tabletop.storage.places import Places
 
     size = known_profiles()[_MODEL].mode.picture
     print(f"A 12-megapixel sensor, giving pictures of {size[0]}x{size[1]}")
-    table, rng, seats = Table(len(_NAMES), 1, size, _DIE_PX), np.random.default_rng(1), range(len(_NAMES))
+    table, rng, seats = DrawnTable(len(_NAMES), 1, size, _DIE_PX), np.random.default_rng(1), range(len(_NAMES))
     dice: list[Placed] = [die for seat in seats for die in table.scatter(rng, seat, [2, 3, 4, 5, 6])]
     np.save(folder / "down.npy", table.draw((PropLook("cup", seat), table.seats[seat]) for seat in seats))
     np.save(folder / "up.npy", table.draw([*dice, *((PropLook("cup", seat), table.beside(seat)) for seat in seats)]))
     save_calibration(Places(folder).calibration, Calibration(Layout(_DIE_PX), picture_size=size))
 
 
-def _play(desk: Any, showing: list[str]) -> None:
+def _play(session: Any, showing: list[str]) -> None:
     """Prints its figures and stops the service."""
     from tabletop.referee import moves
     from tabletop.rules import Bid
 
     ruled = 0
-    desk.do(moves.Start(_NAMES))
+    session.do(moves.Start(_NAMES))
     time.sleep(_IDLE_S)
     cpu_s = time.process_time()
     time.sleep(_IDLE_S)
     idle = (time.process_time() - cpu_s) / _IDLE_S
     for _ in range(_ROUNDS):
-        desk.do(moves.PlaceBid(Bid(3, 4)))
-        desk.do(moves.MakeCall("dudo"))
+        session.do(moves.PlaceBid(Bid(3, 4)))
+        session.do(moves.MakeCall("dudo"))
         showing[0], give_up = "up", time.monotonic() + 30
-        while desk.snapshot.view.game.call and time.monotonic() < give_up:
+        while session.snapshot.view.game.call and time.monotonic() < give_up:
             time.sleep(0.1)
-        ruled += not desk.snapshot.view.game.call
+        ruled += not session.snapshot.view.game.call
         showing[0] = "down"
         time.sleep(4)
-        desk.do(moves.Start(_NAMES))
+        session.do(moves.Start(_NAMES))
         time.sleep(2)
     peak_kb = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]
     print(json.dumps({"idle": idle, "ruled": ruled, "peak_mb": int(peak_kb) * 1024 / 1e6}), flush=True)
@@ -78,19 +78,19 @@ def _service(folder: Path, plays: bool) -> None:
     import numpy as np
 
     from tabletop.cli import main
-    from tabletop.session import Desk
+    from tabletop.session import GameSession
 
     showing, buffers = ["down"], {name: np.load(folder / f"{name}.npy", mmap_mode="r") for name in ("down", "up")}
     fake = importlib.import_module("tests.camera.fake_picamera2")
     sys.modules["picamera2"] = fake.Rig(_MODEL, scene=lambda *_: np.asarray(buffers[showing[0]])).module()
     if plays:
-        usual = Desk.__init__
+        usual = GameSession.__init__
 
-        def seat_the_players(desk: Desk, *arguments: Any) -> None:
-            usual(desk, *arguments)
-            threading.Thread(target=_play, args=(desk, showing), daemon=True).start()
+        def seat_the_players(session: GameSession, *arguments: Any) -> None:
+            usual(session, *arguments)
+            threading.Thread(target=_play, args=(session, showing), daemon=True).start()
 
-        Desk.__init__ = seat_the_players  # type: ignore[assignment]
+        GameSession.__init__ = seat_the_players  # type: ignore[assignment]
     sys.argv = shlex.split(re.findall(r"^ExecStart=(.*)", _UNIT, re.MULTILINE)[0])
     sys.argv += ["--host", "127.0.0.1", "--port", "0", "--state-dir", str(folder), "--camera", "pi", "--pins", "mock"]
     main()

@@ -2,7 +2,7 @@
 
     python -m benchmarks.history [GAMES]
 
-The games are simulated, of six players, with the camera's readings of every reveal. A restart is a new desk and
+The games are simulated, of six players, with the camera's readings of every reveal. A restart is a new session and
 server in this process, so the journal is in the system's file cache.
 """
 
@@ -22,14 +22,14 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tabletop.app.vision_thread import Watching
+from tabletop.app.vision_thread import VisionThread
 from tabletop.bots.opponents import choose
 from tabletop.referee import commands, moves
 from tabletop.referee.events import Event
 from tabletop.referee.referee import Referee
 from tabletop.reveal.report import Reading
 from tabletop.rules import FACES
-from tabletop.session import Desk
+from tabletop.session import GameSession
 from tabletop.storage import codec, database
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal
@@ -72,8 +72,8 @@ def store(places: Places, count: int) -> None:
 @contextmanager
 def started(places: Places) -> Iterator[str]:
     with (
-        closing(Desk(Journal(places.journal), Evidence(places.evidence))) as desk,
-        serve(desk, Watching(desk, None, places.calibration), port=0, panel=lambda: None) as page,
+        closing(GameSession(Journal(places.journal), Evidence(places.evidence))) as session,
+        serve(session, VisionThread(session, None, places.calibration), port=0, panel=lambda: None) as page,
     ):
         fetch(f"{page.url}/api/state")  # the server is up, as it is once the live page shows
         yield page.url

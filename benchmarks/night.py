@@ -18,13 +18,13 @@ from pathlib import Path
 
 from benchmarks.service import fetch
 from tabletop.app.panel_wiring import open_panel
-from tabletop.app.vision_thread import Watching
+from tabletop.app.vision_thread import VisionThread
 from tabletop.bots import opponents
 from tabletop.referee import moves
-from tabletop.session import Desk
+from tabletop.session import GameSession
 from tabletop.settings.file import load_settings
 from tabletop.sim.game import SimulatedTable
-from tabletop.sim.table import Table
+from tabletop.sim.table import DrawnTable
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import open_journal
 from tabletop.storage.places import Places
@@ -46,16 +46,16 @@ def footprint() -> dict[str, int]:
     }
 
 
-def _take_turn(desk: Desk, table: SimulatedTable, rng: random.Random) -> int:
+def _take_turn(session: GameSession, table: SimulatedTable, rng: random.Random) -> int:
     """The first seat's part. Returns 1 if it had to answer a question."""
-    view = desk.snapshot.view
+    view = session.snapshot.view
     if not view.game or view.game.winner:
-        desk.do(moves.Start(("Ana", "Ben", "Cy")))
+        session.do(moves.Start(("Ana", "Ben", "Cy")))
     elif view.question:
-        desk.do(moves.GiveCount(0))
+        session.do(moves.GiveCount(0))
         return 1
     elif view.game.turn == "Ana" and not view.game.call and (own := table.human_hand()):
-        desk.do(opponents.choose(view.game, "Ana", own[1], rng))
+        session.do(opponents.choose(view.game, "Ana", own[1], rng))
     return 0
 
 
@@ -63,22 +63,26 @@ def run(folder: Path, hours: float, check_growth: bool = True) -> dict[str, obje
     places, settings, rng, now = Places(folder), load_settings(), random.Random(0), [0.0]
     samples: list[dict[str, int]] = []
     with ExitStack() as stack:
-        desk = stack.enter_context(
-            closing(Desk(stack.enter_context(open_journal(places)), Evidence(places.evidence, 5)))
+        session = stack.enter_context(
+            closing(GameSession(stack.enter_context(open_journal(places)), Evidence(places.evidence, 5)))
         )
-        desk.do(moves.Start(("Ana", "Ben", "Cy")))
-        table = SimulatedTable(desk, True, 0, lambda: now[0], lambda seats: Table(seats, 1, (960, 800), 26), THINKING_S)
-        eyes = Watching(desk, lambda tuning: table, places.calibration, clock=lambda: now[0])
-        eyes.lend(False)
-        panel = stack.enter_context(open_panel(desk, settings, pins="mock", terminal=False, quit=print, power_off=None))
-        stack.enter_context(speak(desk, settings.sound))
-        url = stack.enter_context(serve(desk, eyes, port=0, panel=lambda: panel)).url
+        session.do(moves.Start(("Ana", "Ben", "Cy")))
+        table = SimulatedTable(
+            session, True, 0, lambda: now[0], lambda seats: DrawnTable(seats, 1, (960, 800), 26), THINKING_S
+        )
+        vision = VisionThread(session, lambda tuning: table, places.calibration, clock=lambda: now[0])
+        vision.lend(False)
+        panel = stack.enter_context(
+            open_panel(session, settings, pins="mock", terminal=False, quit=print, power_off=None)
+        )
+        stack.enter_context(speak(session, settings.sound))
+        url = stack.enter_context(serve(session, vision, port=0, panel=lambda: panel)).url
         questions, revision, turn_at = 0, -1, 0.0
         while len(samples) < _SAMPLES:
-            eyes.step()
-            now[0] += 0.5 if desk.cue and desk.cue.called else 1.5
-            desk.tick()
-            if revision != (view := desk.snapshot.view).revision:
+            vision.step()
+            now[0] += 0.5 if session.context and session.context.called else 1.5
+            session.tick()
+            if revision != (view := session.snapshot.view).revision:
                 revision, turn_at = view.revision, now[0] + THINKING_S
                 fetch(
                     url
@@ -89,11 +93,11 @@ def run(folder: Path, hours: float, check_growth: bool = True) -> dict[str, obje
                     )
                 )
             if now[0] >= turn_at:
-                questions += _take_turn(desk, table, rng)
+                questions += _take_turn(session, table, rng)
             if now[0] >= (len(samples) + 1) * hours * 3600 / _SAMPLES:
                 samples.append(footprint())
-        games = desk.archive.games()
-        rounds = sum(len(desk.archive.log(game.id).verdicts) for game in games)
+        games = session.archive.games()
+        rounds = sum(len(session.archive.log(game.id).verdicts) for game in games)
     series = {name: [sample[name] for sample in samples] for name in samples[0]}
     for name, slack in (("mb", _MOST_GROWTH_MB), ("threads", 2), ("files", 4)) if check_growth else ():
         assert min(series[name][-2:]) <= max(series[name][: _SAMPLES // 2]) + slack, f"{name} grew: {series[name]}"

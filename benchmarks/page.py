@@ -21,9 +21,9 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from tabletop.app.panel_wiring import open_panel
-from tabletop.app.vision_thread import Watching
+from tabletop.app.vision_thread import VisionThread
 from tabletop.referee import moves
-from tabletop.session import Desk
+from tabletop.session import GameSession
 from tabletop.settings.file import load_settings
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal
@@ -87,13 +87,15 @@ def browsers(url: str) -> Iterator[LastArrival]:
 
 def measure(folder: Path, presses: int, chromium: bool) -> list[float]:
     with ExitStack() as stack:
-        desk = stack.enter_context(closing(Desk(Journal(folder / "games.sqlite3"), Evidence(folder / "evidence"))))
-        desk.do(moves.Start(NAMES))
-        eyes = Watching(desk, None, folder / "calibration.json")
-        panel = stack.enter_context(
-            open_panel(desk, load_settings(), pins="mock", terminal=False, quit=lambda: None, power_off=None)
+        session = stack.enter_context(
+            closing(GameSession(Journal(folder / "games.sqlite3"), Evidence(folder / "evidence")))
         )
-        url = stack.enter_context(serve(desk, eyes, port=0, panel=lambda: panel)).url
+        session.do(moves.Start(NAMES))
+        vision = VisionThread(session, None, folder / "calibration.json")
+        panel = stack.enter_context(
+            open_panel(session, load_settings(), pins="mock", terminal=False, quit=lambda: None, power_off=None)
+        )
+        url = stack.enter_context(serve(session, vision, port=0, panel=lambda: panel)).url
         last_arrival = stack.enter_context((browsers if chromium else streams)(url))
         time.sleep(1.5)  # the panel refuses digits just after a change of mode
         took = []

@@ -15,7 +15,7 @@ from tabletop.reveal.tracker import DiceReader
 from tabletop.reveal.watcher import Watcher
 from tabletop.rules import Bid, Game, Rules
 from tabletop.sim.stage import Stage
-from tabletop.sim.table import Table
+from tabletop.sim.table import DrawnTable
 
 NAMES = ("Ana", "Ben", "Cy", "Dee", "Eli", "Flo")
 SIZE, DIE_PX = (1536, 1024), 28
@@ -42,7 +42,7 @@ class Players:
         rules: Rules | None = None,
     ) -> None:
         self.rng, self.fps, self.now, self.brightness = random.Random(seed), fps, 0.0, 1.0
-        self.stage = Stage(Table(len(dice), seed, SIZE, DIE_PX, alike), seed)
+        self.stage = Stage(DrawnTable(len(dice), seed, SIZE, DIE_PX, alike), seed)
         self._reader, self._layout = reader, layout or Layout(DIE_PX)
         self.referee, self.watcher = Referee(), Watcher(reader, self._layout)
         self.referee.do(moves.Start(NAMES[: len(dice)], rules or Rules(), tuple(dice)))
@@ -98,10 +98,10 @@ class Players:
     def wait(self, seconds: float, or_verdict: bool = False) -> None:
         end = self.now + seconds
         while self.now < end and not (or_verdict and self.ruled):
-            cue, verdicts = self.referee.cue, len(self.referee.log.verdicts)
-            assert cue
-            self.now += 1 / self.fps if self.watcher.busy or cue.called else IDLE_GAP_S
-            self.referee.see(self.watcher.look(self.stage.picture(self.now, self.brightness), self.now, cue))
+            context, verdicts = self.referee.context, len(self.referee.log.verdicts)
+            assert context
+            self.now += 1 / self.fps if self.watcher.busy or context.called else IDLE_GAP_S
+            self.referee.see(self.watcher.look(self.stage.picture(self.now, self.brightness), self.now, context))
             self._note(verdicts)
 
     def wait_until_clear(self, and_then: float = 0, or_verdict: bool = False) -> None:

@@ -2,7 +2,7 @@
 
     python -m benchmarks.presses [COUNT] [--seed N]
 
-It fails at an exception, an illegal game, a hold left on the desk, a mode that cannot be left or a journal that
+It fails at an exception, an illegal game, a hold left on the session, a mode that cannot be left or a journal that
 does not fold to the game on the table. Time is simulated, except in the figures for a press.
 """
 
@@ -28,7 +28,7 @@ from tabletop.referee import commands, moves
 from tabletop.referee.commands import Command
 from tabletop.reveal.report import Reading, Report
 from tabletop.rules import FACES, FULL_HAND, PRESETS, Game, RefusedError
-from tabletop.session import Desk
+from tabletop.session import GameSession
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal
 from tabletop.text import LANGUAGES, say
@@ -57,9 +57,9 @@ def check_game(game: Game) -> None:
 
 
 class Party:
-    def __init__(self, desk: Desk, seed: int) -> None:
-        self.desk, self.chance, self.now = desk, random.Random(seed), 0.0
-        self.controls = Controls(desk, self.now, lambda: None, random.Random(seed))
+    def __init__(self, session: GameSession, seed: int) -> None:
+        self.session, self.chance, self.now = session, random.Random(seed), 0.0
+        self.controls = Controls(session, self.now, lambda: None, random.Random(seed))
         self.stages: Counter[str] = Counter()
         self.press_ms: list[float] = []
 
@@ -69,16 +69,16 @@ class Party:
         self.check()
 
     def edge(self, key: str, down: bool) -> None:
-        revision, began = self.desk.snapshot.view.revision, time.perf_counter()
+        revision, began = self.session.snapshot.view.revision, time.perf_counter()
         self.controls.edge(Edge(key, "down" if down else "up", self.now))
-        if self.desk.snapshot.view.revision != revision:
+        if self.session.snapshot.view.revision != revision:
             self.press_ms.append(1000 * (time.perf_counter() - began))
         self.check()
 
     def check(self) -> None:
-        face, snapshot = self.controls.face, self.desk.snapshot
+        face, snapshot = self.controls.face, self.session.snapshot
         assert face.stage in TUNES
-        assert face.stage == "live-view" or self.desk.held == (face.stage in MODES), face.stage
+        assert face.stage == "live-view" or self.session.held == (face.stage in MODES), face.stage
         assert set(face.lights.values()) != {"off"}, face.stage
         if snapshot.view.game:
             check_game(snapshot.view.game)
@@ -105,7 +105,7 @@ class Party:
         assert all(say(line, face.screen.language) for line in face.prompt)
 
     def page_command(self) -> Command:
-        chance, game = self.chance, self.desk.snapshot.view.game
+        chance, game = self.chance, self.session.snapshot.view.game
         names = tuple(chance.sample(_NAMES, chance.randint(2, 6)))
         start = moves.Start(names, chance.choice(list(PRESETS.values())), tuple(chance.randint(1, 3) for _ in names))
         if game is None:
@@ -125,31 +125,31 @@ class Party:
     def page(self) -> None:
         draw = self.chance.random()
         if draw < 0.03:
-            self.desk.ask_live_view()
+            self.session.ask_live_view()
         elif draw < 0.06:
-            self.desk.prefer(language=self.chance.choice(LANGUAGES))
-            self.desk.advertise(self.chance.choice((None, "http://tabletop.example:8080")), "123456")
+            self.session.prefer(language=self.chance.choice(LANGUAGES))
+            self.session.advertise(self.chance.choice((None, "http://tabletop.example:8080")), "123456")
         else:
             with suppress(RefusedError):
-                self.desk.do(self.page_command())
+                self.session.do(self.page_command())
 
     def camera(self) -> None:
-        chance, cue, before = self.chance, self.desk.cue, self.desk.snapshot.view
-        if cue is None:
+        chance, context, before = self.chance, self.session.context, self.session.snapshot.view
+        if context is None:
             return
         readings = []
-        for number in range(cue.in_play + chance.choice((0, 0, 0, -1, -2, 1)) if cue.called else 0):
+        for number in range(context.in_play + chance.choice((0, 0, 0, -1, -2, 1)) if context.called else 0):
             faces = set(chance.sample(FACES, 1 if chance.random() < 0.8 else 3))
             die = Die(chance.uniform(0, 64), 20, 8, tuple((face in faces) / len(faces) for face in FACES))
-            readings.append(Reading(number, die, chance.choice((None, cue.hands[0][0]))))
-        held, closed, uncalled = self.desk.held, chance.random() < 0.05, not cue.called and chance.random() < 0.1
-        report = Report(cue, tuple(readings), True, closed, uncalled=uncalled)
-        self.desk.see(report, _FRAME, {reading.id: _FRAME[:16, :16] for reading in readings})
-        assert not held or self.desk.snapshot.view.game == before.game, "a verdict fell under an open mode"
+            readings.append(Reading(number, die, chance.choice((None, context.hands[0][0]))))
+        held, closed, uncalled = self.session.held, chance.random() < 0.05, not context.called and chance.random() < 0.1
+        report = Report(context, tuple(readings), True, closed, uncalled=uncalled)
+        self.session.see(report, _FRAME, {reading.id: _FRAME[:16, :16] for reading in readings})
+        assert not held or self.session.snapshot.view.game == before.game, "a verdict fell under an open mode"
 
     def leave_the_mode(self) -> None:
         """By UNDO, or by walking away."""
-        if self.chance.random() < 0.5 and self.desk.snapshot.live_view != "asked":
+        if self.chance.random() < 0.5 and self.session.snapshot.live_view != "asked":
             self.wait(100)
         for _ in range(_DEEPEST_MENU + 1):
             if self.controls.face.stage not in MODES:
@@ -162,8 +162,8 @@ class Party:
 
 
 def run(count: int, seed: int, folder: Path) -> Party:
-    with closing(Desk(Journal(folder / "games.sqlite3"), Evidence(folder / "evidence"))) as desk:
-        party = Party(desk, seed)
+    with closing(GameSession(Journal(folder / "games.sqlite3"), Evidence(folder / "evidence"))) as session:
+        party = Party(session, seed)
         for at in range(count):
             party.press()
             if party.chance.random() < 0.08:
@@ -173,8 +173,8 @@ def run(count: int, seed: int, folder: Path) -> Party:
             if at % 20 == 0:
                 party.wait(0)
                 party.leave_the_mode()
-        if game_id := desk.snapshot.game_id:
-            assert desk.archive.log(game_id).game == desk.snapshot.view.game, "the journal differs from the table"
+        if game_id := session.snapshot.game_id:
+            assert session.archive.log(game_id).game == session.snapshot.view.game, "the journal differs from the table"
     return party
 
 

@@ -24,7 +24,7 @@ from tabletop.referee.events import Event
 from tabletop.referee.referee import Referee
 from tabletop.replay.replayer import Replayer
 from tabletop.reveal.report import Reading
-from tabletop.session import Desk
+from tabletop.session import GameSession
 from tabletop.storage import database
 from tabletop.storage.backups import back_up
 from tabletop.storage.evidence import Evidence
@@ -97,12 +97,12 @@ def _measure(games: int, whole: bool) -> None:
             back_up(places.journal, places.backups)
         for _ in range(_STARTS):
             with ExitStack() as stack, _timed(starts):
-                stack.callback(Desk(stack.enter_context(open_journal(places)), Evidence(places.evidence)).close)
-        with open_journal(places) as journal, closing(Desk(journal, Evidence(places.evidence))) as desk:
-            desk.do(moves.Start(_NAMES))
+                stack.callback(GameSession(stack.enter_context(open_journal(places)), Evidence(places.evidence)).close)
+        with open_journal(places) as journal, closing(GameSession(journal, Evidence(places.evidence))) as session:
+            session.do(moves.Start(_NAMES))
             for press in (moves.PlaceBid(rules.Bid(2, 4)), commands.Undo()) * _PRESSES:
                 with _timed(presses):
-                    desk.do(press)
+                    session.do(press)
         print(f"{games} games, {places.journal.stat().st_size / 1e6:.1f} MB")
     print(f"  start-up {_median(starts)}\n  a press {_median(presses)}\n  a backup {_median(backups)}")
 

@@ -18,10 +18,10 @@ from contextlib import closing
 from pathlib import Path
 
 from tabletop.app.panel_wiring import RunningPanel, open_panel
-from tabletop.app.vision_thread import Watching
+from tabletop.app.vision_thread import VisionThread
 from tabletop.arrays import Picture
 from tabletop.referee import commands, moves
-from tabletop.session import Desk
+from tabletop.session import GameSession
 from tabletop.settings.file import load_settings
 from tabletop.sim.still import SetTable
 from tabletop.sim.table import photograph
@@ -42,7 +42,7 @@ class _Frames(SetTable):
         return next(self._frames)
 
 
-def _press_ms(panel: RunningPanel, desk: Desk, key: str) -> float:
+def _press_ms(panel: RunningPanel, session: GameSession, key: str) -> float:
     """Until the next seat's light is published, which follows its pin."""
     before, lit = dict(panel.lights()), threading.Event()
     stop = panel.watch(lambda face, image: lit.set() if face.lights != before else None)
@@ -52,7 +52,7 @@ def _press_ms(panel: RunningPanel, desk: Desk, key: str) -> float:
     took = time.perf_counter() - began
     panel.drive(key, False)
     stop()
-    desk.do(commands.Undo())
+    session.do(commands.Undo())
     time.sleep(1.1)
     return 1000 * took
 
@@ -60,13 +60,13 @@ def _press_ms(panel: RunningPanel, desk: Desk, key: str) -> float:
 def main() -> None:
     with (
         tempfile.TemporaryDirectory() as scratch,
-        closing(Desk(Journal(Path(scratch, "games")), Evidence(Path(scratch)))) as desk,
-        open_panel(desk, load_settings(), pins="mock", terminal=False, quit=print, power_off=None) as panel,
+        closing(GameSession(Journal(Path(scratch, "games")), Evidence(Path(scratch)))) as session,
+        open_panel(session, load_settings(), pins="mock", terminal=False, quit=print, power_off=None) as panel,
     ):
-        desk.do(moves.Start(("Ana", "Ben", "Cy")))
+        session.do(moves.Start(("Ana", "Ben", "Cy")))
         camera = _Frames()
-        with Watching(desk, lambda tuning: camera, Path(scratch, "none")) as eyes:
-            eyes.lend(False)
+        with VisionThread(session, lambda tuning: camera, Path(scratch, "none")) as vision:
+            vision.lend(False)
             time.sleep(6)
             began = time.process_time()
             time.sleep(_STILL_S)
@@ -80,7 +80,7 @@ def main() -> None:
 
         threading.Thread(target=keep_reading).start()
         try:
-            presses = [_press_ms(panel, desk, str(2 + number % 5)) for number in range(_PRESSES)]
+            presses = [_press_ms(panel, session, str(2 + number % 5)) for number in range(_PRESSES)]
         finally:
             done.set()
     figures = {"still_cpu_pct": still, "press_median_ms": statistics.median(presses), "press_worst_ms": max(presses)}

@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import settings
 
-from tabletop.session import Desk
+from tabletop.session import GameSession
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal
 from tabletop.storage.places import Places
@@ -18,10 +18,10 @@ def places(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def desk(places):
-    desk = Desk(Journal(places.journal), Evidence(places.evidence))
-    yield desk
-    desk.close()
+def session(places):
+    session = GameSession(Journal(places.journal), Evidence(places.evidence))
+    yield session
+    session.close()
 
 
 @pytest.fixture(scope="session")

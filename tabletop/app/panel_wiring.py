@@ -12,10 +12,10 @@ from PIL import Image
 
 from tabletop.panel.devices.i2c import Digits, Display, Feeder, Output, figure_text
 from tabletop.panel.devices.pins import gpio_factory, mock_factory, on_a_pi
-from tabletop.panel.output import Face
+from tabletop.panel.output import PanelOutput
 from tabletop.panel.thread import RunningPanel
 from tabletop.rules import note
-from tabletop.session import Desk
+from tabletop.session import GameSession
 from tabletop.settings.file import Settings
 from tabletop.sim.game import SimulatedTable
 
@@ -26,10 +26,14 @@ T = TypeVar("T")
 
 @contextmanager
 def _feeding(
-    desk: Desk, panel: RunningPanel, name: str, output: Callable[[], Output[T]], part: Callable[[Face, Image.Image], T]
+    session: GameSession,
+    panel: RunningPanel,
+    name: str,
+    output: Callable[[], Output[T]],
+    part: Callable[[PanelOutput, Image.Image], T],
 ) -> Iterator[Feeder[T]]:
     def report(cause: str | None) -> None:
-        desk.notify(f"panel-{name}", note(f"panel-no-{name}", cause=cause) if cause else None)
+        session.notify(f"panel-{name}", note(f"panel-no-{name}", cause=cause) if cause else None)
 
     with closing(Feeder(name, output, report)) as feeder:
         stop = panel.watch(lambda face, image: feeder.put(part(face, image)))
@@ -41,7 +45,7 @@ def _feeding(
 
 @contextmanager
 def open_panel(
-    desk: Desk,
+    session: GameSession,
     settings: Settings,
     *,
     pins: Literal["auto", "gpio", "mock"],
@@ -50,22 +54,24 @@ def open_panel(
     power_off: Callable[[], None] | None,
     simulated: SimulatedTable | None = None,
 ) -> Iterator[RunningPanel]:
-    """A device that fails is a notice on the desk. `quit` and `power_off` must return without closing the panel."""
+    """A device that fails is a notice on the session. `quit` and `power_off` must return without closing the panel."""
     real = pins == "gpio" or (pins == "auto" and on_a_pi())
     with ExitStack() as stack:
-        panel = RunningPanel(desk, settings, gpio_factory if real else mock_factory, power_off)
+        panel = RunningPanel(session, settings, gpio_factory if real else mock_factory, power_off)
         stack.callback(panel.close)
         if real and settings.display.controller != "none":
             display = partial(Display, settings.display)
-            panel.display = stack.enter_context(_feeding(desk, panel, "display", display, lambda face, image: image))
+            panel.display = stack.enter_context(_feeding(session, panel, "display", display, lambda face, image: image))
         if real and settings.digits.enabled:
             digits = partial(Digits, settings.digits)
-            stack.enter_context(_feeding(desk, panel, "digits", digits, lambda face, image: figure_text(face.figure)))
+            stack.enter_context(
+                _feeding(session, panel, "digits", digits, lambda face, image: figure_text(face.figure))
+            )
         if terminal:
             from tabletop.panel.devices.keyboard import Keyboard
             from tabletop.panel.display.terminal import Terminal
 
-            screen = stack.enter_context(closing(Terminal(desk)))
+            screen = stack.enter_context(closing(Terminal(session)))
             stack.callback(panel.watch(lambda face, image: screen.show(face)))
             if table := simulated:
                 stack.callback(table.subscribe(lambda: screen.show_hand(table.human_hand())))

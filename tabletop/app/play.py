@@ -13,10 +13,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tabletop.app.panel_wiring import RunningPanel, open_panel
-from tabletop.app.vision_thread import Watching
+from tabletop.app.vision_thread import VisionThread
 from tabletop.calibration.cameras import camera_opener
 from tabletop.rules import Note, note
-from tabletop.session import Desk
+from tabletop.session import GameSession
 from tabletop.settings.file import Settings
 from tabletop.sim.game import SimulatedTable
 from tabletop.storage.evidence import Evidence
@@ -57,14 +57,14 @@ class _Hardware:
     def __init__(
         self,
         options: Options,
-        desk: Desk,
-        eyes: Watching,
+        session: GameSession,
+        vision: VisionThread,
         voice: Voice,
         stop: threading.Event,
         simulated: SimulatedTable | None,
     ) -> None:
         self._simulated = simulated
-        self._options, self._desk, self._eyes, self._voice, self._stop = options, desk, eyes, voice, stop
+        self._options, self._session, self._vision, self._voice, self._stop = options, session, vision, voice, stop
         self._claim, self._open = HardwareClaim(options.places), ExitStack()
         self._letting_go: threading.Event | None = None
         self._prompt: tuple[Note, ...] = ()
@@ -72,20 +72,20 @@ class _Hardware:
 
     def tend(self) -> None:
         if self.panel and self._claim.wanted():
-            self._letting_go = self._eyes.lend(True)
+            self._letting_go = self._vision.lend(True)
             self.close_panel()
         if self._letting_go and self._letting_go.is_set():
             self._letting_go = None
             self._claim.release()
         elif self.panel is None and not self._letting_go and self._claim.take():
             self._open_panel()
-            self._eyes.lend(False)
-        self._desk.notify("lent", None if self.panel else note("hardware-lent"))
+            self._vision.lend(False)
+        self._session.notify("lent", None if self.panel else note("hardware-lent"))
 
     def _open_panel(self) -> None:
         options = self._options
         opening = open_panel(
-            self._desk,
+            self._session,
             options.settings,
             pins=options.pins,
             terminal=options.terminal,
@@ -111,12 +111,12 @@ class _Hardware:
         self._claim.release()
 
 
-def _log_notices(desk: Desk) -> Callable[[], None]:
+def _log_notices(session: GameSession) -> Callable[[], None]:
     """With no terminal, the log is where an owner looks for them."""
     shown: set[Note] = set()
 
     def check() -> None:
-        for notice in set(notices := desk.snapshot.notices) - shown:
+        for notice in set(notices := session.snapshot.notices) - shown:
             _log.warning("%s", say(notice))
         shown.clear()
         shown.update(notices)
@@ -133,22 +133,26 @@ def play(options: Options, announce: Callable[[str], None], stop: threading.Even
             # Not `stop.set` itself: a handler that interrupts `stop.wait` could wait for ever on its lock.
             signal.signal(number, lambda *_: threading.Thread(target=stop.set).start())
     with ExitStack() as running:
-        desk = Desk(running.enter_context(open_journal(places)), Evidence(places.evidence, settings.evidence.cap_mb))
-        running.callback(desk.close)
+        session = GameSession(
+            running.enter_context(open_journal(places)), Evidence(places.evidence, settings.evidence.cap_mb)
+        )
+        running.callback(session.close)
         if options.settings_fault:
-            desk.notify("settings", note("settings-unusable", cause=options.settings_fault))
-        table = SimulatedTable(desk, options.opponents) if options.camera == "sim" else None
+            session.notify("settings", note("settings-unusable", cause=options.settings_fault))
+        table = SimulatedTable(session, options.opponents) if options.camera == "sim" else None
         opener = None if options.camera == "none" else camera_opener(options.camera, settings)
-        eyes = running.enter_context(Watching(desk, (lambda _: table) if table else opener, places.calibration))
-        voice = running.enter_context(speak(desk, settings.sound))
-        hardware = _Hardware(options, desk, eyes, voice, stop, table)
+        vision = running.enter_context(
+            VisionThread(session, (lambda _: table) if table else opener, places.calibration)
+        )
+        voice = running.enter_context(speak(session, settings.sound))
+        hardware = _Hardware(options, session, vision, voice, stop, table)
         running.callback(hardware.close)
         if options.port is not None:
             from tabletop.web import serve
 
             serving = serve(
-                desk,
-                eyes,
+                session,
+                vision,
                 host=options.host,
                 port=options.port,
                 panel=lambda: hardware.panel,
@@ -166,11 +170,11 @@ def play(options: Options, announce: Callable[[str], None], stop: threading.Even
             _log.warning("There is no panel, keyboard or page to play on. Use a terminal, or add --port 8080.")
         systemd.ready()
         running.callback(systemd.stopping)
-        log_notices = _log_notices(desk)
+        log_notices = _log_notices(session)
         while not stop.wait(TICK_S):
-            desk.tick()
+            session.tick()
             hardware.tend()
             if not options.terminal:
                 log_notices()
-            if (not hardware.panel or hardware.panel.alive()) and time.monotonic() - eyes.stepped < _VISION_STUCK_S:
+            if (not hardware.panel or hardware.panel.alive()) and time.monotonic() - vision.stepped < _VISION_STUCK_S:
                 systemd.alive()

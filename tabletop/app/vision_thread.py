@@ -20,13 +20,13 @@ from tabletop.calibration.file import Calibration, CalibrationError, load_calibr
 from tabletop.camera.base import Camera, CameraError, Tuning
 from tabletop.referee import commands
 from tabletop.reveal.layout import Layout, Zone
-from tabletop.reveal.report import Cue, Reading, Report, numbered
+from tabletop.reveal.report import Reading, Report, RoundContext, numbered
 from tabletop.reveal.seats import Seats
 from tabletop.reveal.tracker import CROP_REACH, DiceReader
 from tabletop.reveal.watcher import FRAME_GAP_S, Watcher
 from tabletop.rules import Note, RefusedError, note
-from tabletop.session import Desk
-from tabletop.session.reveal_pictures import Exhibit
+from tabletop.session import GameSession
+from tabletop.session.reveal_pictures import RevealPictures
 from tabletop.vision.pictures import crop_around
 from tabletop.vision.reader import Reader
 
@@ -39,42 +39,47 @@ _log = logging.getLogger(__name__)
 
 
 def _read_still(
-    reader: DiceReader, picture: Picture, die_px: float | None, emblem: int, cue: Cue | None
-) -> tuple[tuple[Reading, ...], Exhibit]:
+    reader: DiceReader, picture: Picture, die_px: float | None, emblem: int, context: RoundContext | None
+) -> tuple[tuple[Reading, ...], RevealPictures]:
     readings = numbered(reader.candidates(picture, die_px, emblem))
-    readings = Seats().assign(readings, cue.hands) if cue else readings
+    readings = Seats().assign(readings, context.hands) if context else readings
     crops = {r.id: crop_around(picture, r.die.x, r.die.y, r.die.size * CROP_REACH) for r in readings}
-    return readings, Exhibit(picture, crops)
+    return readings, RevealPictures(picture, crops)
 
 
 def judge_still(
-    desk: Desk, reader: DiceReader, picture: Picture, revision: int, die_px: float | None = None, emblem: int = 1
+    session: GameSession,
+    reader: DiceReader,
+    picture: Picture,
+    revision: int,
+    die_px: float | None = None,
+    emblem: int = 1,
 ) -> None:
     """Settle the open call on one picture, or ask about it. Raises RefusedError."""
-    readings, exhibit = _read_still(reader, picture, die_px, emblem, desk.cue)
-    desk.do(commands.Judge(readings), revision, exhibit)
+    readings, pictures = _read_still(reader, picture, die_px, emblem, session.context)
+    session.do(commands.Judge(readings), revision, pictures)
 
 
-class Watching:
-    """The desk's Eyes. `step` does the work, on a thread within a `with` block.
+class VisionThread:
+    """The session's VisionInterface. `step` does the work, on a thread within a `with` block.
 
     The camera is left alone until `lend(False)`. With no camera at all, `open_camera` is None.
     """
 
     def __init__(
         self,
-        desk: Desk,
+        session: GameSession,
         open_camera: Callable[[Tuning], Camera] | None,
         calibration_file: Path,
         make_reader: Callable[[], DiceReader] = Reader,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self._desk, self._open_camera, self._file = desk, open_camera, calibration_file
+        self._session, self._open_camera, self._file = session, open_camera, calibration_file
         self._make_reader, self._clock = make_reader, clock
         self._calibration = Calibration()
         self._camera: Camera | None = None
         self._watcher: Watcher | None = None
-        self._still: tuple[object, tuple[Reading, ...], Exhibit] | None = None
+        self._still: tuple[object, tuple[Reading, ...], RevealPictures] | None = None
         self._jobs: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
         self._retry_at = 0.0
         self._lent, self._stopping = True, False
@@ -87,9 +92,9 @@ class Watching:
     def _reader(self) -> DiceReader:
         return self._make_reader()
 
-    def __enter__(self) -> Watching:
+    def __enter__(self) -> VisionThread:
         # A call must not wait out an idle gap.
-        self._unsubscribe = self._desk.subscribe(lambda snapshot: self._jobs.put(None) if self._called() else None)
+        self._unsubscribe = self._session.subscribe(lambda snapshot: self._jobs.put(None) if self._called() else None)
         self._thread.start()
         return self
 
@@ -104,7 +109,7 @@ class Watching:
             size = (max(1, round(picture.shape[1] * scale)), max(1, round(picture.shape[0] * scale)))
             picture = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
         emblem = self._calibration.layout.emblem
-        self._on_thread(lambda: judge_still(self._desk, self._reader, picture, revision, emblem=emblem))
+        self._on_thread(lambda: judge_still(self._session, self._reader, picture, revision, emblem=emblem))
 
     def live_picture(self) -> Picture:
         return self._in_live_view(lambda camera: camera.capture())
@@ -138,17 +143,17 @@ class Watching:
     def step(self) -> float:
         """Look at the table once, and say how many seconds after this look began the next one should."""
         try:
-            camera, cue = self._opened(), self._desk.cue
+            camera, context = self._opened(), self._session.context
             if camera and not camera.stills:
-                return self._look(camera, cue)
-            if camera and cue:
-                self._look_at_still(camera, cue)
+                return self._look(camera, context)
+            if camera and context:
+                self._look_at_still(camera, context)
         except CameraError as error:
             self._lose_camera(error.why)
         return IDLE_GAP_S
 
     def _called(self) -> bool:
-        return self._desk.cue is not None and self._desk.cue.called
+        return self._session.context is not None and self._session.context.called
 
     def _run(self) -> None:
         while not self._stopping:
@@ -187,7 +192,7 @@ class Watching:
 
     def _in_live_view(self, work: Callable[[Camera], T]) -> T:
         def require_open() -> None:
-            if self._desk.snapshot.live_view != "open":
+            if self._session.snapshot.live_view != "open":
                 raise RefusedError("live-view-closed")
 
         def guarded() -> T:
@@ -211,8 +216,8 @@ class Watching:
         except CalibrationError as error:
             self._calibration, trouble = Calibration(), note("calibration-unusable", cause=str(error))
         self._watcher = self._watcher if self._calibration == before else None
-        self._desk.notify("calibration", trouble)
-        self._desk.set_blind(self._lent or self._open_camera is None)
+        self._session.notify("calibration", trouble)
+        self._session.set_blind(self._lent or self._open_camera is None)
 
     def _opened(self) -> Camera | None:
         if self._camera is None and self._open_camera and not self._lent and self._clock() >= self._retry_at:
@@ -227,36 +232,39 @@ class Watching:
     def _lose_camera(self, why: Note) -> None:
         self._close_camera()
         self._retry_at = self._clock() + RETRY_S
-        self._desk.notify("camera", why)
-        self._desk.set_blind(True)
+        self._session.notify("camera", why)
+        self._session.set_blind(True)
 
     def _capture(self, camera: Camera) -> Picture:
         picture = camera.capture()
-        self._desk.notify("camera", None)
-        self._desk.set_blind(False)
+        self._session.notify("camera", None)
+        self._session.set_blind(False)
         return picture
 
-    def _look(self, camera: Camera, cue: Cue | None) -> float:
+    def _look(self, camera: Camera, context: RoundContext | None) -> float:
         picture = self._capture(camera)
-        if cue is None:
+        if context is None:
             return IDLE_GAP_S
         if self._watcher is None:
             fits = self._calibration.fits(picture)
             layout = self._calibration.layout if fits else Layout(emblem=self._calibration.layout.emblem)
             if not fits:
-                self._desk.notify("calibration", note("calibration-other-camera"))
+                self._session.notify("calibration", note("calibration-other-camera"))
             self._watcher = Watcher(self._reader, layout)
-        report = self._watcher.look(picture, self._clock(), cue)
-        self._desk.see(report, picture, self._watcher.crops(report))
-        self._desk.notify("drift", note("camera-moved") if self._watcher.drift.far else None)
+        report = self._watcher.look(picture, self._clock(), context)
+        self._session.see(report, picture, self._watcher.crops(report))
+        self._session.notify("drift", note("camera-moved") if self._watcher.drift.far else None)
         return FRAME_GAP_S if self._watcher.busy else IDLE_GAP_S
 
-    def _look_at_still(self, camera: Camera, cue: Cue) -> None:
+    def _look_at_still(self, camera: Camera, context: RoundContext) -> None:
         """One picture for each roll, and another if the table asks to read again."""
-        if not cue.called or not self._desk.watching:
+        if not context.called or not self._session.watching:
             return
-        if self._still is None or self._still[0] != (cue.roll, cue.resumed):
+        if self._still is None or self._still[0] != (context.roll, context.resumed):
             emblem = self._calibration.layout.emblem
-            self._still = (cue.roll, cue.resumed), *_read_still(self._reader, self._capture(camera), None, emblem, cue)
-        _, readings, exhibit = self._still
-        self._desk.see(Report(cue, readings, waited=True), exhibit.frame, exhibit.crops)
+            self._still = (
+                (context.roll, context.resumed),
+                *_read_still(self._reader, self._capture(camera), None, emblem, context),
+            )
+        _, readings, pictures = self._still
+        self._session.see(Report(context, readings, waited=True), pictures.frame, pictures.crops)

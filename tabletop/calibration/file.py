@@ -14,13 +14,14 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from tabletop.arrays import Picture
 from tabletop.camera.base import Tuning
 from tabletop.reveal.layout import THUMBNAIL, Layout, Zone
+from tabletop.rules import TabletopError
 from tabletop.storage.textfile import TextFileError, read_text
 
 VERSION = 1
 MOST_KB = 200
 
 
-class CalibrationError(ValueError):
+class CalibrationError(TabletopError, ValueError):
     """The message names the cause."""
 
 

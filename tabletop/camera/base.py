@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from tabletop.arrays import Picture
-from tabletop.rules import note
+from tabletop.rules import TabletopError, note
 
 
-class CameraError(Exception):
+class CameraError(TabletopError):
     """The camera is absent, busy, hung or unplugged, and `why` says which. Close it, and open it again later."""
 
     def __init__(self, key: str, **details: object) -> None:

@@ -39,7 +39,7 @@ def _key(game: StoredGame) -> str:
     return f"{game.id}:{game.events}"
 
 
-class Ledger:
+class SummaryCache:
     """Safe to use from any thread."""
 
     def __init__(self, archive: Archive, clock: Callable[[], float] = time.monotonic) -> None:

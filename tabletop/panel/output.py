@@ -69,7 +69,7 @@ class Look:
 
 
 @dataclass(frozen=True)
-class Face:
+class PanelOutput:
     stage: str
     screen: Screen
     beat: int

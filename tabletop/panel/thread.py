@@ -21,9 +21,9 @@ from tabletop.panel.devices.tunes import pitch_at
 from tabletop.panel.display.paint import paint
 from tabletop.panel.logic.controls import Controls
 from tabletop.panel.logic.presses import KEYS, Edge
-from tabletop.panel.output import Face
+from tabletop.panel.output import PanelOutput
 from tabletop.rules import Note, note
-from tabletop.session import Desk
+from tabletop.session import GameSession
 from tabletop.settings.file import Settings
 
 BLINK_S = 0.25
@@ -33,7 +33,7 @@ _HELD_TICK_S = 0.02
 _PINS = "panel-pins"
 _log = logging.getLogger(__name__)
 
-Watcher = Callable[[Face, Image.Image], None]
+Watcher = Callable[[PanelOutput, Image.Image], None]
 
 
 class RunningPanel:
@@ -41,15 +41,15 @@ class RunningPanel:
 
     def __init__(
         self,
-        desk: Desk,
+        session: GameSession,
         settings: Settings,
         open_factory: Callable[[], Any],
         power_off: Callable[[], None] | None = None,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self._desk, self._settings, self._open_factory, self._clock = desk, settings, open_factory, clock
+        self._session, self._settings, self._open_factory, self._clock = session, settings, open_factory, clock
         self._queue: queue.SimpleQueue[Edge | threading.Event | None] = queue.SimpleQueue()
-        self._controls = Controls(desk, clock(), power_off)
+        self._controls = Controls(session, clock(), power_off)
         self._factory: Any = None
         self._board: Board | None = None
         self._trouble: Note | None = None
@@ -64,7 +64,7 @@ class RunningPanel:
         self._keypad = None
         if settings.keypad.enabled:
             self._keypad = Keypad(settings.keypad.device, self._queue.put, self._keypad_lost, clock)
-        self._unsubscribe = desk.subscribe(lambda _: self._queue.put(None))
+        self._unsubscribe = session.subscribe(lambda _: self._queue.put(None))
         self._thread = threading.Thread(target=self._run, name="panel", daemon=True)
         self._thread.start()
 
@@ -101,7 +101,7 @@ class RunningPanel:
         return self.face.lights
 
     def prompt(self) -> tuple[Note, ...]:
-        """What the panel is asking or refusing, beyond the desk's own view."""
+        """What the panel is asking or refusing, beyond the session's own view."""
         return self.face.prompt
 
     def display_png(self) -> bytes:
@@ -137,19 +137,19 @@ class RunningPanel:
         if self._board:
             self._board.close()
         self._controls.reset()
-        self._desk.notify(_PINS, None)
+        self._session.notify(_PINS, None)
 
     @property
     def _mocked(self) -> bool:
         return hasattr(getattr(self._factory, "pin_class", None), "drive_low")
 
     def _keypad_lost(self, cause: str | None) -> None:
-        self._desk.notify("panel-keypad", note("panel-no-keypad", cause=cause) if cause else None)
+        self._session.notify("panel-keypad", note("panel-no-keypad", cause=cause) if cause else None)
 
     def _report(self, trouble: Note | None) -> None:
         if trouble != self._trouble:
             self._trouble = trouble
-            self._desk.notify(_PINS, trouble)
+            self._session.notify(_PINS, trouble)
 
     def _mend(self) -> None:
         self._mended_at, wired = self._clock(), self._settings
@@ -195,7 +195,7 @@ class RunningPanel:
             done.set()
         return min(wait, _HELD_TICK_S) if self._controls.fingers.waiting else wait
 
-    def _work_pins(self, face: Face, now: float) -> float:
+    def _work_pins(self, face: PanelOutput, now: float) -> float:
         if face.tone != self.face.tone:
             self._tune_at = now
         if face.lights != self.face.lights:
@@ -210,7 +210,7 @@ class RunningPanel:
             self._report(note("panel-no-part", parts=tuple(board.broken)) if board.broken else None)
         return min(left, BLINK_S - blinked % BLINK_S) + 0.001
 
-    def _publish(self, face: Face) -> None:
+    def _publish(self, face: PanelOutput) -> None:
         was, image = self.face, self._image
         if (face.screen, face.beat) != (was.screen, was.beat):
             image = paint(face.screen, face.beat)

@@ -11,7 +11,7 @@ from typing import Any
 from tabletop.record.phrase import Phrase
 from tabletop.referee import moves
 from tabletop.referee.commands import Undo
-from tabletop.rules import FACES, Bid, RefusedError, preset
+from tabletop.rules import FACES, Bid, RefusedError, TabletopError, preset
 
 MOST_KB, MOST_STATEMENTS = 1000, 10_000
 
@@ -51,7 +51,7 @@ _BID = rf"({_NUMBER})(?:\s*[x×✕*]\s*|\s+)({_NUMBER}|ace)(?:['’e]?s)?"
 _RANGES = {"at": (0, 86_400), "die-px": (8, 5000), "emblem": (FACES[0], FACES[-1])}
 
 
-class _MalformedError(Exception):
+class _MalformedError(TabletopError):
     """The words after a keyword are not in its form."""
 
 

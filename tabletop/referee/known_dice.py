@@ -16,7 +16,7 @@ def _certainly(face: int) -> tuple[float, ...]:
 
 
 @dataclass(frozen=True)
-class Sighting:
+class KnownDice:
     readings: tuple[Reading, ...] = ()
     waited: bool = False
     closed: bool = False
@@ -25,7 +25,7 @@ class Sighting:
     added: tuple[Reading, ...] = ()
 
     @classmethod
-    def kept(cls, readings: tuple[Reading, ...]) -> Sighting:
+    def kept(cls, readings: tuple[Reading, ...]) -> KnownDice:
         return cls(readings, waited=True, closed=True)
 
     @property
@@ -38,20 +38,20 @@ class Sighting:
                 dice.append(replace(reading, die=replace(reading.die, chances=_certainly(face), real=1), misfit=False))
         return tuple(dice)
 
-    def updated(self, report: Report) -> Sighting:
+    def updated(self, report: Report) -> KnownDice:
         """A die that players added may be the one that has now come into view, so it must not count twice."""
-        more = sum(r.die.real >= 0.5 for r in report.readings) > sum(r.die.real >= 0.5 for r in self.readings)
+        more = sum(r.die.probable for r in report.readings) > sum(r.die.probable for r in self.readings)
         added = () if more else self.added
-        return Sighting(report.readings, report.waited, report.closed, report.unvouched, self.corrected, added)
+        return KnownDice(report.readings, report.waited, report.closed, report.unvouched, self.corrected, added)
 
-    def with_face(self, die_id: int, face: int | None) -> Sighting:
+    def with_face(self, die_id: int, face: int | None) -> KnownDice:
         if all(reading.id != die_id for reading in (*self.readings, *self.added)):
             raise RefusedError("no-such-die")
         if face is not None:
             _certainly(face)
         return replace(self, corrected={**self.corrected, die_id: face}, waited=True)
 
-    def with_die(self, face: int, x: float, y: float) -> Sighting:
+    def with_die(self, face: int, x: float, y: float) -> KnownDice:
         known = (*self.readings, *self.added)
         size = max((reading.die.size for reading in known), default=0)
         added = Reading(min([0, *(reading.id for reading in known)]) - 1, Die(x, y, size, _certainly(face)))

@@ -70,18 +70,18 @@ class Footage:
         referee = Referee(Log((Step(moves.Start(names), replace(game, call=None)),)))
         watcher = Watcher(self._reader, Layout(die_px, emblem))
 
-        uncalled = referee.cue
+        uncalled = referee.context
         assert uncalled
 
         def look(picture: Picture, time: float) -> Report:
             if time >= at - 1e-6 and not referee.log.game.call:
                 referee.log = referee.log.then(Step(moves.MakeCall(call.kind, call.caller), game))
-            assert referee.cue
-            return watcher.look(picture, time, referee.cue)
+            assert referee.context
+            return watcher.look(picture, time, referee.context)
 
         try:
             for number, (time, picture) in enumerate(_frames(path)):
-                if not number:  # a watcher that first opens its eyes on an open call would ask for OK
+                if not number:  # a watcher that first opens its vision on an open call would ask for OK
                     watcher.look(picture, time, uncalled)
                 report = look(picture, time)
                 referee.see(report)
@@ -89,6 +89,6 @@ class Footage:
                     return commands.Judge(report.readings, round(max(time, at), 3))
         except OSError as error:
             raise PictureError(f"{path} cannot be opened: {error.strerror}.") from error
-        if not report.cue.called:
+        if not report.context.called:
             report = look(picture, at)
         return commands.Judge(report.readings, round(max(time, at), 3), report.unvouched)

@@ -37,7 +37,7 @@ class Replayed:
     """The error's, unless the file could not be read."""
 
 
-class _Table:
+class _RecordRun:
     """One record's referee. A refused statement changes nothing."""
 
     def __init__(self) -> None:
@@ -92,7 +92,7 @@ class Replayer:
 
     def replay(self, text: str, folder: Path = Path()) -> Replayed:
         """Pictures are looked for from `folder`."""
-        table, statements = _Table(), 0
+        table, statements = _RecordRun(), 0
         for line, typed in enumerate(text.split("\n"), 1):
             try:
                 if not typed.strip() or (statement := grammar.parse_statement(typed)) is None:

@@ -33,7 +33,7 @@ def moved_discards(tracks: Sequence[Track]) -> dict[Track, Track]:
     gone = [track for track in tracks if track.past in (Past.DISCARD, Past.UNKNOWN) and not track.in_view]
     moved: dict[Track, Track] = {}
     for cluster in _clusters(
-        [t for t in tracks if t.past is Past.NEW and t.in_view and t.die.real >= 0.5] if gone else []
+        [t for t in tracks if t.past is Past.NEW and t.in_view and t.die.probable] if gone else []
     ):
         pairs: dict[Track, Track] = {}
         for track in cluster:
@@ -58,8 +58,8 @@ def moved_discards(tracks: Sequence[Track]) -> dict[Track, Track]:
 def sort_out(tracks: Sequence[Track], opened: float, someone_on_one: bool) -> tuple[list[Track], list[Track]]:
     """The live dice of a reveal that opened at this time, and the dice in view whose past is unknown."""
     new = [track for track in tracks if track.past is Past.NEW and _still_counts(track, tracks)]
-    solid = [track for track in new if track.die.real >= 0.5]
-    pile = [track for track in tracks if track.past not in (Past.NEW, Past.VOUCHED) and track.die.real >= 0.5]
+    solid = [track for track in new if track.die.probable]
+    pile = [track for track in tracks if track.past not in (Past.NEW, Past.VOUCHED) and track.die.probable]
     doubted = set(moved_discards(tracks))
     doubted.update(track for track in new if track.came < opened - _LIFTED_EARLY_S)
     for cluster in _clusters(solid):
@@ -71,5 +71,5 @@ def sort_out(tracks: Sequence[Track], opened: float, someone_on_one: bool) -> tu
             if not any(abs(lone.came - time) < _LIFTED_TOGETHER_S for time in times):
                 doubted.add(lone)
     vouched = [track for track in tracks if track.past is Past.VOUCHED and _still_counts(track, tracks)]
-    unknown = [t for t in tracks if t.in_view and t.die.real >= 0.5 and (t in doubted or t.past is Past.UNKNOWN)]
+    unknown = [t for t in tracks if t.in_view and t.die.probable and (t in doubted or t.past is Past.UNKNOWN)]
     return vouched + [track for track in new if track not in doubted], unknown

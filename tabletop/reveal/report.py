@@ -28,7 +28,7 @@ def numbered(dice: Iterable[Die]) -> tuple[Reading, ...]:
 
 
 @dataclass(frozen=True)
-class Cue:
+class RoundContext:
     """What the watcher must know of the game."""
 
     roll: tuple[int, int]
@@ -50,7 +50,7 @@ class Cue:
 class Report:
     """What the watcher saw. With no call open it holds no dice, so that nothing hidden can leak."""
 
-    cue: Cue
+    context: RoundContext
     readings: tuple[Reading, ...] = ()
     waited: bool = False
     """Nothing has changed for a while, so it is time to rule on what there is, or to ask."""

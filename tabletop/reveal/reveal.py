@@ -16,7 +16,7 @@ _ABANDONED_S = 120.0
 
 
 def solid(tracks: list[Track]) -> list[Track]:
-    return [track for track in tracks if track.die.real >= 0.5]
+    return [track for track in tracks if track.die.probable]
 
 
 def in_view(tracks: list[Track]) -> int:
@@ -24,7 +24,7 @@ def in_view(tracks: list[Track]) -> int:
 
 
 @dataclass
-class Showing:
+class Reveal:
     opened: float
     changed: float
     """When the live dice last changed, or the call came."""

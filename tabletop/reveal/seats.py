@@ -53,7 +53,7 @@ class Seats:
 
     def learn(self, dice: Sequence[Die], hands: Hands) -> None:
         """From the dice of one reveal, if they are all there."""
-        dice = [die for die in dice if die.real >= 0.5]
+        dice = [die for die in dice if die.probable]
         if len(dice) != sum(held for _, held in hands) or any(die.real < _PLAINLY_A_DIE for die in dice):
             return
         by_place = _groups(dice, len(hands), edges_apart, 2.5)

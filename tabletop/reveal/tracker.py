@@ -67,7 +67,7 @@ class Tracker:
                 track = self._sighted(die, picture, now, motion.changed_at(die.x, die.y, die.size))
                 if track.die.real > 0.1 and track.die.confidence < 0.999 and len(track.looks) < _LOOKS_AT_A_DOUBT:
                     motion.read_again(die.x, die.y, die.size)
-        self.tracks = [track for track in self.tracks if track.in_view or track.die.real >= 0.5][-_MOST_TRACKS:]
+        self.tracks = [track for track in self.tracks if track.in_view or track.die.probable][-_MOST_TRACKS:]
         if seen:
             self._measure()
 

@@ -7,8 +7,8 @@ import math
 from tabletop.arrays import Picture
 from tabletop.reveal.layout import Drift, Layout
 from tabletop.reveal.live import moved_discards, sort_out
-from tabletop.reveal.report import Cue, Reading, Report
-from tabletop.reveal.reveal import SCOOPED_S, Showing, in_view, solid
+from tabletop.reveal.report import Reading, Report, RoundContext
+from tabletop.reveal.reveal import SCOOPED_S, Reveal, in_view, solid
 from tabletop.reveal.seats import Seats
 from tabletop.reveal.tracker import DiceReader, Tracker
 from tabletop.reveal.tracks import Past, Track
@@ -31,8 +31,8 @@ class Watcher:
         self._layout = layout or Layout()
         self._tracker = Tracker(reader, self._layout.die_px, self._layout.emblem)
         self._seats = Seats()
-        self._cue: Cue | None = None
-        self._reveal: Showing | None = None
+        self._context: RoundContext | None = None
+        self._reveal: Reveal | None = None
         self._last_roll: tuple[int, int] | None = None
         self._aftermath: list[Track] = []
         """The dice that the last reveal left lying, until they are scooped."""
@@ -51,71 +51,71 @@ class Watcher:
         wanted = {reading.id for reading in report.readings}
         return {track.id: track.crop for track in tracks if track.id in wanted}
 
-    def look(self, picture: Picture, now: float, cue: Cue) -> Report:
-        just_called = cue.called and self._cue is not None and not self._cue.called
-        self._follow(cue, now)
+    def look(self, picture: Picture, now: float, context: RoundContext) -> Report:
+        just_called = context.called and self._context is not None and not self._context.called
+        self._follow(context, now)
         if now - self._looked >= FRAME_GAP_S - 1e-3:
             if now - self._looked > _BLIND_S:
-                self._was_blind(cue, now)
+                self._was_blind(context, now)
             if now - self._drift_checked > _DRIFT_CHECK_S:
                 self.drift, self._drift_checked = self._layout.drift(picture, self.drift), now
             self._looked, self._shape = now, picture.shape
             self._tracker.look(picture, now)
         if just_called:
-            self._call_logged(cue, now)
+            self._call_logged(context, now)
         self._tidy(now)
-        return self._report(cue, now)
+        return self._report(context, now)
 
-    def _was_blind(self, cue: Cue, now: float) -> None:
+    def _was_blind(self, context: RoundContext, now: float) -> None:
         """The table may have counted by eye and shaken again, so an open call is not settled by what comes up next."""
         self._tracker.interrupt(now)
-        self._reveal = (self._reveal or Showing(now, now, now)) if cue.called else None
+        self._reveal = (self._reveal or Reveal(now, now, now)) if context.called else None
         if self._reveal:
             self._reveal.closed = now
 
-    def _sorted_out(self, cue: Cue, opened: float) -> tuple[list[Track], list[Track]]:
+    def _sorted_out(self, context: RoundContext, opened: float) -> tuple[list[Track], list[Track]]:
         def admitted(tracks: list[Track]) -> list[Track]:
             return [track for track in tracks if self._layout.admits(track.die, self._shape, self.drift)]
 
-        live, unknown = sort_out(self._tracker.tracks, opened, any(dice == 1 for _, dice in cue.hands))
+        live, unknown = sort_out(self._tracker.tracks, opened, any(dice == 1 for _, dice in context.hands))
         return admitted(live), admitted(unknown)
 
-    def _follow(self, cue: Cue, now: float) -> None:
+    def _follow(self, context: RoundContext, now: float) -> None:
         """Take in what has happened in the game since the last frame."""
-        before, self._cue = self._cue, cue
+        before, self._context = self._context, context
         if before is None:
             return
-        if cue.roll != before.roll:
-            self._change_roll(before, cue, now)
+        if context.roll != before.roll:
+            self._change_roll(before, context, now)
             return
-        if cue.bids > before.bids and not cue.called:
+        if context.bids > before.bids and not context.called:
             self._bid_logged(now)
         reveal = self._reveal
-        if reveal and before.called and not cue.called and not solid(reveal.fullest):
+        if reveal and before.called and not context.called and not solid(reveal.fullest):
             self._reveal = None  # the call was taken back before any cup came up
-        if cue.resumed != before.resumed and reveal and reveal.closed is not None:
+        if context.resumed != before.resumed and reveal and reveal.closed is not None:
             self._tracker.forget(0, now, *_OF_A_ROLL)
-            self._reveal = Showing(reveal.opened, now, now)
-        if cue.vouched != before.vouched:
-            for track in self._sorted_out(cue, reveal.opened if reveal else now)[1]:
+            self._reveal = Reveal(reveal.opened, now, now)
+        if context.vouched != before.vouched:
+            for track in self._sorted_out(context, reveal.opened if reveal else now)[1]:
                 track.past = Past.VOUCHED
 
-    def _call_logged(self, cue: Cue, now: float) -> None:
+    def _call_logged(self, context: RoundContext, now: float) -> None:
         """Dice that are hidden again count only if everybody showed. Otherwise it may have been a peek."""
         reveal = self._reveal = None if self._reveal and self._reveal.was_a_mishap(now) else self._reveal
-        if reveal is None or len(solid(reveal.fullest)) < cue.in_play:
+        if reveal is None or len(solid(reveal.fullest)) < context.in_play:
             self._tracker.forget(0, now, *_OF_A_ROLL)
-            self._reveal = reveal and Showing(reveal.opened, now, now, reveal.closed)
+            self._reveal = reveal and Reveal(reveal.opened, now, now, reveal.closed)
         else:
             reveal.changed = now
 
-    def _change_roll(self, before: Cue, cue: Cue, now: float) -> None:
+    def _change_roll(self, before: RoundContext, context: RoundContext, now: float) -> None:
         shown = solid(self._reveal.fullest) if self._reveal else []
         self._seats.learn([track.die for track in shown], before.hands)
-        new_game = cue.roll[0] != before.roll[0]
+        new_game = context.roll[0] != before.roll[0]
         if new_game:
             self._seats = Seats()  # the colours may have been swapped
-        undone = cue.roll == self._last_roll and cue.roll < before.roll
+        undone = context.roll == self._last_roll and context.roll < before.roll
         doubted = self._sorted_out(before, self._reveal.opened)[1] if self._reveal else []
         for track in self._tracker.tracks:
             if track.past is Past.SPENT:
@@ -158,28 +158,30 @@ class Watcher:
         else:
             self._tracker.forget(_PEEK_S, now, Past.SPENT)
 
-    def _report(self, cue: Cue, now: float) -> Report:
+    def _report(self, context: RoundContext, now: float) -> Report:
         reveal = self._reveal
-        live, unknown = self._sorted_out(cue, reveal.opened if reveal else now)
-        most_in_the_open = in_view(live) > max(cue.in_play / 2, *(dice for _, dice in cue.hands))
-        if reveal and reveal.bid_since_closing and most_in_the_open and not cue.called:
+        live, unknown = self._sorted_out(context, reveal.opened if reveal else now)
+        most_in_the_open = in_view(live) > max(context.in_play / 2, *(dice for _, dice in context.hands))
+        if reveal and reveal.bid_since_closing and most_in_the_open and not context.called:
             reveal = None  # what closed was a mishap, and the bidding went on
         if reveal is None:
-            if not cue.called and not most_in_the_open:
-                return Report(cue)
-            reveal = self._reveal = Showing(now, now, now)
+            if not context.called and not most_in_the_open:
+                return Report(context)
+            reveal = self._reveal = Reveal(now, now, now)
         handled = any(track.past is Past.NEW and self._tracker.handled(track) for track in self._tracker.tracks)
-        reveal.advance(live, cue.in_play, handled, now)
-        if not cue.called:
-            if reveal.closed is not None and not cue.bids:
+        reveal.advance(live, context.in_play, handled, now)
+        if not context.called:
+            if reveal.closed is not None and not context.bids:
                 self._reveal = None  # dice spilt before the opening bid
-            return Report(cue, uncalled=reveal.closed is None and most_in_the_open)
-        unvouched = len(unknown) if len(solid(live)) + len(unknown) == cue.in_play else 0
+            return Report(context, uncalled=reveal.closed is None and most_in_the_open)
+        unvouched = len(unknown) if len(solid(live)) + len(unknown) == context.in_play else 0
         if reveal.closed is not None:
-            return Report(cue, self._readings(reveal.fullest, cue), True, True, 0 if reveal.fullest else unvouched)
+            return Report(
+                context, self._readings(reveal.fullest, context), True, True, 0 if reveal.fullest else unvouched
+            )
         waited = reveal.waited(now, expecting=not (solid(live) or unvouched))
-        return Report(cue, self._readings(reveal.surplus or live, cue), waited, unvouched=unvouched)
+        return Report(context, self._readings(reveal.surplus or live, context), waited, unvouched=unvouched)
 
-    def _readings(self, tracks: list[Track], cue: Cue) -> tuple[Reading, ...]:
+    def _readings(self, tracks: list[Track], context: RoundContext) -> tuple[Reading, ...]:
         dice = [track.die for track in tracks]  # the reader saw them a few at a time
-        return self._seats.assign([Reading(t.id, with_emblem_checked(t.die, dice)) for t in tracks], cue.hands)
+        return self._seats.assign([Reading(t.id, with_emblem_checked(t.die, dice)) for t in tracks], context.hands)

@@ -4,7 +4,7 @@ from tabletop.rules.bidding import catch_up, least_bid, legal_bids, place_bid, u
 from tabletop.rules.calls import Verdict, count_faces, make_call, open_call, settle
 from tabletop.rules.game import FACES, FULL_HAND, MOST_PLAYERS, Bid, Call, CallKind, Game, Player, Said
 from tabletop.rules.house import PRESETS, SWITCHES, Rules, preset
-from tabletop.rules.notes import Note, RefusedError, note
+from tabletop.rules.notes import Note, RefusedError, TabletopError, note
 from tabletop.rules.seating import change_rules, join, leave, new_game, rename, reroll, reseat, set_hand
 
 __all__ = [
@@ -22,6 +22,7 @@ __all__ = [
     "RefusedError",
     "Rules",
     "Said",
+    "TabletopError",
     "Verdict",
     "catch_up",
     "change_rules",

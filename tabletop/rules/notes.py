@@ -15,7 +15,11 @@ def note(key: str, **details: object) -> Note:
     return Note(key, tuple(details.items()))
 
 
-class RefusedError(ValueError):
+class TabletopError(Exception):
+    """The root of every error that Tabletop raises on purpose."""
+
+
+class RefusedError(TabletopError, ValueError):
     """The rules do not allow this, and `why` says why."""
 
     def __init__(self, key: str, **details: object) -> None:

@@ -16,7 +16,7 @@ ANOTHER_DAY_S = 6 * 3600
 """Hours and not dates, so that a game may run past midnight."""
 
 
-class Shelf:
+class CurrentGame:
     def __init__(self, journal: Journal, calendar: Callable[[], float]) -> None:
         self._journal, self._calendar = journal, calendar
         archive = journal.archive

@@ -15,10 +15,10 @@ from tabletop.referee.commands import Command
 from tabletop.referee.count import Question
 from tabletop.referee.events import Event, Step
 from tabletop.referee.referee import Referee
-from tabletop.reveal.report import Cue, Report
+from tabletop.reveal.report import Report, RoundContext
 from tabletop.rules import Note, RefusedError, note
-from tabletop.session.current_game import Shelf
-from tabletop.session.reveal_pictures import Exhibit, Exhibits
+from tabletop.session.current_game import CurrentGame
+from tabletop.session.reveal_pictures import RevealPictures, RevealPictureStore
 from tabletop.session.snapshot import LiveView, Snapshot
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal
@@ -27,7 +27,7 @@ LIVE_VIEW_ASKED_S, LIVE_VIEW_OPEN_S = 30, 300
 Listener = Callable[[Snapshot], None]
 
 
-class Desk:
+class GameSession:
     """Safe to use from any thread. A refused request raises RefusedError and changes nothing."""
 
     def __init__(
@@ -39,16 +39,16 @@ class Desk:
     ) -> None:
         self.archive, self.evidence, self._clock = journal.archive, evidence, clock
         self._lock = threading.RLock()
-        self._shelf = Shelf(journal, calendar)
-        self._referee = Referee(self._shelf.opening_log, self._name_evidence)
+        self._current_game = CurrentGame(journal, calendar)
+        self._referee = Referee(self._current_game.opening_log, self._name_evidence)
         self._listeners: list[Listener] = []
         self._notices: dict[str, Note] = {}
         self._holders: set[str] = set()
         self._blind = False
         self._live_view: tuple[LiveView, float] = ("closed", 0)
-        self._exhibits = Exhibits(evidence)
+        self._picture_store = RevealPictureStore(evidence)
         self.snapshot = Snapshot(self._referee.view())
-        self.cue: Cue | None = None
+        self.context: RoundContext | None = None
         self._publish()
 
     @property
@@ -63,7 +63,7 @@ class Desk:
     def subscribe(self, listener: Listener) -> Callable[[], None]:
         """Call `listener` now and at every change, until the function returned is called.
 
-        It runs under the desk's lock, so it must only hand the snapshot to its own thread.
+        It runs under the session's lock, so it must only hand the snapshot to its own thread.
         """
         with self._lock:
             self._listeners.append(listener)
@@ -75,33 +75,33 @@ class Desk:
 
         return unsubscribe
 
-    def do(self, command: Command, revision: int | None = None, exhibit: Exhibit | None = None) -> None:
+    def do(self, command: Command, revision: int | None = None, pictures: RevealPictures | None = None) -> None:
         """On return the command is on disk, unless a notice says otherwise. `revision` is the view it was made on."""
         with self._lock:
             before, log = self.snapshot.view, self._referee.log
             if revision is not None and revision != before.revision:
                 raise RefusedError("stale")
-            if isinstance(command, commands.Undo) and len(log.steps) == 1 and self._shelf.can_go_back:
-                self._referee.resume(self._shelf.go_back())
+            if isinstance(command, commands.Undo) and len(log.steps) == 1 and self._current_game.can_go_back:
+                self._referee.resume(self._current_game.go_back())
                 events = []
             else:
-                if exhibit and before.game and before.game.call:
-                    self._exhibits.put(before.game.roll, exhibit)
+                if pictures and before.game and before.game.call:
+                    self._picture_store.put(before.game.roll, pictures)
                 events = self._referee.do(command)
             if isinstance(command, moves.Start):
-                self._shelf.begin(log)
-                self._exhibits.clear()
+                self._current_game.begin(log)
+                self._picture_store.clear()
             if isinstance(command, commands.CorrectDie | commands.AddDie):
                 game, dice = (before.ruling.before, before.ruling.dice) if before.ruling else (log.game, before.dice)
-                self._exhibits.keep_correction(game.roll, command, dice)
-            self._shelf.resume()
+                self._picture_store.keep_correction(game.roll, command, dice)
+            self._current_game.resume()
             self._live_view = ("closed", 0)
             self._commit(events)
 
     def see(self, report: Report, frame: Picture, crops: Mapping[int, Picture]) -> None:
         with self._lock:
-            if report.cue == self.cue and report.readings and self._referee.watching:
-                self._exhibits.watched(self._referee.log.game.roll, frame, crops, report.closed)
+            if report.context == self.context and report.readings and self._referee.watching:
+                self._picture_store.watched(self._referee.log.game.roll, frame, crops, report.closed)
             self._commit(self._referee.see(report))
 
     def hold(self, holder: str, held: bool) -> None:
@@ -113,12 +113,12 @@ class Desk:
     def resume(self) -> None:
         """The answer "resume" to "resume or new?"."""
         with self._lock:
-            self._shelf.resume()
+            self._current_game.resume()
             self._set_live_view("closed")
 
     def prefer(self, **changes: Any) -> None:
         with self._lock:
-            self._shelf.prefer(replace(self._shelf.preferences, **changes))
+            self._current_game.prefer(replace(self._current_game.preferences, **changes))
             self._publish()
 
     def notify(self, topic: str, notice: Note | None) -> None:
@@ -163,13 +163,13 @@ class Desk:
         with self._lock:
             if self._clock() > self._live_view[1]:
                 self._live_view = ("closed", 0)
-            self._shelf.retry()
+            self._current_game.retry()
             self._publish()
 
     def close(self) -> None:
         with self._lock:
-            self._shelf.close()
-            self._exhibits.clear()
+            self._current_game.close()
+            self._picture_store.clear()
         self.evidence.close()
 
     def _set_live_view(self, state: LiveView) -> None:
@@ -177,36 +177,36 @@ class Desk:
         self._publish()
 
     def _name_evidence(self) -> str | None:
-        return uuid.uuid4().hex if self._exhibits.get(self._referee.log.game.roll) else None
+        return uuid.uuid4().hex if self._picture_store.get(self._referee.log.game.roll) else None
 
     def _commit(self, events: list[Event]) -> None:
         for step in events:
             if isinstance(step, Step) and isinstance(step.move, moves.Counted) and step.evidence:
-                self._exhibits.keep_verdict(step.game.roll - 1, step.evidence, step.move)
+                self._picture_store.keep_verdict(step.game.roll - 1, step.evidence, step.move)
         if events:
-            self._shelf.append(events)
+            self._current_game.append(events)
             if not (log := self._referee.log).game.call and not log.kept:
-                self._exhibits.put(log.game.roll, None)
+                self._picture_store.put(log.game.roll, None)
         self._publish()
 
     def _publish(self, **changes: Any) -> None:
         view, live_view = self._referee.view(), self._live_view[0]
-        notices = [*self._shelf.notices, *self._notices.values()]
+        notices = [*self._current_game.notices, *self._notices.values()]
         if self._blind and view.game and view.game.call and not (view.dice and view.question):
             view = replace(view, question=Question(note("give-the-count")), offers_ok=False)
-        exhibit = self._exhibits.get(view.game.roll) if view.game and view.dice else None
-        self.cue = self._referee.cue
+        pictures = self._picture_store.get(view.game.roll) if view.game and view.dice else None
+        self.context = self._referee.context
         snapshot = replace(
             self.snapshot,
             view=view,
-            game_id=self._shelf.game_id,
-            preferences=self._shelf.preferences,
+            game_id=self._current_game.game_id,
+            preferences=self._current_game.preferences,
             notices=tuple(notices if live_view == "closed" else [note(f"live-view-{live_view}"), *notices]),
             live_view=live_view,
-            from_another_day=self._shelf.from_another_day,
-            can_undo=len(self._referee.log.steps) > 1 or self._shelf.can_go_back,
-            picture_size=(exhibit.frame.shape[1], exhibit.frame.shape[0]) if exhibit else None,
-            crops={r.id: exhibit.crops[r.id] for r in view.dice if r.id in exhibit.crops} if exhibit else {},
+            from_another_day=self._current_game.from_another_day,
+            can_undo=len(self._referee.log.steps) > 1 or self._current_game.can_go_back,
+            picture_size=(pictures.frame.shape[1], pictures.frame.shape[0]) if pictures else None,
+            crops={r.id: pictures.crops[r.id] for r in view.dice if r.id in pictures.crops} if pictures else {},
             **changes,
         )
         if snapshot != self.snapshot:

@@ -21,7 +21,7 @@ _MOST_MISSED = 30
 
 
 @dataclass(frozen=True)
-class Exhibit:
+class RevealPictures:
     frame: Picture
     """From when the last die came into view."""
     crops: Mapping[int, Picture]
@@ -41,43 +41,45 @@ class Exhibit:
         return picture
 
 
-class Exhibits:
+class RevealPictureStore:
     """Those of this roll and the last, by roll: a verdict can be corrected, or undone and judged again."""
 
     def __init__(self, evidence: Evidence) -> None:
         self._evidence = evidence
-        self._by_roll: dict[int, Exhibit] = {}
+        self._by_roll: dict[int, RevealPictures] = {}
         self._last_kept: str | None = None
         self._missed: list[tuple[int, Picture, int]] = []
         """The roll, crop and face of each die that players added. The crop waits, since it might show under a cup."""
 
-    def get(self, roll: int) -> Exhibit | None:
+    def get(self, roll: int) -> RevealPictures | None:
         return self._by_roll.get(roll)
 
-    def put(self, roll: int, exhibit: Exhibit | None) -> None:
+    def put(self, roll: int, pictures: RevealPictures | None) -> None:
         self._by_roll = {old: kept for old, kept in self._by_roll.items() if old == roll - 1}
-        if exhibit:
-            self._by_roll[roll] = exhibit
+        if pictures:
+            self._by_roll[roll] = pictures
 
     def watched(self, roll: int, frame: Picture, crops: Mapping[int, Picture], closed: bool) -> None:
         old = self.get(roll)
         nothing_new = old and (closed or crops.keys() <= old.crops.keys())
-        self.put(roll, replace(old, crops=crops) if old and nothing_new else Exhibit(frame, crops, too_late=closed))
+        self.put(
+            roll, replace(old, crops=crops) if old and nothing_new else RevealPictures(frame, crops, too_late=closed)
+        )
 
     def keep_verdict(self, roll: int, name: str, counted: Counted) -> None:
-        if (exhibit := self.get(roll)) and name != self._last_kept:
+        if (pictures := self.get(roll)) and name != self._last_kept:
             self._last_kept = name
-            self._evidence.keep(name, partial(exhibit.of_verdict, counted.dice, counted.unseen))
+            self._evidence.keep(name, partial(pictures.of_verdict, counted.dice, counted.unseen))
             self._keep_missed(before=roll)
 
     def keep_correction(self, roll: int, command: CorrectDie | AddDie, dice: Sequence[Reading]) -> None:
-        if not (exhibit := self.get(roll)):
+        if not (pictures := self.get(roll)):
             return
-        if isinstance(command, CorrectDie) and command.id in exhibit.crops:
+        if isinstance(command, CorrectDie) and command.id in pictures.crops:
             read = next((reading.die for reading in dice if reading.id == command.id), None)
-            self._evidence.keep_correction(uuid.uuid4().hex, exhibit.crops[command.id], read, command.face)
-        elif isinstance(command, AddDie) and command.x >= 0 and dice and not exhibit.too_late:
-            crop = crop_around(exhibit.frame, command.x, command.y, dice[0].die.size)
+            self._evidence.keep_correction(uuid.uuid4().hex, pictures.crops[command.id], read, command.face)
+        elif isinstance(command, AddDie) and command.x >= 0 and dice and not pictures.too_late:
+            crop = crop_around(pictures.frame, command.x, command.y, dice[0].die.size)
             self._missed = [*self._missed[-_MOST_MISSED:], (roll, crop, command.face)]
 
     def _keep_missed(self, before: float) -> None:

@@ -9,14 +9,14 @@ from tabletop.reveal.layout import Zone
 from tabletop.rules import Note
 
 
-class Eyes(Protocol):
+class VisionInterface(Protocol):
     """Each call blocks, for seconds on a Pi, and may raise RefusedError."""
 
     def judge_photo(self, picture: Picture, revision: int) -> None:
         """Settle the open call on a player's photograph, or ask about it."""
 
     def live_picture(self) -> Picture:
-        """What the camera sees. Refused unless the desk's live view is open."""
+        """What the camera sees. Refused unless the session's live view is open."""
 
     def calibrate(self, emblem: int, discard_zone: Zone | None) -> tuple[bool, list[Note]]:
         """Calibrate on a die at every seat: whether it was saved, and the advice. Needs the live view open."""

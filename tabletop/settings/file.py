@@ -12,6 +12,7 @@ from types import MappingProxyType
 from typing import Any, Literal, get_args
 
 from tabletop.assets import asset
+from tabletop.rules import TabletopError
 from tabletop.storage.textfile import TextFileError, read_text
 
 MOST_KB = 16
@@ -30,7 +31,7 @@ Controller = Literal["ssd1306", "sh1106", "ssd1309", "none"]
 Engine = Literal["auto", "espeak", "piper", "off"]
 
 
-class SettingsError(ValueError):
+class SettingsError(TabletopError, ValueError):
     """The settings cannot be used. The message names the file, the key and what would do."""
 
 

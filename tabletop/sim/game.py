@@ -1,4 +1,4 @@
-"""The simulated table of `--camera sim`: it follows the desk's game, and is seen only through its pictures."""
+"""The simulated table of `--camera sim`: it follows the session's game, and is seen only through its pictures."""
 
 from __future__ import annotations
 
@@ -13,10 +13,10 @@ from tabletop.bots import opponents
 from tabletop.camera.base import Tuning
 from tabletop.referee import moves
 from tabletop.rules import FULL_HAND, Game, RefusedError
-from tabletop.session import Desk, Snapshot
+from tabletop.session import GameSession, Snapshot
 from tabletop.sim.stage import Stage
 from tabletop.sim.still import OPTICS, die_at_every_seat
-from tabletop.sim.table import Table
+from tabletop.sim.table import DrawnTable
 
 NAMES = ("Ana", "Ben", "Cy", "Dee")
 LOOKING_S = 5.0
@@ -24,8 +24,8 @@ LOOKING_S = 5.0
 _Roll = tuple[str | None, int, tuple[int, ...]]
 
 
-def _usual_table(seats: int) -> Table:
-    return Table(seats, seed=1)
+def _usual_table(seats: int) -> DrawnTable:
+    return DrawnTable(seats, seed=1)
 
 
 class SimulatedTable:
@@ -36,14 +36,14 @@ class SimulatedTable:
 
     def __init__(
         self,
-        desk: Desk,
+        session: GameSession,
         opponents: bool,
         seed: int | None = None,
         clock: Callable[[], float] = time.monotonic,
-        lay_table: Callable[[int], Table] = _usual_table,
+        lay_table: Callable[[int], DrawnTable] = _usual_table,
         thinking_s: float = 2.2,
     ) -> None:
-        self._desk, self._opponents, self._rng = desk, opponents, random.Random(seed)
+        self._session, self._opponents, self._rng = session, opponents, random.Random(seed)
         self._clock, self._began = clock, clock()
         self._lay_table, self._thinking_s = lay_table, thinking_s
         self._lock = threading.Lock()
@@ -57,8 +57,8 @@ class SimulatedTable:
         self._busy_until = 0.0
         self._revision, self._revised = -1, 0.0
         self._own: tuple[str, tuple[int, ...]] | None = None
-        if opponents and desk.snapshot.view.game is None:
-            desk.do(moves.Start(NAMES))
+        if opponents and session.snapshot.view.game is None:
+            session.do(moves.Start(NAMES))
 
     def human_hand(self) -> tuple[str, tuple[int, ...]] | None:
         return self._own
@@ -72,7 +72,7 @@ class SimulatedTable:
         with self._lock:
             now, stage = self._clock() - self._began, self._stage or self._set_up(len(NAMES))
             stage.forget(now)
-            if self._desk.snapshot.live_view == "open":
+            if self._session.snapshot.live_view == "open":
                 return die_at_every_seat(stage.table)
             return stage.picture(now)
 
@@ -85,7 +85,7 @@ class SimulatedTable:
     def advance(self) -> None:
         """Let the players catch up with the game."""
         with self._lock:
-            snapshot, now = self._desk.snapshot, self._clock() - self._began
+            snapshot, now = self._session.snapshot, self._clock() - self._began
             if (game := snapshot.view.game) is None:
                 return
             self._follow(snapshot, game, now)
@@ -98,14 +98,14 @@ class SimulatedTable:
                     changed()
             if snapshot.view.revision != self._revision or not ready:
                 self._revision, self._revised = snapshot.view.revision, now
-            waiting = snapshot.from_another_day or snapshot.live_view != "closed" or self._desk.held or game.call
+            waiting = snapshot.from_another_day or snapshot.live_view != "closed" or self._session.held or game.call
             if self._opponents and not waiting and now - self._revised > self._thinking_s:
                 self._play(game)
 
     def _play(self, game: Game) -> None:
         if game.turn and (seat := game.players.index(game.player(game.turn))):
             with contextlib.suppress(RefusedError):  # somebody pressed a button first
-                self._desk.do(opponents.choose(game, game.turn, self._hands[seat], self._rng), self._revision)
+                self._session.do(opponents.choose(game, game.turn, self._hands[seat], self._rng), self._revision)
 
     def _set_up(self, seats: int) -> Stage:
         self._stage, self._lifted = Stage(self._lay_table(seats), self._rng.getrandbits(32)), False

@@ -10,7 +10,7 @@ import numpy as np
 
 from tabletop.arrays import Array, Picture
 from tabletop.sim.paint import turn
-from tabletop.sim.table import DieLook, Look, Placed, PropLook, Table
+from tabletop.sim.table import DieLook, DrawnTable, Look, Placed, PropLook
 
 _REACH_S, _LIFT_S = 0.35, 0.35
 _DICE, _STACKED, _CUPS, _HANDS = range(4)
@@ -44,7 +44,7 @@ class Actor:
 class Stage:
     """Times start at zero."""
 
-    def __init__(self, table: Table, seed: int = 0) -> None:
+    def __init__(self, table: DrawnTable, seed: int = 0) -> None:
         self.table, self._rng = table, np.random.default_rng(seed)
         self.cups = [Actor(PropLook("cup", seat), _CUPS, [(0, at)]) for seat, at in enumerate(table.seats)]
         self.hands: list[list[Actor]] = [[] for _ in table.seats]

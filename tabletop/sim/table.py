@@ -53,7 +53,7 @@ Placed = tuple[Look, Array]
 """A thing and its middle, in pixels."""
 
 
-class Table:
+class DrawnTable:
     """Seats run clockwise, as play does. With `alike`, everybody has the same white dice and no emblem."""
 
     def __init__(
@@ -168,6 +168,6 @@ def _perudo_set(rng: Rng, alike: bool) -> list[Style]:
 
 def photograph(hands: Sequence[Sequence[int]], seed: int = 0) -> Picture:
     """A table with every cup lifted, and dice of about 36 px. `hands` are the faces at each seat."""
-    table, rng = Table(len(hands), seed), np.random.default_rng(seed)
+    table, rng = DrawnTable(len(hands), seed), np.random.default_rng(seed)
     things: list[Placed] = [die for seat, faces in enumerate(hands) for die in table.scatter(rng, seat, faces)]
     return table.draw([*things, *((PropLook("cup", seat), table.beside(seat)) for seat in range(len(hands)))])

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+from tabletop.rules import TabletopError
 from tabletop.storage.archive import Archive
 from tabletop.storage.database import DamagedError, JournalError, beside, make_file, reading, size_of
 
@@ -22,7 +23,7 @@ SELECT 1 FROM games WHERE events != (SELECT count(*) FROM events WHERE game = ga
 """
 
 
-class _CancelledError(Exception):
+class _CancelledError(TabletopError):
     pass
 
 

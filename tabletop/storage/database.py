@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from tabletop.rules import Note, note
+from tabletop.rules import Note, TabletopError, note
 
 VERSION = 1
 _SCHEMA = f"""
@@ -58,7 +58,7 @@ _SYSTEM_CAUSES: dict[int | None, str] = {
 }
 
 
-class JournalError(Exception):
+class JournalError(TabletopError):
     """The stored games cannot be used. The message names the cause and the next step."""
 
 

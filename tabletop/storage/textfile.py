@@ -5,6 +5,8 @@ from __future__ import annotations
 import codecs
 from pathlib import Path
 
+from tabletop.rules import TabletopError
+
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -14,7 +16,7 @@ _MARKS = (
 )
 
 
-class TextFileError(ValueError):
+class TextFileError(TabletopError, ValueError):
     """A file cannot be read as text. The message is one sentence that names the cause."""
 
 

@@ -12,10 +12,11 @@ from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
 
+from tabletop.rules import TabletopError
 from tabletop.storage.places import Places
 
 
-class LendingError(Exception):
+class LendingError(TabletopError):
     """The hardware cannot be had. The message names the cause and the next step."""
 
 

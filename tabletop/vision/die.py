@@ -29,6 +29,11 @@ class Die:
         return self.chances.index(max(self.chances)) + 1
 
     @property
+    def probable(self) -> bool:
+        """Whether this is more likely a die than not."""
+        return self.real >= 0.5
+
+    @property
     def confidence(self) -> float:
         return self.real * max(self.chances)
 

@@ -12,6 +12,7 @@ import pi_heif
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from tabletop.arrays import Picture
+from tabletop.rules import TabletopError
 
 MOST_MEGAPIXELS = 100
 SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".bmp", ".tif", ".tiff")
@@ -20,7 +21,7 @@ _FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "BMP", "TIFF")
 pi_heif.register_heif_opener()
 
 
-class PictureError(ValueError):
+class PictureError(TabletopError, ValueError):
     """A file is not a picture that can be read. The message is one sentence that names the cause."""
 
 

@@ -64,7 +64,7 @@ class Reader:
 
     def read(self, picture: Picture, die_px: float | None = None, emblem: int = 1) -> list[Die]:
         """The dice in a picture. `die_px` is their rough edge, and `emblem` the face that an emblem stands for."""
-        return [die for die in self.candidates(picture, die_px, emblem) if die.real >= 0.5]
+        return [die for die in self.candidates(picture, die_px, emblem) if die.probable]
 
     def candidates(self, picture: Picture, die_px: float | None = None, emblem: int = 1) -> list[Die]:
         """As `read`, with the things that are probably not dice left in: a verdict must weigh those too."""

@@ -11,13 +11,14 @@ import unicodedata
 from contextlib import suppress
 from pathlib import Path
 
+from tabletop.rules import TabletopError
 from tabletop.text import Language
 
 RENDER_S = 30
 """Long enough for a small Pi to load a Piper voice."""
 
 
-class SpeechError(Exception):
+class SpeechError(TabletopError):
     """Nothing could be said. The message names the cause and the next step."""
 
 

@@ -1,4 +1,4 @@
-"""The voice's thread, which follows the desk and never holds it up."""
+"""The voice's thread, which follows the session and never holds it up."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 
 from tabletop.rules import Bid, Note, note
-from tabletop.session import Desk, Snapshot
+from tabletop.session import GameSession, Snapshot
 from tabletop.settings.file import SoundSettings
 from tabletop.text import Language, say
 from tabletop.voice.engines import SpeechError
@@ -32,8 +32,8 @@ def spoken(notes: Sequence[Note], language: Language) -> str:
 class Voice:
     """Made by `speak`."""
 
-    def __init__(self, desk: Desk, sound: SoundSettings) -> None:
-        self._desk, self._off = desk, sound.engine == "off"
+    def __init__(self, session: GameSession, sound: SoundSettings) -> None:
+        self._session, self._off = session, sound.engine == "off"
         self._script, self._speaker = Script(), Speaker(sound)
         self._news: queue.SimpleQueue[Snapshot | tuple[Note, ...] | None] = queue.SimpleQueue()
         self._stopping = False
@@ -51,7 +51,7 @@ class Voice:
         if self._off:
             yield self
             return
-        unsubscribe = self._desk.subscribe(self._news.put)
+        unsubscribe = self._session.subscribe(self._news.put)
         thread = threading.Thread(target=self._run, name="voice", daemon=True)
         thread.start()
         try:
@@ -111,14 +111,14 @@ class Voice:
             if self._expected and not self._stopping:
                 if self._retry_at is None:
                     _log.warning("No voice. %s", error)
-                    self._desk.notify("voice", VOICE_LOST)
+                    self._session.notify("voice", VOICE_LOST)
                 self._retry_at = time.monotonic() + RETRY_S
         else:
             if not cut:  # a line that was cut off proves nothing of the speaker
                 self._expected, self._retry_at = True, None
-                self._desk.notify("voice", None)
+                self._session.notify("voice", None)
 
 
-def speak(desk: Desk, sound: SoundSettings) -> AbstractContextManager[Voice]:
-    """Announce the desk's game for as long as the block lasts."""
-    return Voice(desk, sound).running()
+def speak(session: GameSession, sound: SoundSettings) -> AbstractContextManager[Voice]:
+    """Announce the session's game for as long as the block lasts."""
+    return Voice(session, sound).running()

@@ -15,8 +15,8 @@ from tabletop.rules import RefusedError
 from tabletop.session import Mailbox, Snapshot
 from tabletop.text import Language, say
 from tabletop.text.announce import announcements
-from tabletop.web.holds import Leases
-from tabletop.web.interfaces import PanelPicture, Table
+from tabletop.web.holds import Holds
+from tabletop.web.interfaces import PageServices, PanelPicture
 from tabletop.web.state import Json, state_of
 
 MOST_PAGES = 64
@@ -36,21 +36,21 @@ def _panel_state(panel: PanelPicture, language: Language) -> Json:
 
 
 class Feed:
-    def __init__(self, table: Table, leases: Leases) -> None:
-        self._table, self._leases = table, leases
+    def __init__(self, table: PageServices, holds: Holds) -> None:
+        self._table, self._holds = table, holds
         self._run = secrets.token_hex(4)
-        """The desk's revisions start again with the program, so a page's revision names this run too."""
+        """The session's revisions start again with the program, so a page's revision names this run too."""
         self._changes: Mailbox[bool] = Mailbox()
         self._pages: set[Callable[[], object]] = set()
         self._panel: PanelPicture | None = None
         self._following = ExitStack()
-        self._announced = table.desk.snapshot
+        self._announced = table.session.snapshot
         self._said: Json = {"id": None, "lines": []}
         self.text = "null"
 
     def revision(self, named: str) -> int:
-        """The desk's revision that a page names, which must be the present one."""
-        revision = self._table.desk.snapshot.view.revision
+        """The session's revision that a page names, which must be the present one."""
+        revision = self._table.session.snapshot.view.revision
         if named != f"{self._run}.{revision}":
             raise RefusedError("stale")
         return revision
@@ -64,7 +64,7 @@ class Feed:
         thread = threading.Thread(target=self._follow, name="page-feed", daemon=True)
         thread.start()
         with ExitStack() as subscriptions:
-            subscriptions.callback(self._table.desk.subscribe(lambda _: self.changed()))
+            subscriptions.callback(self._table.session.subscribe(lambda _: self.changed()))
             if self._table.simulated:
                 subscriptions.callback(self._table.simulated.subscribe(self.changed))
             try:
@@ -73,7 +73,7 @@ class Feed:
                 self.hang_up()
                 thread.join()
                 self._following.close()
-                self._leases.lapse(everything=True)
+                self._holds.lapse(everything=True)
 
     def hang_up(self) -> None:
         self._changes.close()
@@ -110,15 +110,15 @@ class Feed:
 
     def _follow(self) -> None:
         while not self._changes.closed:
-            self._changes.take(timeout=1)  # leases lapse, and a lent panel returns, without telling anyone
+            self._changes.take(timeout=1)  # holds lapse, and a lent panel returns, without telling anyone
             try:
-                self._leases.lapse()
+                self._holds.lapse()
                 self._refresh()
             except Exception:  # pages would freeze for good if this thread ended
                 _log.exception("The page could not be brought up to date")
 
     def _refresh(self) -> None:
-        table, snapshot = self._table, self._table.desk.snapshot
+        table, snapshot = self._table, self._table.session.snapshot
         if (panel := table.panel()) is not self._panel:
             self._following.close()
             self._panel = panel
@@ -127,7 +127,7 @@ class Feed:
         state = state_of(snapshot) | {
             "revision": f"{self._run}.{snapshot.view.revision}",
             "said": self._announce(snapshot),
-            "held": self._leases.any_held("page-"),
+            "held": self._holds.any_held("page-"),
             "panel": panel and _panel_state(panel, snapshot.preferences.language),
             "simulated": table.simulated and {"human": table.simulated.human_hand()},
             "can_power_off": table.power_off is not None,

@@ -13,10 +13,10 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from tabletop.rules import Note, RefusedError, note
-from tabletop.session import Desk
+from tabletop.session import GameSession
 from tabletop.text import Language, say
 from tabletop.web.address import is_loopback, own_names, parse_address
-from tabletop.web.joining import Door
+from tabletop.web.joining import Joining
 from tabletop.web.refusals import refusal, status_of
 
 COOKIE = "tabletop"
@@ -66,8 +66,8 @@ def _join_page(language: Language, why: Note | None) -> HTMLResponse:
 
 
 class Guards:
-    def __init__(self, app: ASGIApp, desk: Desk, door: Door) -> None:
-        self._app, self._desk, self._door = app, desk, door
+    def __init__(self, app: ASGIApp, session: GameSession, joining: Joining) -> None:
+        self._app, self._session, self._joining = app, session, joining
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -83,13 +83,13 @@ class Guards:
         await (self._turn_away(Request(scope)) or self._app)(scope, receive, send_with_headers)
 
     def _turn_away(self, request: Request) -> Response | None:
-        language, path = self._desk.snapshot.preferences.language, request.scope["path"]
+        language, path = self._session.snapshot.preferences.language, request.scope["path"]
         if not _names_this_machine(request):
             return refusal(note("page-foreign-host"), language)
         if _cross_site(request):
             return refusal(note("page-cross-site"), language)
         code = request.query_params.get("code") if path == "/" else None
-        if is_host(request) or self._door.admits(request.cookies.get(COOKIE, "")):
+        if is_host(request) or self._joining.admits(request.cookies.get(COOKIE, "")):
             return None if code is None else RedirectResponse("/", 303)
         if code is not None:
             return self._join(request, code, language)
@@ -99,7 +99,7 @@ class Guards:
 
     def _join(self, request: Request, code: str, language: Language) -> Response:
         try:
-            earned = self._door.join(request.client.host if request.client else "", code)
+            earned = self._joining.join(request.client.host if request.client else "", code)
         except RefusedError as refused:
             return _join_page(language, refused.why)
         response = RedirectResponse("/", 303)

@@ -14,11 +14,11 @@ from starlette.routing import BaseRoute, Route
 
 from tabletop.history import exports, screens
 from tabletop.history.statistics import standings
-from tabletop.history.summary_cache import Ledger
+from tabletop.history.summary_cache import SummaryCache
 from tabletop.record.export import export_record
 from tabletop.referee.events import Log
 from tabletop.rules import RefusedError, note
-from tabletop.session import Desk
+from tabletop.session import GameSession
 from tabletop.storage.archive import JournalError, StoredGame
 from tabletop.text import say
 
@@ -39,8 +39,8 @@ def _number(text: str) -> int:
 
 
 class _History:
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._ledger = desk, Ledger(desk.archive)
+    def __init__(self, session: GameSession) -> None:
+        self._session, self._summaries = session, SummaryCache(session.archive)
 
     def refusing(self, handler: _Handler) -> _Handler:
         def handle(request: Request) -> Response:
@@ -51,20 +51,20 @@ class _History:
             except JournalError as error:
                 _log.warning("The history cannot be shown: %s", error)
                 why, status = note("history-unreadable"), 503
-            language = self._desk.snapshot.preferences.language
+            language = self._session.snapshot.preferences.language
             return JSONResponse({"refused": why.key, "message": say(why, language)}, status)
 
         return handle
 
     def _log_of(self, stored: StoredGame) -> Log:
         """While the disk fails, the journal may still hold a verdict that the table has taken back."""
-        log, snapshot = self._desk.archive.log(stored.id), self._desk.snapshot
+        log, snapshot = self._session.archive.log(stored.id), self._session.snapshot
         if stored.id != snapshot.game_id or (game := snapshot.view.game) is None:
             return log
         return Log(tuple(takewhile(lambda step: step.game.roll <= game.roll, log.steps)))
 
     def _named_game(self, request: Request) -> tuple[StoredGame, Log]:
-        for stored in self._desk.archive.games():
+        for stored in self._session.archive.games():
             if stored.id == request.path_params["game"] and (log := self._log_of(stored)).steps:
                 return stored, log
         raise RefusedError("history-no-game")
@@ -74,19 +74,21 @@ class _History:
 
     def games(self, request: Request) -> Response:
         page = _number(request.query_params.get("page", ""))
-        return JSONResponse(screens.games_screen(self._ledger.listing(READING_S), page))
+        return JSONResponse(screens.games_screen(self._summaries.listing(READING_S), page))
 
     def players(self, request: Request) -> Response:
-        return JSONResponse(screens.players_screen(self._ledger.listing(READING_S)))
+        return JSONResponse(screens.players_screen(self._summaries.listing(READING_S)))
 
     def game(self, request: Request) -> Response:
-        return JSONResponse(screens.game_screen(*self._named_game(request), self._desk.snapshot.preferences.language))
+        return JSONResponse(
+            screens.game_screen(*self._named_game(request), self._session.snapshot.preferences.language)
+        )
 
     def picture(self, request: Request) -> Response:
         """Found through the verdicts that stand and never by its name, which an undone verdict had too."""
         verdicts, number = self._named_game(request)[1].verdicts, _number(request.path_params["round"])
         name = verdicts[number - 1].evidence if 1 <= number <= len(verdicts) else None
-        if name is None or (picture := self._desk.evidence.picture(name)) is None:
+        if name is None or (picture := self._session.evidence.picture(name)) is None:
             raise RefusedError("history-no-picture")
         return Response(picture, media_type="image/jpeg")
 
@@ -103,7 +105,9 @@ class _History:
                     if (log := self._log_of(stored)).verdicts:
                         yield exports.game_facts(stored, log)
 
-        return self._export_games("perudo-games", request.path_params["kind"], every_game(self._desk.archive.games()))
+        return self._export_games(
+            "perudo-games", request.path_params["kind"], every_game(self._session.archive.games())
+        )
 
     def _export_games(self, stem: str, kind: str, games: Iterable[exports.Facts]) -> Response:
         if kind not in ("csv", "json"):
@@ -113,14 +117,14 @@ class _History:
     def export_players(self, request: Request) -> Response:
         if (kind := request.path_params["kind"]) not in ("csv", "json"):
             raise RefusedError("history-no-export")
-        scores = standings(summary for _, summary in self._ledger.listing().games)
+        scores = standings(summary for _, summary in self._summaries.listing().games)
         facts = [exports.player_facts(name, score) for name, score in scores.items()]
         pieces = exports.players_csv(facts) if kind == "csv" else exports.json_array(facts)
         return _download("perudo-players", kind, pieces)
 
 
-def routes(desk: Desk) -> list[BaseRoute]:
-    history = _History(desk)
+def routes(session: GameSession) -> list[BaseRoute]:
+    history = _History(session)
     handlers = {
         "/history": history.page,
         "/history/data/games": history.games,

@@ -12,7 +12,7 @@ LEASE_S = 6
 MOST_LEASES = 100
 
 
-class Leases:
+class Holds:
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
         self._lock = threading.Lock()

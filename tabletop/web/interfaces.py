@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from tabletop.rules import Note
-from tabletop.session import Desk, Eyes
+from tabletop.session import GameSession, VisionInterface
 
 
 class PanelPicture(Protocol):
@@ -38,11 +38,11 @@ class Simulated(Protocol):
 
 
 @dataclass(frozen=True)
-class Table:
+class PageServices:
     """Everything behind the page."""
 
-    desk: Desk
-    eyes: Eyes
+    session: GameSession
+    vision: VisionInterface
     panel: Callable[[], PanelPicture | None]
     """Gives None while the panel is lent away, and perhaps another object afterwards."""
     simulated: Simulated | None = None

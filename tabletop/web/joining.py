@@ -43,7 +43,7 @@ def _same(given: str, expected: str) -> bool:
     return hmac.compare_digest(given.encode(errors="replace"), expected.encode())
 
 
-class Door:
+class Joining:
     def __init__(self, secret: bytes, clock: Callable[[], float] = time.monotonic) -> None:
         number, base = int.from_bytes(hmac.digest(secret, b"code", "sha256")), len(_LETTERS)
         self.code = "".join(_LETTERS[number // base**place % base] for place in range(CODE_LENGTH))

@@ -1,4 +1,4 @@
-"""Every route that a picture passes through. Each asks the desk, at the last moment, whether it may be seen."""
+"""Every route that a picture passes through. Each asks the session, at the last moment, whether it may be seen."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from tabletop.vision.pictures import MOST_MEGAPIXELS, PictureError, decode, to_j
 from tabletop.web import messages
 from tabletop.web.bodies import MOST_PHOTO_MB, read_body, read_json
 from tabletop.web.feed import Feed
-from tabletop.web.interfaces import Table
+from tabletop.web.interfaces import PageServices
 
 LIVE_WIDTH = 1280
 
@@ -29,8 +29,8 @@ def _jpeg(data: bytes) -> Response:
 
 
 class PictureRoutes:
-    def __init__(self, table: Table, feed: Feed) -> None:
-        self._desk, self._eyes, self._feed = table.desk, table.eyes, feed
+    def __init__(self, table: PageServices, feed: Feed) -> None:
+        self._session, self._vision, self._feed = table.session, table.vision, feed
         self._reading = threading.Lock()
         self.routes = [
             Route("/api/crop/{die}", self._crop),
@@ -41,30 +41,30 @@ class PictureRoutes:
         ]
 
     def _crop(self, request: Request) -> Response:
-        snapshot = self._desk.snapshot
+        snapshot = self._session.snapshot
         for reading in snapshot.view.dice:
             if str(reading.id) == request.path_params["die"] and reading.id in snapshot.crops:
                 return _jpeg(to_jpeg(snapshot.crops[reading.id]))
         raise RefusedError("page-not-shown")
 
     def _stands(self, evidence: str) -> bool:
-        ruling = self._desk.snapshot.view.ruling
+        ruling = self._session.snapshot.view.ruling
         return ruling is not None and ruling.evidence == evidence
 
     def _evidence(self, request: Request) -> Response:
         name = request.path_params["name"]
-        picture = self._desk.evidence.picture(name) if self._stands(name) else None
+        picture = self._session.evidence.picture(name) if self._stands(name) else None
         if picture is None or not self._stands(name):
             raise RefusedError("page-not-shown")
         return _jpeg(picture)
 
     def _need_live_view(self) -> None:
-        if self._desk.snapshot.live_view != "open":
+        if self._session.snapshot.live_view != "open":
             raise RefusedError("live-view-closed")
 
     def _live(self, request: Request) -> Response:
         self._need_live_view()
-        picture = self._eyes.live_picture()
+        picture = self._vision.live_picture()
         self._need_live_view()
         if (scale := LIVE_WIDTH / picture.shape[1]) < 1:
             picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
@@ -82,7 +82,7 @@ class PictureRoutes:
 
     async def _photo(self, request: Request) -> Response:
         revision = self._feed.revision(request.query_params.get("revision", ""))
-        if (game := self._desk.snapshot.view.game) is None:
+        if (game := self._session.snapshot.view.game) is None:
             raise RefusedError("no-game")
         open_call(game)
         with self._one_at_a_time():
@@ -95,12 +95,12 @@ class PictureRoutes:
             picture = decode(io.BytesIO(file), "The photo")
         except PictureError:
             raise RefusedError("page-bad-photo", megapixels=MOST_MEGAPIXELS) from None
-        self._eyes.judge_photo(picture, revision)
+        self._vision.judge_photo(picture, revision)
 
     async def _calibrate(self, request: Request) -> Response:
         asked = await read_json(request, messages.Calibrate.model_validate_json)
         self._need_live_view()
         with self._one_at_a_time():
-            saved, advice = await run_in_threadpool(self._eyes.calibrate, asked.emblem, asked.discard_zone)
-        language = self._desk.snapshot.preferences.language
+            saved, advice = await run_in_threadpool(self._vision.calibrate, asked.emblem, asked.discard_zone)
+        language = self._session.snapshot.preferences.language
         return JSONResponse({"saved": saved, "advice": [say(line, language) for line in advice]})

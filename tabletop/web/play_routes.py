@@ -17,16 +17,16 @@ from tabletop.text import catalogue
 from tabletop.web import guards, messages
 from tabletop.web.bodies import MOST_PHOTO_MB, read_json
 from tabletop.web.feed import Feed
-from tabletop.web.holds import Leases
-from tabletop.web.interfaces import Table
+from tabletop.web.holds import Holds
+from tabletop.web.interfaces import PageServices
 from tabletop.web.state import settings_of
 
 
 class PlayRoutes:
-    """Whatever takes the desk's lock runs off the event loop, since the disk may be slow."""
+    """Whatever takes the session's lock runs off the event loop, since the disk may be slow."""
 
-    def __init__(self, table: Table, feed: Feed, leases: Leases) -> None:
-        self._table, self._desk, self._feed, self._leases = table, table.desk, feed, leases
+    def __init__(self, table: PageServices, feed: Feed, holds: Holds) -> None:
+        self._table, self._session, self._feed, self._holds = table, table.session, feed, holds
         self.routes = [
             Route("/api/events", self._events),
             Route("/api/state", self._state),
@@ -48,7 +48,7 @@ class PlayRoutes:
         return Response(self._feed.text, media_type="application/json")
 
     async def _words(self, request: Request) -> Response:
-        language = self._desk.snapshot.preferences.language
+        language = self._session.snapshot.preferences.language
         return JSONResponse(
             {
                 "language": language,
@@ -60,7 +60,7 @@ class PlayRoutes:
         )
 
     def _invite(self, request: Request) -> Response:
-        snapshot, drawing = self._desk.snapshot, io.BytesIO()
+        snapshot, drawing = self._session.snapshot, io.BytesIO()
         if not snapshot.address:
             raise RefusedError("page-not-shown")
         qr = segno.make_qr(f"{snapshot.address}/?code={snapshot.code}")
@@ -69,21 +69,21 @@ class PlayRoutes:
 
     async def _do(self, request: Request) -> Response:
         order = await read_json(request, messages.ORDER.validate_json)
-        await run_in_threadpool(self._desk.do, order.command(), self._feed.revision(order.revision))
+        await run_in_threadpool(self._session.do, order.command(), self._feed.revision(order.revision))
         return Response(status_code=204)
 
     async def _prefer(self, request: Request) -> Response:
         changes = await read_json(request, messages.Prefer.model_validate_json)
-        await run_in_threadpool(partial(self._desk.prefer, **changes.model_dump(exclude_none=True)))
+        await run_in_threadpool(partial(self._session.prefer, **changes.model_dump(exclude_none=True)))
         return Response(status_code=204)
 
     async def _ask(self, request: Request) -> Response:
         asked = await read_json(request, messages.Ask.model_validate_json)
         actions: dict[str, Callable[[], None] | None] = {
-            "resume": self._desk.resume,
-            "open-live-view": self._desk.ask_live_view,
+            "resume": self._session.resume,
+            "open-live-view": self._session.ask_live_view,
             "allow-live-view": partial(self._allow_live_view, guards.is_host(request)),
-            "close-live-view": self._desk.close_live_view,
+            "close-live-view": self._session.close_live_view,
             "power-off": self._table.power_off,
         }
         if (action := actions[asked.to]) is None:
@@ -96,12 +96,12 @@ class PlayRoutes:
             raise RefusedError("page-allow-at-box")
         if not host:
             raise RefusedError("page-host-only")
-        self._desk.allow_live_view()
+        self._session.allow_live_view()
 
     async def _hold(self, request: Request) -> Response:
         hold = await read_json(request, messages.Hold.model_validate_json)
         holder = f"page-{hold.page}"
-        await run_in_threadpool(self._leases.set, holder, hold.held, partial(self._desk.hold, holder))
+        await run_in_threadpool(self._holds.set, holder, hold.held, partial(self._session.hold, holder))
         self._feed.changed()
         return Response(status_code=204)
 
@@ -112,5 +112,5 @@ class PlayRoutes:
         # OK allows the live view, and a press made just before the asking could land just after it.
         if press.key == "ok" and not guards.is_host(request):
             raise RefusedError("page-host-only")
-        await run_in_threadpool(self._leases.set, f"key-{press.key}", press.down, partial(panel.drive, press.key))
+        await run_in_threadpool(self._holds.set, f"key-{press.key}", press.down, partial(panel.drive, press.key))
         return Response(status_code=204)

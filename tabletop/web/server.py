@@ -13,19 +13,20 @@ from pathlib import Path
 
 import uvicorn
 
-from tabletop.session import Desk, Eyes
+from tabletop.rules import TabletopError
+from tabletop.session import GameSession, VisionInterface
 from tabletop.web.address import is_loopback, network_address, url_of
 from tabletop.web.feed import Feed
-from tabletop.web.holds import Leases
-from tabletop.web.interfaces import PanelPicture, Simulated, Table
-from tabletop.web.joining import Door, load_secret
+from tabletop.web.holds import Holds
+from tabletop.web.interfaces import PageServices, PanelPicture, Simulated
+from tabletop.web.joining import Joining, load_secret
 from tabletop.web.site import site
 
 ADDRESS_CHECK_S = 5.0
 _EVERYWHERE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
-class PageError(OSError):
+class PageError(TabletopError, OSError):
     """The page cannot be served. The message names the cause and the next step."""
 
 
@@ -55,14 +56,14 @@ def _bind(host: str, port: int) -> socket.socket:
 
 
 @contextmanager
-def _advertising(desk: Desk, bound: str, port: int, code: str) -> Iterator[None]:
+def _advertising(session: GameSession, bound: str, port: int, code: str) -> Iterator[None]:
     """Keep the invitation true while the network comes, goes and changes."""
     stop = threading.Event()
 
     def advertise() -> None:
         with suppress(OSError):  # the interfaces could not be listed this time
             address = network_address() if bound in _EVERYWHERE else bound
-            desk.advertise(url_of(address, port) if address else None, code)
+            session.advertise(url_of(address, port) if address else None, code)
 
     def follow() -> None:
         while not stop.wait(ADDRESS_CHECK_S):
@@ -76,13 +77,13 @@ def _advertising(desk: Desk, bound: str, port: int, code: str) -> Iterator[None]
     finally:
         stop.set()
         thread.join()
-        desk.advertise(None, None)
+        session.advertise(None, None)
 
 
 @contextmanager
 def serve(
-    desk: Desk,
-    eyes: Eyes,
+    session: GameSession,
+    vision: VisionInterface,
     *,
     host: str = "127.0.0.1",
     port: int,
@@ -99,13 +100,13 @@ def serve(
         listener = stack.enter_context(_bind(host, port))
         bound, port = listener.getsockname()[:2]
         shared = not is_loopback(bound)
-        table, leases = Table(desk, eyes, panel, simulated, power_off), Leases()
-        feed, door = Feed(table, leases), Door(load_secret(secret_file if shared else None))
+        table, holds = PageServices(session, vision, panel, simulated, power_off), Holds()
+        feed, joining = Feed(table, holds), Joining(load_secret(secret_file if shared else None))
         if shared:
-            stack.enter_context(_advertising(desk, bound, port, door.code))
+            stack.enter_context(_advertising(session, bound, port, joining.code))
         stack.enter_context(feed.running())
         config = uvicorn.Config(
-            site(table, feed, leases, door),
+            site(table, feed, holds, joining),
             lifespan="off",
             ws="none",
             log_config=None,
@@ -121,7 +122,7 @@ def serve(
         try:
             url = url_of(_EVERYWHERE.get(bound, bound), port)
             # Bound to one network address, even this machine's browser arrives as a guest.
-            yield Page(f"{url}/?code={door.code}" if shared and bound not in _EVERYWHERE else url)
+            yield Page(f"{url}/?code={joining.code}" if shared and bound not in _EVERYWHERE else url)
         finally:
             server.should_exit = True
             feed.hang_up()

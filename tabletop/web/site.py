@@ -16,9 +16,9 @@ from tabletop.rules import RefusedError
 from tabletop.web import history_routes
 from tabletop.web.feed import Feed
 from tabletop.web.guards import Guards
-from tabletop.web.holds import Leases
-from tabletop.web.interfaces import Table
-from tabletop.web.joining import Door
+from tabletop.web.holds import Holds
+from tabletop.web.interfaces import PageServices
+from tabletop.web.joining import Joining
 from tabletop.web.picture_routes import PictureRoutes
 from tabletop.web.play_routes import PlayRoutes
 from tabletop.web.refusals import refusal
@@ -26,7 +26,7 @@ from tabletop.web.refusals import refusal
 STATIC = Path(__file__).with_name("static")
 
 
-def site(table: Table, feed: Feed, leases: Leases, door: Door) -> ASGIApp:
+def site(table: PageServices, feed: Feed, holds: Holds, joining: Joining) -> ASGIApp:
     mimetypes.add_type("text/javascript", ".js")  # some Windows registries say text/plain, which no browser runs
 
     async def index(request: Request) -> Response:
@@ -34,13 +34,13 @@ def site(table: Table, feed: Feed, leases: Leases, door: Door) -> ASGIApp:
 
     async def refuse(request: Request, error: Exception) -> Response:
         assert isinstance(error, RefusedError)
-        return refusal(error.why, table.desk.snapshot.preferences.language)
+        return refusal(error.why, table.session.snapshot.preferences.language)
 
     routes = [
         Route("/", index),
-        *PlayRoutes(table, feed, leases).routes,
+        *PlayRoutes(table, feed, holds).routes,
         *PictureRoutes(table, feed).routes,
-        *history_routes.routes(table.desk),
+        *history_routes.routes(table.session),
         Mount("/static", StaticFiles(directory=STATIC)),
     ]
-    return Guards(Starlette(routes=routes, exception_handlers={RefusedError: refuse}), table.desk, door)
+    return Guards(Starlette(routes=routes, exception_handlers={RefusedError: refuse}), table.session, joining)

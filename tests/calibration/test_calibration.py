@@ -18,7 +18,7 @@ from tabletop.camera.base import Optics
 from tabletop.cli import app
 from tabletop.reveal.layout import Drift
 from tabletop.sim.still import OPTICS, SetTable
-from tabletop.sim.table import DieLook, Table
+from tabletop.sim.table import DieLook, DrawnTable
 from tabletop.text import say
 from tabletop.vision import sheet
 from tabletop.vision.die import Die
@@ -29,7 +29,7 @@ FOCAL = SIZE[0] / 2 / math.tan(math.radians(OPTICS.view_degrees[0] / 2))
 
 class Spoilt(SetTable):
     def __init__(self, spoil=lambda picture: picture, die_px=28, seed=5, brightness=1, alike=False):
-        self.table, self.spoil = Table(4, seed, SIZE, die_px, alike), spoil
+        self.table, self.spoil = DrawnTable(4, seed, SIZE, die_px, alike), spoil
         super().__init__(self.table, brightness)
 
     def capture(self):

@@ -11,13 +11,13 @@ from PIL import Image
 from typer.testing import CliRunner
 
 from tabletop.cli import app
-from tabletop.sim.table import DieLook, Table
+from tabletop.sim.table import DieLook, DrawnTable
 from tabletop.vision.pictures import PictureError, load_picture
 
 
 @pytest.fixture(scope="module")
 def image():
-    table = Table(2, 5, (300, 200), 40, alike=True)
+    table = DrawnTable(2, 5, (300, 200), 40, alike=True)
     picture = table.draw([(DieLook(0, 3, 0.3), np.array([70, 60])), (DieLook(0, 6, 1), np.array([200, 130]))])
     return Image.fromarray(picture[..., ::-1])
 

@@ -207,8 +207,8 @@ def test_games_copied_in_by_root_are_noticed_but_its_settings_will_do(places):
     assert worst(system.disk(places)).startswith("ok")
 
 
-def test_stored_games_are_counted_while_they_are_played(places, desk):
-    desk.do(Start(("Ana", "Ben")))
+def test_stored_games_are_counted_while_they_are_played(places, session):
+    session.do(Start(("Ana", "Ben")))
     assert worst(system.games(places)).startswith("ok 1 stored")
 
 

@@ -3,18 +3,18 @@ from contextlib import closing
 
 import pytest
 
-from tabletop.history.summary_cache import CACHE_NAME, Ledger
+from tabletop.history.summary_cache import CACHE_NAME, SummaryCache
 from tabletop.referee import commands
 from tests.history.test_statistics import FIRST, SECOND, START
 
 
 @pytest.fixture
-def reads(desk, monkeypatch):
+def reads(session, monkeypatch):
     """Three whole games are stored. This lists the games that are read from then on."""
     for command in [START, *FIRST, *SECOND] * 3:
-        desk.do(command)
-    read, log = [], desk.archive.log
-    monkeypatch.setattr(desk.archive, "log", lambda game_id: read.append(game_id) or log(game_id))
+        session.do(command)
+    read, log = [], session.archive.log
+    monkeypatch.setattr(session.archive, "log", lambda game_id: read.append(game_id) or log(game_id))
     return read
 
 
@@ -22,18 +22,18 @@ def winners(listing):
     return [summary.winner for _, summary in listing.games]
 
 
-def test_after_a_restart_only_a_changed_game_is_read(desk, reads):
-    first = Ledger(desk.archive).listing()
-    assert Ledger(desk.archive).listing() == first
+def test_after_a_restart_only_a_changed_game_is_read(session, reads):
+    first = SummaryCache(session.archive).listing()
+    assert SummaryCache(session.archive).listing() == first
     assert len(reads) == 3
-    desk.do(commands.Undo())
-    assert winners(Ledger(desk.archive).listing()) == [None, "Ben", "Ben"]
-    assert reads[3:] == [desk.snapshot.game_id]
+    session.do(commands.Undo())
+    assert winners(SummaryCache(session.archive).listing()) == [None, "Ben", "Ben"]
+    assert reads[3:] == [session.snapshot.game_id]
 
 
-def test_short_of_time_it_gives_the_newest_and_carries_on(desk, reads):
-    ledger = Ledger(desk.archive)
-    listings = [ledger.listing(within_s=0) for _ in range(3)]
+def test_short_of_time_it_gives_the_newest_and_carries_on(session, reads):
+    summaries = SummaryCache(session.archive)
+    listings = [summaries.listing(within_s=0) for _ in range(3)]
     assert [listing.pending for listing in listings] == [2, 1, 0]
     assert [stored.number for stored, _ in listings[1].games] == [3, 2]
 
@@ -43,30 +43,30 @@ def test_short_of_time_it_gives_the_newest_and_carries_on(desk, reads):
     [lambda data: data[:90], lambda data: b"\xff\0", lambda data: b"[0" + data[2:], lambda data: b'[1,{"a":{}}]'],
     ids=["cut", "binary", "older", "shape"],
 )
-def test_a_damaged_cache_is_rebuilt(desk, places, reads, damage):
-    first, cache = Ledger(desk.archive).listing(), places.root / CACHE_NAME
+def test_a_damaged_cache_is_rebuilt(session, places, reads, damage):
+    first, cache = SummaryCache(session.archive).listing(), places.root / CACHE_NAME
     whole = cache.read_bytes()
     cache.write_bytes(damage(whole))
-    assert Ledger(desk.archive).listing() == first
+    assert SummaryCache(session.archive).listing() == first
     assert (len(reads), cache.read_bytes()) == (6, whole)
 
 
-def test_a_cache_that_cannot_be_written_is_kept_in_memory(desk, places, reads):
+def test_a_cache_that_cannot_be_written_is_kept_in_memory(session, places, reads):
     (places.root / CACHE_NAME).mkdir()
-    ledger = Ledger(desk.archive)
-    assert winners(ledger.listing()) == winners(ledger.listing()) == ["Ben"] * 3
+    summaries = SummaryCache(session.archive)
+    assert winners(summaries.listing()) == winners(summaries.listing()) == ["Ben"] * 3
     assert len(reads) == 3
     assert not list(places.root.glob("*.new"))
 
 
-def test_a_damaged_game_is_counted_and_the_rest_are_listed(desk, places, reads):
+def test_a_damaged_game_is_counted_and_the_rest_are_listed(session, places, reads):
     with closing(sqlite3.connect(places.journal)) as database, database:
         database.execute("UPDATE events SET body = '{' WHERE number = 2")
-    listing = Ledger(desk.archive).listing()
+    listing = SummaryCache(session.archive).listing()
     assert (winners(listing), listing.unreadable) == (["Ben", "Ben"], 1)
 
 
-def test_a_game_without_a_settled_round_is_not_listed(desk):
+def test_a_game_without_a_settled_round_is_not_listed(session):
     for command in [START, *FIRST[:3]]:
-        desk.do(command)
-    assert Ledger(desk.archive).listing().games == []
+        session.do(command)
+    assert SummaryCache(session.archive).listing().games == []

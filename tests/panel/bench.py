@@ -28,10 +28,10 @@ def die(number, face, owner=None, or_else=None):
 
 
 class Bench:
-    def __init__(self, desk, settings=None, power_off=None):
-        self.desk, self.settings, self.now = desk, settings or load_settings(), 100.0
+    def __init__(self, session, settings=None, power_off=None):
+        self.session, self.settings, self.now = session, settings or load_settings(), 100.0
         self.factory = mock_factory()
-        self.panel = RunningPanel(desk, self.settings, lambda: self.factory, power_off, lambda: self.now)
+        self.panel = RunningPanel(session, self.settings, lambda: self.factory, power_off, lambda: self.now)
 
     def wait(self, seconds=0.0):
         assert self.panel.settle()
@@ -56,12 +56,12 @@ class Bench:
             self.up("ok" if key == "menu" else key)
 
     def start(self, names=NAMES, dice=None, **rules):
-        self.desk.do(moves.Start(names, Rules(**rules), dice))
+        self.session.do(moves.Start(names, Rules(**rules), dice))
         self.wait()
 
     def see(self, readings, frame=None, crops=None, **report):
         frame = np.zeros((480, 640, 3), np.uint8) if frame is None else frame
-        self.desk.see(Report(self.desk.cue, tuple(readings), **report), frame, crops or {})
+        self.session.see(Report(self.session.context, tuple(readings), **report), frame, crops or {})
         self.wait()
 
     def show(self, faces, **report):
@@ -69,7 +69,7 @@ class Bench:
 
     @property
     def game(self):
-        return self.desk.snapshot.view.game
+        return self.session.snapshot.view.game
 
     @property
     def dice(self):
@@ -122,5 +122,5 @@ def until(condition, clue="it never happened"):
         time.sleep(0.005)
 
 
-def notices(desk):
-    return " ".join(say(notice) for notice in desk.snapshot.notices)
+def notices(session):
+    return " ".join(say(notice) for notice in session.snapshot.notices)

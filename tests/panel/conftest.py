@@ -4,9 +4,9 @@ from tests.panel.bench import Bench
 
 
 @pytest.fixture
-def bare(desk, caplog):
+def bare(session, caplog):
     """The panel before any game."""
-    bench = Bench(desk)
+    bench = Bench(session)
     yield bench
     bench.panel.close()
     assert not caplog.get_records("call"), "the panel's thread failed"

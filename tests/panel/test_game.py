@@ -6,16 +6,16 @@ from tabletop.sim.table import photograph
 
 
 def test_three_players_to_a_winner_on_pins_and_pictures(bare, reader):
-    bench, desk = bare, bare.desk
+    bench, session = bare, bare.session
 
     def lift(*hands):
         assert [len(hand) for hand in hands] == bench.dice
         assert bench.game.call
         picture = photograph([[int(face) for face in hand] for hand in hands], seed=bench.game.roll)
-        judge_still(desk, reader, picture, desk.snapshot.view.revision, die_px=36)
+        judge_still(session, reader, picture, session.snapshot.view.revision, die_px=36)
         bench.wait()
         assert bench.game.call is None, bench.text
-        return desk.snapshot.view.ruling.verdict.count, bench.dice
+        return session.snapshot.view.ruling.verdict.count, bench.dice
 
     bench.press("3 1")
 

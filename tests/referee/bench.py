@@ -45,8 +45,8 @@ class Bench:
         self.do(moves.PlaceBid(bid(text)), moves.MakeCall("dudo"))
         return self
 
-    def see(self, faces="", cue=None, owners=None, **report):
-        return self._took(self.referee.see(Report(cue or self.referee.cue, readings(faces, owners), **report)))
+    def see(self, faces="", context=None, owners=None, **report):
+        return self._took(self.referee.see(Report(context or self.referee.context, readings(faces, owners), **report)))
 
     def hold(self, held):
         return self._took(self.referee.hold(held))

@@ -54,7 +54,7 @@ class Party:
         either += [moves.ChangeRules(((switch, choice([*SWITCHES[switch], "maybe"])),))]
         either += [choice([moves.Reroll(), moves.Leave(name), moves.GiveCount(roll(0, 9)), moves.PlaceBid(bid)])]
         if game.call:
-            seen = Report(self.referee.cue, self._dice(), roll(0, 2) > 0, roll(0, 3) == 0, choice([0, 0, 0, 2]))
+            seen = Report(self.referee.context, self._dice(), roll(0, 2) > 0, roll(0, 3) == 0, choice([0, 0, 0, 2]))
             also = [seen] * 5 + [commands.Judge(self._dice()), commands.AddDie(roll(0, 6)), commands.TrustCamera()]
         else:
             also = [moves.PlaceBid(bid, name), commands.AmendBid(bid), *[moves.MakeCall(kind, name)] * 3]

@@ -59,9 +59,9 @@ def test_no_dice_are_shown_without_a_call():
     ],
 )
 def test_a_stale_report_is_dropped(bench, since):
-    cue = bench.referee.cue
+    context = bench.referee.context
     bench.do(*since)
-    assert bench.see(HOLDS, cue, waited=True) == []
+    assert bench.see(HOLDS, context, waited=True) == []
     assert bench.view.dice == ()
 
 
@@ -145,7 +145,7 @@ def test_after_an_undone_verdict_the_camera_rules_again_only_on_ok(bench, setbac
     bench.do(moves.Rename("C", "Cy"), moves.ChangeRules((("calza", "off"),)))
     bench.hold(False)
     assert (bench.hands, asks(bench, "did-it-hold"), bench.view.offers_ok) == ("222", True, True)
-    before_ok = bench.referee.cue
+    before_ok = bench.referee.context
     bench.do(TrustCamera())
     assert bench.see(HOLDS, before_ok) == []
     bench.see(FAILS)
@@ -218,7 +218,7 @@ def test_dice_of_unknown_past_count_once_the_table_vouches_for_them(bench):
     bench.see("4 2 3", waited=True, unvouched=3)
     assert (asks(bench, "in-play"), bench.view.offers_ok) == (True, True)
     bench.do(TrustCamera())
-    assert bench.referee.cue.vouched == 1
+    assert bench.referee.context.vouched == 1
 
 
 def test_a_judged_picture_that_settles_nothing_is_one_step(bench):

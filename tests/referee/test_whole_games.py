@@ -53,12 +53,12 @@ def test_any_action_leaves_a_sound_position_or_is_refused_in_words_and_changes_n
     refusals = set()
     for party in parties(house):
         for _ in range(3000):
-            before = party.referee.log, party.referee.view(), party.referee.cue
+            before = party.referee.log, party.referee.view(), party.referee.context
             try:
                 party.take(party.next_action())
             except RefusedError as refused:
                 refusals.add(worded(refused.why) and refused.why.key)
-                assert (party.referee.log, party.referee.view(), party.referee.cue) == before
+                assert (party.referee.log, party.referee.view(), party.referee.context) == before
             view = party.referee.view()
             check_position(view.game)
             assert view.game.call or not (view.dice or view.question)

@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from tabletop.cli import app
 from tabletop.sim.stage import Stage
-from tabletop.sim.table import Table
+from tabletop.sim.table import DrawnTable
 
 SIZE = (960, 960)
 
@@ -14,7 +14,7 @@ SIZE = (960, 960)
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     """A clip with a discard in view, in which the cups come up at 1 s and at 5 s."""
-    folder, stage = tmp_path_factory.mktemp("clips"), Stage(Table(2, 5, SIZE, 30))
+    folder, stage = tmp_path_factory.mktemp("clips"), Stage(DrawnTable(2, 5, SIZE, 30))
     stage.deal([[4, 4, 2], [1, 6]])
     stage.discard(0, 4)
     stage.lift(0, 1)

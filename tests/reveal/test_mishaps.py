@@ -52,7 +52,7 @@ class Table:
             picture[y : y + EDGE, x : x + EDGE] = (face * 40, 200, 255)
         for _ in range(round(seconds * 4)):
             self.now += 0.25
-            self.referee.see(self.watcher.look(picture, self.now, self.referee.cue))
+            self.referee.see(self.watcher.look(picture, self.now, self.referee.context))
 
     def bid(self, quantity):
         self.do(moves.PlaceBid(Bid(quantity, 5)))
@@ -179,7 +179,7 @@ def test_undo_takes_back_a_mistyped_face():
     table.bid(2)
     for _ in range(2):
         table.dudo()
-        table.referee.see(Report(table.referee.cue, readings, waited=True))
+        table.referee.see(Report(table.referee.context, readings, waited=True))
         assert table.view.question.die == 2
         table.do(commands.CorrectDie(2, 3))
         table.do(commands.Undo())

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from tabletop.referee import moves
-from tabletop.session.current_game import Shelf
+from tabletop.session.current_game import CurrentGame
 from tabletop.storage.archive import Archive, JournalError
 from tabletop.storage.backups import KEPT, Backups, back_up, backups_in, verify
 from tabletop.storage.journal import Journal, open_journal
@@ -68,7 +68,7 @@ def test_a_damaged_file_is_set_aside_and_its_backup_comes_back_before_newer_game
     damaged = places.journal.read_bytes()
     with open_journal(places) as journal:
         assert "tabletop restore" in worded(journal.notice)
-        assert Shelf(journal, lambda: 0).notices == [journal.notice]
+        assert CurrentGame(journal, lambda: 0).notices == [journal.notice]
         assert Table(journal, "Dee", *WINNING).is_stored
         assert journal.notice is None
     for name in ("Eve", "Flo", "Gus"):
@@ -138,7 +138,7 @@ def test_a_damaged_file_that_cannot_be_moved_is_left_alone_until_it_can(places):
         patch.setattr("tabletop.storage.damage.numbered", lambda *_: [])
         journal = Journal(places.journal)
         table = Table(journal, "Ben")
-    assert (Shelf(journal, lambda: 0).game_id, bool(journal.trouble), places.journal.read_bytes()) == (
+    assert (CurrentGame(journal, lambda: 0).game_id, bool(journal.trouble), places.journal.read_bytes()) == (
         None,
         True,
         damaged,
@@ -157,7 +157,7 @@ def test_wherever_the_file_is_scribbled_on_the_table_opens_and_saves(places, tmp
         (path := Places(root).journal).write_bytes(sound)
         scribble(path, max(100, 4096 * draw.randrange(len(sound) // 4096) + draw.choice([0, 8, 3000, 4000])), 40)
         with closing(Journal(path)) as journal:
-            Shelf(journal, lambda: 0)
+            CurrentGame(journal, lambda: 0)
             assert (Table(journal, "Dee", *OPENING).is_stored, journal.trouble) == (True, None)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tabletop.assets import asset
-from tabletop.sim.table import DieLook, PropLook, Table, photograph
+from tabletop.sim.table import DieLook, DrawnTable, PropLook, photograph
 from tabletop.vision.annotate import annotate
 from tabletop.vision.runtime import Network
 
@@ -37,7 +37,7 @@ def test_the_emblem_stands_for_the_face_given(reader, table):
 
 @pytest.mark.parametrize("die_px", [20, 55, 200])
 def test_it_finds_the_scale_and_the_middle_of_the_top_face(reader, die_px):
-    table = Table(2, 5, (640, 640), die_px, alike=True)
+    table = DrawnTable(2, 5, (640, 640), die_px, alike=True)
     (die,) = reader.read(table.draw([(DieLook(0, 5, 0.4), table.middle + 9)]))
     assert die.face == 5
     assert (die.x, die.y, die.size) == pytest.approx((329, 329, die_px), abs=die_px * 0.12)
@@ -46,20 +46,20 @@ def test_it_finds_the_scale_and_the_middle_of_the_top_face(reader, die_px):
 def test_dice_of_mixed_sizes_are_all_read(reader):
     halves = []
     for die_px, shown in ((26, (2, 3)), (62, (4, 6))):
-        table = Table(2, 5, (400, 400), die_px)
+        table = DrawnTable(2, 5, (400, 400), die_px)
         halves.append(table.draw([(DieLook(n, f, n), np.array([130 + 130 * n, 200])) for n, f in enumerate(shown)]))
     assert faces(reader.read(np.hstack(halves))) == [2, 3, 4, 6]
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_cups_hands_glasses_and_the_panel_are_not_dice(reader, seed):
-    table = Table(4, seed, (1280, 900))
+    table = DrawnTable(4, seed, (1280, 900))
     things = [(PropLook(kind), at) for kind, at in zip(("cup", "hand", "glass", "panel"), table.seats, strict=True)]
     assert reader.read(table.draw(things), 36) == []
 
 
 def test_a_rolling_or_half_covered_die_is_not_sure(reader):
-    table = Table(2, 5, (640, 480))
+    table = DrawnTable(2, 5, (640, 480))
     rolling, covered = (DieLook(0, 4, 1, rolling=True), np.array([100, 240])), (DieLook(1, 6), np.array([300, 240]))
     cup = (PropLook("cup", 2), np.array([404, 240]))
     assert [die.sure for die in reader.read(table.draw([covered]), 36)] == [True]

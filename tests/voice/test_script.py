@@ -16,11 +16,11 @@ from tests.text.test_announce import BID, DUDO, SHOWN, START, VERDICT
 
 
 class Room:
-    """A script that follows a desk, on a clock that the test turns."""
+    """A script that follows a session, on a clock that the test turns."""
 
-    def __init__(self, desk):
+    def __init__(self, session):
         self.script, self.now = Script(), 0.0
-        desk.subscribe(lambda snapshot: self.script.see(snapshot, self.now))
+        session.subscribe(lambda snapshot: self.script.see(snapshot, self.now))
 
     def begin(self, after=SETTLE_S):
         self.now += after
@@ -32,114 +32,114 @@ class Room:
 
 
 @pytest.fixture
-def room(desk):
-    room = Room(desk)
-    desk.do(START)
+def room(session):
+    room = Room(session)
+    session.do(START)
     assert room.rest() == ["New game. Ana opens."]
     return room
 
 
 @pytest.fixture
-def called(desk, room):
-    desk.do(BID)
-    desk.do(DUDO)
+def called(session, room):
+    session.do(BID)
+    session.do(DUDO)
     assert room.rest() == ["Ben calls dudo on Ana's three fives."]
     return room
 
 
-def test_a_bid_waits_until_plus_stops(desk, room):
-    desk.do(BID)
+def test_a_bid_waits_until_plus_stops(session, room):
+    session.do(BID)
     for quantity in (4, 5, 6):
         assert room.begin(after=SETTLE_S * 0.9) is None
-        desk.do(commands.AmendBid(Bid(quantity, 5)))
+        session.do(commands.AmendBid(Bid(quantity, 5)))
     assert room.rest() == ["Ana: six fives."]
 
 
-def test_the_next_bid_cuts_the_last_one_off(desk, room):
-    desk.do(BID)
+def test_the_next_bid_cuts_the_last_one_off(session, room):
+    session.do(BID)
     room.begin()
-    desk.do(moves.PlaceBid(Bid(4, 5)))
+    session.do(moves.PlaceBid(Bid(4, 5)))
     assert room.script.speaking is None
     assert room.rest() == ["Ben: four fives."]
 
 
-def test_a_bid_cut_off_by_plus_and_minus_is_said_again(desk, room):
-    desk.do(BID)
+def test_a_bid_cut_off_by_plus_and_minus_is_said_again(session, room):
+    session.do(BID)
     room.begin()
-    desk.do(commands.AmendBid(Bid(4, 5)))
-    desk.do(commands.AmendBid(Bid(3, 5)))
+    session.do(commands.AmendBid(Bid(4, 5)))
+    session.do(commands.AmendBid(Bid(3, 5)))
     assert room.rest() == ["Ana: three fives."]
 
 
-def test_a_verdict_is_neither_lost_nor_cut_off_by_the_next_bid(desk, called):
-    desk.do(SHOWN)
-    desk.do(BID)
+def test_a_verdict_is_neither_lost_nor_cut_off_by_the_next_bid(session, called):
+    session.do(SHOWN)
+    session.do(BID)
     assert called.begin().endswith(VERDICT)
-    desk.do(commands.AmendBid(Bid(4, 5)))
+    session.do(commands.AmendBid(Bid(4, 5)))
     assert called.script.speaking
     assert called.rest() == ["Ben: four fives."]
 
 
-def test_an_undone_verdict_is_cut_off(desk, called):
-    desk.do(SHOWN)
+def test_an_undone_verdict_is_cut_off(session, called):
+    session.do(SHOWN)
     called.begin()
-    desk.do(commands.Undo())
+    session.do(commands.Undo())
     assert called.script.speaking is None
     assert called.begin().startswith("Taken back.")
 
 
-def test_a_verdict_corrected_before_its_end_is_said_whole(desk, called):
-    desk.do(SHOWN)
+def test_a_verdict_corrected_before_its_end_is_said_whole(session, called):
+    session.do(SHOWN)
     called.begin()
-    desk.do(commands.CorrectDie(0, 2))
+    session.do(commands.CorrectDie(0, 2))
     assert called.rest() == [
         "Ben's dudo on Ana's three fives: Two fives. The bid fails. Ana loses a die. Palifico! Ana opens."
     ]
 
 
-def test_a_call_still_being_said_opens_its_verdict(desk, room):
-    desk.do(BID)
-    desk.do(DUDO)
+def test_a_call_still_being_said_opens_its_verdict(session, room):
+    session.do(BID)
+    session.do(DUDO)
     room.begin()
-    desk.do(SHOWN)
+    session.do(SHOWN)
     assert room.script.speaking
     assert room.rest() == [VERDICT]
 
 
-def test_an_answered_question_is_not_asked(desk, called):
-    desk.do(commands.Judge(SHOWN.readings[1:]))
-    desk.do(moves.GiveCount(3))
+def test_an_answered_question_is_not_asked(session, called):
+    session.do(commands.Judge(SHOWN.readings[1:]))
+    session.do(moves.GiveCount(3))
     assert called.rest() == [f"Ben's dudo on Ana's three fives: {VERDICT}"]
 
 
-def test_late_lines_are_dropped(desk, called):
-    desk.do(SHOWN)
+def test_late_lines_are_dropped(session, called):
+    session.do(SHOWN)
     assert called.begin(after=LATE_S + 1) is None
 
 
-def test_mute(desk, called):
-    desk.do(SHOWN)
+def test_mute(session, called):
+    session.do(SHOWN)
     called.begin()
-    desk.prefer(muted=True)
+    session.prefer(muted=True)
     assert called.script.speaking is None
-    desk.do(BID)
+    session.do(BID)
     called.script.interject([note("stale")], called.now)
     assert called.rest() == []
-    desk.prefer(muted=False)
+    session.prefer(muted=False)
     assert called.rest() == ["The voice is on."]
 
 
-def test_the_live_view_comes_first_and_notices_are_said_once(desk, room):
-    desk.notify("camera", note("no-camera"))
-    desk.do(BID)
-    desk.ask_live_view()
-    desk.allow_live_view()
+def test_the_live_view_comes_first_and_notices_are_said_once(session, room):
+    session.notify("camera", note("no-camera"))
+    session.do(BID)
+    session.ask_live_view()
+    session.allow_live_view()
     assert room.rest() == [
         "The live camera is on show: keep the cups down.",
         "Ana: three fives.",
         "There is no camera.",
     ]
-    desk.prefer(aid=True)
+    session.prefer(aid=True)
     assert room.rest() == []
 
 
@@ -149,26 +149,26 @@ def test_only_the_newest_interjection_is_said_and_bids_are_spelled(room):
     assert room.rest() == ["The least is four fives."]
 
 
-def test_after_a_restart_it_says_where_the_game_stands(desk):
-    desk.do(START)
-    desk.do(BID)
-    assert Room(desk).rest() == ["Ana: three fives. Ben is on turn."]
+def test_after_a_restart_it_says_where_the_game_stands(session):
+    session.do(START)
+    session.do(BID)
+    assert Room(session).rest() == ["Ana: three fives. Ben is on turn."]
 
 
-def test_another_days_game_is_announced_once_resumed(desk):
-    desk.do(START)
-    desk.do(BID)
+def test_another_days_game_is_announced_once_resumed(session):
+    session.do(START)
+    session.do(BID)
     script = Script()
-    script.see(replace(desk.snapshot, from_another_day=True), 0)
+    script.see(replace(session.snapshot, from_another_day=True), 0)
     assert script.take(1) is None
-    script.see(desk.snapshot, 1)
+    script.see(session.snapshot, 1)
     assert spoken(script.take(2).notes, "en") == "Ana: three fives. Ben is on turn."
 
 
-def test_an_old_win_is_not_announced_at_power_on(desk):
-    desk.do(moves.Start(("Ana", "Ben")))
-    desk.do(moves.Leave("Ben"))
-    assert Room(desk).rest() == []
+def test_an_old_win_is_not_announced_at_power_on(session):
+    session.do(moves.Start(("Ana", "Ben")))
+    session.do(moves.Leave("Ben"))
+    assert Room(session).rest() == []
 
 
 def any_command(game, rng):

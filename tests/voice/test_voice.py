@@ -70,75 +70,75 @@ def until(condition):
         time.sleep(0.01)
 
 
-def test_it_speaks_the_tables_language_on_the_named_card(desk, box):
-    desk.prefer(language="es")
-    with speak(desk, box.sound(card="Headphones")) as said:
-        desk.do(START)
+def test_it_speaks_the_tables_language_on_the_named_card(session, box):
+    session.prefer(language="es")
+    with speak(session, box.sound(card="Headphones")) as said:
+        session.do(START)
         until(lambda: "aplay -D plughw:CARD=Headphones /" in box.log)
         said.interject([note("no-camera")])
         until(lambda: "espeak-ng es No hay cámara." in box.log)
     assert "espeak-ng es Partida nueva. Abre Ana." in box.log
 
 
-def test_a_line_that_never_ends_holds_up_neither_the_game_nor_the_next_line(desk, box, monkeypatch):
+def test_a_line_that_never_ends_holds_up_neither_the_game_nor_the_next_line(session, box, monkeypatch):
     monkeypatch.setattr(speaker, "STUCK_S", 600)
     (box.folder / "slow").touch()
-    with speak(desk, box.sound()):
-        desk.do(START)
+    with speak(session, box.sound()):
+        session.do(START)
         until(lambda: "aplay" in box.log)
-        desk.do(BID)
-        desk.do(DUDO)
+        session.do(BID)
+        session.do(DUDO)
         until(lambda: "Ben calls dudo" in box.log)
 
 
-def test_a_lost_speaker_gives_one_notice_and_is_picked_up_again(desk, box, monkeypatch, caplog):
+def test_a_lost_speaker_gives_one_notice_and_is_picked_up_again(session, box, monkeypatch, caplog):
     monkeypatch.setattr(voice, "RETRY_S", 0.05)
-    with speak(desk, box.sound()) as said:
-        desk.do(START)
-        desk.notify("camera", note("no-camera"))
+    with speak(session, box.sound()) as said:
+        session.do(START)
+        session.notify("camera", note("no-camera"))
         until(lambda: "no camera" in box.log)  # so the line before it was played to its end
-        desk.notify("camera", None)
+        session.notify("camera", None)
         (box.folder / "unplugged").touch()
         said.interject([note("stale")])
         until(lambda: box.log.count("Seven fives") >= 2)
-        assert desk.snapshot.notices == (VOICE_LOST,)
+        assert session.snapshot.notices == (VOICE_LOST,)
         (box.folder / "unplugged").unlink()
-        until(lambda: not desk.snapshot.notices)
+        until(lambda: not session.snapshot.notices)
     assert caplog.text.count("No such device") == 1
 
 
-def test_a_machine_that_never_had_sound_is_not_told_so(desk, box):
+def test_a_machine_that_never_had_sound_is_not_told_so(session, box):
     (box.folder / "unplugged").touch()
-    with speak(desk, box.sound()):
-        desk.do(START)
-        desk.notify("camera", note("no-camera"))
+    with speak(session, box.sound()):
+        session.do(START)
+        session.notify("camera", note("no-camera"))
         until(lambda: "no camera" in box.log)
-        assert VOICE_LOST not in desk.snapshot.notices
+        assert VOICE_LOST not in session.snapshot.notices
 
 
-def test_an_engine_that_was_asked_for_is_missed(desk, box):
+def test_an_engine_that_was_asked_for_is_missed(session, box):
     (box.folder / "espeak-ng").unlink()
-    with speak(desk, box.sound("espeak")):
-        desk.do(START)
-        until(lambda: VOICE_LOST in desk.snapshot.notices)
+    with speak(session, box.sound("espeak")):
+        session.do(START)
+        until(lambda: VOICE_LOST in session.snapshot.notices)
 
 
-def test_piper_is_started_once_and_espeak_has_the_other_language(desk, box):
-    with speak(desk, box.sound(piper=True)):
-        desk.do(moves.Start(("[[h@]]", "Ben")))
+def test_piper_is_started_once_and_espeak_has_the_other_language(session, box):
+    with speak(session, box.sound(piper=True)):
+        session.do(moves.Start(("[[h@]]", "Ben")))
         until(lambda: "piper New game. h@ opens." in box.log)
-        desk.do(BID)
+        session.do(BID)
         until(lambda: "three fives" in box.log)
-        desk.prefer(language="es")
-        desk.do(DUDO)
+        session.prefer(language="es")
+        session.do(DUDO)
         until(lambda: "espeak-ng es Ben canta dudo" in box.log)
     assert box.log.count("piper starts") == 1
 
 
-def test_espeak_stands_in_for_a_broken_piper(desk, box):
+def test_espeak_stands_in_for_a_broken_piper(session, box):
     box.install("piper", "echo bad model >&2; exit 1")
-    with speak(desk, box.sound(piper=True)):
-        desk.do(START)
+    with speak(session, box.sound(piper=True)):
+        session.do(START)
         until(lambda: "espeak-ng en New game." in box.log)
     with pytest.raises(SpeechError, match=r"stood in for Piper\. Piper failed: bad model"):
         say_test_line(box.sound(piper=True))

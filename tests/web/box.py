@@ -4,10 +4,10 @@ import json
 
 from starlette.testclient import TestClient
 
-from tabletop.web import joining as doors
+from tabletop.web import joining as joining_module
 from tabletop.web.feed import Feed
-from tabletop.web.holds import Leases
-from tabletop.web.interfaces import Table
+from tabletop.web.holds import Holds
+from tabletop.web.interfaces import PageServices
 from tabletop.web.site import site
 from tests.web.props import until
 
@@ -15,11 +15,11 @@ BOX, PHONE = "192.0.2.1", "192.0.2.50"
 
 
 class Box:
-    def __init__(self, desk, eyes):
-        self.desk, self.now, self.panel = desk, 0.0, None
-        table, leases = Table(desk, eyes, lambda: self.panel), Leases(lambda: self.now)
-        self.feed, self.door = Feed(table, leases), doors.Door(b"secret", lambda: self.now)
-        self.site = site(table, self.feed, leases, self.door)
+    def __init__(self, session, vision):
+        self.session, self.now, self.panel = session, 0.0, None
+        table, holds = PageServices(session, vision, lambda: self.panel), Holds(lambda: self.now)
+        self.feed, self.joining = Feed(table, holds), joining_module.Joining(b"secret", lambda: self.now)
+        self.site = site(table, self.feed, holds, self.joining)
         self.host = self.device("127.0.0.1", at="127.0.0.1")
 
     def device(self, address=PHONE, at=BOX):
@@ -30,12 +30,12 @@ class Box:
 
     def guest(self):
         phone = self.device()
-        assert phone.get(f"/?code={self.door.code}").status_code == 303
+        assert phone.get(f"/?code={self.joining.code}").status_code == 303
         return phone
 
     def state(self):
-        """Once it has caught up with the desk."""
-        until(lambda: json.loads(self.feed.text)["revision"].endswith(f".{self.desk.snapshot.view.revision}"))
+        """Once it has caught up with the session."""
+        until(lambda: json.loads(self.feed.text)["revision"].endswith(f".{self.session.snapshot.view.revision}"))
         return self.host.get("/api/state").json()
 
     def do(self, what, **details):

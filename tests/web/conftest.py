@@ -27,21 +27,21 @@ def chromium():
 
 
 @pytest.fixture
-def eyes():
+def vision():
     return FakeEyes()
 
 
 @pytest.fixture
-def box(desk, eyes):
-    box = Box(desk, eyes)
+def box(session, vision):
+    box = Box(session, vision)
     with box.feed.running():
         yield box
 
 
 @pytest.fixture
-def served(desk, eyes):
-    """The address of the desk's page."""
-    with serve(desk, eyes, port=0, panel=lambda: None) as page:
+def served(session, vision):
+    """The address of the session's page."""
+    with serve(session, vision, port=0, panel=lambda: None) as page:
         yield page.url
 
 

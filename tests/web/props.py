@@ -65,7 +65,7 @@ def place_of(index):
     return 200 + 180 * (index % 5), 150 + 200 * (index // 5)
 
 
-def show(desk, faces, waited=True):
+def show(session, faces, waited=True):
     """The camera reports these dice. A pair of faces is a die that could be either."""
     frame, readings = np.full((*FRAME, 3), SECRET_GREY, np.uint8), []
     for index, face in enumerate(faces):
@@ -74,18 +74,18 @@ def show(desk, faces, waited=True):
         readings.append(Reading(index + 1, Die(x, y, DIE_PX, chances)))
         frame[y - DIE_PX : y + DIE_PX, x - DIE_PX : x + DIE_PX] = 90
     crops = {reading.id: crop_around(frame, reading.die.x, reading.die.y, DIE_PX) for reading in readings}
-    desk.see(Report(desk.cue, tuple(readings), waited=waited), frame, crops)
+    session.see(Report(session.context, tuple(readings), waited=waited), frame, crops)
 
 
-def called(desk, quantity=3, face=5, names=NAMES, dice=(2, 2, 2)):
+def called(session, quantity=3, face=5, names=NAMES, dice=(2, 2, 2)):
     """Ana bids and Ben calls dudo."""
-    desk.do(moves.Start(names, dice=dice))
-    desk.do(moves.PlaceBid(Bid(quantity, face)))
-    desk.do(moves.MakeCall("dudo"))
+    session.do(moves.Start(names, dice=dice))
+    session.do(moves.PlaceBid(Bid(quantity, face)))
+    session.do(moves.MakeCall("dudo"))
 
 
-def hands(desk):
-    return [player.dice for player in desk.snapshot.view.game.players]
+def hands(session):
+    return [player.dice for player in session.snapshot.view.game.players]
 
 
 def until(condition, patience_s=30):

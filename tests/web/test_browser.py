@@ -8,13 +8,13 @@ from playwright.sync_api import expect
 from tabletop.app.vision_thread import judge_still
 from tabletop.referee import moves
 from tabletop.rules import Bid, Said
-from tabletop.session import Desk
+from tabletop.session import GameSession
 from tabletop.sim.table import photograph
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal
 from tabletop.vision.pictures import to_jpeg
 from tabletop.web import guards, serve
-from tabletop.web.joining import Door, load_secret
+from tabletop.web.joining import Joining, load_secret
 from tests.web.props import NAMES, FakePanel, called, hands, place_of, show, until
 
 
@@ -31,7 +31,7 @@ def shows(page, text):
     expect(page.locator("main")).to_contain_text(text)
 
 
-def test_a_game_is_played_to_its_winner_with_a_second_browser_in_step(served, visit, desk):
+def test_a_game_is_played_to_its_winner_with_a_second_browser_in_step(served, visit, session):
     phone, tv = visit(served), visit(served, {"width": 960, "height": 540})
     press(phone, "New game")
     phone.get_by_role("textbox", name="Player 1").fill("Ana")
@@ -41,7 +41,7 @@ def test_a_game_is_played_to_its_winner_with_a_second_browser_in_step(served, vi
     press(phone, "Start the game")
     for left in range(5, 0, -1):
         shows(tv, f"{5 + left} dice in play" if left == 5 else "Ben loses a die.")
-        assert hands(desk) == [5, left]
+        assert hands(session) == [5, left]
         if left == 1:
             expect(tv.locator(".palifico")).to_contain_text("only a player on one die may change it")
         press(phone, "sixes")
@@ -56,9 +56,9 @@ def test_a_game_is_played_to_its_winner_with_a_second_browser_in_step(served, vi
     shows(tv, "10 dice in play")
 
 
-def test_only_legal_bids_are_offered_and_the_keyboard_is_enough(served, visit, desk):
-    desk.do(moves.Start(NAMES, dice=(2, 2, 2)))
-    desk.do(moves.PlaceBid(Bid(6, 4)))
+def test_only_legal_bids_are_offered_and_the_keyboard_is_enough(served, visit, session):
+    session.do(moves.Start(NAMES, dice=(2, 2, 2)))
+    session.do(moves.PlaceBid(Bid(6, 4)))
     page = visit(served)
     expect(page.locator(".faces button:enabled")).to_have_text(["3×", "6×", "6×"])
     page.get_by_role("button", name="sixes", exact=True).press("Enter")
@@ -69,11 +69,11 @@ def test_only_legal_bids_are_offered_and_the_keyboard_is_enough(served, visit, d
     expect(page.locator("[data-key=send]")).to_be_disabled()
 
 
-def test_a_die_is_corrected_struck_and_added_and_only_the_change_is_announced(served, visit, desk):
-    called(desk)
+def test_a_die_is_corrected_struck_and_added_and_only_the_change_is_announced(served, visit, session):
+    called(session)
     page = visit(served, motion="no-preference")
     shows(page, "Cups up!")
-    show(desk, [5, 5, 1, 2, 3, 4])
+    show(session, [5, 5, 1, 2, 3, 4])
     expect(page.locator(".found")).to_contain_text("3")
     shows(page, "The bid holds. Ben loses a die.")
     expect(page.locator(".ring.match")).to_have_count(2)
@@ -88,7 +88,7 @@ def test_a_die_is_corrected_struck_and_added_and_only_the_change_is_announced(se
     page.mouse.click(ring["x"] + ring["width"] / 2, ring["y"] + ring["height"] / 2)
     press(sheet(page), "six")
     expect(page.locator(".ring.wild")).to_have_count(0)
-    assert [(r.die.x, r.die.y) for r in desk.snapshot.view.ruling.dice if r.die.face == 6] == [place_of(2)]
+    assert [(r.die.x, r.die.y) for r in session.snapshot.view.ruling.dice if r.die.face == 6] == [place_of(2)]
 
     page.locator(".seen.match").first.click()
     press(sheet(page), "Not a die in play")
@@ -96,12 +96,12 @@ def test_a_die_is_corrected_struck_and_added_and_only_the_change_is_announced(se
     press(page, "Add a missed die")
     press(sheet(page), "two")
     shows(page, "The bid fails. Ana loses a die.")
-    assert hands(desk) == [1, 2, 2]
+    assert hands(session) == [1, 2, 2]
 
 
-def test_a_question_shows_its_die_enlarged_and_one_tap_answers_it(served, visit, desk):
-    called(desk)
-    show(desk, [5, 5, (4, 5), 2, 3, 4])
+def test_a_question_shows_its_die_enlarged_and_one_tap_answers_it(served, visit, session):
+    called(session)
+    show(session, [5, 5, (4, 5), 2, 3, 4])
     page = visit(served)
     question = page.locator(".question")
     expect(question.locator(".close-up")).to_be_in_viewport()
@@ -110,9 +110,9 @@ def test_a_question_shows_its_die_enlarged_and_one_tap_answers_it(served, visit,
     shows(page, "Ana loses a die.")
 
 
-def test_a_photo_settles_the_call(served, visit, desk, eyes, reader):
-    eyes.on_photo = lambda picture, revision: judge_still(desk, reader, picture, revision)
-    called(desk, quantity=2, dice=(3, 3, 3))
+def test_a_photo_settles_the_call(served, visit, session, vision, reader):
+    vision.on_photo = lambda picture, revision: judge_still(session, reader, picture, revision)
+    called(session, quantity=2, dice=(3, 3, 3))
     page = visit(served)
 
     def upload(content):
@@ -128,34 +128,34 @@ def test_a_photo_settles_the_call(served, visit, desk, eyes, reader):
     assert page.request.get(served + page.locator(".picture image").get_attribute("href")).ok
 
 
-def test_a_phone_joins_by_the_code_and_plays_on_after_a_restart(visit, eyes, places, monkeypatch):
+def test_a_phone_joins_by_the_code_and_plays_on_after_a_restart(visit, vision, places, monkeypatch):
     monkeypatch.setattr(guards, "is_host", lambda _: False)
     secret = places.root / "secret"
     monkeypatch.setattr("tabletop.web.server.load_secret", lambda _: load_secret(secret))
 
     @contextmanager
     def running(port):
-        desk = Desk(Journal(places.journal), Evidence(places.evidence))
-        with serve(desk, eyes, port=port, panel=lambda: None) as site:
-            yield desk, site.url
-        desk.close()
+        session = GameSession(Journal(places.journal), Evidence(places.evidence))
+        with serve(session, vision, port=port, panel=lambda: None) as site:
+            yield session, site.url
+        session.close()
 
-    with running(0) as (desk, url):
-        desk.do(moves.Start(NAMES))
+    with running(0) as (session, url):
+        session.do(moves.Start(NAMES))
         page = visit(url)
-        page.get_by_label("The table's code").fill(Door(load_secret(secret)).code)
+        page.get_by_label("The table's code").fill(Joining(load_secret(secret)).code)
         press(page, "Join", "fives", "Bid four fives")
         shows(page, "Ben's turn")
     expect(page.locator("#notices")).to_contain_text("Reconnecting")
-    with running(int(url.rpartition(":")[2])) as (desk, _):
+    with running(int(url.rpartition(":")[2])) as (session, _):
         expect(page.locator("#notices")).to_be_empty()
         press(page, "sixes", "Bid four sixes")
         shows(page, "Cy's turn")
-        assert desk.snapshot.view.game.bids == (Said("Ana", Bid(4, 5)), Said("Ben", Bid(4, 6)))
+        assert session.snapshot.view.game.bids == (Said("Ana", Bid(4, 5)), Said("Ben", Bid(4, 6)))
 
 
-def test_a_sleeping_phone_catches_up_when_it_wakes(served, visit, desk):
-    desk.do(moves.Start(NAMES))
+def test_a_sleeping_phone_catches_up_when_it_wakes(served, visit, session):
+    session.do(moves.Start(NAMES))
     page = visit(served)
     shows(page, "Ana's turn")
     sleep = """hidden => {
@@ -163,21 +163,21 @@ def test_a_sleeping_phone_catches_up_when_it_wakes(served, visit, desk):
         document.dispatchEvent(new Event("visibilitychange"));
     }"""
     page.evaluate(sleep, True)
-    desk.do(moves.PlaceBid(Bid(4, 5)))
+    session.do(moves.PlaceBid(Bid(4, 5)))
     page.evaluate(sleep, False)
     shows(page, "Ben's turn")
 
 
-def test_a_dudo_out_of_turn_catches_up_on_the_bid_and_holds_verdicts_meanwhile(served, visit, desk):
-    desk.do(moves.Start(NAMES))
-    desk.do(moves.PlaceBid(Bid(4, 5)))
+def test_a_dudo_out_of_turn_catches_up_on_the_bid_and_holds_verdicts_meanwhile(served, visit, session):
+    session.do(moves.Start(NAMES))
+    session.do(moves.PlaceBid(Bid(4, 5)))
     page = visit(served)
     press(page, "Dudo")
     press(sheet(page), "Cy", "One more")
-    until(lambda: desk.held)
+    until(lambda: session.held)
     press(sheet(page), "Dudo on five fives")
     shows(page, "Cy calls dudo on Ben's five fives.")
-    until(lambda: not desk.held)
+    until(lambda: not session.held)
     press(page, "Give the count")
     shows(page, "Cy loses a die.")
     press(page, "Dudo")  # with no bid logged at all
@@ -185,9 +185,9 @@ def test_a_dudo_out_of_turn_catches_up_on_the_bid_and_holds_verdicts_meanwhile(s
     shows(page, "Ben calls dudo on Ana's four sixes.")
 
 
-def test_names_stay_text_and_the_table_is_changed_from_the_menu(served, visit, desk):
+def test_names_stay_text_and_the_table_is_changed_from_the_menu(served, visit, session):
     hostile = "<img src=x onerror=x()>"
-    desk.do(moves.Start(("Ana", "{bid} $& </p>")))
+    session.do(moves.Start(("Ana", "{bid} $& </p>")))
     page = visit(served)
     press(page, "Menu", "Players")
     name = page.get_by_role("group", name="Ana", exact=True).get_by_role("textbox")
@@ -210,8 +210,8 @@ def test_names_stay_text_and_the_table_is_changed_from_the_menu(served, visit, d
     shows(page, f"Turno de {hostile}")
 
 
-def test_calibration_asks_leave_takes_a_zone_and_closes_the_view_after_it(served, visit, desk, eyes):
-    desk.do(moves.Start(NAMES))
+def test_calibration_asks_leave_takes_a_zone_and_closes_the_view_after_it(served, visit, session, vision):
+    session.do(moves.Start(NAMES))
     page = visit(served)
     press(page, "Menu", "Set up the camera", "Open the live view")
     press(sheet(page), "Allow")
@@ -223,12 +223,12 @@ def test_calibration_asks_leave_takes_a_zone_and_closes_the_view_after_it(served
     page.mouse.up()
     press(sheet(page), "six", "Calibrate")
     expect(sheet(page)).to_contain_text("Calibration saved")
-    assert eyes.calibrations == [(6, pytest.approx((0.25, 0.1, 0.75, 0.5), abs=0.02))]
+    assert vision.calibrations == [(6, pytest.approx((0.25, 0.1, 0.75, 0.5), abs=0.02))]
     page.keyboard.press("Escape")
-    until(lambda: desk.snapshot.live_view == "closed")
+    until(lambda: session.snapshot.live_view == "closed")
 
 
-def test_a_simulated_table_shows_the_newcomers_dice_and_a_panel_to_press(visit, desk, eyes):
+def test_a_simulated_table_shows_the_newcomers_dice_and_a_panel_to_press(visit, session, vision):
     class Newcomer:
         def human_hand(self):
             return "Ana", (2, 5, 5)
@@ -238,8 +238,8 @@ def test_a_simulated_table_shows_the_newcomers_dice_and_a_panel_to_press(visit, 
 
     panel = FakePanel()
     panel.lit = {"seat1": "blink"}
-    desk.do(moves.Start(NAMES))
-    with serve(desk, eyes, port=0, panel=lambda: panel, simulated=Newcomer()) as site:
+    session.do(moves.Start(NAMES))
+    with serve(session, vision, port=0, panel=lambda: panel, simulated=Newcomer()) as site:
         page = visit(site.url)
         shows(page, "Simulated table")
         expect(page.get_by_role("img", name="two, five, five")).to_be_visible()
@@ -251,23 +251,23 @@ def test_a_simulated_table_shows_the_newcomers_dice_and_a_panel_to_press(visit, 
         expect(page.get_by_role("button", name="Dudo", exact=True)).to_be_disabled()
 
 
-def test_a_page_speaks_only_once_its_device_has_asked(served, visit, desk):
-    desk.do(moves.Start(NAMES))
+def test_a_page_speaks_only_once_its_device_has_asked(served, visit, session):
+    session.do(moves.Start(NAMES))
     page = visit(served, script="window.spoken = []; speechSynthesis.speak = (line) => spoken.push(line.text);")
     shows(page, "Ana's turn")
-    desk.do(moves.PlaceBid(Bid(4, 5)))
+    session.do(moves.PlaceBid(Bid(4, 5)))
     shows(page, "Ben's turn")
     press(page, "Speak on this device")
-    desk.do(moves.PlaceBid(Bid(4, 6)))
+    session.do(moves.PlaceBid(Bid(4, 6)))
     until(lambda: page.evaluate("spoken.length") > 1)
     assert page.evaluate("spoken") == ["I will call the game.", "Ben: four sixes."]
 
 
-def test_slips_are_mended_from_the_page(visit, desk, eyes):
+def test_slips_are_mended_from_the_page(visit, session, vision):
     switched_off = []
-    desk.do(moves.Start(NAMES))
-    desk.do(moves.PlaceBid(Bid(4, 5)))
-    with serve(desk, eyes, port=0, panel=lambda: None, power_off=lambda: switched_off.append(True)) as site:
+    session.do(moves.Start(NAMES))
+    session.do(moves.PlaceBid(Bid(4, 5)))
+    with serve(session, vision, port=0, panel=lambda: None, power_off=lambda: switched_off.append(True)) as site:
         page = visit(site.url)
         press(page, "Change the last bid")
         press(sheet(page), "One fewer", "Bid three fives")

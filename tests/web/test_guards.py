@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from tabletop.referee import commands, moves
-from tabletop.web import joining as doors
+from tabletop.web import joining as joining_module
 from tests.web.box import BOX, refused
 from tests.web.props import NAMES, SECRET_GREY, FakePanel, called, show, until
 
@@ -20,8 +20,8 @@ def ask(device, to):
     return device.post("/api/ask", json={"to": to})
 
 
-def test_a_stranger_gets_nothing_but_the_join_page(box, desk):
-    desk.do(moves.Start(("Zebedee", "Ben")))
+def test_a_stranger_gets_nothing_but_the_join_page(box, session):
+    session.do(moves.Start(("Zebedee", "Ben")))
     phone = box.device()
     assert {phone.get(f"/api/{route}").status_code for route in READS} == {401}
     assert {phone.post(f"/api/{route}", json={}).status_code for route in WRITES} == {401}
@@ -29,12 +29,12 @@ def test_a_stranger_gets_nothing_but_the_join_page(box, desk):
         page = phone.get(path)
         assert (page.status_code, 'name="code"' in page.text) == (401, True)
         assert "Zebedee" not in page.text
-        assert box.door.code not in page.text
+        assert box.joining.code not in page.text
 
 
 def test_the_code_joins_in_any_case_and_leaves_the_address_bar(box):
     phone = box.device()
-    joined = phone.get("/", params={"code": f" {box.door.code.lower()} "})
+    joined = phone.get("/", params={"code": f" {box.joining.code.lower()} "})
     assert (joined.status_code, joined.headers["location"]) == (303, "/")
     assert {"httponly", "samesite=lax"} <= set(joined.headers["set-cookie"].lower().split("; "))
     assert phone.get("/api/state").status_code == 200
@@ -47,17 +47,19 @@ def test_no_header_stands_in_for_the_code(box, header):
 
 def test_guesses_are_limited_for_each_device_and_then_allowed_again(box):
     phone = box.device()
-    assert [phone.get("/?code=ñ").status_code for _ in range(doors.GUESSES_EACH + 1)][-2:] == [401, 429]
-    assert phone.get(f"/?code={box.door.code}").status_code == 429
-    assert box.device("192.0.2.51").get(f"/?code={box.door.code}").status_code == 303
-    box.now += doors.GUESS_WINDOW_S
-    assert phone.get(f"/?code={box.door.code}").status_code == 303
+    assert [phone.get("/?code=ñ").status_code for _ in range(joining_module.GUESSES_EACH + 1)][-2:] == [401, 429]
+    assert phone.get(f"/?code={box.joining.code}").status_code == 429
+    assert box.device("192.0.2.51").get(f"/?code={box.joining.code}").status_code == 303
+    box.now += joining_module.GUESS_WINDOW_S
+    assert phone.get(f"/?code={box.joining.code}").status_code == 303
 
 
 def test_guesses_are_limited_over_all_devices_without_locking_out_those_who_joined(box):
     guest = box.guest()
-    answers = [box.device(f"192.0.2.{100 + n}").get("/?code=0").status_code for n in range(doors.GUESSES_IN_ALL + 1)]
-    assert answers == [401] * doors.GUESSES_IN_ALL + [429]
+    answers = [
+        box.device(f"192.0.2.{100 + n}").get("/?code=0").status_code for n in range(joining_module.GUESSES_IN_ALL + 1)
+    ]
+    assert answers == [401] * joining_module.GUESSES_IN_ALL + [429]
     assert guest.get("/api/state").status_code == 200
 
 
@@ -83,10 +85,10 @@ def test_this_machines_own_names_are_served(box, host, monkeypatch):
         {"sec-fetch-site": "same-site", "sec-fetch-dest": "iframe"},
     ],
 )
-def test_another_site_can_neither_act_nor_look(box, desk, headers):
+def test_another_site_can_neither_act_nor_look(box, session, headers):
     assert refused(box.host.post("/api/prefer", json={"aid": True}, headers=headers)) == (403, "page-cross-site")
     assert refused(box.host.get("/api/state", headers=headers)) == (403, "page-cross-site")
-    assert not desk.snapshot.preferences.aid
+    assert not session.snapshot.preferences.aid
 
 
 def test_a_link_from_another_site_opens_the_page_under_a_strict_policy(box):
@@ -96,9 +98,9 @@ def test_a_link_from_another_site_opens_the_page_under_a_strict_policy(box):
     assert {"default-src 'none'", "script-src 'self'", "frame-ancestors 'none'"} <= set(policy.split("; "))
 
 
-def test_an_open_call_shows_crops_only_and_undoing_it_takes_them_away(box, desk):
-    called(desk)
-    show(desk, [5, 2], waited=False)
+def test_an_open_call_shows_crops_only_and_undoing_it_takes_them_away(box, session):
+    called(session)
+    show(session, [5, 2], waited=False)
     until(lambda: box.state()["reveal"]["dice"])
     assert "picture" not in box.state()["reveal"]
     crop = box.host.get("/api/crop/1")
@@ -107,19 +109,19 @@ def test_an_open_call_shows_crops_only_and_undoing_it_takes_them_away(box, desk)
     assert box.host.get("/api/crop/3").status_code == 404
     assert refused(box.host.get("/api/live.jpg")) == (403, "live-view-closed")
 
-    desk.do(commands.Undo())
-    show(desk, [5, 2, 3, 4, 6, 6])
+    session.do(commands.Undo())
+    show(session, [5, 2, 3, 4, 6, 6])
     assert box.host.get("/api/crop/1").status_code == 404
     assert box.state()["reveal"] is None
 
 
-def test_a_verdicts_picture_is_served_only_while_it_stands(box, desk):
-    called(desk)
-    show(desk, [5, 5, 1, 2, 3, 4])
+def test_a_verdicts_picture_is_served_only_while_it_stands(box, session):
+    called(session)
+    show(session, [5, 5, 1, 2, 3, 4])
     address = box.state()["reveal"]["picture"]
     picture = box.host.get(address)
     assert (picture.headers["content-type"], picture.headers["cache-control"]) == ("image/jpeg", "no-store")
-    desk.do(commands.Undo())
+    session.do(commands.Undo())
     assert box.host.get(address).status_code == 404
     assert address not in json.dumps(box.state())
 
@@ -131,8 +133,8 @@ def test_bidding_shows_no_odds_unless_the_table_asks_for_them(box):
     assert until(lambda: box.state()["choices"]["odds"])["1x1"] == pytest.approx(1 - (5 / 6) ** 15, abs=1e-4)
 
 
-def test_with_no_panel_only_the_host_allows_the_live_view_and_the_table_is_told(box, desk):
-    desk.do(moves.Start(NAMES))
+def test_with_no_panel_only_the_host_allows_the_live_view_and_the_table_is_told(box, session):
+    session.do(moves.Start(NAMES))
     guest = box.guest()
     ask(guest, "open-live-view")
     assert refused(ask(guest, "allow-live-view")) == (403, "page-host-only")
@@ -143,13 +145,13 @@ def test_with_no_panel_only_the_host_allows_the_live_view_and_the_table_is_told(
     until(lambda: [notice["key"] for notice in box.state()["notices"]] == ["live-view-open"])
 
 
-def test_with_a_real_panel_no_page_allows_the_live_view_or_presses_a_key(box, desk):
-    desk.do(moves.Start(NAMES))
+def test_with_a_real_panel_no_page_allows_the_live_view_or_presses_a_key(box, session):
+    session.do(moves.Start(NAMES))
     box.panel = FakePanel(real=True)
     ask(box.host, "open-live-view")
     assert refused(ask(box.host, "allow-live-view")) == (403, "page-allow-at-box")
     assert refused(box.host.post("/api/press", json={"key": "ok", "down": True})) == (403, "page-no-panel")
-    assert (desk.snapshot.live_view, box.panel.presses) == ("asked", [])
+    assert (session.snapshot.live_view, box.panel.presses) == ("asked", [])
     assert until(lambda: box.state()["panel"]) == {"real": True, "prompt": []}
 
 
@@ -160,8 +162,8 @@ def test_a_guest_may_press_any_drawn_key_but_ok(box):
     assert box.panel.presses == [("4", True)]
 
 
-def test_a_live_view_left_open_shows_nothing_once_a_game_starts(box, desk, eyes):
+def test_a_live_view_left_open_shows_nothing_once_a_game_starts(box, session, vision):
     ask(box.host, "open-live-view")
     assert box.host.get("/api/live.jpg").status_code == 200
-    eyes.on_look = lambda: desk.do(moves.Start(NAMES))
+    vision.on_look = lambda: session.do(moves.Start(NAMES))
     assert box.host.get("/api/live.jpg").status_code == 403

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tabletop.history import screens
 from tabletop.referee import commands, moves
 from tabletop.rules import Bid
-from tabletop.session.reveal_pictures import Exhibit
+from tabletop.session.reveal_pictures import RevealPictures
 from tabletop.web import history_routes
 from tests.history.games import game_commands, readings
 from tests.history.test_statistics import FIRST, START
@@ -28,14 +28,14 @@ TWO_ROUNDS = [
 ]
 
 
-def play(desk, script):
+def play(session, script):
     for command in script:
-        desk.do(command, exhibit=Exhibit(np.full((480, 640, 3), 90, np.uint8), {}))
-    return desk.snapshot.game_id
+        session.do(command, pictures=RevealPictures(np.full((480, 640, 3), 90, np.uint8), {}))
+    return session.snapshot.game_id
 
 
-def test_a_game_is_relived_by_keyboard(desk, served, visit):
-    play(desk, TWO_ROUNDS)
+def test_a_game_is_relived_by_keyboard(session, served, visit):
+    play(session, TWO_ROUNDS)
     page = visit(f"{served}/history")
     page.get_by_role("link", name="Ana won").press("Enter")
     expect(page.get_by_text(f"{MARKUP} loses a die.")).to_be_visible()
@@ -53,8 +53,8 @@ def test_a_game_is_relived_by_keyboard(desk, served, visit):
     expect(page.get_by_role("heading", name="Round 1 of 2")).to_be_visible()
 
 
-def test_rings_lie_on_their_dice_in_the_cropped_picture_and_a_tap_enlarges_it(desk, served, visit):
-    page = visit(f"{served}/history?game={play(desk, TWO_ROUNDS)}", TV)
+def test_rings_lie_on_their_dice_in_the_cropped_picture_and_a_tap_enlarges_it(session, served, visit):
+    page = visit(f"{served}/history?game={play(session, TWO_ROUNDS)}", TV)
     ring, picture = (page.locator(f".photo {part}").bounding_box() for part in ("circle.wild", "img"))
     wild, scale = TWO_ROUNDS[4].readings[1].die, 640 / picture["width"]
     assert (ring["x"] + ring["width"] / 2 - picture["x"]) * scale == pytest.approx(wild.x, abs=2)
@@ -65,16 +65,16 @@ def test_rings_lie_on_their_dice_in_the_cropped_picture_and_a_tap_enlarges_it(de
     assert enlarged["x"] == pytest.approx(ring["x"] - ring["width"], abs=3)
 
 
-def test_a_picture_that_made_way_leaves_its_round(desk, served, visit, monkeypatch):
-    monkeypatch.setattr(desk.evidence, "picture", lambda name: None)
-    page = visit(f"{served}/history?game={play(desk, TWO_ROUNDS)}")
+def test_a_picture_that_made_way_leaves_its_round(session, served, visit, monkeypatch):
+    monkeypatch.setattr(session.evidence, "picture", lambda name: None)
+    page = visit(f"{served}/history?game={play(session, TWO_ROUNDS)}")
     expect(page.get_by_text("picture is no longer kept")).to_be_visible()
     expect(page.get_by_role("img", name="one, two, five")).to_be_visible()
 
 
-def test_players_in_spanish_and_their_download(desk, served, visit):
-    play(desk, TWO_ROUNDS)
-    desk.prefer(language="es")
+def test_players_in_spanish_and_their_download(session, served, visit):
+    play(session, TWO_ROUNDS)
+    session.prefer(language="es")
     page = visit(f"{served}/history")
     page.get_by_role("link", name="Jugadores").click()
     expect(page.get_by_role("rowheader")).to_have_text(["Ana", MARKUP])
@@ -86,10 +86,10 @@ def test_players_in_spanish_and_their_download(desk, served, visit):
     assert [player["name"] for player in json.loads(download.value.path().read_text())] == ["Ana", MARKUP]
 
 
-def test_games_without_summaries_arrive_and_are_paged(desk, served, visit, monkeypatch):
+def test_games_without_summaries_arrive_and_are_paged(session, served, visit, monkeypatch):
     monkeypatch.setattr(history_routes, "READING_S", 0)
     monkeypatch.setattr(screens, "GAMES_A_PAGE", 2)
-    play(desk, [START, *FIRST] * 5)
+    play(session, [START, *FIRST] * 5)
     page = visit(f"{served}/history")
     expect(page.get_by_text("Page 1 of 3")).to_be_visible()
     expect(page.get_by_role("status")).to_be_empty()
@@ -105,9 +105,9 @@ def test_no_games_and_no_such_game(served, visit):
         expect(page.get_by_role("alert")).to_contain_text("no such game")
 
 
-def test_no_screen_is_wider_than_a_small_phone(desk, served, visit):
-    game = play(desk, game_commands(["W" * 24, "María Ángeles Núñez-Peña", "Cy"], seed=1))
-    desk.prefer(language="es")
+def test_no_screen_is_wider_than_a_small_phone(session, served, visit):
+    game = play(session, game_commands(["W" * 24, "María Ángeles Núñez-Peña", "Cy"], seed=1))
+    session.prefer(language="es")
     page = visit(f"{served}/history", {"width": 320, "height": 600})
     for query in ("", "?players", f"?game={game}"):
         page.goto(f"{served}/history{query}")

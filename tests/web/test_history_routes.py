@@ -11,7 +11,7 @@ from tabletop.history import screens
 from tabletop.referee import commands, moves
 from tabletop.replay.replayer import Replayer
 from tabletop.rules import Bid
-from tabletop.session.reveal_pictures import Exhibit
+from tabletop.session.reveal_pictures import RevealPictures
 from tabletop.storage.archive import JournalError
 from tabletop.storage.journal import Journal
 from tabletop.web.history_routes import routes
@@ -20,15 +20,15 @@ from tests.history.test_statistics import FIRST, SECOND, START
 
 
 @pytest.fixture
-def client(desk):
-    with TestClient(Starlette(routes=routes(desk))) as client:
+def client(session):
+    with TestClient(Starlette(routes=routes(session))) as client:
         yield client
 
 
-def play(desk, script):
+def play(session, script):
     for command in script:
-        desk.do(command, exhibit=Exhibit(np.zeros((480, 640, 3), np.uint8), {}))
-    return desk.snapshot.game_id
+        session.do(command, pictures=RevealPictures(np.zeros((480, 640, 3), np.uint8), {}))
+    return session.snapshot.game_id
 
 
 def table(response):
@@ -36,16 +36,16 @@ def table(response):
     return list(csv.DictReader(io.StringIO(response.content.decode("utf-8-sig"))))
 
 
-def test_a_game_exports_as_a_record_that_replays_to_it(desk, client):
-    game = play(desk, game_commands(["Ana", "Ben, Jr.", "#1"], seed=3))
+def test_a_game_exports_as_a_record_that_replays_to_it(session, client):
+    game = play(session, game_commands(["Ana", "Ben, Jr.", "#1"], seed=3))
     response = client.get(f"/history/export/games/{game}.txt")
     assert re.fullmatch(r'attachment; filename="perudo-[\d-]{10}-game-1\.txt"', response.headers["content-disposition"])
-    replayed, stored = Replayer().replay(response.text).log, desk.archive.log(game)
+    replayed, stored = Replayer().replay(response.text).log, session.archive.log(game)
     assert [step.verdict for step in replayed.verdicts] == [step.verdict for step in stored.verdicts]
 
 
-def test_json(desk, client):
-    game = play(desk, [START, *FIRST, *SECOND])
+def test_json(session, client):
+    game = play(session, [START, *FIRST, *SECOND])
     [facts] = client.get(f"/history/export/games/{game}.json").json()
     assert (facts["winner"], facts["rules"]["calza"]) == ("Ben", "anyone")
     assert facts["rounds"][0] == {
@@ -65,14 +65,14 @@ def test_json(desk, client):
         "faces": [2, 3, 5],
         "hands": {"Ana": [5], "Ben": [2, 3]},
     }
-    play(desk, [START, *FIRST])
+    play(session, [START, *FIRST])
     assert [game["game"] for game in client.get("/history/export/games.json").json()] == [1, 2]
     ben, ana = client.get("/history/export/players.json").json()
     assert (ben["win_rate"], ben["bluff_rate"], ben["dudo_rate"], ana["calza_rate"]) == (1, 1, None, 0)
 
 
-def test_csv_has_a_row_for_each_bid(desk, client):
-    play(desk, [START, *FIRST, *SECOND])
+def test_csv_has_a_row_for_each_bid(session, client):
+    play(session, [START, *FIRST, *SECOND])
     rows = table(client.get("/history/export/games.csv"))
     assert [[row[key] for key in ("round", "bidder", "bluff", "call", "change")] for row in rows] == [
         ["1", "Ana", "0", "", ""],
@@ -94,8 +94,8 @@ def test_exports_of_no_games(client):
         ("a;=1+1", "a;'=1+1"),
     ],
 )
-def test_a_name_stays_text_in_a_spreadsheet(desk, client, name, cell):
-    play(desk, [moves.Start((name, "Ben")), FIRST[0], moves.MakeCall("dudo"), moves.GiveCount(0)])
+def test_a_name_stays_text_in_a_spreadsheet(session, client, name, cell):
+    play(session, [moves.Start((name, "Ben")), FIRST[0], moves.MakeCall("dudo"), moves.GiveCount(0)])
     [row] = table(client.get("/history/export/games.csv"))
     assert row["bidder"] == row["player"] == cell
     assert cell in [row["name"] for row in table(client.get("/history/export/players.csv"))]
@@ -107,33 +107,33 @@ def everything(client, game):
     return [client.get(f"/history/{path}").content for path in (*data, *exports)]
 
 
-def test_nothing_shows_of_the_round_being_bid_or_of_an_undone_verdict(desk, client):
-    game = play(desk, [moves.Start(("Ana", "Ben"), dice=(1, 2)), *FIRST])
+def test_nothing_shows_of_the_round_being_bid_or_of_an_undone_verdict(session, client):
+    game = play(session, [moves.Start(("Ana", "Ben"), dice=(1, 2)), *FIRST])
     before, picture = everything(client, game), f"/history/data/games/{game}/2.jpg"
-    play(desk, [moves.PlaceBid(Bid(1, 5)), moves.MakeCall("dudo")])
+    play(session, [moves.PlaceBid(Bid(1, 5)), moves.MakeCall("dudo")])
     assert everything(client, game) == before
     record = client.get(f"/history/export/games/{game}.txt").text
-    play(desk, [commands.Judge(FIRST[-1].readings[:2])])
+    play(session, [commands.Judge(FIRST[-1].readings[:2])])
     assert client.get(picture).content.startswith(b"\xff\xd8")
-    desk.do(commands.Undo())
-    assert desk.archive.log(game).kept
+    session.do(commands.Undo())
+    assert session.archive.log(game).kept
     assert everything(client, game) == before
     assert client.get(f"/history/export/games/{game}.txt").text == record
     assert client.get(picture).status_code == 404
 
 
-def test_an_undo_that_the_disk_has_not_taken_still_hides_the_picture(desk, client, monkeypatch):
-    game = play(desk, [START, *FIRST])
+def test_an_undo_that_the_disk_has_not_taken_still_hides_the_picture(session, client, monkeypatch):
+    game = play(session, [START, *FIRST])
     monkeypatch.setattr(Journal, "append", lambda *_: None)
-    desk.do(commands.Undo())
-    assert desk.archive.log(game).verdicts
+    session.do(commands.Undo())
+    assert session.archive.log(game).verdicts
     assert client.get(f"/history/data/games/{game}/1.jpg").status_code == 404
     assert client.get(f"/history/data/games/{game}").json()["rounds"] == []
 
 
-def test_the_list_is_paged(desk, client, monkeypatch):
+def test_the_list_is_paged(session, client, monkeypatch):
     monkeypatch.setattr(screens, "GAMES_A_PAGE", 2)
-    play(desk, [START, *FIRST] * 3)
+    play(session, [START, *FIRST] * 3)
     client.get("/history/export/players.csv")  # reads every game, however slow the machine
     for page, numbers in {"1": [3, 2], "2": [1], "99": [1], "-1": [3, 2], "²": [3, 2], "9" * 5000: [3, 2]}.items():
         assert [game["number"] for game in client.get(f"/history/data/games?page={page}").json()["games"]] == numbers
@@ -150,15 +150,15 @@ def test_the_list_is_paged(desk, client, monkeypatch):
         ("export/players.txt", "history-no-export"),
     ],
 )
-def test_what_does_not_exist_is_named(desk, client, path, why):
-    response = client.get("/history/" + path.format(play(desk, [START, *FIRST])))
+def test_what_does_not_exist_is_named(session, client, path, why):
+    response = client.get("/history/" + path.format(play(session, [START, *FIRST])))
     assert (response.status_code, response.json()["refused"]) == (404, why)
 
 
-def test_an_unreadable_journal_is_named(desk, client, monkeypatch):
+def test_an_unreadable_journal_is_named(session, client, monkeypatch):
     def fail():
         raise JournalError("disk I/O error")
 
-    monkeypatch.setattr(desk.archive, "games", fail)
+    monkeypatch.setattr(session.archive, "games", fail)
     response = client.get("/history/data/games")
     assert (response.status_code, response.json()["refused"]) == (503, "history-unreadable")

@@ -6,15 +6,15 @@ from tabletop.referee import moves
 from tabletop.rules import Bid
 
 
-def test_no_seat_covers_another_or_the_bid_at_any_size(served, visit, desk):
+def test_no_seat_covers_another_or_the_bid_at_any_size(served, visit, session):
     def overlap(a, b):
         return a["left"] < b["right"] and b["left"] < a["right"] and a["top"] < b["bottom"] and b["top"] < a["bottom"]
 
-    desk.prefer(aid=True)
+    session.prefer(aid=True)
     page = visit(served)
     for seats in (4, 6):
-        desk.do(moves.Start(tuple(f"Maximiliana de la Cruz {seat}" for seat in range(seats))))
-        desk.do(moves.PlaceBid(Bid(12, 5)))
+        session.do(moves.Start(tuple(f"Maximiliana de la Cruz {seat}" for seat in range(seats))))
+        session.do(moves.PlaceBid(Bid(12, 5)))
         expect(page.locator(".seat")).to_have_count(seats)
         expect(page.locator(".standing")).to_be_visible()
         for width, height in ((320, 568), (390, 664), (390, 750), (820, 1100), (1280, 720)):

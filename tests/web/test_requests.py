@@ -16,31 +16,31 @@ from tests.web.props import NAMES, FakePanel, called, hands, show, until
 PHOTO = to_jpeg(np.zeros((60, 80, 3), np.uint8))
 
 
-def test_a_hold_and_a_key_lapse_when_their_page_goes_away(box, desk):
+def test_a_hold_and_a_key_lapse_when_their_page_goes_away(box, session):
     box.panel = FakePanel()
-    called(desk)
+    called(session)
     for _ in range(2):
         box.host.post("/api/hold", json={"page": "a", "held": True})
         box.host.post("/api/press", json={"key": "plus", "down": True})
         box.now += LEASE_S - 1
-    show(desk, [5, 5, 1, 2, 3, 4])
-    assert (hands(desk), box.panel.presses) == ([2, 2, 2], [("plus", True)])
+    show(session, [5, 5, 1, 2, 3, 4])
+    assert (hands(session), box.panel.presses) == ([2, 2, 2], [("plus", True)])
     box.now += 2
     box.feed.changed()
-    until(lambda: hands(desk) == [2, 1, 2] and box.panel.presses == [("plus", True), ("plus", False)])
+    until(lambda: hands(session) == [2, 1, 2] and box.panel.presses == [("plus", True), ("plus", False)])
 
 
-def test_the_same_bid_from_two_pages_is_one_bid(box, desk):
-    desk.do(moves.Start(NAMES))
+def test_the_same_bid_from_two_pages_is_one_bid(box, session):
+    session.do(moves.Start(NAMES))
     bid = {"do": "bid", "bid": [3, 4], "by": "Ana", "revision": box.state()["revision"]}
     assert [box.host.post("/api/do", json=bid).status_code for _ in range(2)] == [204, 409]
-    assert len(desk.snapshot.view.game.bids) == 1
+    assert len(session.snapshot.view.game.bids) == 1
 
 
-def test_a_revision_from_before_a_restart_is_stale(box, desk, eyes):
-    desk.do(moves.Start(NAMES))
+def test_a_revision_from_before_a_restart_is_stale(box, session, vision):
+    session.do(moves.Start(NAMES))
     bid = {"do": "bid", "bid": [3, 4], "revision": box.state()["revision"]}
-    assert refused(Box(desk, eyes).host.post("/api/do", json=bid)) == (409, "stale")
+    assert refused(Box(session, vision).host.post("/api/do", json=bid)) == (409, "stale")
 
 
 @pytest.mark.parametrize(
@@ -63,47 +63,47 @@ def test_a_malformed_request_is_refused_with_its_cause(box, route, body):
     assert refused(box.host.post(f"/api/{route}", content=body)) == (400, "page-bad-request")
 
 
-def test_an_illegal_command_is_refused_in_the_tables_language(box, desk):
+def test_an_illegal_command_is_refused_in_the_tables_language(box, session):
     assert refused(box.do("start", names=[])) == (409, "player-count")
     box.do("start", names=NAMES)
-    desk.prefer(language="es")
+    session.prefer(language="es")
     assert box.do("bid", bid=[16, 2]).json()["message"].startswith("La cantidad va de 1 a 15.")
 
 
-def test_uploads_past_the_limit_are_refused_and_the_limit_named(box, desk, eyes):
-    called(desk)
+def test_uploads_past_the_limit_are_refused_and_the_limit_named(box, session, vision):
+    called(session)
     declared = box.upload(b"", headers={"content-length": str(MOST_PHOTO_MB * 10**6 + 1)})
     streamed = box.upload(bytes(10**6) for _ in range(MOST_PHOTO_MB + 1))
     for response in (declared, streamed):
         assert refused(response) == (413, "page-too-large")
         assert f"{MOST_PHOTO_MB} MB" in response.json()["message"]
     assert box.host.post("/api/do", content=bytes(20_000)).status_code == 413
-    assert not eyes.photos
+    assert not vision.photos
 
 
-def test_a_photo_needs_an_open_call_and_must_be_a_picture(box, desk, eyes):
-    desk.do(moves.Start(NAMES))
+def test_a_photo_needs_an_open_call_and_must_be_a_picture(box, session, vision):
+    session.do(moves.Start(NAMES))
     assert refused(box.upload(PHOTO)) == (409, "no-call")
-    called(desk)
+    called(session)
     for content in (b"", b"<svg/>", PHOTO[:200]):
         assert refused(box.upload(content)) == (400, "page-bad-photo")
     assert box.upload(PHOTO).status_code == 204
-    assert [photo.shape for photo in eyes.photos] == [(60, 80, 3)]
+    assert [photo.shape for photo in vision.photos] == [(60, 80, 3)]
 
 
-def test_photos_are_read_one_at_a_time(box, desk, eyes):
-    called(desk)
+def test_photos_are_read_one_at_a_time(box, session, vision):
+    called(session)
     release = threading.Event()
-    eyes.on_photo = lambda *_: release.wait()
+    vision.on_photo = lambda *_: release.wait()
     first = threading.Thread(target=box.upload, args=(PHOTO,))
     with ExitStack() as afterwards:
         first.start()
         afterwards.callback(first.join)
         afterwards.callback(release.set)
-        until(lambda: eyes.photos)
+        until(lambda: vision.photos)
         assert refused(box.upload(PHOTO)) == (429, "page-busy")
     assert box.upload(PHOTO).status_code == 204
 
 
 def test_static_files_cannot_reach_outside_their_folder(box):
-    assert box.device().get("/static/%2e%2e/door.py").status_code == 404
+    assert box.device().get("/static/%2e%2e/joining.py").status_code == 404

@@ -10,7 +10,7 @@ from tabletop.referee import moves
 from tabletop.rules import PRESETS, SWITCHES, Bid, note
 from tabletop.text import catalogue
 from tabletop.web import PageError, address, feed, serve, server
-from tabletop.web.joining import Door, load_secret
+from tabletop.web.joining import Joining, load_secret
 from tabletop.web.site import STATIC
 from tests.web.props import NAMES, FakePanel, until
 
@@ -25,25 +25,25 @@ def states(response):
     return (json.loads(line[6:]) for line in response.iter_lines() if line.startswith('data: {"game_id'))
 
 
-def test_by_default_only_this_machine_is_served_and_nothing_is_advertised(served, desk, http):
+def test_by_default_only_this_machine_is_served_and_nothing_is_advertised(served, session, http):
     assert served.startswith("http://127.0.0.1:")
     assert http.get(served).status_code == 200
-    assert (desk.snapshot.address, desk.snapshot.code) == (None, None)
+    assert (session.snapshot.address, session.snapshot.code) == (None, None)
 
 
-def test_a_port_that_cannot_be_had_is_explained(served, desk, eyes):
+def test_a_port_that_cannot_be_had_is_explained(served, session, vision):
     taken = int(served.rpartition(":")[2])
     for port, message in ((taken, f"Port {taken} is taken"), (70_000, "no port 70000")):
-        with pytest.raises(PageError, match=message), serve(desk, eyes, port=port, panel=lambda: None):
+        with pytest.raises(PageError, match=message), serve(session, vision, port=port, panel=lambda: None):
             pass
 
 
-def test_stopping_hangs_up_on_open_pages_and_leaves_no_thread(desk, eyes, http):
-    with serve(desk, eyes, port=0, panel=lambda: None) as page:
+def test_stopping_hangs_up_on_open_pages_and_leaves_no_thread(session, vision, http):
+    with serve(session, vision, port=0, panel=lambda: None) as page:
         stream = states(http.send(http.build_request("GET", f"{page.url}/api/events"), stream=True))
         assert next(stream)["game"] is None
-        desk.do(moves.Start(NAMES))
-        desk.do(moves.PlaceBid(Bid(4, 5)))
+        session.do(moves.Start(NAMES))
+        session.do(moves.PlaceBid(Bid(4, 5)))
         assert next(state for state in stream if state["game"]["bids"])["said"]["lines"] == ["Ana: four fives."]
     assert list(stream) == []
     assert not [thread.name for thread in threading.enumerate() if thread.name.startswith("page")]
@@ -63,10 +63,10 @@ def test_pages_are_limited_and_a_closed_one_frees_its_place(served, http, monkey
     until(lambda: status() == 200)
 
 
-def test_the_page_follows_a_panel_that_is_lent_and_comes_back(desk, eyes, http):
+def test_the_page_follows_a_panel_that_is_lent_and_comes_back(session, vision, http):
     old, new = FakePanel(), FakePanel()
     new.asking, panels = (note("no-camera"),), [old]
-    with serve(desk, eyes, port=0, panel=lambda: panels[-1]) as page:
+    with serve(session, vision, port=0, panel=lambda: panels[-1]) as page:
         panels.append(None)
         until(lambda: http.get(f"{page.url}/api/state").json()["panel"] is None)
         panels.append(new)
@@ -75,18 +75,18 @@ def test_the_page_follows_a_panel_that_is_lent_and_comes_back(desk, eyes, http):
     assert not new.listeners
 
 
-def test_the_invitation_follows_the_network(desk, eyes, http, monkeypatch, tmp_path):
+def test_the_invitation_follows_the_network(session, vision, http, monkeypatch, tmp_path):
     addresses = [None]
     monkeypatch.setattr(server, "is_loopback", lambda _: False)  # as if bound to every address
     monkeypatch.setitem(server._EVERYWHERE, "127.0.0.1", "127.0.0.1")
     monkeypatch.setattr(server, "network_address", lambda: addresses[-1])
     monkeypatch.setattr(server, "ADDRESS_CHECK_S", 0.01)
-    with serve(desk, eyes, port=0, panel=lambda: None, secret_file=tmp_path / "secret") as page:
-        assert desk.snapshot.address is None
+    with serve(session, vision, port=0, panel=lambda: None, secret_file=tmp_path / "secret") as page:
+        assert session.snapshot.address is None
         for found in ("192.0.2.1", "192.0.2.2"):
             addresses.append(found)
-            until(lambda found=found: desk.snapshot.address == page.url.replace("127.0.0.1", found))
-        assert desk.snapshot.code == Door(load_secret(tmp_path / "secret")).code
+            until(lambda found=found: session.snapshot.address == page.url.replace("127.0.0.1", found))
+        assert session.snapshot.code == Joining(load_secret(tmp_path / "secret")).code
         assert b"<svg" in http.get(f"{page.url}/api/invite.svg").content
 
 
@@ -101,12 +101,12 @@ def test_wifi_is_advertised_before_a_bridge_or_a_self_assigned_address(monkeypat
 
 def test_a_pass_outlives_a_restart_and_the_secret_is_private(tmp_path):
     file = tmp_path / "state" / "secret"
-    door = Door(load_secret(file))
-    earned = door.join("phone", door.code)
-    assert Door(load_secret(file)).admits(earned)
+    joining = Joining(load_secret(file))
+    earned = joining.join("phone", joining.code)
+    assert Joining(load_secret(file)).admits(earned)
     assert file.stat().st_mode & 0o077 == 0
     file.write_bytes(b"")
-    assert not Door(load_secret(file)).admits(earned)
+    assert not Joining(load_secret(file)).admits(earned)
     assert load_secret(file) == file.read_bytes() != b""
 
 

@@ -10,12 +10,14 @@ from typing import Any
 
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
+from tabletop.rules import TabletopError
+
 MODEL_FILE = Path("/proc/device-tree/model")
 DEVICES = Path("/dev")
 _HEADER_LABELS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")
 
 
-class PinsError(OSError):
+class PinsError(TabletopError, OSError):
     """The header's pins cannot be used. The message is the cause."""
 
 

@@ -14,9 +14,9 @@ from rich.text import Text
 
 from tabletop.panel.display.game_screens import join_link
 from tabletop.panel.display.paint import words
-from tabletop.panel.output import Face
+from tabletop.panel.output import PanelOutput
 from tabletop.rules import Note, note
-from tabletop.session import Desk, Mailbox, Snapshot
+from tabletop.session import GameSession, Mailbox, Snapshot
 from tabletop.text import say
 
 Hand = tuple[str, tuple[int, ...]]
@@ -33,7 +33,7 @@ def _qr(link: str) -> Text:
     return Text("\n".join(lines), style="bright_white on black", no_wrap=True)
 
 
-def _screen_lines(face: Face) -> list[Text]:
+def _screen_lines(face: PanelOutput) -> list[Text]:
     screen = face.screen
     lines = [Text(words(screen.head, screen.language), style="bold reverse")]
     lines += [Text(screen.big, style="bold cyan")] if screen.big else []
@@ -46,7 +46,7 @@ def _screen_lines(face: Face) -> list[Text]:
     return [*lines, *(Text(words(line, screen.language), style="dim") for line in screen.foot)]
 
 
-def _seats(face: Face, snapshot: Snapshot) -> RenderableType:
+def _seats(face: PanelOutput, snapshot: Snapshot) -> RenderableType:
     seats = Table.grid(padding=(0, 1))
     for player in snapshot.view.game.players if snapshot.view.game else ():
         lamp = _LAMPS[face.lights[f"seat{player.seat}"]]
@@ -72,7 +72,7 @@ def _standing_lines(snapshot: Snapshot, hand: Hand | None) -> list[Text]:
     return lines
 
 
-def picture(face: Face, snapshot: Snapshot, hand: Hand | None = None) -> RenderableType:
+def picture(face: PanelOutput, snapshot: Snapshot, hand: Hand | None = None) -> RenderableType:
     game, link = snapshot.view.game, join_link(snapshot)
     table = Group(Panel(Group(*_screen_lines(face)), width=44), _seats(face, snapshot))
     sides = Table.grid(padding=(0, 1))
@@ -84,31 +84,31 @@ def picture(face: Face, snapshot: Snapshot, hand: Hand | None = None) -> Rendera
 class Terminal:
     """Redraws in place. Into a file or a pipe, it writes a line for each new screen."""
 
-    def __init__(self, desk: Desk, console: Console | None = None) -> None:
-        self._desk, self._console = desk, console or Console()
+    def __init__(self, session: GameSession, console: Console | None = None) -> None:
+        self._session, self._console = session, console or Console()
         if not self._console.encoding.startswith("utf") and hasattr(self._console.file, "reconfigure"):
             self._console.file.reconfigure(errors="replace")
-        self._mailbox: Mailbox[Face] = Mailbox()
-        self._face: Face | None = None
+        self._mailbox: Mailbox[PanelOutput] = Mailbox()
+        self._face: PanelOutput | None = None
         self._hand: Hand | None = None
-        self._unsubscribe = desk.subscribe(self._desk_changed)
+        self._unsubscribe = session.subscribe(self._session_changed)
         self._thread = threading.Thread(target=self._run, name="terminal", daemon=True)
         self._thread.start()
 
-    def show(self, face: Face) -> None:
+    def show(self, face: PanelOutput) -> None:
         self._face = face
         self._mailbox.put(face)
 
     def show_hand(self, hand: Hand | None) -> None:
         self._hand = hand
-        self._desk_changed(self._desk.snapshot)
+        self._session_changed(self._session.snapshot)
 
     def close(self) -> None:
         self._unsubscribe()
         self._mailbox.close()
         self._thread.join(2)
 
-    def _desk_changed(self, snapshot: Snapshot) -> None:
+    def _session_changed(self, snapshot: Snapshot) -> None:
         if self._face:
             self._mailbox.put(self._face)
 
@@ -119,13 +119,13 @@ class Terminal:
         with Live(console=self._console, auto_refresh=False) as live:
             while self._mailbox.take():
                 assert self._face
-                live.update(picture(self._face, self._desk.snapshot, self._hand), refresh=True)
+                live.update(picture(self._face, self._session.snapshot, self._hand), refresh=True)
 
     def _log(self) -> None:
         written: deque[str] = deque(maxlen=2)  # two, since some screens take turns
         while self._mailbox.take():
             assert self._face
-            standing = _standing_lines(self._desk.snapshot, self._hand)
+            standing = _standing_lines(self._session.snapshot, self._hand)
             line = " | ".join(text.plain for text in (*_screen_lines(self._face), *standing))
             if line not in (written if self._face.beat else list(written)[-1:]):
                 written.append(line)

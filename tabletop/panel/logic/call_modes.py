@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from tabletop import rules
 from tabletop.panel.display.game_screens import call_head, call_lights, closeup
-from tabletop.panel.logic.mode import Mode, Table
+from tabletop.panel.logic.mode import Mode, PanelContext
 from tabletop.panel.logic.presses import DIGITS, STEPS
 from tabletop.panel.output import Lights, Look, Screen, seat_light, short
 from tabletop.referee import commands, moves
@@ -49,7 +49,7 @@ class AskCaller(Mode):
     def patience(self) -> float:
         return CALLER_S if self.presumed else super().patience
 
-    def press(self, key: str, table: Table) -> Mode | None:
+    def press(self, key: str, table: PanelContext) -> Mode | None:
         game = table.game
         if key in DIGITS:
             seated = {player.seat: player.name for player in game.players}
@@ -66,13 +66,13 @@ class AskCaller(Mode):
             return None
         raise RefusedError("panel-seat-first")
 
-    def expire(self, table: Table) -> None:
+    def expire(self, table: PanelContext) -> None:
         if self.presumed:
             self._called_by(self.presumed, table)
         else:
             super().expire(table)
 
-    def _called_by(self, caller: str, table: Table) -> Mode | None:
+    def _called_by(self, caller: str, table: PanelContext) -> Mode | None:
         game = table.game
         if self.bid:
             table.do(commands.CorrectCall(self.kind, caller, self.bid))
@@ -82,7 +82,7 @@ class AskCaller(Mode):
             table.do(moves.MakeCall(self.kind, caller))
         return None
 
-    def look(self, table: Table) -> Look:
+    def look(self, table: PanelContext) -> Look:
         game = table.game
         lights: Lights = {
             seat_light(game, player.name): "blink" if self.presumed in (None, player.name) else "on"
@@ -102,7 +102,7 @@ class CorrectBid(Mode):
     caller: str | None
     bid: Bid
 
-    def press(self, key: str, table: Table) -> Mode | None:
+    def press(self, key: str, table: PanelContext) -> Mode | None:
         game = table.game
         if key in DIGITS:
             return replace(self, bid=replace(self.bid, face=int(key)))
@@ -121,7 +121,7 @@ class CorrectBid(Mode):
             table.do(commands.CorrectCall(self.kind, self.caller, self.bid))
         return None
 
-    def look(self, table: Table) -> Look:
+    def look(self, table: PanelContext) -> Look:
         lights: Lights = {"palifico": "blink"}
         head = note("panel-call-alone", call=self.kind)
         if self.caller:
@@ -144,7 +144,7 @@ class EnterCount(Mode):
     def patience(self) -> float:
         return 60
 
-    def press(self, key: str, table: Table) -> Mode | None:
+    def press(self, key: str, table: PanelContext) -> Mode | None:
         game = table.game
         if key in STEPS or key in DIGITS:
             count = self.count + STEPS[key] if key in STEPS else int(key)
@@ -157,7 +157,7 @@ class EnterCount(Mode):
             table.do(moves.GiveCount(self.count))
         return None
 
-    def look(self, table: Table) -> Look:
+    def look(self, table: PanelContext) -> Look:
         game = table.game
         face = _logged_bid(game).face
         asked = note("panel-how-many-wild" if len(game.matching_faces(face)) > 1 else "panel-how-many", face=face)
@@ -172,7 +172,7 @@ class NotADie(Mode):
 
     die: int
 
-    def press(self, key: str, table: Table) -> Mode | None:
+    def press(self, key: str, table: PanelContext) -> Mode | None:
         if key in STEPS:
             return EnterCount.opened_by(key, table.game)
         if key in CALLS:
@@ -181,7 +181,7 @@ class NotADie(Mode):
             table.do(commands.CorrectDie(self.die, int(key) if key in DIGITS else None))
         return None
 
-    def look(self, table: Table) -> Look:
+    def look(self, table: PanelContext) -> Look:
         asked = note("panel-not-a-die")
         screen = Screen(call_head(table.game), (asked,), closeup=closeup(table.snapshot, self.die))
         return Look("not-a-die", screen, {**call_lights(table.game), "lose": "blink"}, (asked,))

@@ -1,4 +1,4 @@
-"""The panel's state machine: edges and time in, commands to the desk, one Face out. It has no clock or device."""
+"""The panel's state machine: edges and time in, commands and one PanelOutput out. It has no clock or device."""
 
 from __future__ import annotations
 
@@ -10,11 +10,11 @@ from functools import partial
 from tabletop.panel.display.game_screens import game_look, live_view_look
 from tabletop.panel.logic import key_meanings
 from tabletop.panel.logic.menus import main_menu
-from tabletop.panel.logic.mode import Mode, Table
+from tabletop.panel.logic.mode import Mode, PanelContext
 from tabletop.panel.logic.presses import DIGITS, Edge, Fingers, Press, label
-from tabletop.panel.output import LIGHTS, Face, Look, Screen
+from tabletop.panel.output import LIGHTS, Look, PanelOutput, Screen
 from tabletop.rules import Note, RefusedError, note
-from tabletop.session import Desk, Snapshot
+from tabletop.session import GameSession, Snapshot
 
 GUARD_S = 1.0
 REFUSAL_S = 4.0
@@ -31,16 +31,20 @@ def _meaning(snapshot: Snapshot) -> object:
 
 
 class Controls:
-    """For one thread. Call `tick` whenever the desk changes and several times a second."""
+    """For one thread. Call `tick` whenever the session changes and several times a second."""
 
     def __init__(
-        self, desk: Desk, now: float, power_off: Callable[[], None] | None = None, chance: random.Random | None = None
+        self,
+        session: GameSession,
+        now: float,
+        power_off: Callable[[], None] | None = None,
+        chance: random.Random | None = None,
     ) -> None:
-        self._desk, self._power_off, self._chance = desk, power_off, chance or random.SystemRandom()
+        self._session, self._power_off, self._chance = session, power_off, chance or random.SystemRandom()
         self.fingers = Fingers()
         self._mode: Mode | None = None
-        self._opened_on = desk.snapshot
-        self._meaning = _meaning(desk.snapshot)
+        self._opened_on = session.snapshot
+        self._meaning = _meaning(session.snapshot)
         self._pressed_at = self._shown_at = self._guarded_until = self._refused_until = now
         self._refusal: Note | None = None
         self._stuck: tuple[str, ...] = ()
@@ -61,34 +65,34 @@ class Controls:
             self._press(press, now)
         if (stuck := self.fingers.stuck(now)) != self._stuck:
             self._stuck = stuck
-            self._desk.notify(_STUCK, note("panel-stuck", keys=tuple(map(label, stuck))) if stuck else None)
+            self._session.notify(_STUCK, note("panel-stuck", keys=tuple(map(label, stuck))) if stuck else None)
         self.face = self._face(now)
 
     def reset(self) -> None:
-        """Close whatever is open, and leave nothing of the panel's on the desk."""
+        """Close whatever is open, and leave nothing of the panel's on the session."""
         self._enter(None)
         self._stuck = ()
-        self._desk.notify(_STUCK, None)
+        self._session.notify(_STUCK, None)
 
-    def _table(self) -> Table:
-        snapshot = self._opened_on if self._mode else self._desk.snapshot
-        return Table(self._desk, snapshot, self._chance, self._power_off)
+    def _table(self) -> PanelContext:
+        snapshot = self._opened_on if self._mode else self._session.snapshot
+        return PanelContext(self._session, snapshot, self._chance, self._power_off)
 
     def _enter(self, mode: Mode | None) -> None:
         was_open, self._mode = self._mode is not None, mode
         if was_open != (mode is not None):
-            self._desk.hold(_HOLDER, mode is not None)
+            self._session.hold(_HOLDER, mode is not None)
 
     def _catch_up(self, now: float) -> None:
         """Take in what the camera, a page or the clock has changed."""
-        if self._mode and self._desk.snapshot.view.revision != self._opened_on.view.revision:
+        if self._mode and self._session.snapshot.view.revision != self._opened_on.view.revision:
             self._enter(None)
             self._guard(now)
         if self._mode and now >= self._pressed_at + self._mode.patience:
             self._attempt(partial(self._mode.expire, self._table()), now)
             self._enter(None)
             self._guard(now)
-        snapshot = self._desk.snapshot
+        snapshot = self._session.snapshot
         if snapshot.view.revision != self._opened_on.view.revision:
             self.fingers.stop_repeating()
         self._opened_on = snapshot if not self._mode else self._opened_on
@@ -120,20 +124,20 @@ class Controls:
     def _act(self, key: str, now: float) -> None:
         if now < self._guarded_until and (key in DIGITS or key == "ok"):
             raise RefusedError("panel-too-soon")
-        desk, table, mode = self._desk, self._table(), self._mode
-        if desk.snapshot.live_view == "asked":
-            (desk.allow_live_view if key == "ok" else desk.close_live_view)()
+        session, table, mode = self._session, self._table(), self._mode
+        if session.snapshot.live_view == "asked":
+            (session.allow_live_view if key == "ok" else session.close_live_view)()
         elif key == "menu":
             mode = None if mode and self.face.stage == "menu" else main_menu(table)
         else:
             mode = mode.press(key, table) if mode else key_meanings.press(key, table)
         # Noted before the hold is let go, so that a verdict which then falls counts as the camera's doing.
-        self._meaning = _meaning(desk.snapshot)
-        self._opened_on = table.snapshot if mode else desk.snapshot
+        self._meaning = _meaning(session.snapshot)
+        self._opened_on = table.snapshot if mode else session.snapshot
         self._enter(mode)
 
     def _sound(self, tune: str) -> None:
-        if not self._desk.snapshot.preferences.muted:
+        if not self._session.snapshot.preferences.muted:
             self._tone = self._tone[0] + 1, tune
 
     def _look(self, snapshot: Snapshot, beat: int) -> Look:
@@ -144,8 +148,8 @@ class Controls:
         look = game_look(snapshot, beat)
         return replace(look, screen=replace(look.screen, notices=snapshot.notices))
 
-    def _face(self, now: float) -> Face:
-        snapshot = self._desk.snapshot
+    def _face(self, now: float) -> PanelOutput:
+        snapshot = self._session.snapshot
         view, game = snapshot.view, snapshot.view.game
         if now >= self._refused_until:
             self._refusal = None
@@ -163,7 +167,7 @@ class Controls:
         standing = game.standing.bid if game and game.standing else None
         lights = {light: look.lights.get(light, "off") for light in LIGHTS}
         figure = standing if look.figure is None else look.figure
-        return Face(look.stage, screen, beat, lights, prompt, figure, self._tone)
+        return PanelOutput(look.stage, screen, beat, lights, prompt, figure, self._tone)
 
     def _announce(self, stage: str, snapshot: Snapshot) -> None:
         """Each mode has its tune, as has each verdict and each die asked about."""

@@ -7,28 +7,28 @@ from dataclasses import replace
 from tabletop.panel.display.game_screens import asks_for_a_missing_die
 from tabletop.panel.logic.call_modes import CALLS, EnterCount, NotADie, call_pressed
 from tabletop.panel.logic.menus import new_game_menu, opener_menu, rematch
-from tabletop.panel.logic.mode import Mode, Table
+from tabletop.panel.logic.mode import Mode, PanelContext
 from tabletop.panel.logic.presses import DIGITS, STEPS
 from tabletop.referee import commands, moves
 from tabletop.rules import RefusedError, usual_bid
 
 
-def _before_any_game(key: str, table: Table) -> Mode:
+def _before_any_game(key: str, table: PanelContext) -> Mode:
     if key in DIGITS[1:]:
         return opener_menu(table, int(key))
     raise RefusedError("panel-ask-players")
 
 
-def _resume_or_new(key: str, table: Table) -> Mode | None:
+def _resume_or_new(key: str, table: PanelContext) -> Mode | None:
     if key == "2":
         return new_game_menu(table)
     if key not in ("1", "ok"):
         raise RefusedError("panel-resume-keys")
-    table.desk.resume()
+    table.session.resume()
     return None
 
 
-def _answer(key: str, table: Table) -> Mode | None:
+def _answer(key: str, table: PanelContext) -> Mode | None:
     view = table.snapshot.view
     die = view.question.die if view.question else None
     if key in STEPS:
@@ -46,7 +46,7 @@ def _answer(key: str, table: Table) -> Mode | None:
     return None
 
 
-def _bid(key: str, table: Table) -> None:
+def _bid(key: str, table: PanelContext) -> None:
     game = table.game
     if key in DIGITS:
         table.do(moves.PlaceBid(usual_bid(game, int(key))))
@@ -57,7 +57,7 @@ def _bid(key: str, table: Table) -> None:
         raise RefusedError("panel-face-first" if key in STEPS else "panel-hold-ok")
 
 
-def press(key: str, table: Table) -> Mode | None:
+def press(key: str, table: PanelContext) -> Mode | None:
     """Act on a press, and return the mode that it opens, if any."""
     game = table.snapshot.view.game
     if game is None:

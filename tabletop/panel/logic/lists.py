@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from tabletop.panel.logic.mode import Mode, Table
+from tabletop.panel.logic.mode import Mode, PanelContext
 from tabletop.panel.logic.presses import DIGITS, STEPS
 from tabletop.panel.output import Lights, Look, Screen
 from tabletop.rules import Note, RefusedError, note
@@ -17,7 +17,7 @@ MENU_LIGHTS: Lights = {"palifico": "on", "lose": "on", "gain": "on"}
 class Item:
     digit: int | None
     label: Note
-    pick: Callable[[Table], Mode | None]
+    pick: Callable[[PanelContext], Mode | None]
 
     @property
     def line(self) -> Note:
@@ -31,7 +31,7 @@ class Menu(Mode):
     cursor: int = 0
     parent: Menu | None = None
 
-    def press(self, key: str, table: Table) -> Mode | None:
+    def press(self, key: str, table: PanelContext) -> Mode | None:
         if key in STEPS:
             return replace(self, cursor=(self.cursor + STEPS[key]) % len(self.items))
         if key == "undo":
@@ -42,7 +42,7 @@ class Menu(Mode):
         opened = self.items[at[key]].pick(table)
         return replace(opened, parent=replace(self, cursor=at[key])) if isinstance(opened, Menu) else opened
 
-    def look(self, table: Table) -> Look:
+    def look(self, table: PanelContext) -> Look:
         lights: Lights = {f"seat{item.digit}": "on" for item in self.items if item.digit}
         if digit := self.items[self.cursor].digit:
             lights[f"seat{digit}"] = "blink"
@@ -50,7 +50,7 @@ class Menu(Mode):
         screen = Screen(self.title, lines, chosen=self.cursor)
         return Look("menu", screen, lights | MENU_LIGHTS, (self.title, lines[self.cursor]))
 
-    def expire(self, table: Table) -> None:
+    def expire(self, table: PanelContext) -> None:
         """A forgotten menu closes without a fuss."""
 
 
@@ -64,11 +64,11 @@ class Card(Mode):
     def patience(self) -> float:
         return 90
 
-    def press(self, key: str, table: Table) -> None:
+    def press(self, key: str, table: PanelContext) -> None:
         return None
 
-    def look(self, table: Table) -> Look:
+    def look(self, table: PanelContext) -> Look:
         return Look("menu", self.screen, MENU_LIGHTS, (self.screen.head, *self.screen.lines))
 
-    def expire(self, table: Table) -> None:
+    def expire(self, table: PanelContext) -> None:
         """It has been read."""

@@ -9,14 +9,14 @@ from functools import partial
 from tabletop import rules
 from tabletop.panel.display.game_screens import join_screen
 from tabletop.panel.logic.lists import Card, Item, Menu
-from tabletop.panel.logic.mode import Mode, Table
+from tabletop.panel.logic.mode import Mode, PanelContext
 from tabletop.panel.output import Screen
 from tabletop.referee import moves
 from tabletop.referee.commands import Command
 from tabletop.rules import FULL_HAND, MOST_PLAYERS, PRESETS, SWITCHES, Game, Note, Player, RefusedError, Rules, note
 from tabletop.text import LANGUAGES, say
 
-Pick = Callable[[Table], Mode | None]
+Pick = Callable[[PanelContext], Mode | None]
 _SEATS = range(1, MOST_PLAYERS + 1)
 
 
@@ -33,12 +33,12 @@ def _seats(title: Note, players: Iterable[Player], pick: Callable[[Player], Pick
     return Menu(title, tuple(Item(one.seat, note("panel-text", text=one.name), pick(one)) for one in players))
 
 
-def _house_rules(table: Table) -> Rules:
+def _house_rules(table: PanelContext) -> Rules:
     game = table.snapshot.view.game
     return (game.next_rules or game.rules) if game else Rules()
 
 
-def _seat_name(table: Table, seat: int) -> str:
+def _seat_name(table: PanelContext, seat: int) -> str:
     return say(note("panel-player", seat=seat), table.snapshot.preferences.language)
 
 
@@ -51,54 +51,54 @@ def _is_free(name: str, game: Game) -> bool:
     return all(player.name.casefold() != name.casefold() for player in game.players)
 
 
-def _same_players(table: Table) -> tuple[str, ...]:
+def _same_players(table: PanelContext) -> tuple[str, ...]:
     """A new game closes gaps between seats, and a name made from a seat's number follows it."""
     players = enumerate(table.game.players, 1)
     return tuple(_seat_name(table, seat) if _is_seat_name(player.name) else player.name for seat, player in players)
 
 
-def _start(names: tuple[str, ...], opener: str | None, table: Table) -> None:
+def _start(names: tuple[str, ...], opener: str | None, table: PanelContext) -> None:
     table.do(moves.Start(names, _house_rules(table), starter=opener or table.chance.choice(names)))
 
 
-def opener_menu(table: Table, players: int | None = None) -> Menu:
+def opener_menu(table: PanelContext, players: int | None = None) -> Menu:
     """For a new game of that many players, or of the same ones."""
     names = tuple(_seat_name(table, seat) for seat in _SEATS[:players]) if players else _same_players(table)
     seats = (Item(at, note("panel-text", text=name), partial(_start, names, name)) for at, name in enumerate(names, 1))
     return Menu(note("panel-who-opens"), (Item(None, note("panel-chance"), partial(_start, names, None)), *seats))
 
 
-def new_game_menu(table: Table) -> Menu:
+def new_game_menu(table: PanelContext) -> Menu:
     game = table.snapshot.view.game
     same = [Item(1, note("panel-same-players"), opener_menu)] if game and len(game.players) > 1 else []
     counts = (Item(count, note("panel-players"), partial(opener_menu, players=count)) for count in _SEATS[1:])
     return Menu(note("panel-new-game"), (*same, *counts))
 
 
-def rematch(table: Table) -> Mode | None:
+def rematch(table: PanelContext) -> Mode | None:
     if len(table.game.players) < 2:
         return new_game_menu(table)
     _start(_same_players(table), None, table)
     return None
 
 
-def _adopt(wanted: Rules, table: Table) -> None:
+def _adopt(wanted: Rules, table: PanelContext) -> None:
     if changes := wanted.differences(_house_rules(table)):
         table.do(moves.ChangeRules(changes))
 
 
-def _switch_menu(switch: str, table: Table) -> Menu:
+def _switch_menu(switch: str, table: PanelContext) -> Menu:
     now, values = _house_rules(table), SWITCHES[switch]
     choices = ((note(f"panel-is-{value}"), partial(_adopt, now.switched([(switch, value)]))) for value in values)
     return _numbered(note(f"panel-rule-{switch}"), choices, values.index(now.setting(switch)))
 
 
-def _switches_menu(table: Table) -> Menu:
+def _switches_menu(table: PanelContext) -> Menu:
     choices = ((note(f"panel-rule-{switch}"), partial(_switch_menu, switch)) for switch in SWITCHES)
     return _numbered(note("panel-house-rules"), choices)
 
 
-def _rules_menu(table: Table) -> Menu:
+def _rules_menu(table: PanelContext) -> Menu:
     presets = [(note(f"panel-preset-{name}"), partial(_adopt, preset)) for name, preset in PRESETS.items()]
     now = _house_rules(table)
     cursor = list(PRESETS.values()).index(now) if now in PRESETS.values() else len(PRESETS)
@@ -112,20 +112,20 @@ def _dice_menu(title: Note, pick: Callable[[int], Pick], fewest: int, usual: int
     return Menu(title, tuple(items), counts.index(usual))
 
 
-def _hand_menu(player: Player, table: Table) -> Menu:
+def _hand_menu(player: Player, table: PanelContext) -> Menu:
     title = note("panel-dice-of", name=player.name)
     return _dice_menu(title, lambda dice: _doing(moves.SetHand(player.name, dice)), 0, player.dice)
 
 
-def _fix_menu(table: Table) -> Menu:
+def _fix_menu(table: PanelContext) -> Menu:
     return _seats(note("panel-whose-hand"), table.game.players, lambda player: partial(_hand_menu, player))
 
 
-def _leave_menu(table: Table) -> Menu:
+def _leave_menu(table: PanelContext) -> Menu:
     return _seats(note("panel-who-leaves"), table.game.players, lambda player: _doing(moves.Leave(player.name)))
 
 
-def _join(after: Player, dice: int, table: Table) -> None:
+def _join(after: Player, dice: int, table: PanelContext) -> None:
     """Players named for their seats are renamed as they move up, or "Player 3" would have to press 4."""
     game, renames = table.game, []
     seated = rules.join(game, uuid.uuid4().hex[:8], dice, after.name).players
@@ -138,29 +138,29 @@ def _join(after: Player, dice: int, table: Table) -> None:
     table.do(*renames, moves.Join(next(name for name in offers if _is_free(name, game)), dice, game.players[at].name))
 
 
-def _newcomer_menu(after: Player, table: Table) -> Menu:
+def _newcomer_menu(after: Player, table: PanelContext) -> Menu:
     fewest_held = min(player.dice for player in table.game.playing)
     return _dice_menu(note("panel-joins-with"), lambda dice: partial(_join, after, dice), 1, fewest_held)
 
 
-def _join_menu(table: Table) -> Menu:
+def _join_menu(table: PanelContext) -> Menu:
     table.game.bidding()
     if len(table.game.players) == MOST_PLAYERS:
         raise RefusedError("table-full", most=MOST_PLAYERS)
     return _seats(note("panel-joins-after"), table.game.players, lambda player: partial(_newcomer_menu, player))
 
 
-def _players_menu(table: Table) -> Menu:
+def _players_menu(table: PanelContext) -> Menu:
     return _numbered(note("panel-come-and-go"), [(note("panel-leave"), _leave_menu), (note("panel-join"), _join_menu)])
 
 
-def _page_card(table: Table) -> Card:
+def _page_card(table: PanelContext) -> Card:
     if not table.snapshot.address:
         raise RefusedError("panel-no-page")
     return Card(join_screen(table.snapshot, note("panel-page-head")))
 
 
-def _power_off(switch_off: Callable[[], None], table: Table) -> Card:
+def _power_off(switch_off: Callable[[], None], table: PanelContext) -> Card:
     try:
         switch_off()
     except OSError as error:
@@ -168,7 +168,7 @@ def _power_off(switch_off: Callable[[], None], table: Table) -> Card:
     return Card(Screen(note("panel-power-off"), (note("panel-goodbye"),)))
 
 
-def _power_menu(switch_off: Callable[[], None], table: Table) -> Menu:
+def _power_menu(switch_off: Callable[[], None], table: PanelContext) -> Menu:
     choices: list[tuple[Note, Pick]] = [
         (note("panel-play-on"), lambda table: None),
         (note("panel-power-off"), partial(_power_off, switch_off)),
@@ -176,20 +176,20 @@ def _power_menu(switch_off: Callable[[], None], table: Table) -> Menu:
     return _numbered(note("panel-power-off-ask"), choices)
 
 
-def _box_menu(table: Table) -> Menu:
+def _box_menu(table: PanelContext) -> Menu:
     now = table.snapshot.preferences
     other = LANGUAGES[(LANGUAGES.index(now.language) + 1) % len(LANGUAGES)]
     choices: list[tuple[Note, Pick]] = [
         (note("panel-page"), _page_card),
-        (note(f"panel-language-{other}"), lambda table: table.desk.prefer(language=other)),
-        (note("panel-unmute" if now.muted else "panel-mute"), lambda table: table.desk.prefer(muted=not now.muted)),
+        (note(f"panel-language-{other}"), lambda table: table.session.prefer(language=other)),
+        (note("panel-unmute" if now.muted else "panel-mute"), lambda table: table.session.prefer(muted=not now.muted)),
     ]
     if table.power_off:
         choices.append((note("panel-power-off"), partial(_power_menu, table.power_off)))
     return _numbered(note("panel-box"), choices)
 
 
-def main_menu(table: Table) -> Menu:
+def main_menu(table: PanelContext) -> Menu:
     """Lines keep their digits when those that need a game in progress are left out."""
     game = table.snapshot.view.game
     in_game = (

@@ -10,14 +10,14 @@ from dataclasses import dataclass
 from tabletop.panel.output import Look
 from tabletop.referee.commands import Command
 from tabletop.rules import Game, RefusedError
-from tabletop.session import Desk, Snapshot
+from tabletop.session import GameSession, Snapshot
 
 
 @dataclass(frozen=True)
-class Table:
-    """The desk, as it stood when the button was pressed."""
+class PanelContext:
+    """The session, as it stood when the button was pressed."""
 
-    desk: Desk
+    session: GameSession
     snapshot: Snapshot
     chance: random.Random
     power_off: Callable[[], None] | None
@@ -31,8 +31,8 @@ class Table:
     def do(self, *commands: Command) -> None:
         revision = self.snapshot.view.revision
         for command in commands:
-            self.desk.do(command, revision)
-            revision = self.desk.snapshot.view.revision
+            self.session.do(command, revision)
+            revision = self.session.snapshot.view.revision
 
 
 class Mode(ABC):
@@ -44,12 +44,12 @@ class Mode(ABC):
         return 30
 
     @abstractmethod
-    def press(self, key: str, table: Table) -> Mode | None:
+    def press(self, key: str, table: PanelContext) -> Mode | None:
         """The mode that follows, or None for the game. A RefusedError leaves this one open."""
 
     @abstractmethod
-    def look(self, table: Table) -> Look: ...
+    def look(self, table: PanelContext) -> Look: ...
 
-    def expire(self, table: Table) -> None:
+    def expire(self, table: PanelContext) -> None:
         """Nobody answered. The mode closes whether or not this raises RefusedError."""
         raise RefusedError("panel-timed-out")

@@ -52,9 +52,9 @@ class Bus:
 
 
 @pytest.fixture
-def bus(monkeypatch, desk):
+def bus(monkeypatch, session):
     bus = Bus()
-    desk.do(moves.Start(NAMES))
+    session.do(moves.Start(NAMES))
     monkeypatch.setattr(i2c, "open_bus", lambda number: bus)
     monkeypatch.setattr(i2c, "RETRY_S", 0.02)
     monkeypatch.setattr("tabletop.app.panel_wiring.gpio_factory", pins.mock_factory)
@@ -63,26 +63,28 @@ def bus(monkeypatch, desk):
 
 @pytest.mark.parametrize("controller", ["ssd1306", "sh1106", "ssd1309"])
 @pytest.mark.parametrize("upside_down", ["false", "true"])
-def test_lumas_drivers_put_the_screen_on_the_wire(bus, desk, controller, upside_down):
-    with opened(desk, parse_settings(f'[display]\ncontroller = "{controller}"\nupside_down = {upside_down}')) as panel:
+def test_lumas_drivers_put_the_screen_on_the_wire(bus, session, controller, upside_down):
+    with opened(
+        session, parse_settings(f'[display]\ncontroller = "{controller}"\nupside_down = {upside_down}')
+    ) as panel:
         until(lambda: bus.shows(panel, 2 * (upside_down == "true")))
         assert panel.has_display()
     assert bus.commands[-1] == 0xAE
 
 
-def test_an_unchanged_screen_is_not_sent_again(bus, desk):
-    desk.do(moves.PlaceBid(Bid(4, 5)))
-    with opened(desk, parse_settings("")) as panel:
+def test_an_unchanged_screen_is_not_sent_again(bus, session):
+    session.do(moves.PlaceBid(Bid(4, 5)))
+    with opened(session, parse_settings("")) as panel:
         until(lambda: bus.shows(panel))
         sent, checks = len(bus.pixels), len(bus.commands)
-        desk.prefer(aid=True)
+        session.prefer(aid=True)
         until(lambda: len(bus.commands) > checks + 3)
         assert len(bus.pixels) == sent
 
 
-def test_a_slow_display_holds_up_no_light(bus, desk):
+def test_a_slow_display_holds_up_no_light(bus, session):
     bus.flowing.clear()
-    with opened(desk, parse_settings("")) as panel:
+    with opened(session, parse_settings("")) as panel:
         panel.drive("5", True)
         assert panel.settle()
         assert (panel.lights()["seat2"], bus.pixels) == ("on", [])
@@ -90,20 +92,20 @@ def test_a_slow_display_holds_up_no_light(bus, desk):
 
 
 @pytest.mark.parametrize("fault", ["absent", "unplugged", "pixels"])
-def test_a_lost_display_is_named_and_picked_up_again(bus, desk, fault, monkeypatch):
+def test_a_lost_display_is_named_and_picked_up_again(bus, session, fault, monkeypatch):
     hooks = []
     monkeypatch.setattr(atexit, "register", hooks.append)
     bus.present = set() if fault == "absent" else bus.present
-    with opened(desk, parse_settings("")) as panel:
+    with opened(session, parse_settings("")) as panel:
         if fault != "absent":
             until(lambda: bus.shows(panel))
             bus.present, bus.pixels_fail = (set(), False) if fault == "unplugged" else (bus.present, True)
         if fault == "pixels":
             panel.drive("5", True)
-        until(lambda: notices(desk).startswith("No display"))
+        until(lambda: notices(session).startswith("No display"))
         assert not panel.has_display()
         bus.pixels, bus.present, bus.pixels_fail = [], {DISPLAY}, False
-        until(lambda: not notices(desk) and bus.shows(panel))
+        until(lambda: not notices(session) and bus.shows(panel))
     assert fault == "pixels" or len(hooks) <= 2
 
 
@@ -117,13 +119,13 @@ def test_a_bus_that_is_switched_off_is_named(monkeypatch):
         i2c.Display(parse_settings("").display)
 
 
-def test_the_digits_show_the_standing_bid(bus, desk):
+def test_the_digits_show_the_standing_bid(bus, session):
     bus.present = {DISPLAY}
-    with opened(desk, parse_settings("[digits]\nenabled = true\nbrightness = 7")):
-        until(lambda: notices(desk).startswith("No large digits"))
-        desk.do(moves.PlaceBid(Bid(12, 5)))
+    with opened(session, parse_settings("[digits]\nenabled = true\nbrightness = 7")):
+        until(lambda: notices(session).startswith("No large digits"))
+        session.do(moves.PlaceBid(Bid(12, 5)))
         bus.present = {DISPLAY, DIGITS}
-        until(lambda: bus.digits and bus.digits[:10:2] == [0x06, 0x5B, 0, 0x40, 0x6D] and not notices(desk))
+        until(lambda: bus.digits and bus.digits[:10:2] == [0x06, 0x5B, 0, 0x40, 0x6D] and not notices(session))
         assert 0xE7 in bus.commands
     assert not any(bus.digits)
 
@@ -153,10 +155,10 @@ def by_id(tmp_path, monkeypatch):
     return tmp_path / "usb-pad-event-kbd"
 
 
-def test_a_number_pad_plays_and_can_be_plugged_in_late(by_id, desk):
-    bench = Bench(desk, parse_settings("keypad.enabled = true"))
+def test_a_number_pad_plays_and_can_be_plugged_in_late(by_id, session):
+    bench = Bench(session, parse_settings("keypad.enabled = true"))
     with closing(bench.panel):
-        assert (notices(desk), bench.panel.real) == ("No number pad: none is plugged in.", False)
+        assert (notices(session), bench.panel.real) == ("No number pad: none is plugged in.", False)
         bench.start()
         bench.wait(2)
         pad = Pad(by_id)
@@ -164,10 +166,10 @@ def test_a_number_pad_plays_and_can_be_plugged_in_late(by_id, desk):
         for code in (76, 78, 78, 98, 80, 74, 96):  # 5 + + / 2 - Enter
             pad.tap(code)
         until(lambda: bench.dice == [4, 5, 5])
-        assert desk.snapshot.view.ruling.verdict.bid == Bid(6, 5)
+        assert session.snapshot.view.ruling.verdict.bid == Bid(6, 5)
         pad.unplug()
-        until(lambda: "No number pad" in notices(desk))
-    assert notices(desk) == ""
+        until(lambda: "No number pad" in notices(session))
+    assert notices(session) == ""
 
 
 def test_a_keyboard_is_taken_by_the_pad_and_given_back_by_a_letter(by_id, monkeypatch):

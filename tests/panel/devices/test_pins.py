@@ -22,8 +22,8 @@ from tests.panel.devices.fake_lgpio import FakeLgpio
 SETTINGS = parse_settings('display.controller = "none"')
 
 
-def opened(desk, settings=SETTINGS, kind="gpio"):
-    return open_panel(desk, settings, pins=kind, terminal=False, quit=lambda: None, power_off=None)
+def opened(session, settings=SETTINGS, kind="gpio"):
+    return open_panel(session, settings, pins=kind, terminal=False, quit=lambda: None, power_off=None)
 
 
 @pytest.fixture
@@ -43,8 +43,8 @@ def chips(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def lgpio(chips, desk):
-    desk.do(moves.Start(NAMES))
+def lgpio(chips, session):
+    session.do(moves.Start(NAMES))
     return chips({0: "pinctrl-rp1"})
 
 
@@ -65,23 +65,23 @@ def test_the_chip_is_found_by_its_label(chips, labels, header):
 
 
 @pytest.mark.parametrize(("labels", "cause"), [({0: None}, "gpio group"), ({0: "other"}, "no GPIO chip")])
-def test_pins_that_fail_are_a_notice_and_are_picked_up_later(chips, desk, labels, cause):
+def test_pins_that_fail_are_a_notice_and_are_picked_up_later(chips, session, labels, cause):
     lgpio = chips(labels)
-    with opened(desk) as panel:
-        assert cause in notices(desk)
+    with opened(session) as panel:
+        assert cause in notices(session)
         assert (panel.real, panel.alive()) == (False, True)
         lgpio.labels[0] = "pinctrl-rp1"
-        until(lambda: panel.real and not notices(desk))
+        until(lambda: panel.real and not notices(session))
 
 
-def test_without_lgpio_no_other_driver_is_tried_and_the_page_can_still_press(chips, desk, monkeypatch):
+def test_without_lgpio_no_other_driver_is_tried_and_the_page_can_still_press(chips, session, monkeypatch):
     monkeypatch.setitem(sys.modules, "lgpio", None)
-    with opened(desk) as panel:
-        assert "python3-lgpio" in notices(desk)
+    with opened(session) as panel:
+        assert "python3-lgpio" in notices(session)
         panel.drive("3", True)
         assert panel.settle()
         assert panel.face.stage == "menu"
-    assert (notices(desk), desk.held) == ("", False)
+    assert (notices(session), session.held) == ("", False)
 
 
 def test_lgpio_gets_a_writable_folder_and_does_not_move_the_process(tmp_path):
@@ -95,18 +95,18 @@ def test_lgpio_gets_a_writable_folder_and_does_not_move_the_process(tmp_path):
     assert (runtime / ".lgd-nfy0").exists()
 
 
-def test_auto_means_real_pins_only_on_a_pi(lgpio, desk, tmp_path, monkeypatch):
+def test_auto_means_real_pins_only_on_a_pi(lgpio, session, tmp_path, monkeypatch):
     monkeypatch.setattr(pins, "MODEL_FILE", tmp_path / "model")
-    with opened(desk, kind="auto") as panel:
+    with opened(session, kind="auto") as panel:
         assert not panel.real
     (tmp_path / "model").write_bytes(b"Raspberry Pi 5 Model B Rev 1.0\0")
-    with opened(desk, kind="auto") as panel:
+    with opened(session, kind="auto") as panel:
         assert panel.real
 
 
-def test_a_press_reaches_the_led_and_the_pins_are_given_back(lgpio, desk):
+def test_a_press_reaches_the_led_and_the_pins_are_given_back(lgpio, session):
     for seat in ("seat2", "seat3"):
-        with opened(desk) as panel:
+        with opened(session) as panel:
             assert {lgpio.debounce[pin] for pin in SETTINGS.buttons.values()} == {20_000}
             lgpio.finger(SETTINGS.buttons["5"], True)
             lgpio.finger(SETTINGS.buttons["5"], False)
@@ -115,20 +115,20 @@ def test_a_press_reaches_the_led_and_the_pins_are_given_back(lgpio, desk):
         assert (lgpio.open_chips, lgpio.callbacks) == ([], {})
 
 
-def test_callbacks_only_queue_so_a_slow_commit_holds_up_no_button(lgpio, desk, monkeypatch):
-    disk, do = threading.Event(), desk.do
-    monkeypatch.setattr(desk, "do", lambda *given: disk.wait(20) and do(*given))
-    with opened(desk) as panel:
+def test_callbacks_only_queue_so_a_slow_commit_holds_up_no_button(lgpio, session, monkeypatch):
+    disk, do = threading.Event(), session.do
+    monkeypatch.setattr(session, "do", lambda *given: disk.wait(20) and do(*given))
+    with opened(session) as panel:
         for key in "456":
             lgpio.finger(SETTINGS.buttons[key], True)
-        assert not desk.snapshot.view.game.bids
+        assert not session.snapshot.view.game.bids
         disk.set()
         assert panel.settle()
-    assert [said.bid.face for said in desk.snapshot.view.game.bids] == [4, 5, 6]
+    assert [said.bid.face for said in session.snapshot.view.game.bids] == [4, 5, 6]
 
 
-def test_one_exception_does_not_kill_the_buttons(desk, monkeypatch, caplog):
-    bench = Bench(desk)
+def test_one_exception_does_not_kill_the_buttons(session, monkeypatch, caplog):
+    bench = Bench(session)
     with closing(bench.panel):
         with monkeypatch.context() as broken:
             broken.setattr(key_meanings, "press", lambda key, table: 1 / 0)
@@ -140,7 +140,7 @@ def test_one_exception_does_not_kill_the_buttons(desk, monkeypatch, caplog):
 
 def test_a_panel_that_stops_advancing_is_not_alive(bench, monkeypatch):
     writing, disk = threading.Event(), threading.Event()
-    monkeypatch.setattr(bench.desk, "do", lambda *given: writing.set() or disk.wait(20))
+    monkeypatch.setattr(bench.session, "do", lambda *given: writing.set() or disk.wait(20))
     bench.wait(2)
     assert bench.panel.alive()
     bench.panel.drive("5", True)
@@ -159,34 +159,34 @@ def test_a_lost_release_does_not_leave_plus_repeating(bench):
     assert bench.standing == "Ana 5x5"
 
 
-def test_a_button_jammed_from_the_start_does_nothing_and_is_named(lgpio, desk):
+def test_a_button_jammed_from_the_start_does_nothing_and_is_named(lgpio, session):
     lgpio.grounded.add(SETTINGS.buttons["5"])
     now = [0]
-    with closing(thread.RunningPanel(desk, SETTINGS, pins.gpio_factory, clock=lambda: now[0])) as panel:
+    with closing(thread.RunningPanel(session, SETTINGS, pins.gpio_factory, clock=lambda: now[0])) as panel:
         now[0] = 9
         assert panel.settle()
-        assert notices(desk) == "Stuck down: 5."
-    assert not desk.snapshot.view.game.bids
+        assert notices(session) == "Stuck down: 5."
+    assert not session.snapshot.view.game.bids
 
 
 @pytest.mark.parametrize(("part", "pin"), [("buzzer.pin", 18), ("leds.seat2", 27), ("buttons.calza", 7)])
-def test_a_part_on_a_busy_pin_is_named_and_the_rest_work(lgpio, desk, part, pin):
+def test_a_part_on_a_busy_pin_is_named_and_the_rest_work(lgpio, session, part, pin):
     lgpio.busy.add(pin)
-    with opened(desk) as panel:
+    with opened(session) as panel:
         lgpio.finger(SETTINGS.buttons["5"], True)
         assert panel.settle()
-        assert part in notices(desk)
-        assert desk.snapshot.view.game.bids
+        assert part in notices(session)
+        assert session.snapshot.view.game.bids
         lgpio.busy.clear()
-        until(lambda: not notices(desk))
+        until(lambda: not notices(session))
 
 
 def test_tunes_stay_within_what_lgpio_can_play():
     assert all(hertz <= 10_000 for tune in TUNES.values() for hertz, _ in tune)
 
 
-def test_an_active_buzzer_is_switched_and_not_pulsed(desk):
-    bench = Bench(desk, parse_settings('buzzer.type = "active"'))
+def test_an_active_buzzer_is_switched_and_not_pulsed(session):
+    bench = Bench(session, parse_settings('buzzer.type = "active"'))
     with closing(bench.panel):
         bench.press("1")
         pin = bench.factory.pin(18)

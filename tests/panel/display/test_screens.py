@@ -70,8 +70,8 @@ def test_everything_fits(bare, language, names):
             bare.press(key)
             check()
 
-    bare.desk.prefer(language=language)
-    bare.desk.advertise(ADDRESS, "123456")
+    bare.session.prefer(language=language)
+    bare.session.advertise(ADDRESS, "123456")
     check()
     bare.start(names, (5, 2, 5, 5, 5, 5))
     walk("ok + 5 + + + + + 6 - calza 2 + calza 6 undo undo undo dudo 2 6")
@@ -82,7 +82,7 @@ def test_everything_fits(bare, language, names):
         "ok undo + ok 3 undo undo ok + undo menu 1 1 undo undo 2 5 4 undo - ok menu menu 4 2 menu menu 5 1 undo 2 menu"
     )
     walk("menu 6 1 undo")
-    bare.desk.ask_live_view()
+    bare.session.ask_live_view()
     check()
     bare.start(names[:2], (1, 1))
     walk("2 dudo 2 + ok 3")
@@ -101,7 +101,7 @@ def test_text_too_long_for_the_display_takes_turns():
 
 def test_a_notice_runs_along_the_foot_and_leaves_the_bid_up(bench):
     bench.press("5")
-    bench.desk.notify("disk", note("not-saving", cause="the disk is full"))
+    bench.session.notify("disk", note("not-saving", cause="the disk is full"))
     bench.wait()
     assert shows(pixels(bench), "Not saving")
     bench.wait(2)
@@ -116,7 +116,7 @@ def scanned(bench):
 
 def test_the_qr_code_scans_between_games_and_from_the_menu(bare):
     link = f"{ADDRESS}/?code=123456"
-    bare.desk.advertise(ADDRESS, "123456")
+    bare.session.advertise(ADDRESS, "123456")
     bare.wait()
     assert scanned(bare) == link
     assert shows(pixels(bare), "123456")
@@ -124,8 +124,8 @@ def test_the_qr_code_scans_between_games_and_from_the_menu(bare):
     assert scanned(bare) == ""
     bare.press("menu 6 1")
     assert scanned(bare) == link
-    bare.desk.do(moves.SetHand("Ana", 0))
-    bare.desk.do(moves.SetHand("Ben", 0))
+    bare.session.do(moves.SetHand("Ana", 0))
+    bare.session.do(moves.SetHand("Ben", 0))
     bare.wait(6)
     assert scanned(bare) == link
 

@@ -21,23 +21,23 @@ from tests.panel.bench import until
 PLAY = """
 import threading
 from tabletop.app.panel_wiring import open_panel
-from tabletop.session import Desk
+from tabletop.session import GameSession
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal
 from tabletop.storage.places import Places
 from tabletop.settings.file import load_settings
 
 places, done = Places.find(), threading.Event()
-desk = Desk(Journal(places.journal), Evidence(places.evidence))
-with open_panel(desk, load_settings(), pins="mock", terminal=True, quit=done.set, power_off=None):
+session = GameSession(Journal(places.journal), Evidence(places.evidence))
+with open_panel(session, load_settings(), pins="mock", terminal=True, quit=done.set, power_off=None):
     done.wait(60)
-desk.close()
+session.close()
 """
 
 
 def drawn(bench):
     console = Console(file=io.StringIO(), width=80)
-    console.print(picture(bench.panel.face, bench.desk.snapshot))
+    console.print(picture(bench.panel.face, bench.session.snapshot))
     return console.file.getvalue()
 
 
@@ -48,16 +48,16 @@ def test_names_are_text_and_not_markup(bare):
     assert "● 2 :smile: [/b]" in drawn(bare)
 
 
-def test_the_newcomer_at_a_simulated_table_sees_their_own_dice(desk, capsys):
-    table, written = SimulatedTable(desk, opponents=True, seed=0), []
-    with open_panel(desk, load_settings(), pins="mock", terminal=True, quit=print, power_off=None, simulated=table):
+def test_the_newcomer_at_a_simulated_table_sees_their_own_dice(session, capsys):
+    table, written = SimulatedTable(session, opponents=True, seed=0), []
+    with open_panel(session, load_settings(), pins="mock", terminal=True, quit=print, power_off=None, simulated=table):
         table.advance()
         line = f"You are Ana. Your dice: {' '.join(map(str, table.human_hand()[1]))}"
         until(lambda: written.append(capsys.readouterr().out) or line in "".join(written))
 
 
 def test_the_qr_code_scans(bare):
-    bare.desk.advertise("http://192.168.100.123:8080", "123456")
+    bare.session.advertise("http://192.168.100.123:8080", "123456")
     bare.wait()
     assert "http://192.168.100.123:8080  Code 123456" in drawn(bare)
     rows = [row[45:].ljust(35) for row in drawn(bare).splitlines() if "█" in row]
@@ -69,7 +69,7 @@ def test_the_qr_code_scans(bare):
 def test_a_pipe_gets_a_line_for_each_screen_in_any_encoding(bench):
     file = io.TextIOWrapper(io.BytesIO(), "ascii", write_through=True)
     bench.press("5")
-    with closing(Terminal(bench.desk, Console(file=file))) as terminal:
+    with closing(Terminal(bench.session, Console(file=file))) as terminal:
         terminal.show(bench.panel.face)
     assert file.buffer.getvalue().strip() == b"Ana's bid | 4?5 | Next: Ben | 15 dice in play"
 

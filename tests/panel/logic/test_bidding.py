@@ -58,7 +58,7 @@ def test_a_finger_left_on_plus_does_not_raise_the_next_bid(bench, from_the_page)
     bench.press("5")
     bench.down("+")
     if from_the_page:
-        bench.desk.do(moves.PlaceBid(Bid(5, 6)))
+        bench.session.do(moves.PlaceBid(Bid(5, 6)))
     else:
         bench.press("6", after=0.1)
     bench.wait(1)
@@ -116,12 +116,12 @@ def test_a_stuck_button_is_named_and_the_others_work(bench):
     bench.down("calza")
     bench.press("undo")
     bench.wait(10)
-    assert notices(bench.desk) == "Stuck down: CALZA."
+    assert notices(bench.session) == "Stuck down: CALZA."
     bench.press("5")
     assert "4×5" in bench.text
     assert "Stuck down: CALZA." in bench.text
     bench.up("calza")
-    assert notices(bench.desk) == ""
+    assert notices(bench.session) == ""
 
 
 def test_mute_silences_the_buzzer(bench):

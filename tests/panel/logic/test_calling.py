@@ -78,7 +78,7 @@ def test_a_calza_that_nobody_may_call_is_refused_at_once(bare, dice, rules, why)
 def test_a_call_and_its_corrections(bench, keys, standing, call):
     bench.press(keys)
     assert (bench.standing, bench.game.call) == (standing, call)
-    assert not bench.desk.held
+    assert not bench.session.held
 
 
 @pytest.mark.parametrize(
@@ -87,7 +87,7 @@ def test_a_call_and_its_corrections(bench, keys, standing, call):
 )
 def test_the_count_given_outright(bench, keys, count, dice):
     bench.press(f"5 dudo 2 {keys}")
-    assert (bench.desk.snapshot.view.ruling.verdict.count, bench.dice) == (count, dice)
+    assert (bench.session.snapshot.view.ruling.verdict.count, bench.dice) == (count, dice)
 
 
 def test_the_verdict_names_everyone_and_stays_until_the_next_bid(bench):
@@ -130,9 +130,9 @@ def test_a_forgotten_menu_lets_the_verdict_fall(bench):
 
 def test_a_count_half_entered_is_dropped_when_a_page_settles_the_call(bench):
     bench.press("5 dudo 2 +")
-    bench.desk.do(moves.GiveCount(0))
+    bench.session.do(moves.GiveCount(0))
     bench.press("ok")
-    assert (bench.dice, bench.desk.held) == ([4, 5, 5], False)
+    assert (bench.dice, bench.session.held) == ([4, 5, 5], False)
 
 
 @pytest.mark.parametrize(

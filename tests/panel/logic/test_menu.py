@@ -7,7 +7,7 @@ import pytest
 
 from tabletop.referee import moves
 from tabletop.rules import PRESETS, SWITCHES, Bid
-from tabletop.session import Desk
+from tabletop.session import GameSession
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal
 from tests.panel.bench import NAMES, Bench
@@ -90,7 +90,7 @@ def test_undo_goes_back_a_level_and_a_hold_goes_all_the_way(bench):
     bench.press("5 menu 2 5 undo")
     assert bench.prompt == "Rules from next round 5 House rules"
     bench.press("menu")
-    assert (bench.stage, bench.standing, bench.desk.held) == ("bidding", "Ana 4x5", False)
+    assert (bench.stage, bench.standing, bench.session.held) == ("bidding", "Ana 4x5", False)
 
 
 def test_language(bench):
@@ -100,9 +100,9 @@ def test_language(bench):
     assert bench.text.startswith("Ana opens")
 
 
-def test_power_off_asks_first(desk):
+def test_power_off_asks_first(session):
     switched_off = []
-    bench = Bench(desk, power_off=lambda: switched_off.append(True))
+    bench = Bench(session, power_off=lambda: switched_off.append(True))
     with closing(bench.panel):
         bench.press("menu 6 4 ok")
         assert not switched_off
@@ -111,11 +111,11 @@ def test_power_off_asks_first(desk):
         assert "Switching off" in bench.text
 
 
-def test_a_failure_to_power_off_is_said(desk):
+def test_a_failure_to_power_off_is_said(session):
     def refuse():
         raise PermissionError(13, "Permission denied")
 
-    bench = Bench(desk, power_off=refuse)
+    bench = Bench(session, power_off=refuse)
     with closing(bench.panel):
         bench.press("menu 6 4 2")
         assert bench.prompt == "Could not switch off: Permission denied."
@@ -124,10 +124,12 @@ def test_a_failure_to_power_off_is_said(desk):
 @pytest.mark.parametrize(
     ("keys", "standing", "players"), [("1", "Ana 4x5", 3), ("ok", "Ana 4x5", 3), ("2 4 1", None, 4)]
 )
-def test_a_game_from_another_day_asks_resume_or_new(desk, places, keys, standing, players):
-    desk.do(moves.Start(NAMES))
-    desk.do(moves.PlaceBid(Bid(4, 5)))
-    with closing(Desk(Journal(places.journal), Evidence(places.evidence), lambda: time.time() + 86400)) as next_day:
+def test_a_game_from_another_day_asks_resume_or_new(session, places, keys, standing, players):
+    session.do(moves.Start(NAMES))
+    session.do(moves.PlaceBid(Bid(4, 5)))
+    with closing(
+        GameSession(Journal(places.journal), Evidence(places.evidence), lambda: time.time() + 86400)
+    ) as next_day:
         bench = Bench(next_day)
         with closing(bench.panel):
             assert bench.prompt.startswith("Resume or new?")
@@ -142,15 +144,15 @@ def test_a_game_from_another_day_asks_resume_or_new(desk, places, keys, standing
 )
 def test_only_ok_allows_the_live_view(bench, key, live_view):
     bench.press("3")
-    bench.desk.ask_live_view()
+    bench.session.ask_live_view()
     bench.press(key)
-    assert (bench.desk.snapshot.live_view, bench.standing) == (live_view, "Ana 4x3")
+    assert (bench.session.snapshot.live_view, bench.standing) == (live_view, "Ana 4x3")
 
 
 def test_a_page_cannot_slip_its_request_under_an_ok_meant_for_something_else(bench):
     bench.press("5 dudo 2 +")
     bench.down("ok")
-    bench.desk.ask_live_view()
+    bench.session.ask_live_view()
     bench.wait(0.1)
     bench.up("ok")
-    assert bench.desk.snapshot.live_view == "asked"
+    assert bench.session.snapshot.live_view == "asked"
