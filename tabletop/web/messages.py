@@ -5,11 +5,10 @@ from __future__ import annotations
 import secrets
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, model_validator
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 from tabletop.referee import commands, moves
 from tabletop.referee.commands import Command
-from tabletop.reveal.layout import Zone
 from tabletop.rules import Bid, CallKind, Rules
 from tabletop.text import Language
 
@@ -174,15 +173,3 @@ class Press(_Strict):
 
 class Ask(_Strict):
     to: Literal["resume", "open-live-view", "allow-live-view", "close-live-view", "power-off"]
-
-
-class Calibrate(_Strict):
-    emblem: int = Field(ge=1, le=6)
-    discard_zone: Zone | None = None
-
-    @model_validator(mode="after")
-    def _zone_is_in_the_picture(self) -> Calibrate:
-        left, top, right, bottom = self.discard_zone or (0, 0, 1, 1)
-        if not (0 <= left < right <= 1 and 0 <= top < bottom <= 1):
-            raise ValueError("discard_zone is left, top, right and bottom, as shares of the picture")
-        return self

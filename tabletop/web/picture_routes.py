@@ -7,21 +7,16 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import cv2
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
 from tabletop.rules import RefusedError, open_call
-from tabletop.text import say
 from tabletop.vision.pictures import MOST_MEGAPIXELS, PictureError, decode, to_jpeg
-from tabletop.web import messages
-from tabletop.web.bodies import MOST_PHOTO_MB, read_body, read_json
+from tabletop.web.bodies import MOST_PHOTO_MB, read_body
 from tabletop.web.feed import Feed
 from tabletop.web.interfaces import PageServices
-
-LIVE_WIDTH = 1280
 
 
 def _jpeg(data: bytes) -> Response:
@@ -35,9 +30,7 @@ class PictureRoutes:
         self.routes = [
             Route("/api/crop/{die}", self._crop),
             Route("/api/evidence/{name}", self._evidence),
-            Route("/api/live.jpg", self._live),
             Route("/api/photo", self._photo, methods=["POST"]),
-            Route("/api/calibrate", self._calibrate, methods=["POST"]),
         ]
 
     def _crop(self, request: Request) -> Response:
@@ -57,18 +50,6 @@ class PictureRoutes:
         if picture is None or not self._stands(name):
             raise RefusedError("page-not-shown")
         return _jpeg(picture)
-
-    def _need_live_view(self) -> None:
-        if self._session.snapshot.live_view != "open":
-            raise RefusedError("live-view-closed")
-
-    def _live(self, request: Request) -> Response:
-        self._need_live_view()
-        picture = self._vision.live_picture()
-        self._need_live_view()
-        if (scale := LIVE_WIDTH / picture.shape[1]) < 1:
-            picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-        return _jpeg(to_jpeg(picture, 80))
 
     @contextmanager
     def _one_at_a_time(self) -> Iterator[None]:
@@ -96,11 +77,3 @@ class PictureRoutes:
         except PictureError:
             raise RefusedError("page-bad-photo", megapixels=MOST_MEGAPIXELS) from None
         self._vision.judge_photo(picture, revision)
-
-    async def _calibrate(self, request: Request) -> Response:
-        asked = await read_json(request, messages.Calibrate.model_validate_json)
-        self._need_live_view()
-        with self._one_at_a_time():
-            saved, advice = await run_in_threadpool(self._vision.calibrate, asked.emblem, asked.discard_zone)
-        language = self._session.snapshot.preferences.language
-        return JSONResponse({"saved": saved, "advice": [say(line, language) for line in advice]})

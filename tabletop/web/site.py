@@ -14,6 +14,7 @@ from starlette.types import ASGIApp
 
 from tabletop.rules import RefusedError
 from tabletop.web import history_routes
+from tabletop.web.camera_routes import CameraRoutes
 from tabletop.web.feed import Feed
 from tabletop.web.guards import Guards
 from tabletop.web.holds import Holds
@@ -40,6 +41,7 @@ def site(table: PageServices, feed: Feed, holds: Holds, joining: Joining) -> ASG
         Route("/", index),
         *PlayRoutes(table, feed, holds).routes,
         *PictureRoutes(table, feed).routes,
+        *CameraRoutes(table).routes,
         *history_routes.routes(table.session),
         Mount("/static", StaticFiles(directory=STATIC)),
     ]
