@@ -10,7 +10,8 @@ from html import escape
 from pathlib import Path
 
 from tabletop.panel.logic.presses import DIGITS, label
-from tabletop.settings.file import RESERVED_PINS, Settings, SettingsError, load_settings
+from tabletop.settings.file import Settings, SettingsError, load_settings
+from tabletop.settings.values import RESERVED_PINS
 
 _ODD = "3V3 2 3 4 GND 17 27 22 3V3 10 9 11 GND 0 5 6 13 19 26 GND"
 _EVEN = "5V 5V GND 14 15 18 GND 23 24 GND 25 8 7 1 GND 12 GND 16 20 21"

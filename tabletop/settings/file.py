@@ -1,4 +1,7 @@
-"""Pins and devices: the shipped calibration/settings.toml, with the owner's lines over it."""
+"""Pins and devices: the shipped calibration/settings.toml, with the owner's lines over it.
+
+To add a setting, give it a typed field here, a default in the shipped file and a row in docs/settings.md.
+"""
 
 from __future__ import annotations
 
@@ -7,28 +10,27 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache, reduce
 from pathlib import Path
-from types import MappingProxyType
-from typing import Any, Literal, get_args
+from typing import Annotated, Any, Literal
+
+from pydantic import StrictBool, StrictInt, TypeAdapter, ValidationError
 
 from tabletop.assets import asset
 from tabletop.rules import TabletopError
+from tabletop.settings.values import ANY_CASE, FittedPins, PathsByName, Pin, Text, between, one_of
 from tabletop.storage.textfile import TextFileError, read_text
 
 MOST_KB = 16
-RESERVED_PINS = {
-    **dict.fromkeys((0, 1), "a HAT's memory"),
-    **dict.fromkeys((2, 3), "I2C"),
-    **dict.fromkeys((14, 15), "the serial console"),
-}
-_HEADER_PINS = range(28)
-_I2C_ADDRESSES = range(0x08, 0x78)
 _VOICES = "sound.piper_voices"
 _AS_TYPED = str.maketrans("\u00a0\u202f“”‘’", "  \"\"''")  # noqa: RUF001
+_KINDS = {"bool_type": "true or false", "int_type": "a whole number with no quotes", "string_type": "text in quotes"}
 
 BuzzerType = Literal["passive", "active"]
 Controller = Literal["ssd1306", "sh1106", "ssd1309", "none"]
 Engine = Literal["auto", "espeak", "piper", "off"]
+_I2CAddress = Annotated[StrictInt, between(0x08, 0x77)]
+_I2CBus = Annotated[StrictInt, between(0, 99)]
 
 
 class SettingsError(TabletopError, ValueError):
@@ -37,56 +39,56 @@ class SettingsError(TabletopError, ValueError):
 
 @dataclass(frozen=True)
 class BuzzerSettings:
-    pin: int | None
-    type: BuzzerType
+    pin: Pin
+    type: Annotated[BuzzerType, ANY_CASE]
 
 
 @dataclass(frozen=True)
 class DisplaySettings:
-    controller: Controller
-    address: int
-    bus: int
-    upside_down: bool
+    controller: Annotated[Controller, ANY_CASE]
+    address: _I2CAddress
+    bus: _I2CBus
+    upside_down: StrictBool
 
 
 @dataclass(frozen=True)
 class DigitsSettings:
-    enabled: bool
-    address: int
-    bus: int
-    brightness: int
+    enabled: StrictBool
+    address: _I2CAddress
+    bus: _I2CBus
+    brightness: Annotated[StrictInt, between(0, 15)]
 
 
 @dataclass(frozen=True)
 class KeypadSettings:
-    enabled: bool
-    device: str
+    enabled: StrictBool
+    device: Text
 
 
 @dataclass(frozen=True)
 class CameraSettings:
-    source: str
-    mains_hz: int
+    source: Text
+    mains_hz: Annotated[StrictInt, one_of(0, 50, 60)]
 
 
 @dataclass(frozen=True)
 class SoundSettings:
-    engine: Engine
-    card: str
-    piper_voices: Mapping[str, Path]
+    engine: Annotated[Engine, ANY_CASE]
+    card: Text
+    piper_voices: PathsByName
     """By language."""
 
 
 @dataclass(frozen=True)
 class EvidenceSettings:
-    cap_mb: int
+    cap_mb: Annotated[StrictInt, between(1, 1_000_000)]
 
 
 @dataclass(frozen=True)
 class Settings:
-    buttons: Mapping[str, int]
+    buttons: FittedPins
     """The GPIO number of each button that is fitted."""
-    leds: Mapping[str, int]
+    leds: FittedPins
     buzzer: BuzzerSettings
     display: DisplaySettings
     digits: DigitsSettings
@@ -95,20 +97,18 @@ class Settings:
     sound: SoundSettings
     evidence: EvidenceSettings
 
-
-_ALLOWED: dict[str, range | tuple[object, ...]] = {
-    "buzzer.type": get_args(BuzzerType),
-    "display.controller": get_args(Controller),
-    "display.address": _I2C_ADDRESSES,
-    "display.bus": range(100),
-    "digits.address": _I2C_ADDRESSES,
-    "digits.bus": range(100),
-    "digits.brightness": range(16),
-    "camera.mains_hz": (0, 50, 60),
-    "sound.engine": get_args(Engine),
-    "evidence.cap_mb": range(1, 1_000_001),
-}
-_KINDS = {bool: "true or false", int: "a whole number with no quotes", str: "text in quotes"}
+    def __post_init__(self) -> None:
+        pins = {f"{part}.{name}": pin for part in ("buttons", "leds") for name, pin in getattr(self, part).items()}
+        users: dict[int, str] = {}
+        for key, pin in {**pins, "buzzer.pin": self.buzzer.pin}.items():
+            if pin is not None and users.setdefault(pin, key) != key:
+                raise SettingsError(
+                    f'GPIO {pin} is used twice, by {users[pin]} and {key}. Move one of them, or set it to "none".'
+                )
+        display, digits = self.display, self.digits
+        both_fitted = digits.enabled and display.controller != "none"
+        if both_fitted and (display.bus, display.address) == (digits.bus, digits.address):
+            raise SettingsError(f"display.address and digits.address are both {digits.address:#x}. Change one.")
 
 
 def _shown(value: object) -> str:
@@ -145,51 +145,26 @@ def _lines(table: Mapping[str, Any], section: str = "") -> Iterator[tuple[str, A
             yield key, value
 
 
-def _is_pin(key: str) -> bool:
-    return key.startswith(("buttons.", "leds.")) or key == "buzzer.pin"
+@cache
+def _shape() -> TypeAdapter[Settings]:
+    return TypeAdapter(Settings)
 
 
-def _pin(key: str, value: object) -> int | None:
-    if isinstance(value, str) and value.lower() == "none":
-        return None
-    if type(value) is not int or value not in _HEADER_PINS:
-        raise SettingsError(f'{key} must be a GPIO number from 4 to 27 with no quotes, or "none", not {_shown(value)}.')
-    if value in RESERVED_PINS:
-        raise SettingsError(f"{key} is on GPIO {value}, which is reserved for {RESERVED_PINS[value]}. Choose another.")
-    return value
-
-
-def _checked(key: str, value: Any, defaults: Mapping[str, Any]) -> Any:
-    if key not in defaults:
-        near = difflib.get_close_matches(key[:60], defaults, 1, 0.4)
-        advice = f"Did you mean {near[0]}?" if near else "docs/settings.md lists the keys."
-        raise SettingsError(f"there is no setting {_shown(key)}. {advice}")
-    if _is_pin(key):
-        return _pin(key, value)
-    kind, allowed = type(defaults[key]), _ALLOWED.get(key)
-    if type(value) is not kind:
-        raise SettingsError(f"{key} must be {_KINDS[kind]}, not {_shown(value)}.")
-    if isinstance(value, str) and re.search(r"[\x00-\x1f]", value):
-        raise SettingsError(f"{key} holds a control character. Put a path with backslashes in 'single quotes'.")
-    if allowed is None:
-        return value
-    value = value.lower() if isinstance(value, str) else value
-    if value in allowed:
-        return value
-    choice = f"from {allowed[0]} to {allowed[-1]}" if isinstance(allowed, range) else " or ".join(map(repr, allowed))
-    raise SettingsError(f"{key} must be {choice}, not {_shown(value)}.")
-
-
-def _check_sharing(values: Mapping[str, Any]) -> None:
-    users: dict[int, str] = {}
-    for key, pin in values.items():
-        if _is_pin(key) and pin is not None and users.setdefault(pin, key) != key:
-            raise SettingsError(
-                f'GPIO {pin} is used twice, by {users[pin]} and {key}. Move one of them, or set it to "none".'
-            )
-    both_fitted = values["digits.enabled"] and values["display.controller"] != "none"
-    if both_fitted and all(values[f"display.{key}"] == values[f"digits.{key}"] for key in ("bus", "address")):
-        raise SettingsError(f"display.address and digits.address are both {values['digits.address']:#x}. Change one.")
+def _validated(values: Mapping[str, Any], folder: Path) -> Settings:
+    sections: dict[str, Any] = {}
+    for key, value in values.items():
+        *names, last = key.split(".")
+        reduce(lambda section, name: section.setdefault(name, {}), names, sections)[last] = value
+    try:
+        return _shape().validate_python(sections, context=folder)
+    except ValidationError as refusal:
+        error = refusal.errors()[0]
+    key, facts = ".".join(map(str, error["loc"])), error.get("ctx", {})
+    if "error" in facts:
+        raise SettingsError(f"{key} {facts['error']}".strip())
+    wanted = _KINDS.get(error["type"]) or facts.get("expected")
+    fault = f"must be {wanted}" if wanted else f"is refused ({error['msg']})"
+    raise SettingsError(f"{key} {fault}, not {_shown(error['input'])}.")
 
 
 def parse_settings(text: str, folder: Path = Path()) -> Settings:
@@ -204,28 +179,12 @@ def parse_settings(text: str, folder: Path = Path()) -> Settings:
     for key, value in _lines(written):
         if key in given:
             raise SettingsError(f"{key} is set twice. Keep one.")
-        given[key] = _checked(key, value, defaults)
-    values = defaults | given
-    _check_sharing(values)
-
-    def section(name: str) -> dict[str, Any]:
-        return {key.rpartition(".")[2]: value for key, value in values.items() if key.rpartition(".")[0] == name}
-
-    def fitted(name: str) -> Mapping[str, int]:
-        return MappingProxyType({part: pin for part, pin in section(name).items() if pin is not None})
-
-    voices = {language: (folder / path).absolute() for language, path in section(_VOICES).items() if path}
-    return Settings(
-        fitted("buttons"),
-        fitted("leds"),
-        BuzzerSettings(**section("buzzer")),
-        DisplaySettings(**section("display")),
-        DigitsSettings(**section("digits")),
-        KeypadSettings(**section("keypad")),
-        CameraSettings(**section("camera")),
-        SoundSettings(**section("sound"), piper_voices=MappingProxyType(voices)),
-        EvidenceSettings(**section("evidence")),
-    )
+        if key not in defaults:
+            near = difflib.get_close_matches(key[:60], defaults, 1, 0.4)
+            advice = f"Did you mean {near[0]}?" if near else "docs/settings.md lists the keys."
+            raise SettingsError(f"there is no setting {_shown(key)}. {advice}")
+        given[key] = value
+    return _validated(defaults | given, folder)
 
 
 def load_settings(path: Path | None = None) -> Settings:

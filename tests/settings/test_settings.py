@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from tabletop.assets import asset
 from tabletop.panel.logic.presses import KEYS
 from tabletop.panel.output import LIGHTS
-from tabletop.settings.file import RESERVED_PINS, SettingsError, load_settings, parse_settings
+from tabletop.settings.file import SettingsError, load_settings, parse_settings
+from tabletop.settings.values import RESERVED_PINS
 
 SHIPPED = asset("calibration", "settings.toml").read_text(encoding="utf-8")
 OWNERS = '# Salón\n[buttons]\nok = 8\nundo = 4\n\n[display]\ncontroller = "sh1106"\nupside_down = true\n'
