@@ -18,6 +18,7 @@ from tabletop.referee.referee import Referee
 from tabletop.reveal.report import Report, RoundContext
 from tabletop.rules import Note, RefusedError, note
 from tabletop.session.current_game import CurrentGame
+from tabletop.session.network import Hotspot, NetworkRequest
 from tabletop.session.reveal_pictures import RevealPictures, RevealPictureStore
 from tabletop.session.snapshot import LiveView, Snapshot
 from tabletop.storage.evidence import Evidence
@@ -38,6 +39,8 @@ class GameSession:
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self.archive, self.evidence, self._clock = journal.archive, evidence, clock
+        self.calendar = calendar
+        """The date that games are filed under, in Unix time. It can be right when the system's is not."""
         self._lock = threading.RLock()
         self._current_game = CurrentGame(journal, calendar)
         self._referee = Referee(self._current_game.opening_log, self._name_evidence)
@@ -139,6 +142,10 @@ class GameSession:
     def advertise(self, address: str | None, code: str | None) -> None:
         with self._lock:
             self._publish(address=address, code=code)
+
+    def show_network(self, hotspot: Hotspot | None, request: NetworkRequest | None) -> None:
+        with self._lock:
+            self._publish(hotspot=hotspot, network_request=request)
 
     def ask_live_view(self) -> None:
         """It opens at once between games. During one, somebody at the box must allow it."""

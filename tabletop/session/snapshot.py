@@ -9,6 +9,7 @@ from typing import Literal
 from tabletop.arrays import Picture
 from tabletop.referee.view import View
 from tabletop.rules import Note
+from tabletop.session.network import Hotspot, NetworkRequest
 from tabletop.text import Language
 
 LiveView = Literal["closed", "asked", "open"]
@@ -37,6 +38,9 @@ class Snapshot:
     """The page's, if other devices can reach it."""
     code: str | None = None
     """What joining the page takes."""
+    hotspot: Hotspot | None = None
+    """The box's own Wi-Fi, while it is up. Phones join it before they can open `address`."""
+    network_request: NetworkRequest | None = None
     picture_size: tuple[int, int] | None = None
     """The width and height of the picture that the view's dice are placed in."""
     crops: Mapping[int, Picture] = field(default_factory=dict, compare=False)

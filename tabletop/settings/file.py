@@ -18,7 +18,7 @@ from pydantic import StrictBool, StrictInt, TypeAdapter, ValidationError
 
 from tabletop.assets import asset
 from tabletop.rules import TabletopError
-from tabletop.settings.values import ANY_CASE, FittedPins, PathsByName, Pin, Text, between, one_of
+from tabletop.settings.values import ANY_CASE, FittedPins, PathsByName, PictureSize, Pin, Text, between, one_of
 from tabletop.storage.textfile import TextFileError, read_text
 
 MOST_KB = 16
@@ -69,6 +69,7 @@ class KeypadSettings:
 class CameraSettings:
     source: Text
     mains_hz: Annotated[StrictInt, one_of(0, 50, 60)]
+    size: PictureSize
 
 
 @dataclass(frozen=True)

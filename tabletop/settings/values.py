@@ -61,6 +61,16 @@ def _text(value: str) -> str:
     return value
 
 
+def _picture_size(value: object) -> tuple[int, int] | None:
+    written = value.strip().lower() if isinstance(value, str) else ""
+    if written == "auto":
+        return None
+    sides = re.fullmatch(r"([0-9]{3,4})\s*[x×]\s*([0-9]{3,4})", written)
+    if not sides or not all(320 <= int(side) <= 8192 for side in sides.groups()):
+        raise must_be('"auto", or a width and a height from 320 to 8192 such as "3840x2160"')
+    return int(sides[1]), int(sides[2])
+
+
 def _written_as(shape: object) -> GetPydanticSchema:
     return GetPydanticSchema(lambda _, schema_of: schema_of(shape))
 
@@ -77,6 +87,8 @@ def _from_folder(paths: Mapping[str, str], facts: ValidationInfo) -> Mapping[str
 ANY_CASE = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
 Text = Annotated[StrictStr, AfterValidator(_text)]
 Pin = Annotated[int | None, PlainValidator(_pin)]
+PictureSize = Annotated[tuple[int, int] | None, PlainValidator(_picture_size)]
+"""None for "auto"."""
 FittedPins = Annotated[Mapping[str, int], _written_as(dict[str, Pin]), AfterValidator(_fitted)]
 """The parts set to "none" are left out."""
 PathsByName = Annotated[Mapping[str, Path], _written_as(dict[str, Text]), AfterValidator(_from_folder)]

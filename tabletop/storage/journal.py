@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import errno
 import sqlite3
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -72,8 +72,17 @@ class Journal:
         self.archive.withheld &= self.trouble is not None
 
     def prefer(self, name: str, value: str) -> None:
-        self._preferences[name], self._preferences_saved = value, False
+        self.keep({name: value})
+
+    def keep(self, entries: Mapping[str, str]) -> None:
+        """Store named JSON values beside the games, all or none."""
+        self._preferences.update(entries)
+        self._preferences_saved, self._backup_due = False, True
         self._save()
+
+    def kept(self, prefix: str = "") -> dict[str, str]:
+        """The entries whose names start with `prefix`, also those that could not be saved yet."""
+        return {name: value for name, value in self._preferences.items() if name.startswith(prefix)}
 
     def flush(self) -> None:
         """Try again to write what waits, and act on damage that a backup has found. Cheap when all is well."""

@@ -47,6 +47,11 @@ def test_a_part_left_out_frees_its_pin():
     assert (owners.buzzer.pin, owners.leds["gain"], "lose" in owners.leds) == (None, 18, False)
 
 
+@pytest.mark.parametrize(("written", "size"), [("Auto", None), ("3840x2160", (3840, 2160)), ("640 × 480 ", (640, 480))])
+def test_a_cameras_size_is_a_width_and_a_height(written, size):
+    assert parse_settings(f'camera.size = "{written}"').camera.size == size
+
+
 def test_a_voice_is_found_from_the_files_folder(tmp_path):
     (path := tmp_path / "settings.toml").write_text('[sound.piper_voices]\nes = "voces/una.onnx"')
     assert load_settings(path).sound.piper_voices == {"es": tmp_path / "voces" / "una.onnx"}
@@ -66,6 +71,11 @@ def test_a_voice_is_found_from_the_files_folder(tmp_path):
         ("leds.gain = true", "not true"),
         ('camera.mains_hz = "50"', "camera.mains_hz must be a whole number with no quotes, not '50'"),
         ("camera.mains_hz = 55", "must be 0 or 50 or 60, not 55"),
+        ("camera.mains_hz = false", "must be a whole number with no quotes, not false"),
+        ("camera.size = '4k'", 'camera.size must be "auto", or a width and a height from 320 to 8192'),
+        ("camera.size = '9000x500'", "such as \"3840x2160\", not '9000x500'"),
+        ("sound.engine = 'festival'", "sound.engine must be 'auto', 'espeak', 'piper' or 'off', not 'festival'"),
+        ("sound.piper_voices.en = 3", "sound.piper_voices.en must be text in quotes, not 3"),
         ("digits.enabled = 1", "must be true or false"),
         ("digits.enabled = true\ndigits.address = 0x3C", "are both 0x3c"),
         ("evidence.cap_mb = 0", "must be from 1 to 1000000"),
