@@ -20,7 +20,7 @@ from tabletop.panel.devices.pins import PinsError
 from tabletop.panel.devices.tunes import pitch_at
 from tabletop.panel.display.paint import paint
 from tabletop.panel.logic.controls import Controls
-from tabletop.panel.logic.presses import KEYS, Edge
+from tabletop.panel.logic.presses import KEYS, PAD_DIGITS, SHORTCUTS, Edge
 from tabletop.panel.output import PanelOutput
 from tabletop.rules import Note, note
 from tabletop.session import GameSession
@@ -83,7 +83,7 @@ class RunningPanel:
 
     def drive(self, key: str, down: bool) -> None:
         """Play the finger on a mock pin. A real pin cannot be driven, so then the edge is simply queued."""
-        if key not in KEYS:
+        if key not in (*KEYS, *PAD_DIGITS, *SHORTCUTS):
             raise ValueError(f"There is no button {key!r}. The buttons are {', '.join(KEYS)}.")
         with self._fingers:
             if self._mocked and key in self._settings.buttons and not self._closed:

@@ -11,7 +11,7 @@ from tabletop.panel.display.game_screens import game_look, live_view_look
 from tabletop.panel.logic import key_meanings
 from tabletop.panel.logic.menus import main_menu
 from tabletop.panel.logic.mode import Mode, PanelContext
-from tabletop.panel.logic.presses import DIGITS, Edge, Fingers, Press, label
+from tabletop.panel.logic.presses import DIGITS, KEYS, Edge, Fingers, Gestures, Press, label
 from tabletop.panel.output import LIGHTS, Look, PanelOutput, Screen
 from tabletop.rules import Note, RefusedError, note
 from tabletop.session import GameSession, Snapshot
@@ -55,7 +55,7 @@ class Controls:
 
     def edge(self, edge: Edge) -> None:
         self._catch_up(edge.at)
-        if press := self.fingers.edge(edge):
+        if press := self.fingers.edge(edge, Gestures()):
             self._press(press, edge.at)
         self.face = self._face(edge.at)
 
@@ -124,6 +124,8 @@ class Controls:
     def _act(self, key: str, now: float) -> None:
         if now < self._guarded_until and (key in DIGITS or key == "ok"):
             raise RefusedError("panel-too-soon")
+        if key not in (*KEYS, "menu"):
+            raise RefusedError("panel-not-listed")
         session, table, mode = self._session, self._table(), self._mode
         if session.snapshot.live_view == "asked":
             (session.allow_live_view if key == "ok" else session.close_live_view)()

@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 DIGITS = ("1", "2", "3", "4", "5", "6")
 STEPS = {"minus": -1, "plus": 1}
 KEYS = (*DIGITS, *STEPS, "dudo", "calza", "undo", "ok")
+PAD_DIGITS = ("7", "8", "9", "0")
+"""A number pad's other digits. 0 is UNDO unless it continues a typed number."""
+SHORTCUTS = ("10", "redo")
+"""Keys that stand for a hold, for a terminal, which reports no releases."""
 
 SAME_PRESS_S = 0.3
 CHATTER_S = 0.03
-HOLD_S = 0.8
+HOLD_S, DIGIT_HOLD_S = 0.8, 0.5
 FIRST_REPEAT_S, REPEAT_S = 0.45, 0.18
 STUCK_S = 8.0
 
@@ -27,8 +32,25 @@ class Edge(NamedTuple):
 
 class Press(NamedTuple):
     key: str
-    """One of KEYS, or "menu" for OK held."""
+    """One of KEYS, a larger number, "menu" for OK held or "redo" for UNDO held."""
+    began: float
     repeated: bool = False
+
+
+@dataclass(frozen=True)
+class Gestures:
+    """What the screen on show accepts besides plain presses."""
+
+    holds: Mapping[str, str] = field(default_factory=dict)
+    """What a key stands for when held. Such a key acts on its release."""
+    next_digits: frozenset[str] = frozenset()
+    """The digits that would continue a typed number. They count even straight after themselves."""
+
+
+def holds_for(numbers: Iterable[int]) -> dict[str, str]:
+    """Holding a digit adds six to it. These are the holds that reach some of `numbers`."""
+    wanted = set(numbers)
+    return {digit: str(int(digit) + len(DIGITS)) for digit in DIGITS if int(digit) + len(DIGITS) in wanted}
 
 
 def label(key: str) -> str:
@@ -39,62 +61,81 @@ def label(key: str) -> str:
 @dataclass
 class _Held:
     since: float
+    tapped: str | None = None
+    """What it stands for if it is let go before `due`."""
+    held: str | None = None
+    """What it stands for at `due`."""
     due: float | None = None
-    """When it next acts for being held, if it still can."""
-    doubled: bool = False
 
 
 class Fingers:
     def __init__(self) -> None:
-        self._held: dict[str, _Held] = {}
-        self._last_key, self._not_before = "", 0.0
+        self._down: dict[str, _Held] = {}
+        self._last_key, self._not_before, self._quiet_from = "", 0.0, 0.0
 
-    def edge(self, edge: Edge) -> Press | None:
+    def overtaken(self, edge: Edge) -> Press | None:
+        """Call before `edge`. A quick typist presses the next key before letting the last go, which makes it a tap."""
+        if edge.contact == "down" and edge.key not in self._down:
+            for key, finger in self._down.items():
+                if key != "ok" and finger.tapped and finger.due is not None:
+                    finger.due = None
+                    return Press(finger.tapped, finger.since)
+        return None
+
+    def edge(self, edge: Edge, gestures: Gestures) -> Press | None:
         key, contact, at = edge
         if contact == "up":
             return self._release(key, at)
-        if key in self._held:
+        if key in self._down:
             return None
+        finger = self._down[key] = _Held(at)
+        if contact == "jammed":
+            return None
+        continues = key in gestures.next_digits
+        meaning = "undo" if key == "0" and not continues else key
         doubled = key == self._last_key and key not in STEPS and at < self._not_before
-        held = self._held[key] = _Held(at, doubled=doubled)
-        if contact == "jammed" or (doubled and key != "ok"):  # a doubled OK can still become a hold
+        if doubled and continues and at >= self._quiet_from:
+            doubled = False
+        finger.held = "menu" if key == "ok" else key if key in STEPS else gestures.holds.get(meaning)
+        if doubled and not finger.held:  # a doubled key can still become a hold
             return None
         if not doubled:
             self._last_key, self._not_before = key, at + SAME_PRESS_S
-        for other in self._held.values():  # a finger still resting on + must not raise the next player's bid
+        for other in self._down.values():  # a finger still resting on + must not raise the next player's bid
             other.due = None
-        if key == "ok":
-            held.due = at + HOLD_S
-            return None
-        held.due = at + FIRST_REPEAT_S if key in STEPS else None
-        return Press(key)
+        if finger.held:
+            finger.due = at + (FIRST_REPEAT_S if key in STEPS else DIGIT_HOLD_S if key in DIGITS else HOLD_S)
+        if key in STEPS or not finger.held:
+            return Press(meaning, at)
+        finger.tapped = None if doubled else meaning
+        return None
 
     def tick(self, now: float) -> Press | None:
-        for key, held in self._held.items():
-            if held.due is not None and now >= held.due:
-                held.due = now + REPEAT_S if key in STEPS and now < held.since + STUCK_S else None
-                return Press(key, repeated=True) if key in STEPS else Press("menu")
+        for key, finger in self._down.items():
+            if finger.held and finger.due is not None and now >= finger.due:
+                finger.due = now + REPEAT_S if key in STEPS and now < finger.since + STUCK_S else None
+                return Press(finger.held, finger.since, repeated=key in STEPS)
         return None
 
     def stop_repeating(self) -> None:
-        for key in STEPS.keys() & self._held.keys():
-            self._held[key].due = None
+        for key in STEPS.keys() & self._down.keys():
+            self._down[key].due = None
 
     def stuck(self, now: float) -> tuple[str, ...]:
-        return tuple(key for key, held in self._held.items() if now >= held.since + STUCK_S)
+        return tuple(key for key, finger in self._down.items() if now >= finger.since + STUCK_S)
 
     @property
     def waiting(self) -> bool:
         """Whether a held button is yet to act."""
-        return any(held.due is not None for held in self._held.values())
+        return any(finger.due is not None for finger in self._down.values())
 
     def _release(self, key: str, at: float) -> Press | None:
-        if (held := self._held.pop(key, None)) is None:
+        if (finger := self._down.pop(key, None)) is None:
             return None
         if key == self._last_key:
-            self._not_before = max(self._not_before, at + CHATTER_S)
-        if key != "ok" or held.due is None:
+            self._quiet_from = at + CHATTER_S
+            self._not_before = max(self._not_before, self._quiet_from)
+        if key in STEPS or finger.due is None:
             return None
-        if at >= held.due:
-            return Press("menu")
-        return None if held.doubled else Press("ok")
+        meaning = finger.held if at >= finger.due else finger.tapped
+        return Press(meaning, finger.since) if meaning else None
