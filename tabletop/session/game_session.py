@@ -10,6 +10,7 @@ from dataclasses import replace
 from typing import Any
 
 from tabletop.arrays import Picture
+from tabletop.history.roster_store import Regulars, RosterStore
 from tabletop.referee import commands, moves
 from tabletop.referee.commands import Command
 from tabletop.referee.count import Question
@@ -42,6 +43,7 @@ class GameSession:
         self.calendar = calendar
         """The date that games are filed under, in Unix time. It can be right when the system's is not."""
         self._lock = threading.RLock()
+        self.roster_store = RosterStore(journal, self._lock)
         self._current_game = CurrentGame(journal, calendar)
         self._referee = Referee(self._current_game.opening_log, self._name_evidence)
         self._listeners: list[Listener] = []
@@ -62,6 +64,10 @@ class GameSession:
     def watching(self) -> bool:
         """Whether the camera's reports are being taken."""
         return self._referee.watching
+
+    def regulars(self) -> Regulars:
+        snapshot = self.snapshot
+        return self.roster_store.regulars(snapshot.game_id, snapshot.view.game)
 
     def subscribe(self, listener: Listener) -> Callable[[], None]:
         """Call `listener` now and at every change, until the function returned is called.

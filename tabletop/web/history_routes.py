@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from dataclasses import asdict
 from itertools import takewhile
 from pathlib import Path
 
@@ -79,6 +80,9 @@ class _History:
     def players(self, request: Request) -> Response:
         return JSONResponse(screens.players_screen(self._summaries.listing(READING_S)))
 
+    def regulars(self, request: Request) -> Response:
+        return JSONResponse(asdict(self._session.regulars()))
+
     def game(self, request: Request) -> Response:
         return JSONResponse(
             screens.game_screen(*self._named_game(request), self._session.snapshot.preferences.language)
@@ -131,6 +135,7 @@ def routes(session: GameSession) -> list[BaseRoute]:
         "/history/data/games/{game}": history.game,
         "/history/data/games/{game}/{round}.jpg": history.picture,
         "/history/data/players": history.players,
+        "/history/data/regulars": history.regulars,
         "/history/export/games.{kind}": history.export_games,
         "/history/export/games/{game}.{kind}": history.export_game,
         "/history/export/players.{kind}": history.export_players,

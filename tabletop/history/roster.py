@@ -1,0 +1,126 @@
+"""The people who play at this box, and which of them a name in a stored game stands for.
+
+A game holds names alone. Whoever plays under a new name is a person from then on, with an id made from that name, so
+only what the table has changed (a rename, a merge, a name put to a seat) is ever stored.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+
+from tabletop.rules.game import tidy_name
+from tabletop.text import catalogue
+
+_UNNAMED = "panel-player"
+
+
+@lru_cache(maxsize=4096)
+def folded(name: str) -> str:
+    """Equal for names that the rules take for the same."""
+    return tidy_name(tidy_name(name).casefold())
+
+
+@lru_cache(maxsize=4096)
+def is_unnamed(name: str) -> bool:
+    """Whether it is "Player 3" in any of the languages."""
+    numberless = re.sub(r"\d+", "{seat}", folded(name))
+    return numberless != folded(name) and numberless in map(folded, catalogue()[_UNNAMED].values())
+
+
+@dataclass(frozen=True)
+class FormerName:
+    name: str
+    games: tuple[str, ...]
+    """The games played under it. In any other game, the name is somebody else's."""
+
+
+@dataclass(frozen=True)
+class Person:
+    id: str
+    name: str
+    """Empty once a merged person's name has been given to somebody else."""
+    former: tuple[FormerName, ...] = ()
+    merged_into: str | None = None
+    hidden: bool = False
+    """Not offered when a game is set up."""
+
+
+@dataclass(frozen=True)
+class GameMarks:
+    id: str
+    left_out: bool = False
+    simulated: bool = False
+    people: Mapping[str, str | None] = field(default_factory=dict)
+    """Who played under a folded name, where the table has said so: a person's id, or None for nobody."""
+
+
+Entry = Person | GameMarks
+
+
+@dataclass(frozen=True)
+class Roster:
+    people: Mapping[str, Person] = field(default_factory=dict)
+    games: Mapping[str, GameMarks] = field(default_factory=dict)
+
+    def with_entries(self, entries: Iterable[Entry]) -> Roster:
+        people, games = dict(self.people), dict(self.games)
+        for entry in entries:
+            if isinstance(entry, Person):
+                people[entry.id] = entry
+            else:
+                games[entry.id] = entry
+        return Roster(people, games)
+
+    def marks(self, game_id: str) -> GameMarks:
+        return self.games.get(game_id) or GameMarks(game_id)
+
+    @cached_property
+    def _by_name(self) -> dict[str, Person]:
+        return {folded(person.name): person for person in self.people.values()}
+
+    @cached_property
+    def _by_former_name(self) -> dict[tuple[str, str], Person]:
+        formers = ((person, former) for person in self.people.values() for former in person.former)
+        return {(game, folded(former.name)): person for person, former in formers for game in former.games}
+
+    @cached_property
+    def _times_given_up(self) -> Counter[str]:
+        return Counter(folded(former.name) for person in self.people.values() for former in person.former)
+
+    def bearer(self, name: str, game_id: str = "") -> Person:
+        """Whose the name is, or was in that game, before any merge."""
+        key = folded(name)
+        stored = self._by_former_name.get((game_id, key)) or self._by_name.get(key)
+        return stored or _newcomer(name, self._times_given_up[key])
+
+    def after_merges(self, person: Person) -> Person:
+        for _ in self.people:  # restoring an old backup could close a circle of merges
+            if person.merged_into not in self.people:
+                break
+            person = self.people[person.merged_into]
+        return person
+
+    def seated(self, game_id: str, names: Iterable[str]) -> dict[str, Person | None]:
+        """The person behind each of a game's names. Nobody has two seats, so a second one is None, as "Player 3" is."""
+        said = self.games[game_id].people if game_id in self.games else {}
+        seats: dict[str, Person | None] = {}
+        for name in names:
+            if said and folded(name) in said:
+                seats[name] = self.people.get(said[folded(name)] or "")
+            else:
+                seats[name] = None if is_unnamed(name) else self.bearer(name, game_id)
+        for name, person in seats.items():
+            if person and person.merged_into:
+                main = self.after_merges(person)
+                seats[name] = None if main in seats.values() else main
+        return seats
+
+
+@lru_cache(maxsize=4096)
+def _newcomer(name: str, earlier_bearers: int) -> Person:
+    return Person(hashlib.sha256(f"{earlier_bearers} {folded(name)}".encode()).hexdigest()[:16], name)

@@ -1,0 +1,94 @@
+"""The roster as the journal keeps it, beside the preferences, where backups and `restore` cover it.
+
+Each person and each marked game is one row, and no row is ever deleted, so a restore merges them one by one.
+"""
+
+from __future__ import annotations
+
+import json
+import logging
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, suppress
+from dataclasses import asdict, dataclass, replace
+
+from pydantic import TypeAdapter
+
+from tabletop.history.roster import Entry, GameMarks, Person, Roster, folded
+from tabletop.rules import Game
+from tabletop.storage.archive import JournalError
+from tabletop.storage.journal import Journal
+from tabletop.storage.outlines import outlines
+
+VERSION = 1
+RECENT_GAMES = 100
+"""Whoever has played in none of these is not offered for a new game, unless the roster has a row for them."""
+_Tables = dict[str, tuple[str, ...]]
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Regulars:
+    """What a new game is set up from. The names are today's, after any rename or merge."""
+
+    people: tuple[str, ...] = ()
+    """The most recent to play first."""
+    last_table: tuple[str, ...] = ()
+    """In seating order, unnamed players included."""
+
+
+def _entries(rows: Mapping[str, str]) -> Iterator[Entry]:
+    shapes: dict[str, TypeAdapter[Entry]] = {"person": TypeAdapter(Person), "game": TypeAdapter(GameMarks)}
+    for name, value in rows.items():
+        if shape := shapes.get(name.partition(":")[0]):
+            try:
+                yield shape.validate_json(value)
+            except ValueError as error:
+                _log.warning("The roster's row %s is passed over: %s", name, error)
+
+
+class RosterStore:
+    """Safe to use from any thread. `lock` is the one under which the journal is written."""
+
+    def __init__(self, journal: Journal, lock: AbstractContextManager[object]) -> None:
+        self._journal, self._lock = journal, lock
+        self.roster = Roster().with_entries(_entries(journal.archive.preferences()))
+        self._earlier: tuple[str, _Tables] = ("", {})
+
+    def keep(self, entries: Iterable[Entry]) -> None:
+        with self._lock:
+            for entry in entries:
+                name = f"{'person' if isinstance(entry, Person) else 'game'}:{entry.id}"
+                self._journal.prefer(name, json.dumps({"version": VERSION, **asdict(entry)}))
+                self.roster = self.roster.with_entries([entry])
+
+    def mark_simulated(self, game_id: str) -> None:
+        with self._lock:
+            if not (marks := self.roster.marks(game_id)).simulated:
+                self.keep([replace(marks, simulated=True)])
+
+    def recent_tables(self, game_id: str | None, game: Game | None) -> _Tables:
+        """The names in the game on the table and in those before it, by game, the newest first."""
+        if game_id is None or game is None:
+            return {}
+        if self._earlier[0] != game_id:  # only the game on the table ever changes
+            with suppress(JournalError):  # the history says so; a game can still be set up
+                archive = self._journal.archive
+                earlier = outlines(archive, [stored for stored in archive.games(RECENT_GAMES) if stored.id != game_id])
+                self._earlier = game_id, {stored.id: _names(outline.game) for stored, outline in earlier if outline}
+        return {game_id: _names(game), **{key: names for key, names in self._earlier[1].items() if key != game_id}}
+
+    def regulars(self, game_id: str | None, game: Game | None) -> Regulars:
+        roster, everyone = self.roster, {}
+        tables = {key: roster.seated(key, names) for key, names in self.recent_tables(game_id, game).items()}
+        last = tables.get(game_id or "", {})
+        played = (seats.values() for key, seats in tables.items() if not roster.marks(key).simulated)
+        for person in (*(person for people in played for person in people), *roster.people.values()):
+            if person and not (person.hidden or person.merged_into):
+                everyone[person.id] = everyone.get(person.id, person.name)
+        names = [person.name if person else name for name, person in last.items()]
+        distinct = len(set(map(folded, names))) == len(names)
+        return Regulars(tuple(everyone.values()), tuple(names if distinct else last))
+
+
+def _names(game: Game) -> tuple[str, ...]:
+    return tuple(player.name for player in game.players)
