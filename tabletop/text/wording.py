@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import string
 import tomllib
+import unicodedata
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal, get_args
@@ -17,6 +18,19 @@ from tabletop.rules import FACES, Bid, Note, note
 
 Language = Literal["en", "es"]
 LANGUAGES: tuple[Language, ...] = get_args(Language)
+
+ISOLATE, END_ISOLATE = "\u2068", "\u2069"
+_ISOLATING = {"LRI", "RLI", "FSI", "PDI"}
+_REORDERING = {"R", "AL", "AN", "LRE", "RLE", "LRO", "RLO", "PDF", *_ISOLATING}
+
+
+def isolated(text: str) -> str:
+    """Somebody's own text, marked so that it cannot reorder the sentence around it. Most text needs no marks."""
+    if text.isascii() or _REORDERING.isdisjoint(map(unicodedata.bidirectional, text)):
+        return text
+    # An isolate of its own could close ours early, or swallow our closing mark.
+    inside = "".join(letter for letter in text if unicodedata.bidirectional(letter) not in _ISOLATING)
+    return ISOLATE + inside + END_ISOLATE
 
 
 @cache
@@ -67,6 +81,8 @@ class _Wording(string.Formatter):
                 return self._face(value, 2)
             case int(), _ if "|" in format_spec:
                 return format_spec.split("|")[value != 1]
+            case str(), _:
+                return isolated(format(value, format_spec))
             case _:
                 return format(value, format_spec)
 

@@ -14,6 +14,7 @@ from tabletop.rules import Bid, Note, note
 from tabletop.session import GameSession, Snapshot
 from tabletop.settings.file import SoundSettings
 from tabletop.text import Language, say
+from tabletop.text.wording import END_ISOLATE, ISOLATE
 from tabletop.voice.engines import SpeechError
 from tabletop.voice.script import VOICE_LOST, Script
 from tabletop.voice.speaker import Speaker
@@ -25,7 +26,7 @@ _log = logging.getLogger(__name__)
 
 def spoken(notes: Sequence[Note], language: Language) -> str:
     """A display's "4×5" would be read as a sum, so it becomes "four fives"."""
-    text = " ".join(say(said, language) for said in notes)
+    text = " ".join(say(said, language) for said in notes).replace(ISOLATE, "").replace(END_ISOLATE, "")
     return _SHORT_BID.sub(lambda found: say(note("voice-bid", bid=Bid(int(found[1]), int(found[2]))), language), text)
 
 
