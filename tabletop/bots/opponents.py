@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from tabletop import rules
 from tabletop.history.odds import odds
 from tabletop.referee import moves
-from tabletop.rules import FACES, FULL_HAND, Bid, Game, RefusedError
+from tabletop.rules import FACES, FULL_HAND, Bid, Game
 
 _BLUFF = 0.15
 """How often a bid is chosen for an imagined hand, so that bids do not give the real one away."""
@@ -30,7 +30,7 @@ def choose(game: Game, name: str, hand: Sequence[int], rng: random.Random) -> mo
     raise_holds = max((_belief(game, name, bid, hand) for bid in bids), default=0)
     exact = odds(game, standing.bid, hand, exactly=True)
     tempted = len(hand) < FULL_HAND and exact >= max(_CALZA_FROM, fails, raise_holds) * rng.uniform(0.6, 1.3)
-    if tempted and _may_calza(game, name):
+    if tempted and name in rules.callers(game, "calza"):
         return moves.MakeCall("calza", name)
     if not raise_holds or fails > raise_holds + _RAISE_BONUS * rng.uniform(0, 2):
         return moves.MakeCall("dudo", name)
@@ -54,11 +54,3 @@ def _favourite(game: Game, name: str, hand: Sequence[int], bids: Sequence[Bid], 
         return min(_belief(game, name, bid, hand), _SAFE_ENOUGH) + 0.15 * boldness + rng.uniform(0, 0.03)
 
     return max(bids, key=appeal)
-
-
-def _may_calza(game: Game, name: str) -> bool:
-    try:
-        rules.make_call(game, "calza", name)
-    except RefusedError:
-        return False
-    return True

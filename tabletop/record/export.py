@@ -23,6 +23,10 @@ def _reveal(faces: Iterable[int]) -> str:
     return " ".join(["reveal", *map(str, sorted(faces))])
 
 
+def _count(count: int, unseen: int) -> str:
+    return f"count {count} unseen={unseen}  # at least {count}" if unseen else f"count {count}"
+
+
 def _heading(game: Game) -> Iterator[str]:
     nearest = game.rules.nearest_preset
     yield f"players {_names(game)}"
@@ -35,7 +39,7 @@ def _heading(game: Game) -> Iterator[str]:
 def _counted(game: Game, counted: moves.Counted) -> str:
     faces = [reading.die.face for reading in counted.dice if reading.die.sure and not reading.misfit]
     known = len(faces) == len(counted.dice) == game.dice_in_play and count_faces(game, faces) == counted.count
-    return _reveal(faces) if known else f"count {counted.count}"
+    return _reveal(faces) if known else _count(counted.count, counted.unseen)
 
 
 def _statement(before: Game, step: Step) -> str | None:
@@ -45,14 +49,16 @@ def _statement(before: Game, step: Step) -> str | None:
         return quoted(before.player(name).name)
 
     match step.move:
+        case moves.SetDirection(direction):
+            return f"direction {direction}"
         case moves.PlaceBid(bid, by):
             return f"bid {bid.quantity}x{bid.face}" + ("" if by is None else f" by {named(by)}")
         case moves.MakeCall(kind, caller):
             return "dudo" if kind == "dudo" else f"calza {named(caller or before.in_progress())}"
         case moves.ShowFaces(faces):
             return _reveal(faces)
-        case moves.GiveCount(count):
-            return f"count {count}"
+        case moves.GiveCount(count, unseen):
+            return _count(count, unseen)
         case moves.Counted():
             return _counted(before, step.move)
         case moves.Reroll():

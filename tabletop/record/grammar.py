@@ -44,7 +44,8 @@ Statement = Heading | Photo | Video | Undo | moves.Move
 
 _UNITS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
 _TEENS = ["ten", "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"]
-_SPELLED = [*_UNITS, *_TEENS, "twenty", *(f"twenty-{unit}" for unit in _UNITS[1:]), "thirty"]
+_TENS = [f"{ten}-{unit}".removesuffix("-zero") for ten in ("twenty", "thirty", "forty") for unit in _UNITS]
+_SPELLED = [*_UNITS, *_TEENS, *_TENS, "fifty"]
 _NUMBERS = {word: number for number, word in enumerate(_SPELLED)}
 _NUMBER = rf"(?:\d+|{'|'.join(reversed(_SPELLED))})"
 _BID = rf"({_NUMBER})(?:\s*[x×✕*]\s*|\s+)({_NUMBER}|ace)(?:['’e]?s)?"
@@ -145,6 +146,16 @@ def _video(phrase: Phrase) -> Video:
     return Video(path, options["at"], options.get("die-px"), int(options.get("emblem", 1)))
 
 
+def _direction(phrase: Phrase) -> moves.SetDirection:
+    (way,) = _parts(phrase, r"(?:to\s+the\s+)?(left|right)")
+    return moves.SetDirection("left" if way.typed.lower() == "left" else "right")
+
+
+def _count(phrase: Phrase) -> moves.GiveCount:
+    count, unseen = _parts(phrase, rf"({_NUMBER})(?:,?\s+unseen\s*=\s*({_NUMBER}))?")
+    return moves.GiveCount(_number(count), _number(unseen) if unseen else 0)
+
+
 def _set(phrase: Phrase) -> moves.SetHand:
     name, dice = _parts(phrase, rf"(.*\S)\s+({_NUMBER})")
     return moves.SetHand(_name(name), _number(dice))
@@ -173,11 +184,12 @@ _FORMS: dict[str, tuple[Callable[[Phrase], Statement], str]] = {
     "rules": (_rules, "rules perudo calza=off"),
     "dice": (lambda rest: Heading("dice", "dice", _numbers(rest)), "dice 5 5 2"),
     "starter": (lambda rest: Heading("starter", "starter", _name(rest)), "starter Ben"),
+    "direction": (_direction, "direction right"),
     "bid": (_bid, "bid 3x4"),
     "dudo": (lambda rest: moves.MakeCall("dudo", _name(rest) if rest else None), "dudo"),
     "calza": (lambda rest: moves.MakeCall("calza", _name(rest) if rest else None), "calza Cy"),
     "reveal": (lambda rest: moves.ShowFaces(_numbers(rest)), "reveal 1 1 2 5 6"),
-    "count": (lambda rest: moves.GiveCount(_number(rest)), "count 7"),
+    "count": (_count, "count 7"),
     "photo": (_photo, "photo table.jpg die-px=34"),
     "video": (_video, "video clip.mp4 at=2.0 die-px=34"),
     "undo": (_alone(Undo()), "undo"),

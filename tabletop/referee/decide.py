@@ -10,6 +10,7 @@ from tabletop.referee.commands import AmendBid, CorrectCall
 from tabletop.referee.events import Event, Log, Step, Undone, fold
 from tabletop.referee.moves import Move
 from tabletop.rules import Game, RefusedError
+from tabletop.rules.calls import check_partial_count
 
 
 def opening(start: moves.Start) -> Step:
@@ -20,12 +21,17 @@ def play(game: Game, move: Move) -> Step:
     match move:
         case moves.Start():
             return opening(move)
+        case moves.SetDirection(direction):
+            return Step(move, rules.set_direction(game, direction))
         case moves.PlaceBid(bid, by):
             return Step(move, rules.place_bid(game, bid) if by is None else rules.catch_up(game, bid, by))
         case moves.MakeCall(kind, caller):
             return Step(move, rules.make_call(game, kind, caller))
         case moves.ShowFaces(faces):
             return Step(move, *rules.settle(game, rules.count_faces(game, faces)))
+        case moves.GiveCount(count, unseen) if unseen:
+            check_partial_count(game, count, unseen)
+            return Step(move, *rules.settle(game, count))
         case moves.GiveCount(count) | moves.Counted(count):
             return Step(move, *rules.settle(game, count))
         case moves.Unsettled():

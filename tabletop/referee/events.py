@@ -8,10 +8,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import reduce
+from itertools import pairwise
 
-from tabletop.referee.moves import Counted, Move, PlaceBid
+from tabletop.referee.moves import Counted, Move, PlaceBid, Rename
 from tabletop.reveal.report import Reading
 from tabletop.rules import Game, Verdict
+from tabletop.rules.placings import placings
+from tabletop.rules.seating import with_name
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,20 @@ class Log:
     @property
     def verdicts(self) -> list[Step]:
         return [step for step in self.steps if step.verdict]
+
+    @property
+    def placings(self) -> tuple[str, ...] | None:
+        """The winner and then the others, the last to go out first. None until somebody has won."""
+        if not self.steps or not self.game.winner:
+            return None
+        games = [self.steps[0].game]
+        for before, step in pairwise(self.steps):
+            if isinstance(step.move, Rename):
+                was, now = before.game.player(step.move.name).name, step.game.player(step.move.new_name).name
+                games = [with_name(game, was, now) for game in games]
+            elif step.game.players != before.game.players:
+                games.append(step.game)
+        return placings(games)
 
     def then(self, event: Event) -> Log:
         match event:

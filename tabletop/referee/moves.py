@@ -8,7 +8,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from tabletop.reveal.report import Reading
-from tabletop.rules import Bid, CallKind, Rules
+from tabletop.rules import Bid, CallKind, Direction, Rules
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,11 @@ class Start:
     rules: Rules = field(default_factory=Rules)
     dice: tuple[int, ...] | None = None
     starter: str | None = None
+
+
+@dataclass(frozen=True)
+class SetDirection:
+    direction: Direction
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,8 @@ class GiveCount:
     """Settle the call by the number of matching dice."""
 
     count: int
+    unseen: int = 0
+    """How many dice in play the count leaves out, since they could not change the verdict."""
 
 
 @dataclass(frozen=True)
@@ -104,6 +111,7 @@ class Reseat:
 
 Move = (
     Start
+    | SetDirection
     | PlaceBid
     | MakeCall
     | ShowFaces

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from tabletop.referee.count import Question
 from tabletop.referee.events import Log
-from tabletop.referee.moves import Counted
+from tabletop.referee.moves import Counted, GiveCount
 from tabletop.reveal.report import Reading
 from tabletop.rules import Game, Note, Verdict
 
@@ -75,7 +75,8 @@ def ruling_at(log: Log, index: int) -> Ruling | None:
     step = log.steps[index]
     if step.verdict is None:
         return None
-    dice, unseen = (step.move.dice, step.move.unseen) if isinstance(step.move, Counted) else ((), 0)
+    dice = step.move.dice if isinstance(step.move, Counted) else ()
+    unseen = step.move.unseen if isinstance(step.move, Counted | GiveCount) else 0
     return Ruling(step.verdict, log.steps[index - 1].game, dice, unseen, step.evidence)
 
 

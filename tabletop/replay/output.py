@@ -39,6 +39,7 @@ def facts(name: str, replayed: Replayed) -> dict[str, object]:
         "bid": standing and [standing.bid.quantity, standing.bid.face],
         "palifico": bool(game and game.palifico),
         "winner": game and game.winner,
+        "placings": list(replayed.log.placings or ()) or None,
         "question": replayed.question and say(replayed.question),
         "error": replayed.error and {"line": replayed.line, "message": say(replayed.error)},
         "rounds": [_round(step, step.verdict) for step in replayed.log.steps if step.verdict],

@@ -1,11 +1,33 @@
 """Perudo as frozen values and pure functions. Each function returns the next Game or raises RefusedError."""
 
 from tabletop.rules.bidding import catch_up, least_bid, legal_bids, place_bid, usual_bid
-from tabletop.rules.calls import Verdict, count_faces, make_call, open_call, settle
-from tabletop.rules.game import FACES, FULL_HAND, MOST_PLAYERS, Bid, Call, CallKind, Game, Player, Said
+from tabletop.rules.calls import (
+    Verdict,
+    bidders,
+    call_barred,
+    call_refusal,
+    callers,
+    count_faces,
+    make_call,
+    open_call,
+    settle,
+)
+from tabletop.rules.game import FACES, FULL_HAND, MOST_PLAYERS, Bid, Call, CallKind, Direction, Game, Player, Said
 from tabletop.rules.house import PRESETS, SWITCHES, Rules, preset
+from tabletop.rules.names import checked_new_name
 from tabletop.rules.notes import Note, RefusedError, TabletopError, note
-from tabletop.rules.seating import change_rules, join, leave, new_game, rename, reroll, reseat, set_hand
+from tabletop.rules.seating import (
+    change_rules,
+    free_seat,
+    join,
+    leave,
+    new_game,
+    rename,
+    reroll,
+    reseat,
+    set_direction,
+    set_hand,
+)
 
 __all__ = [
     "FACES",
@@ -16,6 +38,7 @@ __all__ = [
     "Bid",
     "Call",
     "CallKind",
+    "Direction",
     "Game",
     "Note",
     "Player",
@@ -24,9 +47,15 @@ __all__ = [
     "Said",
     "TabletopError",
     "Verdict",
+    "bidders",
+    "call_barred",
+    "call_refusal",
+    "callers",
     "catch_up",
     "change_rules",
+    "checked_new_name",
     "count_faces",
+    "free_seat",
     "join",
     "least_bid",
     "leave",
@@ -40,6 +69,7 @@ __all__ = [
     "rename",
     "reroll",
     "reseat",
+    "set_direction",
     "set_hand",
     "settle",
     "usual_bid",

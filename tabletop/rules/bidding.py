@@ -37,6 +37,11 @@ def _least_quantity(game: Game, face: int) -> int:
     return standing.quantity + (face <= standing.face)
 
 
+def outbids(game: Game, bid: Bid) -> bool:
+    """Whether it is higher than the standing bid, whoever's turn it is and whichever faces they may name."""
+    return bid.quantity >= _least_quantity(game, bid.face)
+
+
 def least_bid(game: Game, face: int) -> Bid | None:
     """The least legal bid on a face. Every higher quantity up to the dice in play is legal too."""
     quantity = _least_quantity(game, face)
@@ -78,7 +83,7 @@ def place_bid(game: Game, bid: Bid) -> Game:
     """The player on turn bids."""
     bidder = game.bidding()
     fault = _impossible(game, bid) or _face_barred(game, bid.face)
-    if not fault and game.standing and bid.quantity < _least_quantity(game, bid.face):
+    if not fault and game.standing and not outbids(game, bid):
         fault = note("too-low", bid=bid, standing=game.standing.bid)
     if fault:
         raise RefusedError("illegal-bid", fault=fault, advice=_advice(game, bid.face))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from tabletop.rules.game import FACES, FULL_HAND, Bid, Call, CallKind, Game, Said
-from tabletop.rules.notes import RefusedError
+from tabletop.rules.notes import Note, RefusedError, note
 from tabletop.rules.seating import new_round, with_player
 
 
@@ -24,32 +24,68 @@ class Verdict:
     """What happened to `player`'s dice: -1, 0 or 1."""
 
 
-def _check_calza(game: Game, caller: str, bidder: str) -> None:
+def call_barred(game: Game, kind: CallKind) -> Note | None:
+    """Why nobody may make this kind of call in this round, whatever has been bid."""
     rules = game.rules
+    if kind == "dudo":
+        return None
     if rules.calza == "off":
-        raise RefusedError("no-calza")
+        return note("no-calza")
     if game.palifico and not rules.calza_in_palifico:
-        raise RefusedError("no-calza-in-palifico")
-    if len(game.playing) == 2 and not rules.calza_heads_up:
-        raise RefusedError("no-calza-heads-up")
-    if caller == bidder:
-        raise RefusedError("own-bid", name=caller)
-    if rules.calza == "on-turn" and caller != game.turn:
-        raise RefusedError("not-on-turn", call="calza", turn=game.turn)
-    if rules.calza == "not-next" and caller == game.turn:
-        raise RefusedError("calza-not-next", name=caller)
+        return note("no-calza-in-palifico")
+    # With two left, whoever did not bid is on turn.
+    if len(game.playing) == 2 and (not rules.calza_heads_up or rules.calza == "not-next"):
+        return note("no-calza-heads-up")
+    return None
+
+
+def call_refusal(game: Game, kind: CallKind, name: str) -> Note | None:
+    """Why this player may not call against the standing bid, or None if they may. A call already open is ignored."""
+    player = game.player(name)
+    if game.turn is None:
+        return note("game-over", winner=game.winner)
+    if not player.dice:
+        return note("player-out", name=player.name)
+    if game.standing is None:
+        return note("no-bid", call=kind)
+    if barred := call_barred(game, kind):
+        return barred
+    on_turn = player.name == game.turn
+    if kind == "calza" and player.name == game.standing.bidder:
+        return note("own-bid", name=player.name)
+    if not on_turn and (kind == "dudo" or game.rules.calza == "on-turn"):
+        return note("not-on-turn", call=kind, turn=game.turn)
+    if on_turn and kind == "calza" and game.rules.calza == "not-next":
+        return note("calza-not-next", name=player.name)
+    return None
+
+
+def callers(game: Game, kind: CallKind) -> tuple[str, ...]:
+    """Who may call against the standing bid."""
+    return tuple(player.name for player in game.playing if not call_refusal(game, kind, player.name))
+
+
+def bidders(game: Game, kind: CallKind, caller: str) -> tuple[str, ...]:
+    """Who can have made the bid that `caller` calls, whatever has been logged. The presumed one is first.
+
+    That is the logged bidder if the call can stand against them, and else the nearest player before the caller.
+    """
+    caller = game.acting(caller).name
+    logged = game.standing.bidder if game.standing and not call_refusal(game, kind, caller) else None
+    others, name = [], caller
+    while (name := game.after(name, -1)) != caller:
+        supposed = replace(game, bids=(Said(name, Bid(1, 2)),), turn=game.after(name))
+        if name != logged and not call_refusal(supposed, kind, caller):
+            others.append(name)
+    return (logged, *others) if logged else tuple(others)
 
 
 def make_call(game: Game, kind: CallKind, caller: str | None = None) -> Game:
     """Call against the standing bid. The caller is the player on turn unless named."""
     turn = game.bidding()
-    name = game.acting(caller or turn).name
-    if game.standing is None:
-        raise RefusedError("no-bid", call=kind)
-    if kind == "calza":
-        _check_calza(game, name, game.standing.bidder)
-    elif name != turn:
-        raise RefusedError("not-on-turn", call=kind, turn=turn)
+    name = game.player(caller or turn).name
+    if why := call_refusal(game, kind, name):
+        raise RefusedError.because(why)
     return replace(game, call=Call(kind, name))
 
 
@@ -69,6 +105,15 @@ def count_faces(game: Game, faces: Sequence[int]) -> int:
     if len(faces) != game.dice_in_play:
         raise RefusedError("wrong-reveal", shown=len(faces), in_play=game.dice_in_play)
     return sum(face in game.matching_faces(said.bid.face) for face in faces)
+
+
+def check_partial_count(game: Game, count: int, unseen: int) -> None:
+    """Refuse a count that the `unseen` dice could turn into another verdict."""
+    if not 0 <= unseen <= game.dice_in_play - count:
+        raise RefusedError("bad-unseen", count=count, unseen=unseen, in_play=game.dice_in_play)
+    verdicts = (settle(game, possible)[1] for possible in range(count, count + unseen + 1))
+    if len({(verdict.player, verdict.change) for verdict in verdicts}) > 1:
+        raise RefusedError("unseen-could-matter", unseen=unseen)
 
 
 def settle(game: Game, count: int) -> tuple[Game, Verdict]:

@@ -2,28 +2,19 @@
 
 from __future__ import annotations
 
-import unicodedata
 from dataclasses import dataclass
 from typing import Literal
 
 from tabletop.rules.house import Rules
+from tabletop.rules.names import LONGEST_NAME, same_name
 from tabletop.rules.notes import RefusedError
 
 FACES = range(1, 7)
 FULL_HAND = 5
-MOST_PLAYERS = 6
-LONGEST_NAME = 24
+MOST_PLAYERS = 10
 
 CallKind = Literal["dudo", "calza"]
-
-
-def tidy_name(name: str) -> str:
-    """One spelling for names that look alike: accents composed, and single spaces."""
-    return unicodedata.normalize("NFC", " ".join(name.split()))
-
-
-def same_name(one: str, other: str) -> bool:
-    return tidy_name(tidy_name(one).casefold()) == tidy_name(tidy_name(other).casefold())
+Direction = Literal["left", "right"]
 
 
 @dataclass(frozen=True)
@@ -50,7 +41,7 @@ class Call:
 class Player:
     name: str
     seat: int
-    """From 1, rising in turn order. Seats keep their numbers when somebody leaves."""
+    """From 1. It stays the same when others come and go, so it need not rise in turn order."""
     dice: int = FULL_HAND
     had_palifico: bool = False
 
@@ -58,6 +49,7 @@ class Player:
 @dataclass(frozen=True)
 class Game:
     players: tuple[Player, ...]
+    """In their order round the table, to the left."""
     rules: Rules
     opener: str
     turn: str | None
@@ -70,6 +62,8 @@ class Game:
     """A change that waits for the next round."""
     roll: int = 1
     """How many times the cups have been shaken."""
+    direction: Direction = "left"
+    """The way that this round runs."""
 
     @property
     def playing(self) -> tuple[Player, ...]:
@@ -110,7 +104,8 @@ class Game:
         return player
 
     def after(self, name: str, way: int = 1) -> str:
-        """The next player to the left who still has dice, or with `way` -1 to the right."""
+        """The next player who still has dice, the way that this round runs, or with `way` -1 the one before."""
+        way = -way if self.direction == "right" else way
         at, seats = self.players.index(self.player(name)), len(self.players)
         round_the_table = (self.players[(at + way * step) % seats] for step in range(1, seats + 1))
         return next(player.name for player in round_the_table if player.dice)

@@ -11,6 +11,7 @@ from tabletop.rules.notes import RefusedError
 Calza = Literal["anyone", "not-next", "on-turn", "off"]
 PalificoLock = Literal["several-dice", "everyone"]
 CountUp = Literal["together", "cup-by-cup"]
+DirectionRule = Literal["left", "opener"]
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Rules:
     palifico_heads_up: bool = True
     palifico_lock: PalificoLock = "several-dice"
     count_up: CountUp = "together"
+    direction: DirectionRule = "left"
 
     def setting(self, switch: str) -> str:
         value = getattr(self, switch.replace("-", "_"))
@@ -63,6 +65,7 @@ SWITCHES: dict[str, tuple[str, ...]] = {
     "palifico-heads-up": _ON_OFF,
     "palifico-lock": get_args(PalificoLock),
     "count-up": get_args(CountUp),
+    "direction": get_args(DirectionRule),
 }
 
 PRESETS = {

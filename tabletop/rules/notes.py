@@ -25,3 +25,7 @@ class RefusedError(TabletopError, ValueError):
     def __init__(self, key: str, **details: object) -> None:
         super().__init__(key, details)
         self.why = note(key, **details)
+
+    @classmethod
+    def because(cls, why: Note) -> RefusedError:
+        return cls(why.key, **dict(why.details))

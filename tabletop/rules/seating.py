@@ -2,24 +2,13 @@
 
 from __future__ import annotations
 
-import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
-from tabletop.rules.game import FULL_HAND, LONGEST_NAME, MOST_PLAYERS, Game, Player, Said, same_name, tidy_name
+from tabletop.rules.game import FULL_HAND, MOST_PLAYERS, Direction, Game, Player, Said
 from tabletop.rules.house import Rules
+from tabletop.rules.names import checked_name
 from tabletop.rules.notes import RefusedError
-
-
-def _checked_name(name: str, taken: Iterable[str]) -> str:
-    name = tidy_name(name)
-    if not 1 <= len(name) <= LONGEST_NAME:
-        raise RefusedError("name-length", name=name[: LONGEST_NAME + 1], most=LONGEST_NAME)
-    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
-        raise RefusedError("name-control")
-    if any(same_name(name, other) for other in taken):
-        raise RefusedError("name-taken", name=name)
-    return name
 
 
 def _dealt(player: Player, dice: int, fewest: int = 0) -> Player:
@@ -38,17 +27,22 @@ def new_game(
         raise RefusedError("hand-count", hands=len(dice), players=len(names))
     players: list[Player] = []
     for seat, (name, hand) in enumerate(zip(names, dice, strict=True), 1):
-        players.append(_dealt(Player(_checked_name(name, (player.name for player in players)), seat), hand))
+        players.append(_dealt(Player(checked_name(name, (player.name for player in players)), seat), hand))
     game = Game(tuple(players), rules or Rules(), "", None, roll=0)
     if len(game.playing) < 2:
         raise RefusedError("too-few-hands")
     return new_round(game, game.acting(starter or game.playing[0].name).name)
 
 
+def _to_the_left(game: Game, name: str) -> str:
+    """Who takes over the opening, whichever way the last round ran."""
+    return replace(game, direction="left").after(name)
+
+
 def new_round(game: Game, opener: str, palifico: bool = False) -> Game:
-    """Shake the cups. If `opener` is out the next player opens, and it is no palifico."""
+    """Shake the cups. If `opener` is out the next player to the left opens, and it is no palifico."""
     rules, still_in = game.next_rules or game.rules, bool(game.player(opener).dice)
-    opener = opener if still_in else game.after(opener)
+    opener = opener if still_in else _to_the_left(game, opener)
     allowed = rules.palifico and len(game.playing) >= (2 if rules.palifico_heads_up else 3)
     turn = None if game.winner else opener
     return Game(game.players, rules, opener, turn, palifico=palifico and still_in and allowed, roll=game.roll + 1)
@@ -83,24 +77,37 @@ def leave(game: Game, name: str) -> Game:
     player = game.player(name)
     if player.dice:
         game = reroll(with_player(game, replace(player, dice=0)))
-    opener = game.after(player.name) if game.opener == player.name else game.opener
+    opener = _to_the_left(game, player.name) if game.opener == player.name else game.opener
     staying = tuple(other for other in game.players if other.seat != player.seat)
     return replace(game, players=staying, opener=opener)
 
 
-def join(game: Game, name: str, dice: int, after: str) -> Game:
-    game.bidding()
-    if len(game.players) == MOST_PLAYERS:
+def free_seat(game: Game, after: str) -> int:
+    """The number that a newcomer takes: the next after their neighbour's if it is free, and else the lowest."""
+    taken = {player.seat for player in game.players}
+    if not (free := [seat for seat in range(1, MOST_PLAYERS + 1) if seat not in taken]):
         raise RefusedError("table-full", most=MOST_PLAYERS)
-    neighbour = game.player(after)
-    newcomer = _dealt(
-        Player(_checked_name(name, (player.name for player in game.players)), neighbour.seat + 1), dice, 1
-    )
-    at = game.players.index(neighbour) + 1
-    players = [*game.players[:at], newcomer, *game.players[at:]]
-    if len({player.seat for player in players}) < len(players) or newcomer.seat > MOST_PLAYERS:
-        players = [replace(player, seat=seat) for seat, player in enumerate(players, 1)]
-    return replace(game, players=tuple(players))
+    beside = game.player(after).seat + 1
+    return beside if beside in free else free[0]
+
+
+def join(game: Game, name: str, dice: int, after: str) -> Game:
+    """A newcomer sits down to the left of `after`. Nobody else's seat changes its number."""
+    game.bidding()
+    seat = free_seat(game, after)
+    newcomer = _dealt(Player(checked_name(name, (player.name for player in game.players)), seat), dice, 1)
+    at = game.players.index(game.player(after)) + 1
+    return replace(game, players=(*game.players[:at], newcomer, *game.players[at:]))
+
+
+def set_direction(game: Game, direction: Direction) -> Game:
+    """The opener sends this round to the left or to the right."""
+    game.bidding()
+    if game.rules.direction != "opener":
+        raise RefusedError("no-direction")
+    if game.bids:
+        raise RefusedError("direction-too-late")
+    return replace(game, direction=direction)
 
 
 def change_rules(game: Game, settings: Sequence[tuple[str, str]]) -> Game:
@@ -109,31 +116,41 @@ def change_rules(game: Game, settings: Sequence[tuple[str, str]]) -> Game:
     if not settings:
         raise RefusedError("nothing-to-change")
     game = replace(game, next_rules=(game.next_rules or game.rules).switched(settings))
-    return game if game.bids else replace(reroll(game), roll=game.roll)
+    if game.bids:
+        return game
+    changed = replace(reroll(game), roll=game.roll)
+    return replace(changed, direction=game.direction) if changed.rules.direction == "opener" else changed
 
 
-def rename(game: Game, name: str, new_name: str) -> Game:
-    turn, player = game.in_progress(), game.player(name)
-    new_name = _checked_name(new_name, (other.name for other in game.players if other != player))
+def with_name(game: Game, name: str, new_name: str) -> Game:
+    """The same position with one name exchanged for another wherever it stands. Nothing is checked."""
 
     def now(old: str) -> str:
-        return new_name if old == player.name else old
+        return new_name if old == name else old
 
     return replace(
-        with_player(game, replace(player, name=new_name)),
+        game,
+        players=tuple(replace(player, name=now(player.name)) for player in game.players),
         opener=now(game.opener),
-        turn=now(turn),
-        bids=tuple(Said(new_name, said.bid) if said.bidder == player.name else said for said in game.bids),
+        turn=game.turn and now(game.turn),
+        bids=tuple(Said(now(said.bidder), said.bid) for said in game.bids),
         call=game.call and replace(game.call, caller=now(game.call.caller)),
     )
 
 
+def rename(game: Game, name: str, new_name: str) -> Game:
+    game.in_progress()
+    player = game.player(name)
+    others = (other.name for other in game.players if other != player)
+    return with_name(game, player.name, checked_name(new_name, others))
+
+
 def reseat(game: Game, names: Sequence[str]) -> Game:
-    """The same players in another order, between rounds."""
+    """The same players in another order, between rounds. The seats are numbered afresh."""
     game.in_progress()
     if game.bids:
         raise RefusedError("between-rounds")
     players = [game.player(name) for name in names]
-    if sorted(player.seat for player in players) != [player.seat for player in game.players]:
+    if sorted(player.seat for player in players) != sorted(player.seat for player in game.players):
         raise RefusedError("everyone-once")
     return replace(game, players=tuple(replace(player, seat=seat) for seat, player in enumerate(players, 1)))

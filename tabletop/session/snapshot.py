@@ -21,6 +21,8 @@ class Preferences:
     muted: bool = False
     aid: bool = False
     """Whether beginners are shown a bid's odds."""
+    calls_only: bool = False
+    """Whether the table logs nothing until the call."""
 
 
 @dataclass(frozen=True)

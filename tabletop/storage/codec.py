@@ -15,6 +15,7 @@ from tabletop.rules import Game, Verdict
 
 _KINDS: dict[str, type] = {
     "start": moves.Start,
+    "direction": moves.SetDirection,
     "bid": moves.PlaceBid,
     "call": moves.MakeCall,
     "reveal": moves.ShowFaces,

@@ -7,7 +7,7 @@ from tabletop import rules
 from tabletop.referee import commands, moves
 from tabletop.referee.referee import Referee
 from tabletop.reveal.report import Report
-from tabletop.rules import SWITCHES, Bid, RefusedError
+from tabletop.rules import MOST_PLAYERS, SWITCHES, Bid, RefusedError
 from tests.referee.bench import readings
 
 NAMES = [
@@ -20,9 +20,10 @@ class Party:
     def __init__(self, seed, house):
         self.random = random.Random(f"{seed} {house}")
         self.referee = Referee()
-        names = self.random.sample(NAMES, self.random.randint(2, 6))
+        names = self.random.sample(NAMES, self.random.randint(2, MOST_PLAYERS))
         hands = tuple(self.random.randint(1, 3) for _ in names)
-        self.start = moves.Start(tuple(names), rules.preset(house), hands, self.random.choice(names))
+        switched = rules.preset(house).switched([("direction", self.random.choice(SWITCHES["direction"]))])
+        self.start = moves.Start(tuple(names), switched, hands, self.random.choice(names))
         self.events = self.referee.do(self.start)
 
     @property
@@ -39,6 +40,8 @@ class Party:
         game, choice = self.game, self.random.choice
         if game.call:
             return moves.ShowFaces(tuple(self.random.randint(1, 6) for _ in range(game.dice_in_play)))
+        if game.rules.direction == "opener" and not game.bids and self.random.random() < 0.4:
+            return moves.SetDirection(choice(["left", "right", "right"]))
         bids = sorted(rules.legal_bids(game), key=lambda bid: bid.quantity)[:8]
         if bids and (not game.standing or self.random.random() < 0.6):
             return moves.PlaceBid(choice(bids))

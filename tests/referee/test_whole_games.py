@@ -22,8 +22,8 @@ def parties(house, seeds=25):
 
 def check_position(game):
     seats = [player.seat for player in game.players]
-    assert seats == sorted(set(seats))
-    assert 1 <= seats[0] <= seats[-1] <= MOST_PLAYERS
+    assert len(seats) == len(set(seats))
+    assert 1 <= min(seats) <= max(seats) <= MOST_PLAYERS
     assert all(0 <= player.dice <= FULL_HAND for player in game.players)
     assert (game.turn is None) == (len(game.playing) == 1)
     assert game.player(game.opener)

@@ -16,7 +16,7 @@ def bid(text):
 def table(hands="5555", house="perudo", palifico=False):
     name, *settings = house.split()
     switched = rules.preset(name).switched(setting.split("=") for setting in settings)
-    return replace(rules.new_game("ABCDEF"[: len(hands)], switched, list(map(int, hands))), palifico=palifico)
+    return replace(rules.new_game("ABCDEFGHIJK"[: len(hands)], switched, list(map(int, hands))), palifico=palifico)
 
 
 def after_bids(game, bids):

@@ -8,8 +8,8 @@ from tests.rules.tables import after_bids, called, hands, lifted, refusal, table
 @pytest.mark.parametrize(
     ("names", "cause"),
     [
-        (["Ana"], "2 to 6 players"),
-        (list("ABCDEFG"), "2 to 6 players"),
+        (["Ana"], "2 to 10 players"),
+        (list("ABCDEFGHIJK"), "2 to 10 players"),
         (["Ana", " "], "1 to 24 characters"),
         (["Ana", "B" * 25], "1 to 24 characters"),
         (["Ana", "B\x1b[0m"], "control characters"),
@@ -68,13 +68,13 @@ def test_leaving():
     assert rules.leave(void, "B").winner == "D"
 
 
-def test_joining_takes_a_free_seat_or_moves_the_others_along():
+def test_joining_takes_a_free_seat_and_renumbers_nobody():
     def seats(game):
         return [(player.name, player.seat) for player in game.players]
 
     assert seats(rules.join(rules.leave(table("555"), "B"), "Z", 3, "A")) == [("A", 1), ("Z", 2), ("C", 3)]
-    assert seats(rules.join(table("55"), "Z", 3, "A")) == [("A", 1), ("Z", 2), ("B", 3)]
-    assert refusal(rules.join, table("555555"), "Z", 3, "A") == "The table is full at 6 players."
+    assert seats(rules.join(table("55"), "Z", 3, "A")) == [("A", 1), ("Z", 3), ("B", 2)]
+    assert refusal(rules.join, table("5" * 10), "Z", 3, "A") == "The table is full at 10 players."
     assert refusal(rules.join, table(), "Z", 0, "A") == "A hand has 1 to 5 dice."
 
 
@@ -102,7 +102,7 @@ def test_seats_change_between_rounds():
 
 def test_what_each_preset_turns():
     turned = {name: " ".join(map("=".join, each.differences(Rules()))) for name, each in PRESETS.items()}
-    assert " ".join(map(Rules().setting, SWITCHES)) == "on on on anyone on on on on several-dice together"
+    assert " ".join(map(Rules().setting, SWITCHES)) == "on on on anyone on on on on several-dice together left"
     assert turned == {
         "perudo": "",
         "club": "open-on-ones=off calza-in-palifico=off calza-heads-up=off "

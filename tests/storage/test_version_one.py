@@ -34,7 +34,10 @@ def test_its_database_opens_and_the_game_in_it_goes_on(places):
         assert (journal.notice, journal.archive.preferences()) == (None, {"language": '"es"'})
         assert (won.number, unfinished.number, journal.archive.log(won.id).game.winner) == (1, 3, "Ana")
         referee = Referee(journal.archive.log(unfinished.id))
-        assert referee.log.steps[: len(recorded)] == recorded
+        for was, now in zip(referee.log.steps, recorded, strict=False):
+            # That version renumbered the seats when somebody joined.
+            assert was == now or (isinstance(was.move, moves.Join) and hands(was.game) == hands(now.game))
+        assert len(referee.log.steps) > len(recorded)
         assert [(kept.die.face, kept.owner) for kept in referee.log.kept[-2:]] == [(4, "Benito"), (5, "Zoë")]
         for command in (Undo(), Undo(), moves.MakeCall("dudo"), AddDie(2)):
             journal.append(unfinished.id, referee.do(command), 0)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import uuid
 from collections.abc import Callable, Iterable
 from functools import partial
 
@@ -126,16 +125,8 @@ def _leave_menu(table: PanelContext) -> Menu:
 
 
 def _join(after: Player, dice: int, table: PanelContext) -> None:
-    """Players named for their seats are renamed as they move up, or "Player 3" would have to press 4."""
-    game, renames = table.game, []
-    seated = rules.join(game, uuid.uuid4().hex[:8], dice, after.name).players
-    at = game.players.index(after)
-    for player in reversed([*seated[: at + 1], *seated[at + 2 :]]):
-        if _is_seat_name(player.name) and _is_free(wanted := _seat_name(table, player.seat), game):
-            renames.append(moves.Rename(player.name, wanted))
-            game = rules.rename(game, player.name, wanted)
-    offers = (_seat_name(table, seat) for seat in (seated[at + 1].seat, *_SEATS))
-    table.do(*renames, moves.Join(next(name for name in offers if _is_free(name, game)), dice, game.players[at].name))
+    offers = (_seat_name(table, seat) for seat in (rules.free_seat(table.game, after.name), *_SEATS))
+    table.do(moves.Join(next(name for name in offers if _is_free(name, table.game)), dice, after.name))
 
 
 def _newcomer_menu(after: Player, table: PanelContext) -> Menu:
