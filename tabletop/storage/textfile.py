@@ -2,32 +2,27 @@
 
 from __future__ import annotations
 
-import codecs
 from pathlib import Path
+
+from charset_normalizer import CharsetMatch, from_bytes
 
 from tabletop.rules import TabletopError
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 class TextFileError(TabletopError, ValueError):
     """A file cannot be read as text. The message is one sentence that names the cause."""
 
 
-def _encodings(data: bytes) -> tuple[str, ...]:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return (encoding,)
-    even, odd = data[::2].count(0), data[1::2].count(0)
-    if max(even, odd) > len(data) / 4:
-        return ("utf-16-be" if even > odd else "utf-16-le",)
-    return "utf-8", "cp1252"
+def _share_in_ascii(text: str) -> float:
+    return len(text.encode("ascii", "ignore")) / (len(text) or 1)
+
+
+def _is_text(match: CharsetMatch) -> bool:
+    """Almost any bytes can be read as UTF-16, which makes Chinese of them."""
+    unmarked_utf_16 = match.encoding.startswith("utf_16") and not match.bom
+    return "\0" not in str(match) and (not unmarked_utf_16 or _share_in_ascii(str(match)) > 0.25)
 
 
 def read_text(path: Path, most_kb: int) -> str:
@@ -43,11 +38,9 @@ def read_text(path: Path, most_kb: int) -> str:
         raise TextFileError(f"{path} cannot be opened: {error.strerror}.") from error
     if len(data) > most_kb * 1000:
         raise TextFileError(f"{path} is larger than the limit of {most_kb} kB.")
-    for encoding in _encodings(data):
-        try:
-            text = data.decode(encoding)
-        except UnicodeError:
-            continue
-        if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n")
-    raise TextFileError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252.")
+    readings = [str(match) for match in from_bytes(data, cp_isolation=_ENCODINGS, threshold=1) if _is_text(match)]
+    # Our formats are mostly ASCII. The library's own ranking is for prose, and takes "Zoë, ☠" for Windows-1252.
+    text = max(readings, key=_share_in_ascii, default=None)
+    if text is None:
+        raise TextFileError(f"{path} is not text in UTF-8, UTF-16, UTF-32 or Windows-1252.")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
