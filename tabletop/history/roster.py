@@ -13,7 +13,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
-from tabletop.rules.game import tidy_name
+from tabletop.rules.names import tidy_name
 from tabletop.text import catalogue
 
 _UNNAMED = "panel-player"

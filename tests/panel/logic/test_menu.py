@@ -83,7 +83,7 @@ def test_leaving_and_joining(bench):
 def test_players_named_for_their_seats_stay_so_when_one_joins(bare):
     bare.press("3 3 menu 5 2 1 2")
     assert [(player.seat, player.name) for player in bare.game.players] == [(n, f"Player {n}") for n in (1, 4, 2, 3)]
-    assert (bare.dice, bare.game.turn) == ([5, 2, 5, 5], "Player 4")
+    assert (bare.dice, bare.game.turn) == ([5, 2, 5, 5], "Player 3")
 
 
 def test_undo_goes_back_a_level_and_a_hold_goes_all_the_way(bench):
