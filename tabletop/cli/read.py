@@ -26,16 +26,17 @@ def _summary(dice: list[Die]) -> str:
     return f"{len(dice)} {'die' if len(dice) == 1 else 'dice'}: {faces}" if dice else "no dice"
 
 
-def _write_annotated(image: Path, picture: Picture, dice: list[Die], folder: Path) -> Path:
+def _write_annotated(image: Path, dice: list[Die], folder: Path) -> Path:
     """Under a name that is not taken, so that nothing is overwritten."""
     from tabletop.vision.annotate import annotate
-    from tabletop.vision.pictures import to_jpeg
+    from tabletop.vision.pictures import load_picture, naming_lack_of_memory, to_jpeg
 
     folder.mkdir(parents=True, exist_ok=True)
     path, copy = folder / f"{image.stem}-dice.jpg", 1
     while path.exists():
         path = folder / f"{image.stem}-dice-{(copy := copy + 1)}.jpg"
-    path.write_bytes(to_jpeg(annotate(picture, dice), 92))
+    with naming_lack_of_memory(str(image)):
+        path.write_bytes(to_jpeg(annotate(load_picture(image), dice), 92))
     return path
 
 
@@ -55,24 +56,29 @@ def read(
     out: Annotated[Path, typer.Option(metavar="FOLDER", help="Where --annotate writes.")] = Path(),
 ) -> None:
     """Read the dice in pictures. A question mark follows a face that the reader is not sure of."""
-    from tabletop.vision.pictures import PictureError, load_picture
+    from tabletop.vision.photos import read_photo
+    from tabletop.vision.pictures import PictureError
     from tabletop.vision.reader import Reader
 
     if die_px != die_px:  # not a number, which passes the range check
         raise typer.BadParameter("give a size in pixels.", param_hint="--die-px")
-    reader, failed = Reader(threads), False
+    reader, failed, ms = Reader(threads), False, 0.0
+
+    def timed(picture: Picture, edge: float | None) -> list[Die]:
+        nonlocal ms
+        began = time.perf_counter()
+        found = reader.read(picture, edge, emblem)
+        ms = round(ms + 1000 * (time.perf_counter() - began), 1)
+        return found
+
     for image in images:
         dice: list[Die] = []
         ms, error, written = 0.0, None, None
         try:
-            picture = load_picture(image)
-            began = time.perf_counter()
-            dice = reader.read(picture, die_px, emblem)
-            ms = round(1000 * (time.perf_counter() - began), 1)
-            written = _write_annotated(Path(image), picture, dice, out) if annotate else None
-            del picture  # or two would be held while the next is decoded
+            dice = read_photo(Path(image), timed, die_px)
+            written = _write_annotated(Path(image), dice, out) if annotate else None
         except PictureError as fault:
-            error = str(fault)
+            dice, error = [], str(fault)
         except OSError as fault:
             dice, error = [], f"The annotated picture cannot be written in {out}: {fault.strerror}."
         failed |= error is not None

@@ -19,7 +19,8 @@ from tabletop.reveal.layout import Layout
 from tabletop.reveal.report import Report, numbered
 from tabletop.reveal.watcher import FRAME_GAP_S, Watcher
 from tabletop.rules import Game, open_call
-from tabletop.vision.pictures import PictureError, load_picture, require_file
+from tabletop.vision.photos import read_photo
+from tabletop.vision.pictures import PictureError, require_file
 from tabletop.vision.reader import Reader
 
 LONGEST_VIDEO_S = 3600
@@ -61,7 +62,8 @@ class Footage:
         return Reader()
 
     def _photo(self, path: Path, die_px: float | None, emblem: int = 1) -> commands.Judge:
-        return commands.Judge(numbered(self._reader.candidates(load_picture(path), die_px, emblem)))
+        dice = read_photo(path, lambda picture, edge: self._reader.candidates(picture, edge, emblem), die_px)
+        return commands.Judge(numbered(dice))
 
     def video(self, path: Path, at: float, die_px: float | None, game: Game, emblem: int = 1) -> commands.Judge:
         """Play the call in `game` through a referee of its own, as the live camera would."""

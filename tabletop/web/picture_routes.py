@@ -13,7 +13,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from tabletop.rules import RefusedError, open_call
-from tabletop.vision.pictures import MOST_MEGAPIXELS, PictureError, decode, to_jpeg
+from tabletop.vision.pictures import MOST_MEGAPIXELS, OutOfMemoryError, PictureError, decode, to_jpeg
 from tabletop.web.bodies import MOST_PHOTO_MB, read_body
 from tabletop.web.feed import Feed
 from tabletop.web.interfaces import PageServices
@@ -73,7 +73,9 @@ class PictureRoutes:
 
     def _judge(self, file: bytes, revision: int) -> None:
         try:
-            picture = decode(io.BytesIO(file), "The photo")
+            picture = decode(io.BytesIO(file), "The photo", halve_large=True)
+        except OutOfMemoryError:
+            raise RefusedError("page-no-memory") from None
         except PictureError:
             raise RefusedError("page-bad-photo", megapixels=MOST_MEGAPIXELS) from None
         self._vision.judge_photo(picture, revision)

@@ -24,6 +24,7 @@ _STATUS = {
     "page-too-many-guesses": 429,
     "page-busy": 429,
     "page-full": 503,
+    "page-no-memory": 503,
 }
 
 

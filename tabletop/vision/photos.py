@@ -1,0 +1,69 @@
+"""Reading the dice in a picture file without holding more of a large JPEG than its dice need."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import BinaryIO
+
+import cv2
+import numpy as np
+from PIL import ExifTags
+
+from tabletop.arrays import Picture
+from tabletop.vision.die import Die
+from tabletop.vision.pictures import decode, is_large_jpeg, naming_lack_of_memory, opened, picture_file
+
+Read = Callable[[Picture, float | None], list[Die]]
+"""Takes a picture, and its dice's rough edge if that is known."""
+
+_AMPLE_DIE_PX = 40
+"""The reader shrinks a larger die before it looks at it."""
+_SIDEWAYS, _MIRRORED_ACROSS, _MIRRORED_DOWN = (5, 6, 7, 8), (2, 3, 6, 7), (3, 4, 7, 8)
+"""By EXIF orientation, what makes the stored picture upright: swapping its axes, then mirroring each."""
+
+
+def _doubled(die: Die) -> Die:
+    return replace(die, x=2 * die.x + 0.5, y=2 * die.y + 0.5, size=2 * die.size)
+
+
+def _upright(die: Die, orientation: int, width: int, height: int) -> Die:
+    x, y = die.x, die.y
+    if orientation in _SIDEWAYS:
+        x, y, width, height = y, x, height, width
+    return replace(
+        die,
+        x=width - 1 - x if orientation in _MIRRORED_ACROSS else x,
+        y=height - 1 - y if orientation in _MIRRORED_DOWN else y,
+    )
+
+
+def _as_stored(file: BinaryIO, name: str) -> Picture:
+    """OpenCV decodes straight into the array, and leaving the picture unturned saves another copy."""
+    with opened(file, name):
+        file.seek(0)
+        picture = cv2.imdecode(np.frombuffer(file.read(), np.uint8), cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION)
+        if picture is None:
+            raise ValueError("its pixels do not decode")
+        return picture
+
+
+def read_photo(path: Path, read: Read, die_px: float | None) -> list[Die]:
+    """The dice, placed in the whole upright picture. Raises PictureError."""
+    name = str(path)
+    with picture_file(path) as file, naming_lack_of_memory(name):
+        with opened(file, name) as image:
+            large, size = is_large_jpeg(image), image.size
+            orientation = image.getexif().get(ExifTags.Base.Orientation, 1) if large else 1
+        # Also when the dice are known to be small, since OpenCV would pass over damage that this finds.
+        picture = decode(file, name, halve_large=True)
+        if not large:
+            return read(picture, die_px)
+        if die_px is None or die_px >= 2 * _AMPLE_DIE_PX:
+            dice = read(picture, die_px and die_px / 2)
+            if min((die.size for die in dice if die.probable), default=0) >= _AMPLE_DIE_PX:
+                return [_doubled(die) for die in dice]
+        del picture
+        dice = [_upright(die, orientation, *size) for die in read(_as_stored(file, name), die_px)]
+        return sorted(dice, key=lambda die: (die.y, die.x))
