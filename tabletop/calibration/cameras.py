@@ -14,4 +14,7 @@ from tabletop.vision.pictures import load_picture
 def camera_opener(source: str, settings: Settings) -> Callable[[Tuning], Camera]:
     if not is_device(source):
         source = str(Path(source).expanduser().absolute())  # importing lgpio changes the working directory
-    return lambda tuning: open_camera(source, load=load_picture, tuning=tuning, mains_hz=settings.camera.mains_hz)
+    camera = settings.camera
+    return lambda tuning: open_camera(
+        source, load=load_picture, tuning=tuning, mains_hz=camera.mains_hz, size=camera.size
+    )

@@ -8,6 +8,9 @@ from typing import Protocol
 from tabletop.arrays import Picture
 from tabletop.rules import TabletopError, note
 
+Size = tuple[int, int]
+"""Width and height, in pixels."""
+
 
 class CameraError(TabletopError):
     """The camera is absent, busy, hung or unplugged, and `why` says which. Close it, and open it again later."""
@@ -25,6 +28,10 @@ class Tuning:
     """In dioptres for a Pi camera, and in the driver's own steps for a webcam."""
     exposure_value: float = 0
     """Stops above what the camera's own metering chooses."""
+    autofocus: bool = False
+    """Whether a webcam is left to go on focusing, because holding its lens was tried and did not work."""
+    picture_size: Size | None = None
+    """The size to ask of a webcam, so that a calibration goes on fitting it."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +52,7 @@ class Camera(Protocol):
         """A frame that was exposed after this call began, or at most one frame earlier."""
 
     def tune(self, tuning: Tuning) -> Tuning:
-        """Apply a tuning and let it settle. With no lens position, focus once. Returns what is now in force."""
+        """Apply a tuning and let it settle. With no word on focus, focus once. Returns what is now in force."""
 
     def close(self) -> None:
         """Never raises, and may be called twice."""

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from tabletop.arrays import Picture
-from tabletop.camera.base import Camera, CameraError, Tuning
+from tabletop.camera.base import Camera, CameraError, Size, Tuning
 from tabletop.camera.files import Files
 from tabletop.camera.pi import PiCamera
 from tabletop.camera.supervised import Supervised
@@ -22,7 +22,7 @@ def is_device(source: str) -> bool:
     return source in ("auto", "pi") or bool(_WEBCAM.fullmatch(source)) or source.startswith(_VIDEO_DEVICES)
 
 
-def _any_camera(tuning: Tuning, mains_hz: int) -> Camera:
+def _any_camera(tuning: Tuning, mains_hz: int, size: Size | None) -> Camera:
     try:
         return Supervised(PiCamera(mains_hz), tuning)
     except CameraError as error:
@@ -31,24 +31,26 @@ def _any_camera(tuning: Tuning, mains_hz: int) -> Camera:
             raise
         without_pi = error
     try:
-        return Supervised(Webcam(find_webcam(0), mains_hz), tuning)
+        return Supervised(Webcam(find_webcam(0), mains_hz, size), tuning)
     except CameraError as error:
         raise (without_pi if error.why.key == "camera-absent" else error) from None
 
 
-def open_camera(source: str, *, load: Callable[[Path], Picture], tuning: Tuning, mains_hz: int = 0) -> Camera:
+def open_camera(
+    source: str, *, load: Callable[[Path], Picture], tuning: Tuning, mains_hz: int = 0, size: Size | None = None
+) -> Camera:
     """`source` is auto, pi, webcam, webcam:N (from 0), a video device, a picture or a folder. Raises CameraError.
 
-    `mains_hz` is 50 or 60 to keep the lamps' flicker out of the picture, or 0.
+    `mains_hz` is 50 or 60 to keep the lamps' flicker out of the picture, or 0. `size` is asked of a webcam.
     """
     if source == "auto":
-        return _any_camera(tuning, mains_hz)
+        return _any_camera(tuning, mains_hz, size)
     if source == "pi":
         return Supervised(PiCamera(mains_hz), tuning)
     if numbered := _WEBCAM.fullmatch(source):
-        return Supervised(Webcam(find_webcam(int(numbered[1] or 0)), mains_hz), tuning)
+        return Supervised(Webcam(find_webcam(int(numbered[1] or 0)), mains_hz, size), tuning)
     if source.startswith(_VIDEO_DEVICES):
-        return Supervised(Webcam(Path(source), mains_hz), tuning)
+        return Supervised(Webcam(Path(source), mains_hz, size), tuning)
     if not source.strip():
         raise CameraError("camera-unknown", source='""')
     try:

@@ -13,6 +13,7 @@ from tabletop.camera.base import CameraError, Optics, Tuning
 
 _log = logging.getLogger(__name__)
 _SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".bmp", ".tif", ".tiff")
+_VIDEO_SUFFIXES = (".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpeg", ".wmv", ".3gp", ".mts", ".h264")
 
 
 def _natural(path: Path) -> tuple[list[str | int], str]:
@@ -25,6 +26,13 @@ def _pictures_in(folder: Path) -> list[Path]:
     return sorted((path for path in shown if path.suffix.lower() in _SUFFIXES and path.is_file()), key=_natural)
 
 
+def refuse_video(source: Path) -> None:
+    """A video is no camera, and nor is a folder of videos. Raises CameraError, and OSError."""
+    files = sorted(source.iterdir()) if source.is_dir() and not _pictures_in(source) else [source]
+    if videos := [path for path in files if path.suffix.lower() in _VIDEO_SUFFIXES and path.is_file()]:
+        raise CameraError("camera-video", source=videos[0].name)
+
+
 class Files:
     """One picture, or a folder's pictures in turn. `load` raises ValueError, naming the cause, for a bad file."""
 
@@ -35,6 +43,7 @@ class Files:
         try:
             if not source.exists():
                 raise CameraError("camera-unknown", source=source.name)
+            refuse_video(source)
             self._paths = deque(_pictures_in(source) if source.is_dir() else [source])
         except OSError as error:
             raise CameraError("camera-failed", cause=f"{source.name}: {error.strerror}") from error

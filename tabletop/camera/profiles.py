@@ -8,9 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tabletop.assets import asset
-from tabletop.camera.base import Optics
-
-Size = tuple[int, int]
+from tabletop.camera.base import Optics, Size
 
 _MOST_PIXELS = 5_000_000
 _MOST_LEAN_PIXELS = 3_000_000

@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 
 from tabletop.arrays import Picture
 from tabletop.camera.base import CameraError, Optics, Tuning
+from tabletop.rules import Note
 
 T = TypeVar("T")
 _log = logging.getLogger(__name__)
@@ -44,6 +45,7 @@ class Driver(ABC):
     """One device. Every call comes from the same thread, and may raise anything."""
 
     device: str
+    limits = Limits()
     idle_every_s: float | None = None
 
     @abstractmethod
@@ -61,6 +63,10 @@ class Driver(ABC):
 
     def idle(self) -> None:  # noqa: B027
         """Called between other calls, if `idle_every_s` is set."""
+
+    def remarks(self) -> list[Note]:
+        """What has gone wrong without stopping the camera."""
+        return []
 
 
 def brief(error: BaseException) -> str:
@@ -92,7 +98,7 @@ class Supervised:
     def __init__(self, driver: Driver, tuning: Tuning, limits: Limits | None = None) -> None:
         if (earlier := _closing.get(driver.device)) and earlier.is_alive():
             raise CameraError("camera-hung")
-        self._driver, self._limits, self._closed = driver, limits or Limits(), False
+        self._driver, self._limits, self._closed = driver, limits or driver.limits, False
         self._jobs: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._work, name="camera", daemon=True)
         self._thread.start()
@@ -108,6 +114,9 @@ class Supervised:
 
     def tune(self, tuning: Tuning) -> Tuning:
         return self._call(lambda: self._driver.tune(tuning), self._limits.tune)
+
+    def remarks(self) -> list[Note]:
+        return self._call(self._driver.remarks, self._limits.capture)
 
     def close(self) -> None:
         if not self._closed:

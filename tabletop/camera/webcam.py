@@ -1,9 +1,8 @@
-"""USB webcams, through OpenCV."""
+"""USB webcams: finding one, and setting its size, focus and exposure."""
 
 from __future__ import annotations
 
 import contextlib
-import os
 import struct
 import sys
 from pathlib import Path
@@ -11,11 +10,14 @@ from pathlib import Path
 import cv2
 
 from tabletop.arrays import Picture
-from tabletop.camera.base import CameraError, Optics, Tuning
-from tabletop.camera.supervised import Driver
+from tabletop.camera.base import CameraError, Optics, Size, Tuning
+from tabletop.camera.supervised import Driver, Limits
+from tabletop.camera.webcam_exposure import SETTLING_S, WebcamExposure
+from tabletop.camera.webcam_stream import STALL_S, WebcamStream
+from tabletop.rules import Note, note
 
 LINKS = Path("/dev/v4l/by-id")
-_FOCUS_FRAMES, _SETTLING_FRAMES = 30, 8
+_FOCUSING_S, _DRAIN_EVERY_S = 2.0, 0.01
 _VIDIOC_S_CTRL, _POWER_LINE_FREQUENCY, _MAINS = 0xC008561C, 0x00980918, {50: 1, 60: 2}
 
 
@@ -27,15 +29,6 @@ def find_webcam(number: int) -> Path | int:
     if number >= len(links):
         raise CameraError("camera-absent")
     return links[number]
-
-
-def _backend() -> tuple[int, int, int]:
-    """With the size to ask for. Linux and Windows give their nearest, but macOS would scale up to it."""
-    return {
-        "linux": (cv2.CAP_V4L2, 2560, 1440),
-        "win32": (cv2.CAP_MSMF, 2560, 1440),
-        "darwin": (cv2.CAP_AVFOUNDATION, 1920, 1080),
-    }.get(sys.platform, (cv2.CAP_ANY, 1920, 1080))
 
 
 def _set_mains(node: Path, mains_hz: int) -> None:
@@ -52,82 +45,84 @@ def _sharpness(picture: Picture) -> float:
 
 
 class Webcam(Driver):
-    def __init__(self, source: Path | int, mains_hz: int = 0) -> None:
+    """`size` is the owner's choice, which comes before a calibration's."""
+
+    limits = Limits(capture=3 * STALL_S, tune=30)  # a capture may have to outwait a stall and start the stream again
+
+    def __init__(self, source: Path | int, mains_hz: int = 0, size: Size | None = None) -> None:
         self.device = str(source)
-        self._source, self._mains_hz = source, mains_hz
-        self._video = cv2.VideoCapture()
+        self._source, self._mains_hz, self._size = source, mains_hz, size
+        self._stream = WebcamStream(source)
+        self._exposure = WebcamExposure(self._stream, mains_hz)
+        self._fault: CameraError | None = None
 
     def open(self) -> Optics:
-        source, video = self._source, self._video
-        backend, width, height = _backend()
-        if isinstance(source, Path):
-            if not source.exists():
-                raise CameraError("camera-absent")
-            if not os.access(source, os.R_OK | os.W_OK):
-                raise CameraError("camera-forbidden")
-            if not video.open(str(source.resolve()), backend):
-                raise CameraError("camera-busy")
-            _set_mains(source, self._mains_hz)
-        elif not video.open(source, backend):
-            raise CameraError("camera-absent")
-        video.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))  # before the size: raw frames are far slower
-        video.set(cv2.CAP_PROP_FRAME_WIDTH, width)
-        video.set(cv2.CAP_PROP_FRAME_HEIGHT, height)
-        video.set(cv2.CAP_PROP_FPS, 15)
-        if not video.grab():
-            raise self._fault("camera-busy")
-        self.idle_every_s = 0.01
-        return Optics(
-            source.name.removeprefix("usb-").removesuffix("-video-index0") if isinstance(source, Path) else "Webcam"
-        )
-
-    def _fault(self, key: str) -> CameraError:
-        return CameraError("camera-unplugged" if isinstance(self._source, Path) and not self._source.exists() else key)
+        """The stream itself starts at the first tuning, which says at what size."""
+        if not isinstance(self._source, Path):
+            return Optics("Webcam")
+        _set_mains(self._source, self._mains_hz)
+        return Optics(self._source.name.removeprefix("usb-").removesuffix("-video-index0"))
 
     def idle(self) -> None:
-        """Keeps the driver's queue empty, so that no old frame waits in it. Grabbing does not decode."""
-        self.idle_every_s = 0.01 if self._video.grab() else None
-
-    def _skip(self, frames: int) -> None:
-        if not all(self._video.grab() for _ in range(frames)):
-            raise self._fault("camera-silent")
+        """Keeps the driver's queue empty, so that no old frame waits in it."""
+        try:
+            self._stream.grab()
+        except CameraError as error:
+            self._fault, self.idle_every_s = error, None
 
     def capture(self) -> Picture:
-        self._skip(1 if self.idle_every_s else _SETTLING_FRAMES)  # after a failed grab, frames may have piled up
-        self.idle_every_s = 0.01
-        for _ in range(3):  # a frame that was damaged on the cable does not decode
-            decoded, picture = self._video.retrieve()
-            if decoded and picture.ndim == 3 and picture.shape[2] == 3:
-                return picture
-            self._skip(1)
-        raise self._fault("camera-silent")
+        if self._fault:
+            raise self._fault
+        picture = self._stream.picture()
+        self._exposure.follow(picture)
+        return picture
 
     def tune(self, tuning: Tuning) -> Tuning:
-        """Webcams have no exposure compensation, so their own metering stands."""
-        lens = self._focus() if tuning.lens_position is None else self._hold_focus(tuning.lens_position)
-        self._skip(_SETTLING_FRAMES)
-        return Tuning(lens)
+        self._stream.run_at(self._size or tuning.picture_size)
+        lens = None
+        if tuning.autofocus:
+            self._stream.set(cv2.CAP_PROP_AUTOFOCUS, 1)
+        else:
+            lens = self._focus() if tuning.lens_position is None else self._hold_focus(tuning.lens_position)
+        stops = self._exposure.compensate(tuning.exposure_value)
+        self._stream.wait(SETTLING_S)
+        self._fault, self.idle_every_s = None, _DRAIN_EVERY_S
+        return Tuning(lens, stops, autofocus=lens is None, picture_size=self._stream.size)
+
+    def remarks(self) -> list[Note]:
+        stream, remarks = self._stream, []
+        if stream.size and self._size not in (None, stream.size):
+            remarks.append(note("camera-other-size", width=stream.size[0], height=stream.size[1]))
+        if not stream.compressed:
+            remarks.append(note("camera-uncompressed"))
+        if stream.cut_frames:
+            remarks.append(note("camera-cut-frames", count=stream.cut_frames))
+        if stream.stalls:
+            remarks.append(note("camera-stalled"))
+        return remarks
 
     def _hold_focus(self, position: float) -> float | None:
-        self._video.set(cv2.CAP_PROP_AUTOFOCUS, 0)
-        if self._video.set(cv2.CAP_PROP_FOCUS, position):
+        self._stream.set(cv2.CAP_PROP_AUTOFOCUS, 0)
+        if self._stream.set(cv2.CAP_PROP_FOCUS, position):
             return position
-        self._video.set(cv2.CAP_PROP_AUTOFOCUS, 1)
+        self._stream.set(cv2.CAP_PROP_AUTOFOCUS, 1)
         return None
 
     def _focus(self) -> float | None:
         """Some webcams report a position that is not where autofocus left the lens. Those stay automatic."""
-        if not self._video.set(cv2.CAP_PROP_AUTOFOCUS, 1):
+        stream = self._stream
+        if not stream.set(cv2.CAP_PROP_AUTOFOCUS, 1):
             return None
-        self._skip(_FOCUS_FRAMES)
-        automatic = _sharpness(self.capture())
-        position = self._hold_focus(self._video.get(cv2.CAP_PROP_FOCUS))
-        self._skip(_SETTLING_FRAMES)
-        if _sharpness(self.capture()) >= 0.8 * automatic:
+        stream.wait(_FOCUSING_S)
+        automatic = _sharpness(stream.picture())
+        position = self._hold_focus(stream.get(cv2.CAP_PROP_FOCUS))
+        stream.wait(SETTLING_S)
+        if _sharpness(stream.picture()) >= 0.8 * automatic:
             return position
-        self._video.set(cv2.CAP_PROP_AUTOFOCUS, 1)
-        self._skip(_FOCUS_FRAMES)
+        stream.set(cv2.CAP_PROP_AUTOFOCUS, 1)
+        stream.wait(_FOCUSING_S)
         return None
 
     def close(self) -> None:
-        self._video.release()
+        self._exposure.release()
+        self._stream.close()

@@ -55,8 +55,19 @@ def simulated(places: Places) -> Places:
 
 
 def check_camera(source: str) -> None:
-    """A device may be plugged in later, but a misspelt name will never work."""
+    """A device may be plugged in later, but a misspelt name or a video will never work."""
+    from tabletop.camera.base import CameraError
     from tabletop.camera.choose import is_device
+    from tabletop.camera.files import refuse_video
+    from tabletop.text import say
 
-    if not is_device(source) and not Path(source).expanduser().exists():
-        raise typer.BadParameter(f"{source} is no camera or file. Give {CAMERAS}.", param_hint="--camera")
+    if is_device(source):
+        return
+    try:
+        Path(source).expanduser().stat()
+        refuse_video(Path(source).expanduser())
+    except (OSError, RuntimeError):  # the second is for ~ of a user who does not exist
+        raise typer.BadParameter(f"{source} is no camera or file. Give {CAMERAS}.", param_hint="--camera") from None
+    except CameraError as error:
+        advice = "To judge it, name it on a `video` line of a record, and run `tabletop replay`."
+        raise typer.BadParameter(f"{say(error.why)} {advice}", param_hint="--camera") from None

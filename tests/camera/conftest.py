@@ -1,6 +1,5 @@
 import sys
 
-import cv2
 import pytest
 
 from tabletop.camera import pi, supervised, webcam
@@ -8,7 +7,7 @@ from tabletop.camera.base import Tuning
 from tabletop.camera.choose import open_camera
 from tabletop.vision.pictures import load_picture
 from tests.camera.fake_picamera2 import Rig
-from tests.camera.fake_webcam import Usb
+from tests.camera.fake_webcam import connected
 from tests.camera.real_picamera2 import hold_to_real_signatures, real_picamera2
 
 
@@ -35,22 +34,17 @@ def rig(monkeypatch):
 
 @pytest.fixture
 def usb(monkeypatch, tmp_path):
-    """One webcam, at /dev/video4 under a lasting link."""
-    usb = Usb()
-    monkeypatch.setattr(cv2, "VideoCapture", usb)
-    (tmp_path / "video4").touch()
-    webcam.LINKS.mkdir()
-    (webcam.LINKS / "usb-Acme_Cam-video-index0").symlink_to(tmp_path / "video4")
-    (webcam.LINKS / "usb-Acme_Cam-video-index1").symlink_to(tmp_path / "video5")
-    return usb
+    with connected(monkeypatch, tmp_path) as usb:
+        yield usb
 
 
 @pytest.fixture
 def opened():
     cameras = []
 
-    def opened(source, mains_hz=0, **tuning):
-        cameras.append(open_camera(str(source), load=load_picture, tuning=Tuning(**tuning), mains_hz=mains_hz))
+    def opened(source, mains_hz=0, size=None, **tuning):
+        tuning = Tuning(**tuning)
+        cameras.append(open_camera(str(source), load=load_picture, tuning=tuning, mains_hz=mains_hz, size=size))
         return cameras[-1]
 
     yield opened

@@ -1,7 +1,9 @@
 import cv2
 import numpy as np
 import pytest
+from typer.testing import CliRunner
 
+from tabletop.cli import app
 from tabletop.text.wording import say
 from tests.camera.faults import fault_of
 
@@ -49,3 +51,12 @@ def test_an_unknown_source_is_named(opened, source):
 
 def test_an_empty_folder_is_named(opened, tmp_path):
     assert say(fault_of(opened, tmp_path)) == f"No pictures in {tmp_path.name}."
+
+
+@pytest.mark.parametrize("given", ["Round.MP4", "."])
+@pytest.mark.parametrize("command", ["play", "calibrate"])
+def test_a_video_is_refused_at_once_with_what_does_take_one(opened, tmp_path, command, given):
+    (tmp_path / "Round.MP4").touch()
+    assert say(fault_of(opened, tmp_path / given)) == "Round.MP4 is a video, not a camera."
+    ran = CliRunner().invoke(app, [command, "--camera", str(tmp_path / given)])
+    assert (ran.exit_code, "is a video" in ran.output, "replay" in ran.output) == (2, True, True)
