@@ -12,52 +12,26 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
-import cv2
-
 from tabletop.arrays import Picture
 from tabletop.calibration import measure
 from tabletop.calibration.file import Calibration, CalibrationError, load_calibration, save_calibration
 from tabletop.camera.base import Camera, CameraError, Tuning
-from tabletop.referee import commands
 from tabletop.reveal.layout import Layout, Zone
-from tabletop.reveal.report import Reading, Report, RoundContext, numbered
-from tabletop.reveal.seats import Seats
+from tabletop.reveal.photo import readings_of, shrunk
+from tabletop.reveal.report import Reading, Report, RoundContext
 from tabletop.reveal.tracker import CROP_REACH, DiceReader
 from tabletop.reveal.watcher import FRAME_GAP_S, Watcher
 from tabletop.rules import Note, RefusedError, note
 from tabletop.session import GameSession
-from tabletop.session.reveal_pictures import RevealPictures
+from tabletop.session.photos import judge_photo
 from tabletop.vision.pictures import crop_around
 from tabletop.vision.reader import Reader
 
 T = TypeVar("T")
 
 IDLE_GAP_S = 0.5
-RETRY_S = 3.0
-_LONGEST_PHOTO_SIDE = 3000
+RETRY_S = 1.0
 _log = logging.getLogger(__name__)
-
-
-def _read_still(
-    reader: DiceReader, picture: Picture, die_px: float | None, emblem: int, context: RoundContext | None
-) -> tuple[tuple[Reading, ...], RevealPictures]:
-    readings = numbered(reader.candidates(picture, die_px, emblem))
-    readings = Seats().assign(readings, context.hands) if context else readings
-    crops = {r.id: crop_around(picture, r.die.x, r.die.y, r.die.size * CROP_REACH) for r in readings}
-    return readings, RevealPictures(picture, crops)
-
-
-def judge_still(
-    session: GameSession,
-    reader: DiceReader,
-    picture: Picture,
-    revision: int,
-    die_px: float | None = None,
-    emblem: int = 1,
-) -> None:
-    """Settle the open call on one picture, or ask about it. Raises RefusedError."""
-    readings, pictures = _read_still(reader, picture, die_px, emblem, session.context)
-    session.do(commands.Judge(readings), revision, pictures)
 
 
 class VisionThread:
@@ -79,7 +53,7 @@ class VisionThread:
         self._calibration = Calibration()
         self._camera: Camera | None = None
         self._watcher: Watcher | None = None
-        self._still: tuple[object, tuple[Reading, ...], RevealPictures] | None = None
+        self._still: tuple[object, tuple[Reading, ...], Picture] | None = None
         self._jobs: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
         self._retry_at = 0.0
         self._lent, self._stopping = True, False
@@ -104,12 +78,9 @@ class VisionThread:
         self._jobs.put(None)
         self._thread.join(5)
 
-    def judge_photo(self, picture: Picture, revision: int) -> None:
-        if (scale := _LONGEST_PHOTO_SIDE / max(picture.shape[:2])) < 1:
-            size = (max(1, round(picture.shape[1] * scale)), max(1, round(picture.shape[0] * scale)))
-            picture = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
-        emblem = self._calibration.layout.emblem
-        self._on_thread(lambda: judge_still(self._session, self._reader, picture, revision, emblem=emblem))
+    def judge_photo(self, picture: Picture, revision: int, seat: int | None = None) -> None:
+        photo, emblem = shrunk(picture), self._calibration.layout.emblem
+        self._on_thread(lambda: judge_photo(self._session, self._reader, photo, revision, seat, emblem=emblem))
 
     def live_picture(self) -> Picture:
         return self._in_live_view(lambda camera: camera.capture())
@@ -254,7 +225,7 @@ class VisionThread:
         report = self._watcher.look(picture, self._clock(), context)
         self._session.see(report, picture, self._watcher.crops(report))
         self._session.notify("drift", note("camera-moved") if self._watcher.drift.far else None)
-        return FRAME_GAP_S if self._watcher.busy else IDLE_GAP_S
+        return self._watcher.gap(context)
 
     def _look_at_still(self, camera: Camera, context: RoundContext) -> None:
         """One picture for each roll, and another if the table asks to read again."""
@@ -262,9 +233,9 @@ class VisionThread:
             return
         if self._still is None or self._still[0] != (context.roll, context.resumed):
             emblem = self._calibration.layout.emblem
-            self._still = (
-                (context.roll, context.resumed),
-                *_read_still(self._reader, self._capture(camera), None, emblem, context),
-            )
-        _, readings, pictures = self._still
-        self._session.see(Report(context, readings, waited=True), pictures.frame, pictures.crops)
+            picture = self._capture(camera)
+            readings = readings_of(self._reader, picture, context.hands, None, emblem)
+            self._still = (context.roll, context.resumed), readings, picture
+        _, readings, picture = self._still
+        crops = {r.id: crop_around(picture, r.die.x, r.die.y, r.die.size * CROP_REACH) for r in readings}
+        self._session.see(Report(context, readings, waited=True), picture, crops)

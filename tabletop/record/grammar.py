@@ -11,7 +11,7 @@ from typing import Any
 from tabletop.record.phrase import Phrase
 from tabletop.referee import moves
 from tabletop.referee.commands import Undo
-from tabletop.rules import FACES, Bid, RefusedError, TabletopError, preset
+from tabletop.rules import FACES, MOST_PLAYERS, Bid, RefusedError, TabletopError, preset
 
 MOST_KB, MOST_STATEMENTS = 1000, 10_000
 
@@ -30,6 +30,8 @@ class Photo:
     path: str
     die_px: float | None = None
     emblem: int = 1
+    seat: int | None = None
+    """The place in the list of players, from 1, of the one whose hand it shows."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,28 @@ class Video:
     emblem: int = 1
 
 
-Statement = Heading | Photo | Video | Undo | moves.Move
+@dataclass(frozen=True)
+class Film:
+    path: str
+    die_px: float | None = None
+    emblem: int = 1
+    fps: float | None = None
+
+
+@dataclass(frozen=True)
+class Recount:
+    count: int
+
+
+@dataclass(frozen=True)
+class At:
+    """A statement that is made so many seconds into the film."""
+
+    time: float
+    statement: Statement
+
+
+Statement = Heading | Photo | Video | Film | At | Recount | Undo | moves.Move
 
 _UNITS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
 _TEENS = ["ten", "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"]
@@ -49,7 +72,13 @@ _SPELLED = [*_UNITS, *_TEENS, *_TENS, "fifty"]
 _NUMBERS = {word: number for number, word in enumerate(_SPELLED)}
 _NUMBER = rf"(?:\d+|{'|'.join(reversed(_SPELLED))})"
 _BID = rf"({_NUMBER})(?:\s*[x×✕*]\s*|\s+)({_NUMBER}|ace)(?:['’e]?s)?"
-_RANGES = {"at": (0, 86_400), "die-px": (8, 5000), "emblem": (FACES[0], FACES[-1])}
+_RANGES = {
+    "at": (0, 86_400),
+    "die-px": (8, 5000),
+    "emblem": (FACES[0], FACES[-1]),
+    "fps": (0.2, 240),
+    "seat": (1, MOST_PLAYERS),
+}
 
 
 class _MalformedError(TabletopError):
@@ -115,32 +144,32 @@ def _bid(phrase: Phrase) -> moves.PlaceBid:
 
 def _option(name: str, typed: str) -> float:
     least, most = _RANGES[name]
-    found = re.fullmatch(r"\d+" if name == "emblem" else r"(\d+[.,]?\d*|\.\d+)(?:s|px)?", typed, re.IGNORECASE)
+    found = re.fullmatch(
+        r"\d+" if name in ("emblem", "seat") else r"(\d+[.,]?\d*|\.\d+)(?:s|px)?", typed, re.IGNORECASE
+    )
     if not found or not least <= (value := float(found[found.lastindex or 0].replace(",", "."))) <= most:
         raise RefusedError("record-bad-option", option=name, value=typed[:24], least=least, most=most)
     return value
 
 
-def _footage(phrase: Phrase) -> tuple[str, dict[str, float]]:
+def _footage(phrase: Phrase, *also: str) -> tuple[str, dict[str, float]]:
     """A path, and the options that trail it."""
     options: dict[str, float] = {}
-    while parts := phrase.match(r"(.*\S|)(?:^|\s+)(at|die[-_]px|emblem)\s*+=\s*+(\S*+)"):
+    while parts := phrase.match(r"(.*\S|)(?:^|\s+)(at|die[-_]px|emblem|fps|seat)\s*+=\s*+(\S*+)"):
         phrase, (name,) = parts[0], _words(parts[1]) or ("",)
-        if name in options or name not in _RANGES:
+        if name in options or name not in ("die-px", "emblem", *also):
             raise _MalformedError
         options[name] = _option(name, parts[2].typed)
     return _name(phrase), options
 
 
 def _photo(phrase: Phrase) -> Photo:
-    path, options = _footage(phrase)
-    if "at" in options:
-        raise _MalformedError
-    return Photo(path, options.get("die-px"), int(options.get("emblem", 1)))
+    path, options = _footage(phrase, "seat")
+    return Photo(path, options.get("die-px"), int(options.get("emblem", 1)), int(options.get("seat", 0)) or None)
 
 
 def _video(phrase: Phrase) -> Video:
-    path, options = _footage(phrase)
+    path, options = _footage(phrase, "at")
     if "at" not in options:
         raise _MalformedError
     return Video(path, options["at"], options.get("die-px"), int(options.get("emblem", 1)))
@@ -154,6 +183,19 @@ def _direction(phrase: Phrase) -> moves.SetDirection:
 def _count(phrase: Phrase) -> moves.GiveCount:
     count, unseen = _parts(phrase, rf"({_NUMBER})(?:,?\s+unseen\s*=\s*({_NUMBER}))?")
     return moves.GiveCount(_number(count), _number(unseen) if unseen else 0)
+
+
+def _film(phrase: Phrase) -> Film:
+    path, options = _footage(phrase, "fps")
+    return Film(path, options.get("die-px"), int(options.get("emblem", 1)), options.get("fps"))
+
+
+def _at(phrase: Phrase) -> At:
+    time, rest = _parts(phrase, r"([^\s:]++):?\s++(?:s\s++)?(?!at\b)(.+)")
+    seconds, statement = _option("at", time.typed), _statement(rest)
+    if isinstance(statement, Heading | Film | Video):
+        raise _MalformedError
+    return At(seconds, statement)
 
 
 def _set(phrase: Phrase) -> moves.SetHand:
@@ -192,6 +234,9 @@ _FORMS: dict[str, tuple[Callable[[Phrase], Statement], str]] = {
     "count": (_count, "count 7"),
     "photo": (_photo, "photo table.jpg die-px=34"),
     "video": (_video, "video clip.mp4 at=2.0 die-px=34"),
+    "film": (_film, "film game.mp4 die-px=34"),
+    "at": (_at, "at 14.2 bid 4x5"),
+    "recount": (lambda rest: Recount(_number(rest)), "at 29.8 recount 5"),
     "undo": (_alone(Undo()), "undo"),
     "reroll": (_alone(moves.Reroll()), "reroll"),
     "set": (_set, "set Ben 3"),
@@ -205,8 +250,11 @@ _FORMS: dict[str, tuple[Callable[[Phrase], Statement], str]] = {
 
 def parse_statement(line: str) -> Statement | None:
     """None for a blank line or a comment. Raises RefusedError if the line is malformed."""
-    if not (phrase := Phrase.of_line(line)):
-        return None
+    phrase = Phrase.of_line(line)
+    return _statement(phrase) if phrase else None
+
+
+def _statement(phrase: Phrase) -> Statement:
     first, rest = _parts(phrase, r"([^\s:!]*+)[:!]?(.*)")
     if (keyword := first.typed.lower()) not in _FORMS:
         word = (first or phrase).typed[:24]

@@ -45,20 +45,28 @@ class AddDie:
     face: int
     x: float = -1
     y: float = -1
+    owner: str | None = None
 
 
 @dataclass(frozen=True)
 class TrustCamera:
-    """OK, in answer to a question that offers it: let the camera rule again."""
+    """Yes, or OK, in answer to a question that takes it."""
+
+
+@dataclass(frozen=True)
+class Deny:
+    """No, in answer to a question that takes it."""
 
 
 @dataclass(frozen=True)
 class Judge:
-    """Settle the call on these dice and no others, or leave it open with a question."""
+    """A photograph's dice. They settle the call, or leave it open with a question."""
 
     readings: tuple[Reading, ...]
-    decided_s: float | None = None
-    unvouched: int = 0
+    owner: str | None = None
+    """Whose hand it shows. Hands add up, whereas a photograph of the whole table stands alone."""
+    evidence: str | None = None
+    """The name that its picture is kept under."""
 
 
-Command = Move | Undo | AmendBid | CorrectCall | CorrectDie | AddDie | TrustCamera | Judge
+Command = Move | Undo | AmendBid | CorrectCall | CorrectDie | AddDie | TrustCamera | Deny | Judge

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from tabletop.arrays import Array
+from tabletop.referee.questions import Question, about_face, about_missing, about_too_many
 from tabletop.reveal.report import Hands, Reading
-from tabletop.rules import Note, note
 from tabletop.vision.die import SURE
 
 RISK = 1e-3
@@ -47,13 +47,6 @@ class Count:
     matching: int
     unseen: int
     dice: tuple[Reading, ...]
-
-
-@dataclass(frozen=True)
-class Question:
-    note: Note
-    die: int | None = None
-    """The id of the reading that it is about."""
 
 
 def _matches(reading: Reading, claim: Claim) -> float:
@@ -98,40 +91,33 @@ def _survives_a_shared_mistake(count: Count, claim: Claim) -> bool:
     return any(claim.outcomes(np.array(fewest), np.array(most + count.unseen)))
 
 
-def _short_and_over(dice: Sequence[Reading], hands: Hands) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """Who shows too few dice and who too many, where owners are known."""
-    shown = Counter(reading.owner for reading in dice)
-    if not any(shown):
-        return (), ()
-    return tuple(name for name, n in hands if shown[name] < n), tuple(name for name, n in hands if shown[name] > n)
-
-
-def _too_many(dice: Sequence[Reading], claim: Claim) -> Question:
-    _, over = _short_and_over(dice, claim.hands)
-    return Question(note("too-many-whose" if over else "too-many", seen=len(dice), in_play=claim.in_play, names=over))
-
-
-def _missing(dice: Sequence[Reading], claim: Claim) -> Question:
-    short, _ = _short_and_over(dice, claim.hands)
-    key = "none-seen" if not dice else "missing-whose" if short else "missing"
-    return Question(note(key, seen=len(dice), in_play=claim.in_play, names=short))
-
-
 def _about_a_die(readings: Sequence[Reading], claim: Claim, all_there: bool) -> Question:
     def doubt(reading: Reading) -> float:
         match, real = _matches(reading, claim), reading.die.real
         return real * min(match, 1 - match) + min(real, 1 - real) * (_ONE_UNSEEN if all_there else 1)
 
-    asked = max(readings, key=doubt)
-    return Question(note("which-face-whose" if asked.owner else "which-face", name=asked.owner), asked.id)
+    return about_face(max(readings, key=doubt))
 
 
-def weigh(readings: Sequence[Reading], claim: Claim, waited: bool) -> Count | Question | None:
-    """Rule, ask, or (only until the watcher has `waited`) keep watching. Unseen dice are never guessed."""
-    readings = sorted(readings, key=lambda reading: -reading.die.real)
+def _with_misfits(readings: Sequence[Reading], hands: Hands) -> list[Reading]:
+    """The likeliest first. Those that their owner's hand has no room for are marked."""
+    room, marked = dict(hands), []
+    for reading in sorted(readings, key=lambda reading: -reading.die.real):
+        if reading.owner in room:
+            room[reading.owner] -= 1
+            reading = replace(reading, misfit=room[reading.owner] < 0)
+        marked.append(reading)
+    return marked
+
+
+def weigh(readings: Sequence[Reading], claim: Claim) -> Count | Question:
+    """Rule or ask. Unseen dice are never guessed."""
+    readings = _with_misfits(readings, claim.hands)
     certain = [reading for reading in readings if reading.die.real >= SURE]
-    if len(certain) > claim.in_play:
-        return _too_many(certain, claim) if waited else None
+    if len(certain) > claim.in_play or any(reading.misfit for reading in certain):
+        return about_too_many(certain, claim.hands)
+    # What a whole hand has no room for, and is probably no die, cannot stand in for a die of another hand.
+    readings = [reading for reading in readings if reading.die.probable or not reading.misfit]
 
     joint = _posterior(readings[: 3 * claim.in_play + 10], claim)
     seen = int(joint.sum(1).argmax())
@@ -144,15 +130,14 @@ def weigh(readings: Sequence[Reading], claim: Claim, waited: bool) -> Count | Qu
     outcomes = [_by_luck(outcome, claim) if complete else outcome for outcome in claim.outcomes(fewest, most)]
     likely = max((joint * outcome for outcome in outcomes), key=lambda chances: chances.sum())
 
-    if 1 - likely.sum() < RISK and seen <= claim.in_play and (complete or waited):
+    if 1 - likely.sum() < RISK and seen <= claim.in_play:
         count = Count(int(likely[seen].argmax()), claim.in_play - seen, dice)
         if _survives_a_shared_mistake(count, claim):
             return count
-    if not waited:
-        return None
     if seen > claim.in_play:
-        return _too_many(dice, claim)
+        return about_too_many(dice, claim.hands)
+    if misfits:
+        return about_face(next(reading for reading in dice if reading.misfit))
     if not likely[seen, joint[seen].argmax()] and not complete:
-        short, _ = _short_and_over(dice, claim.hands)
-        return _missing(dice, claim) if seen < claim.in_play else Question(note("uneven", names=short))
+        return about_missing(dice, claim.hands)
     return _about_a_die(readings, claim, seen == claim.in_play)

@@ -67,7 +67,13 @@ class Counted:
 
 @dataclass(frozen=True)
 class Unsettled:
-    """A record's photo or video left the call open."""
+    """Dice that the table gave by a photograph or a correction. A verdict on them is a step of its own."""
+
+    dice: tuple[Reading, ...] = ()
+    """For a correction, every die that was known, with the corrected or added one last."""
+    owner: str | None = None
+    """Whose hand the photograph shows, if not the whole table."""
+    correction: bool = False
 
 
 @dataclass(frozen=True)

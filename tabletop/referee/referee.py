@@ -2,31 +2,20 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 
 from tabletop import rules
-from tabletop.referee import commands, decide, moves
+from tabletop.referee import commands, decide, known_dice, moves
 from tabletop.referee.commands import Command
-from tabletop.referee.count import Claim, Count, Question, weigh
 from tabletop.referee.events import Event, Kept, Log, Undone, fold
-from tabletop.referee.known_dice import KnownDice
+from tabletop.referee.known_dice import Dice
+from tabletop.referee.open_call import OpenCall, Stage, hands_of
+from tabletop.referee.questions import Reply
 from tabletop.referee.view import View, standing_ruling
-from tabletop.reveal.report import Hands, Reading, Report, RoundContext
-from tabletop.rules import Game, RefusedError, note
-
-
-def _hands(game: Game) -> Hands:
-    return tuple((player.name, player.dice) for player in game.playing)
-
-
-def _claim(game: Game) -> Claim:
-    said, call = rules.open_call(game)
-    return Claim(said.bid.quantity, game.matching_faces(said.bid.face), call.kind == "calza", _hands(game))
-
-
-def _unvouched(count: int) -> Question:
-    return Question(note("in-play", count=count))
+from tabletop.reveal.report import Report, RoundContext
+from tabletop.rules import RefusedError, note
 
 
 class Referee:
@@ -36,32 +25,32 @@ class Referee:
     """
 
     def __init__(self, log: Log | None = None, name_evidence: Callable[[], str | None] = lambda: None) -> None:
-        self.log = log or Log()
         self._name_evidence = name_evidence
-        self._revision = self._games = self._resumed = self._vouched = 0
-        self._known_dice = KnownDice()
-        self._question: Question | None = None
-        self._uncalled = self._held = False
+        self._revision = self._games = -1
+        self._replies: Counter[Reply] = Counter()
+        self._held = False
+        self.resume(log or Log())
+
+    def resume(self, log: Log) -> None:
+        """Turn to another game."""
+        self.log, self._games, self._revision = log, self._games + 1, self._revision + 1
+        self._open_call, self._uncalled = OpenCall.restarted(log), False
         self._deferred = False
         """Something that could settle the call came up during the hold."""
-        self._on_photo = False
-        """A player's photograph stands in for the camera until the call is settled or taken back."""
-        self._paused = bool(self.log.steps and self.log.game.call)
-        """The camera rules again only on OK: it cannot know whether the dice in view are this roll's."""
+        self._commit([])
 
     @property
     def context(self) -> RoundContext | None:
         if not self.log.steps:
             return None
-        game = self.log.game
-        return RoundContext(
-            (self._games, game.roll), _hands(game), len(game.bids), bool(game.call), self._resumed, self._vouched
-        )
+        game, replies = self.log.game, self._replies
+        answers = replies["read-again"], replies["in-play"], replies["not-in-play"]
+        return RoundContext((self._games, game.roll), hands_of(game), len(game.bids), bool(game.call), *answers)
 
     @property
     def watching(self) -> bool:
         """Whether the camera's reports are being taken."""
-        return not (self._paused or self._on_photo)
+        return self._open_call.takes_reports(self.log)
 
     def view(self) -> View:
         if not self.log.steps:
@@ -70,14 +59,9 @@ class Referee:
         if not game.call:
             prompt = note("log-the-call") if self._uncalled and not game.winner else None
             return View(self._revision, game, standing_ruling(self.log), prompt=prompt)
-        question, stopped = self._question, not self._on_photo and (self._paused or self._known_dice.closed)
-        vouching = bool(self._known_dice.unvouched) and (stopped or question is not None)
-        if vouching:
-            question = _unvouched(self._known_dice.unvouched)
-        elif stopped:
-            question = Question(note("did-it-hold"))
-        dice = tuple(r for r in self._known_dice.dice if r.die.probable or (question and r.id == question.die))
-        return View(self._revision, game, None, question, stopped or vouching, dice)
+        question = self._open_call.question
+        dice = tuple(r for r in self._open_call.dice(self.log) if r.die.probable or (question and r.id == question.die))
+        return View(self._revision, game, None, question, dice)
 
     def do(self, command: Command) -> list[Event]:
         if isinstance(command, moves.Start):
@@ -88,133 +72,126 @@ class Referee:
             raise RefusedError("no-game")
         match command:
             case commands.Undo():
-                return self._undo()
+                if len(self.log.steps) == 1:
+                    raise RefusedError("nothing-to-undo")
+                return self.take_back_to(len(self.log.steps) - 1)
             case commands.AmendBid():
-                kept = [Kept(self.log.kept)] if self.log.kept else []  # a new bid would drop them
-                return self._commit([*decide.amend_bid(self.log, command), *kept])
+                return self._commit(self._with_dice_kept(decide.amend_bid(self.log, command)))
             case commands.CorrectCall():
-                return self._commit(decide.correct_call(self.log, command)) + self._rule_on_kept()
+                return self._commit(self._with_dice_kept(decide.correct_call(self.log, command))) + self._rule()
             case commands.CorrectDie(die_id, face):
-                return self._correct(lambda known_dice: known_dice.with_face(die_id, face))
-            case commands.AddDie(face, x, y):
-                return self._correct(lambda known_dice: known_dice.with_die(face, x, y))
+                return self._correct(lambda dice: known_dice.with_face(dice, die_id, face))
+            case commands.AddDie(face, x, y, owner):
+                question = self._open_call.question
+                owner = self.log.game.player(owner).name if owner else question.owner if question else None
+                return self._correct(lambda dice: known_dice.with_die(dice, face, x, y, owner))
             case commands.TrustCamera():
-                return self._trust()
+                return self._answer(yes=True)
+            case commands.Deny():
+                return self._answer(yes=False)
             case commands.Judge():
                 return self._judge(command)
             case moves.MakeCall() | moves.SetHand():
-                return self._commit([decide.play(self.log.game, command)]) + self._rule_on_kept()
+                return self._commit([decide.play(self.log.game, command)]) + self._rule()
             case _:
                 return self._commit([decide.play(self.log.game, command)])
 
-    def resume(self, log: Log) -> None:
-        """Turn to another game."""
-        self.log, self._games, self._revision = log, self._games + 1, self._revision + 1
-        self._forget_roll()
-        self._paused = bool(log.steps and log.game.call)
+    def take_back_to(self, steps: int) -> list[Event]:
+        """Undo until so many steps stand."""
+        return self._commit([Undone()] * (len(self.log.steps) - steps))
 
-    def see(self, report: Report) -> list[Event]:
-        """Take the camera's report, unless the game has moved on since it was made."""
+    def see(self, report: Report, video_s: float | None = None) -> list[Event]:
+        """Take the camera's report, unless the game has moved on since it was made. `video_s` is its frame's time."""
         if report.context != self.context:
             return []
         self._uncalled = report.uncalled
-        if not report.context.called or self._on_photo:
+        if not report.context.called or not self.watching:
             return []
-        if self._paused:
-            self._known_dice = replace(self._known_dice, unvouched=report.unvouched)
-            return []
-        was_closed, self._known_dice = self._known_dice.closed, self._known_dice.updated(report)
-        if (events := self._rule()) or report.closed == was_closed:
-            return events
-        return self._commit([Kept(self._known_dice.dice if report.closed else ())])
+        call = self._open_call = self._open_call.reported(report, self.log)
+        events: list[Event] = []
+        if call.seen and (report.closed or self.log.kept):
+            self._open_call = call.confirmed()
+            events = self._commit([Kept(call.seen if report.closed else ())])
+        # Finding nothing to read again is no reason to rule on the kept dice.
+        return events + self._rule(video_s) if call.seen or not self.log.kept else self._commit([])
 
     def hold(self, held: bool) -> list[Event]:
         """No verdict falls while a correction or the menu is open."""
         self._held = held
         return self._rule() if self._deferred else []
 
-    def _forget_roll(self) -> None:
-        self._known_dice, self._question = KnownDice(), None
-        self._paused = self._on_photo = self._uncalled = self._deferred = False
-
     def _commit(self, events: list[Event]) -> list[Event]:
-        roll = self.log.game.roll if self.log.steps else None
-        self.log = fold(events, self.log)
-        if any(not isinstance(event, Kept) for event in events):
-            self._revision += 1
-            if roll != self.log.game.roll:
-                self._forget_roll()
-            elif not self.log.game.call:
-                # The watcher will report afresh at the next call, and a mistyped face will be asked for again.
-                self._known_dice, self._question, self._on_photo = KnownDice(), None, False
+        """Apply the events, and bring the open call and its question up to date. No verdict falls here."""
+        before, self.log = self.log, fold(events, self.log)
+        self._revision += any(not isinstance(event, Kept) for event in events)
+        if not self.log.steps:
+            return events
+        game = self.log.game
+        if not before.steps or before.game.roll != game.roll:
+            self._open_call = OpenCall(Stage.RULED if game.call else Stage.WAITING)
+            self._uncalled = self._deferred = False
+        elif before.game.call and not game.call:
+            self._open_call, self._deferred = self._open_call.withdrawn(), False
+        elif before.game.call and hands_of(before.game) != hands_of(game) and not self._open_call.stopped:
+            self._open_call = self._open_call.read_again()  # the last report sorted the dice into other hands
+        if game.call:
+            self._open_call, _ = self._open_call.weighed(self.log)
         return events
 
-    def _undo(self) -> list[Event]:
-        if len(self.log.steps) == 1:
-            raise RefusedError("nothing-to-undo")
-        roll = self.log.game.roll
-        if isinstance(self.log.steps[-1].move, moves.Unsettled):
-            self._known_dice, self._on_photo = KnownDice(), False
-        events, self._question = self._commit([Undone()]), None
-        if self.log.game.call and self.log.game.roll != roll:
-            self._paused, self._known_dice = True, KnownDice.kept(self.log.kept or ())
-        return events
-
-    def _trust(self) -> list[Event]:
-        if not self.view().offers_ok:
-            raise RefusedError("nothing-to-confirm")
-        self._vouched += bool(self._known_dice.unvouched)
-        self._resumed += 1
-        self._known_dice, self._question, self._paused = KnownDice(corrected=self._known_dice.corrected), None, False
-        return self._commit([Kept(())]) if self.log.kept else []
-
-    def _rule_on_kept(self) -> list[Event]:
-        """A changed bid, caller or hand is judged on the dice as they lay, even if they have gone."""
-        self._question = None
-        if self.log.game.call and self.log.kept:
-            self._paused, self._known_dice = True, KnownDice.kept(self.log.kept)
-        return self._rule()
-
-    def _rule(self) -> list[Event]:
+    def _rule(self, video_s: float | None = None, evidence: str | None = None) -> list[Event]:
         self._deferred = self._held
-        if not self.log.steps or not self.log.game.call or self._held:
+        if not self.log.steps or not self.log.game.call:
             return []
-        if self._paused and not self._known_dice.closed and not self._on_photo:
+        self._open_call, count = self._open_call.weighed(self.log)
+        if count is None or self._held:
             return []
-        outcome = weigh(self._known_dice.dice, _claim(self.log.game), self._known_dice.waited)
-        if isinstance(outcome, Count):
-            return self._settle(outcome)
-        self._question = outcome or (self._question if self._question and self._question.die is None else None)
-        return []
-
-    def _settle(self, count: Count, decided_s: float | None = None, evidence: str | None = None) -> list[Event]:
-        step = decide.play(self.log.game, moves.Counted(count.matching, count.unseen, count.dice, decided_s))
+        step = decide.play(self.log.game, moves.Counted(count.matching, count.unseen, count.dice, video_s))
         return self._commit([replace(step, evidence=evidence or self._name_evidence())])
 
-    def _correct(self, change: Callable[[KnownDice], KnownDice]) -> list[Event]:
-        last = self.log.steps[-1]
+    def _with_dice_kept(self, events: list[Event]) -> list[Event]:
+        """A changed bid or caller is judged on the dice as they lay, even if they have gone."""
+        after = fold(events, self.log)
+        if after.game.call and not known_dice.given(after):
+            events = [*events, *(replace(step, game=after.game) for step in known_dice.given(self.log))]
+        return [*events, Kept(self.log.kept)] if self.log.kept and not after.kept else events
+
+    def _answer(self, yes: bool) -> list[Event]:
+        question = self.view().question
+        if not (reply := question and (question.yes if yes else question.no)):
+            raise RefusedError("nothing-to-confirm")
+        self._replies[reply] += 1
+        self._revision += 1
+        if reply == "same-dice":
+            self._open_call = self._open_call.confirmed()
+            return self._rule()
+        other_dice = reply == "read-again" and not yes
+        self._open_call = self._open_call.read_again()
+        return self._commit([Kept(())] if other_dice else [])
+
+    def _correct(self, change: Callable[[Dice], moves.Unsettled]) -> list[Event]:
+        """After a verdict, the verdict is taken back and judged again."""
+        last, events = self.log.steps[-1], []
         if self.log.game.call:
-            self._known_dice = change(self._known_dice)
-            self._revision += 1  # or two people would each add the same missed die
-            if not self._known_dice.closed:
-                return self._rule()
-            return self._rule() or self._commit([Kept(self._known_dice.dice)])
-        if not isinstance(last.move, moves.Counted):
+            correction = change(self._open_call.dice(self.log))
+        elif isinstance(last.move, moves.Counted):
+            correction = change(last.move.dice)
+            events = self.take_back_to(len(self.log.steps) - 1)
+        else:
             raise RefusedError("no-dice-to-correct")
-        dice: tuple[Reading, ...] = change(KnownDice.kept(last.move.dice)).dice
-        events = self._undo()
-        outcome = weigh(dice, _claim(self.log.game), waited=True)
-        if isinstance(outcome, Count):
-            return events + self._settle(outcome, evidence=last.evidence)
-        self._known_dice = KnownDice.kept(dice)
-        return events + self._commit([Kept(dice)])
+        self._open_call = self._open_call.confirmed()
+        events += self._commit([decide.play(self.log.game, correction)])
+        held, self._held = self._held, self._held and not last.verdict
+        events += self._rule(evidence=last.evidence if last.verdict else None)
+        self._held = held
+        return events
 
     def _judge(self, command: commands.Judge) -> list[Event]:
-        outcome = weigh(command.readings, _claim(self.log.game), waited=True)
-        if isinstance(outcome, Count):
-            return self._settle(outcome, command.decided_s)
-        stale = [Kept(())] if self.log.kept else []
-        events = self._commit([decide.play(self.log.game, moves.Unsettled()), *stale])
-        self._known_dice, self._on_photo = KnownDice(command.readings, waited=True), True
-        self._question = _unvouched(command.unvouched) if command.unvouched else outcome
+        game = self.log.game
+        rules.open_call(game)
+        owner = command.owner and game.acting(command.owner).name
+        step = decide.play(game, known_dice.photo(self.log, command.readings, owner))
+        events = self._commit([replace(step, evidence=command.evidence)])
+        held, self._held = self._held, False  # a photograph is the table's own doing
+        events += self._rule()
+        self._held = held
         return events

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tabletop.referee.count import Question
 from tabletop.referee.events import Log
 from tabletop.referee.moves import Counted, GiveCount
+from tabletop.referee.open_call import hands_of
+from tabletop.referee.questions import Question, wanted
 from tabletop.reveal.report import Reading
 from tabletop.rules import Game, Note, Verdict
 
@@ -38,15 +39,40 @@ class View:
     ruling: Ruling | None = None
     """The last verdict, until the next bid."""
     question: Question | None = None
-    offers_ok: bool = False
-    """Whether TrustCamera answers the question."""
     dice: tuple[Reading, ...] = ()
     """Those resting in the open. Empty unless a call is open."""
     prompt: Note | None = None
 
     @property
+    def offers_ok(self) -> bool:
+        """Whether TrustCamera answers the question."""
+        return bool(self.question and self.question.yes)
+
+    @property
+    def offers_no(self) -> bool:
+        """Whether Deny does."""
+        return bool(self.question and self.question.no)
+
+    @property
+    def total(self) -> int:
+        """How many of the dice in the open match the bid that was called."""
+        if not (self.game and self.game.standing):
+            return 0
+        matching = self.game.matching_faces(self.game.standing.bid.face)
+        return sum(reading.die.probable and reading.die.face in matching for reading in self.dice)
+
+    @property
     def tally(self) -> Tally:
-        return cup_by_cup(self.game, self.dice) if self.game else ()
+        """The running total after each cup that is up. Empty unless every die's owner is known."""
+        if not self.game:
+            return ()
+        as_lifted = list(dict.fromkeys(reading.owner for reading in self.dice if reading.owner))
+        return cup_by_cup(self.game, self.dice) or _running_total(self.game, self.dice, as_lifted)
+
+    @property
+    def wanted(self) -> tuple[str, ...]:
+        """Whose hands the open call still lacks, whole or in part."""
+        return wanted(self.dice, hands_of(self.game)) if self.game and self.game.call else ()
 
 
 def cup_by_cup(game: Game, dice: Sequence[Reading]) -> Tally:
@@ -60,7 +86,11 @@ def cup_by_cup(game: Game, dice: Sequence[Reading]) -> Tally:
     while len(order) < len(game.playing):
         order.append(game.after(order[-1]))
     order = [*(name for name in order if name != game.standing.bidder), game.standing.bidder]
-    if any(reading.owner not in order for reading in dice):
+    return _running_total(game, dice, order)
+
+
+def _running_total(game: Game, dice: Sequence[Reading], order: Sequence[str]) -> Tally:
+    if not game.standing or any(reading.owner not in order for reading in dice):
         return ()
     matching, total, tally = game.matching_faces(game.standing.bid.face), 0, []
     for name in order:

@@ -1,58 +1,54 @@
-"""Judging a record's photographs and videos."""
+"""A record's photographs, videos and film, through the code that a live game uses."""
 
 from __future__ import annotations
 
 import math
-import os
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 
-import cv2
-
 from tabletop.arrays import Picture
-from tabletop.referee import commands, moves
-from tabletop.referee.events import Log, Step
+from tabletop.record import grammar
 from tabletop.referee.referee import Referee
+from tabletop.replay.frames import Frames
 from tabletop.reveal.layout import Layout
-from tabletop.reveal.report import Report, numbered
-from tabletop.reveal.watcher import FRAME_GAP_S, Watcher
-from tabletop.rules import Game, open_call
+from tabletop.reveal.report import Reading, RoundContext, numbered
+from tabletop.reveal.watcher import Watcher
 from tabletop.vision.photos import read_photo
-from tabletop.vision.pictures import PictureError, require_file
 from tabletop.vision.reader import Reader
 
-LONGEST_VIDEO_S = 3600
+_SAME_TIME_S = 1e-3
 
 
-def _frames(path: Path) -> Iterator[tuple[float, Picture]]:
-    """Frames with their times, no closer together than the watcher can use."""
-    require_file(path)
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # our own one-line error says enough
-    with path.open("rb") as file:
-        # FFmpeg would follow a playlist to other files, or to the network.
-        if file.read(512).lstrip().startswith((b"#EXT", b"ffconcat", b"<", b"v=0")):
-            raise PictureError(f"{path} is a playlist, not a video.")
-    video, last, count = cv2.VideoCapture(str(path.absolute()), cv2.CAP_FFMPEG), -math.inf, 0
-    try:
-        rate = video.get(cv2.CAP_PROP_FPS) if video.isOpened() else 0
-        if rate > 0 and video.get(cv2.CAP_PROP_FRAME_COUNT) / rate > LONGEST_VIDEO_S:
-            raise PictureError(f"{path} is longer than the limit of {LONGEST_VIDEO_S // 60} minutes.")
-        while video.grab():
-            time = video.get(cv2.CAP_PROP_POS_MSEC) / 1000 or count / (rate or 30)
-            count += 1
-            if time - last >= FRAME_GAP_S - 1e-3 and (frame := video.retrieve())[0]:
-                last = time
-                yield time, frame[1]
-    finally:
-        video.release()
-    if last < 0:
-        raise PictureError(f"{path} is not a video that can be read, or is damaged.")
+class Film:
+    """A video as the table's camera. It is looked at when a live camera would be, by the video's own clock."""
+
+    def __init__(self, frames: Frames, watcher: Watcher, fps: float | None = None) -> None:
+        self.frames, self.watcher = frames, watcher
+        self._least_gap, self._looked = 1 / fps if fps else 0, -math.inf
+
+    def due(self, until: float, context: RoundContext) -> Iterator[tuple[float, Picture]]:
+        """The frames before this time that the watcher asks for. Show it each before taking the next."""
+        while (time := self.frames.time) < until - _SAME_TIME_S:
+            if time + _SAME_TIME_S < self._looked + max(self.watcher.gap(context), self._least_gap):
+                self.frames.skip()
+            elif (picture := self.frames.take()) is not None:
+                self._looked = time
+                yield time, picture
+
+    def look_once(self, referee: Referee, until: float) -> float | None:
+        """Show the referee the next frame that is due before this time, if there is one, and say when it was."""
+        context = referee.context
+        assert context
+        for time, picture in self.due(until, context):
+            referee.see(self.watcher.look(picture, time, context))
+            return time
+        return None
 
 
 class Footage:
-    """Each photograph or video is judged alone. Both methods raise PictureError."""
+    """Each method raises PictureError. Nothing is remembered from one picture or video to the next."""
 
     def __init__(self) -> None:
         self.photo = lru_cache(8)(self._photo)
@@ -61,36 +57,24 @@ class Footage:
     def _reader(self) -> Reader:
         return Reader()
 
-    def _photo(self, path: Path, die_px: float | None, emblem: int = 1) -> commands.Judge:
-        dice = read_photo(path, lambda picture, edge: self._reader.candidates(picture, edge, emblem), die_px)
-        return commands.Judge(numbered(dice))
+    def _photo(self, path: Path, die_px: float | None, emblem: int) -> tuple[Reading, ...]:
+        return numbered(read_photo(path, partial(self._reader.candidates, emblem=emblem), die_px))
 
-    def video(self, path: Path, at: float, die_px: float | None, game: Game, emblem: int = 1) -> commands.Judge:
-        """Play the call in `game` through a referee of its own, as the live camera would."""
-        _, call = open_call(game)
-        names = tuple(player.name for player in game.players)
-        referee = Referee(Log((Step(moves.Start(names), replace(game, call=None)),)))
-        watcher = Watcher(self._reader, Layout(die_px, emblem))
+    def film(self, path: Path, film: grammar.Film) -> Film:
+        return Film(Frames(path), Watcher(self._reader, Layout(film.die_px, film.emblem)), film.fps)
 
-        uncalled = referee.context
-        assert uncalled
-
-        def look(picture: Picture, time: float) -> Report:
-            if time >= at - 1e-6 and not referee.log.game.call:
-                referee.log = referee.log.then(Step(moves.MakeCall(call.kind, call.caller), game))
-            assert referee.context
-            return watcher.look(picture, time, referee.context)
-
-        try:
-            for number, (time, picture) in enumerate(_frames(path)):
-                if not number:  # a watcher that first opens its vision on an open call would ask for OK
-                    watcher.look(picture, time, uncalled)
-                report = look(picture, time)
-                referee.see(report)
-                if referee.log.steps[-1].verdict:
-                    return commands.Judge(report.readings, round(max(time, at), 3))
-        except OSError as error:
-            raise PictureError(f"{path} cannot be opened: {error.strerror}.") from error
-        if not report.context.called:
-            report = look(picture, at)
-        return commands.Judge(report.readings, round(max(time, at), 3), report.unvouched)
+    def video(self, path: Path, video: grammar.Video, referee: Referee) -> None:
+        """Show the referee its open call as the camera saw it. The last frame ends the waiting."""
+        film = Film(Frames(path), Watcher(self._reader, Layout(video.die_px, video.emblem)))
+        called = referee.context
+        assert called
+        uncalled = replace(called, called=False)
+        film.watcher.follow(uncalled)
+        for time, picture in film.due(video.at, uncalled):
+            film.watcher.look(picture, time, uncalled)
+        for time, picture in film.due(math.inf, called):
+            referee.see(film.watcher.look(picture, time, called), round(time, 3))
+            if not referee.log.game.call:
+                return
+        end = max(film.frames.last_time, video.at)
+        referee.see(film.watcher.last_word(end, called), round(end, 3))

@@ -3,17 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from tabletop.referee.events import Step
 from tabletop.referee.moves import Counted
 from tabletop.referee.view import ruling_at
+from tabletop.replay.record_run import Filmed
 from tabletop.replay.replayer import Replayed
 from tabletop.rules import Game, Verdict, note
 from tabletop.text import say
 from tabletop.text.verdicts import call_note, verdict_notes
 
 
-def _round(step: Step, verdict: Verdict) -> dict[str, object]:
+def _camera(filmed: Filmed) -> dict[str, object] | None:
+    step = filmed.verdict
+    if not (step and step.verdict and isinstance(step.move, Counted)):
+        return None
+    ruled = {"player": step.verdict.player, "change": step.verdict.change, "count": step.verdict.count}
+    return {**ruled, "unseen": step.move.unseen, "decided_s": filmed.decided_s}
+
+
+def _round(step: Step, verdict: Verdict, filmed: Filmed) -> dict[str, object]:
     return {
         "bid": [verdict.bid.quantity, verdict.bid.face],
         "bidder": verdict.bidder,
@@ -24,6 +34,8 @@ def _round(step: Step, verdict: Verdict) -> dict[str, object]:
         "player": verdict.player,
         "change": verdict.change,
         "decided_s": step.move.decided_s if isinstance(step.move, Counted) else None,
+        "camera": _camera(filmed),
+        "asked_s": filmed.asked_s,
     }
 
 
@@ -42,7 +54,11 @@ def facts(name: str, replayed: Replayed) -> dict[str, object]:
         "placings": list(replayed.log.placings or ()) or None,
         "question": replayed.question and say(replayed.question),
         "error": replayed.error and {"line": replayed.line, "message": say(replayed.error)},
-        "rounds": [_round(step, step.verdict) for step in replayed.log.steps if step.verdict],
+        "rounds": [
+            _round(step, step.verdict, replayed.filmed.get(before.game.roll, Filmed()))
+            for before, step in pairwise(replayed.log.steps)
+            if step.verdict
+        ],
     }
 
 

@@ -2,27 +2,22 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tabletop.record import grammar
 from tabletop.referee import commands, moves
-from tabletop.referee.events import Log
+from tabletop.referee.events import Log, Step
 from tabletop.referee.referee import Referee
+from tabletop.replay.record_run import Filmed, RecordRun
 from tabletop.rules import Game, Note, RefusedError, note, open_call
 from tabletop.storage.textfile import TextFileError, read_text
 
 if TYPE_CHECKING:
     from tabletop.replay.footage import Footage
-
-_IN_PLAY = {
-    "players": "join Dee 3 after Ana",
-    "rules": "change calza=off",
-    "dice": "set Ben 3",
-    "starter": "bid 3x4 by Ben",
-}
 
 
 @dataclass(frozen=True)
@@ -31,58 +26,31 @@ class Replayed:
 
     log: Log
     question: Note | None = None
-    """What the table would be asked about the photo or video that left the call open."""
+    """What the table would be asked about the call that a photo, a video or the film left open."""
     error: Note | None = None
     line: int | None = None
     """The error's, unless the file could not be read."""
+    filmed: Mapping[int, Filmed] = field(default_factory=dict)
+    """By roll."""
 
 
-class _RecordRun:
-    """One record's referee. A refused statement changes nothing."""
+def _just_called(game: Game) -> Referee:
+    """A referee that knows nothing of this call but that it has been made."""
+    _, call = open_call(game)
+    names = tuple(player.name for player in game.players)
+    referee = Referee(Log((Step(moves.Start(names), replace(game, call=None)),)))
+    referee.log = referee.log.then(Step(moves.MakeCall(call.kind, call.caller), game))
+    return referee
 
-    def __init__(self) -> None:
-        self.referee = Referee()
-        self.questions: list[Note | None] = [None]
-        """One for each step."""
-        self._start = moves.Start(())
-        self._headings: set[str] = set()
-        self._bidding_began = False
 
-    @property
-    def game(self) -> Game:
-        if not self.referee.log.steps:
-            raise RefusedError("record-no-players")
-        return self.referee.log.game
-
-    def head(self, heading: grammar.Heading) -> None:
-        """Start again under this heading, keeping any moves that came before the first bid."""
-        keyword = heading.keyword
-        if keyword != "players":
-            self.game.in_progress()
-        if keyword in self._headings or self._bidding_began:
-            key = "record-twice" if keyword in self._headings else "record-too-late"
-            raise RefusedError(key, keyword=keyword, instead=_IN_PLAY[keyword])
-        start, referee = replace(self._start, **{heading.field: heading.value}), Referee()
-        for move in (start, *(step.move for step in self.referee.log.steps[1:])):
-            referee.do(move)
-        self.referee, self._start, self._headings = referee, start, {*self._headings, keyword}
-
-    def do(self, command: commands.Command) -> None:
-        if not self.referee.log.steps:
-            raise RefusedError("record-no-players")
-        self.referee.do(command)
-        self._bidding_began |= isinstance(command, moves.PlaceBid)
-        if isinstance(command, commands.Undo):
-            self.questions.pop()
-        else:
-            question = self.referee.view().question if isinstance(command, commands.Judge) else None
-            self.questions.append(question.note if question else None)
-        # Each picture is judged alone, so its dice must not settle a later call.
-        self.referee.resume(Log(self.referee.log.steps))
+def _at_seat(game: Game, seat: int) -> str:
+    if seat > len(game.players):
+        raise RefusedError("photo-no-such-seat", seat=seat)
+    return game.players[seat - 1].name
 
 
 class Replayer:
-    """Keep one for many records: it loads the reader once, and only for a record that has a photo or a video."""
+    """Keep one for many records: it loads the reader once, and only for a record that has pictures."""
 
     def replay_file(self, path: Path) -> Replayed:
         try:
@@ -92,24 +60,34 @@ class Replayer:
 
     def replay(self, text: str, folder: Path = Path()) -> Replayed:
         """Pictures are looked for from `folder`."""
-        table, statements = _RecordRun(), 0
+        run, statements = RecordRun(), 0
         for line, typed in enumerate(text.split("\n"), 1):
             try:
                 if not typed.strip() or (statement := grammar.parse_statement(typed)) is None:
                     continue
                 if (statements := statements + 1) > grammar.MOST_STATEMENTS:
                     raise RefusedError("record-too-long", most=grammar.MOST_STATEMENTS)
-                if isinstance(statement, grammar.Heading):
-                    table.head(statement)
-                elif isinstance(statement, grammar.Photo | grammar.Video):
-                    table.do(self._look(statement, folder, table.game))
-                else:
-                    table.do(statement)
+                self._make(statement, run, folder)
             except RefusedError as refusal:
-                return Replayed(table.referee.log, table.questions[-1], refusal.why, line)
+                return Replayed(run.referee.log, run.question, refusal.why, line, run.filmed)
         if not statements:
             return Replayed(Log(), error=note("record-no-players"), line=1)
-        return Replayed(table.referee.log, table.questions[-1])
+        run.watch_on()
+        return Replayed(run.referee.log, run.question, filmed=run.filmed)
+
+    def _make(self, statement: grammar.Statement, run: RecordRun, folder: Path) -> None:
+        match statement:
+            case grammar.Heading():
+                run.head(statement)
+            case grammar.At(time, made):
+                run.watch_until(time)
+                self._make(made, run, folder)
+            case grammar.Recount(count):
+                run.recount(count)
+            case grammar.Photo() | grammar.Video() | grammar.Film():
+                self._look(statement, folder, run)
+            case _:
+                run.do(statement)
 
     @cached_property
     def _footage(self) -> Footage:
@@ -117,14 +95,20 @@ class Replayer:
 
         return Footage()
 
-    def _look(self, shot: grammar.Photo | grammar.Video, folder: Path, game: Game) -> commands.Judge:
+    def _look(self, shot: grammar.Photo | grammar.Video | grammar.Film, folder: Path, run: RecordRun) -> None:
         from tabletop.vision.pictures import PictureError
 
-        open_call(game)
         path = folder / shot.path.replace("\\", "/")  # a record typed on Windows
         try:
-            if isinstance(shot, grammar.Photo):
-                return self._footage.photo(path, shot.die_px, shot.emblem)
-            return self._footage.video(path, shot.at, shot.die_px, game, shot.emblem)
+            if isinstance(shot, grammar.Film):
+                run.may_film()
+                run.start_film(self._footage.film(path, shot))
+            elif isinstance(shot, grammar.Video):
+                self._footage.video(path, shot, referee := _just_called(run.game))
+                run.take_in(referee)
+            else:
+                open_call(run.game)
+                owner = _at_seat(run.game, shot.seat) if shot.seat else None
+                run.do(commands.Judge(self._footage.photo(path, shot.die_px, shot.emblem), owner=owner))
         except PictureError as error:
             raise RefusedError("record-bad-file", cause=str(error)) from error

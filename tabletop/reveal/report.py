@@ -4,27 +4,31 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Literal
 
 from tabletop.vision.die import Die
 
 Hands = tuple[tuple[str, int], ...]
 """The players who have dice, in turn order, with how many."""
 
+Source = Literal["camera", "photo", "player"]
+
 
 @dataclass(frozen=True)
 class Reading:
-    """A live die. Its id holds for as long as it lies still."""
+    """A die in play. Its id holds for the whole reveal. The journal stores these fields by name."""
 
     id: int
     die: Die
     owner: str | None = None
     misfit: bool = False
-    """It belongs in nobody's hand, going by the seats' colours."""
+    """It is one too many for its hand."""
+    source: Source = "camera"
 
 
 def numbered(dice: Iterable[Die]) -> tuple[Reading, ...]:
     """The dice of one photograph, all taken to be in play."""
-    return tuple(Reading(number, die) for number, die in enumerate(dice, 1))
+    return tuple(Reading(number, die, source="photo") for number, die in enumerate(dice, 1))
 
 
 @dataclass(frozen=True)
@@ -39,7 +43,9 @@ class RoundContext:
     resumed: int = 0
     """Goes up when the table tells the camera to read again."""
     vouched: int = 0
-    """Goes up when the table says that the dice of unknown past are in play."""
+    """Goes up when the table says that the doubted dice are in play."""
+    denied: int = 0
+    """Goes up when the table says that they are not."""
 
     @property
     def in_play(self) -> int:
@@ -52,11 +58,14 @@ class Report:
 
     context: RoundContext
     readings: tuple[Reading, ...] = ()
+    """Hand by hand, in the order in which the cups came up."""
     waited: bool = False
-    """Nothing has changed for a while, so it is time to rule on what there is, or to ask."""
+    """No die has come up for so long that it is time to ask."""
     closed: bool = False
-    """The dice have been scooped or covered; `readings` are as they lay."""
-    unvouched: int = 0
-    """Dice of unknown past that would exactly make up the number."""
+    """The dice have been scooped; `readings` are as they lay."""
+    doubted: tuple[Reading, ...] = ()
+    """Dice in the open that would make up one hand, but were not seen to come from under a cup."""
     uncalled: bool = False
     """Most dice lie in the open and no call is logged."""
+    paused: bool = False
+    """No die has come up for a moment, so a verdict on part of the table cuts no lift short."""

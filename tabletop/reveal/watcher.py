@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 
 from tabletop.arrays import Picture
 from tabletop.reveal.layout import Drift, Layout
@@ -44,6 +45,20 @@ class Watcher:
     def busy(self) -> bool:
         """Whether a reveal is under way, so that frames should come as fast as they can."""
         return self._reveal is not None and self._reveal.closed is None
+
+    def gap(self, context: RoundContext) -> float:
+        return FRAME_GAP_S if self.busy or context.called else 0.5
+
+    def follow(self, context: RoundContext) -> None:
+        self._follow(context, 0)
+        self._looked = 0
+
+    def last_word(self, now: float, context: RoundContext) -> Report:
+        just_called = self._context is not None and not self._context.called
+        self._follow(context, now)
+        if just_called:
+            self._call_logged(context, now)
+        return replace(self._report(context, now), waited=True)
 
     def crops(self, report: Report) -> dict[int, Picture]:
         """A small picture of each die in a report."""
@@ -174,13 +189,13 @@ class Watcher:
             if reveal.closed is not None and not context.bids:
                 self._reveal = None  # dice spilt before the opening bid
             return Report(context, uncalled=reveal.closed is None and most_in_the_open)
-        unvouched = len(unknown) if len(solid(live)) + len(unknown) == context.in_play else 0
+        unvouched = self._readings(unknown, context) if len(solid(live)) + len(unknown) == context.in_play else ()
         if reveal.closed is not None:
             return Report(
-                context, self._readings(reveal.fullest, context), True, True, 0 if reveal.fullest else unvouched
+                context, self._readings(reveal.fullest, context), True, True, () if reveal.fullest else unvouched
             )
         waited = reveal.waited(now, expecting=not (solid(live) or unvouched))
-        return Report(context, self._readings(reveal.surplus or live, context), waited, unvouched=unvouched)
+        return Report(context, self._readings(reveal.surplus or live, context), waited, doubted=unvouched)
 
     def _readings(self, tracks: list[Track], context: RoundContext) -> tuple[Reading, ...]:
         dice = [track.die for track in tracks]  # the reader saw them a few at a time

@@ -13,14 +13,14 @@ from tabletop.arrays import Picture
 from tabletop.history.roster_store import Regulars, RosterStore
 from tabletop.referee import commands, moves
 from tabletop.referee.commands import Command
-from tabletop.referee.count import Question
 from tabletop.referee.events import Event, Step
+from tabletop.referee.questions import Question
 from tabletop.referee.referee import Referee
 from tabletop.reveal.report import Report, RoundContext
 from tabletop.rules import Note, RefusedError, note
 from tabletop.session.current_game import CurrentGame
 from tabletop.session.network import Hotspot, NetworkRequest
-from tabletop.session.reveal_pictures import RevealPictures, RevealPictureStore
+from tabletop.session.reveal_pictures import RevealPictureStore
 from tabletop.session.snapshot import LiveView, Snapshot
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal
@@ -84,7 +84,7 @@ class GameSession:
 
         return unsubscribe
 
-    def do(self, command: Command, revision: int | None = None, pictures: RevealPictures | None = None) -> None:
+    def do(self, command: Command, revision: int | None = None, photo: Picture | None = None) -> None:
         """On return the command is on disk, unless a notice says otherwise. `revision` is the view it was made on."""
         with self._lock:
             before, log = self.snapshot.view, self._referee.log
@@ -94,9 +94,10 @@ class GameSession:
                 self._referee.resume(self._current_game.go_back())
                 events = []
             else:
-                if pictures and before.game and before.game.call:
-                    self._picture_store.put(before.game.roll, pictures)
                 events = self._referee.do(command)
+            if isinstance(command, commands.Judge) and command.evidence and photo is not None:
+                self._picture_store.keep_photo(command.evidence, photo)
+                self._picture_store.follow_photos(log.then(events[0]))
             if isinstance(command, moves.Start):
                 self._current_game.begin(log)
                 self._picture_store.clear()
@@ -112,6 +113,10 @@ class GameSession:
             if report.context == self.context and report.readings and self._referee.watching:
                 self._picture_store.watched(self._referee.log.game.roll, frame, crops, report.closed)
             self._commit(self._referee.see(report))
+
+    def photographed_hands(self) -> Picture | None:
+        with self._lock:
+            return self._picture_store.photographed_hands(self._referee.log)
 
     def hold(self, holder: str, held: bool) -> None:
         """No verdict falls from the camera while anyone holds."""
@@ -190,7 +195,7 @@ class GameSession:
         self._publish()
 
     def _name_evidence(self) -> str | None:
-        return uuid.uuid4().hex if self._picture_store.get(self._referee.log.game.roll) else None
+        return uuid.uuid4().hex if self._picture_store.has_picture(self._referee.log) else None
 
     def _commit(self, events: list[Event]) -> None:
         for step in events:
@@ -204,9 +209,10 @@ class GameSession:
 
     def _publish(self, **changes: Any) -> None:
         view, live_view = self._referee.view(), self._live_view[0]
+        self._picture_store.follow_photos(self._referee.log)
         notices = [*self._current_game.notices, *self._notices.values()]
         if self._blind and view.game and view.game.call and not (view.dice and view.question):
-            view = replace(view, question=Question(note("give-the-count")), offers_ok=False)
+            view = replace(view, question=Question(note("give-the-count")))
         pictures = self._picture_store.get(view.game.roll) if view.game and view.dice else None
         self.context = self._referee.context
         snapshot = replace(

@@ -7,16 +7,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+import cv2
 import numpy as np
 
 from tabletop.arrays import Picture
+from tabletop.referee import known_dice
 from tabletop.referee.commands import AddDie, CorrectDie
-from tabletop.referee.moves import Counted
+from tabletop.referee.events import Log, Step
+from tabletop.referee.moves import Counted, Unsettled
 from tabletop.reveal.report import Reading
+from tabletop.reveal.tracker import CROP_REACH
 from tabletop.storage.evidence import Evidence
 from tabletop.vision.pictures import crop_around
 
-_BLANK = (46, 58, 30)
+BLANK = (46, 58, 30)
 _MOST_MISSED = 30
 
 
@@ -27,11 +31,13 @@ class RevealPictures:
     crops: Mapping[int, Picture]
     too_late: bool = False
     """The dice had gone by the call, so the frame may show the next roll."""
+    photo: str | None = None
+    """The name that the frame is kept under, if it is a player's photograph."""
 
     def of_verdict(self, dice: Sequence[Reading], unseen: int) -> Picture:
         """With dice unseen the round could be undone and played on, so then only the counted dice are shown."""
         all_in_the_open = not unseen and not self.too_late and all(reading.id in self.crops for reading in dice)
-        picture = self.frame.copy() if all_in_the_open else np.full_like(self.frame, _BLANK)
+        picture = self.frame.copy() if all_in_the_open else np.full_like(self.frame, BLANK)
         for reading in dice:
             if (crop := self.crops.get(reading.id)) is not None:
                 left, top = round(reading.die.x) - len(crop) // 2, round(reading.die.y) - len(crop) // 2
@@ -41,6 +47,11 @@ class RevealPictures:
         return picture
 
 
+def _photos(log: Log) -> list[tuple[Step, Unsettled]]:
+    given = known_dice.given(log)
+    return [(step, step.move) for step in given if isinstance(step.move, Unsettled) and not step.move.correction]
+
+
 class RevealPictureStore:
     """Those of this roll and the last, by roll: a verdict can be corrected, or undone and judged again."""
 
@@ -48,11 +59,17 @@ class RevealPictureStore:
         self._evidence = evidence
         self._by_roll: dict[int, RevealPictures] = {}
         self._last_kept: str | None = None
+        self._newest_photo: tuple[str, Picture] | None = None
         self._missed: list[tuple[int, Picture, int]] = []
         """The roll, crop and face of each die that players added. The crop waits, since it might show under a cup."""
 
     def get(self, roll: int) -> RevealPictures | None:
         return self._by_roll.get(roll)
+
+    def has_picture(self, log: Log) -> bool:
+        """Whether the open call has one, or is about to get that of a photograph."""
+        photos = _photos(log)
+        return bool(photos[-1][0].evidence if photos else self.get(log.game.roll))
 
     def put(self, roll: int, pictures: RevealPictures | None) -> None:
         self._by_roll = {old: kept for old, kept in self._by_roll.items() if old == roll - 1}
@@ -65,6 +82,36 @@ class RevealPictureStore:
         self.put(
             roll, replace(old, crops=crops) if old and nothing_new else RevealPictures(frame, crops, too_late=closed)
         )
+
+    def keep_photo(self, name: str, photo: Picture) -> None:
+        self._evidence.keep(name, lambda: photo)
+        self._newest_photo = name, photo
+
+    def follow_photos(self, log: Log) -> None:
+        """Show the photograph that stands in the open call, which an undo or a restart may have changed."""
+        if not log.steps or not log.game.call:
+            return
+        photos, old = _photos(log), self.get(log.game.roll)
+        name = photos[-1][0].evidence if photos else None
+        if name == (old.photo if old else None):
+            return
+        if name is None or (frame := self._photo(name)) is None:
+            self.put(log.game.roll, None)
+            return
+        dice = [reading for _, move in photos for reading in move.dice]
+        crops = {r.id: crop_around(frame, r.die.x, r.die.y, r.die.size * CROP_REACH) for r in dice}
+        self.put(log.game.roll, RevealPictures(frame, crops, photo=name))
+
+    def _photo(self, name: str) -> Picture | None:
+        if self._newest_photo and self._newest_photo[0] == name:
+            return self._newest_photo[1]
+        jpeg = self._evidence.picture(name)
+        return cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR) if jpeg else None
+
+    def photographed_hands(self, log: Log) -> Picture | None:
+        """The one picture that holds the hands photographed so far."""
+        photos, pictures = _photos(log), self.get(log.game.roll)
+        return pictures.frame if photos and photos[-1][1].owner and pictures else None
 
     def keep_verdict(self, roll: int, name: str, counted: Counted) -> None:
         if (pictures := self.get(roll)) and name != self._last_kept:
@@ -91,4 +138,4 @@ class RevealPictureStore:
     def clear(self) -> None:
         """The game is off the table."""
         self._keep_missed(before=float("inf"))
-        self._by_roll = {}
+        self._by_roll, self._newest_photo = {}, None

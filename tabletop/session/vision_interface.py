@@ -12,8 +12,8 @@ from tabletop.rules import Note
 class VisionInterface(Protocol):
     """Each call blocks, for seconds on a Pi, and may raise RefusedError."""
 
-    def judge_photo(self, picture: Picture, revision: int) -> None:
-        """Settle the open call on a player's photograph, or ask about it."""
+    def judge_photo(self, picture: Picture, revision: int, seat: int | None = None) -> None:
+        """Settle the open call on a player's photograph, or ask about it. With `seat`, it shows that one hand."""
 
     def live_picture(self) -> Picture:
         """What the camera sees. Refused unless the session's live view is open."""

@@ -11,6 +11,7 @@ from tabletop.record.export import export_record
 from tabletop.referee.commands import Judge
 from tabletop.replay.output import facts
 from tabletop.replay.replayer import Replayer
+from tabletop.reveal.report import Report
 from tabletop.storage.journal import open_journal
 from tests.referee.bench import Bench, readings
 from tests.storage.games import OPENING, Table, play, scribble, sql
@@ -40,9 +41,10 @@ def test_replay_prints_an_object_for_each_file_and_goes_on_after_a_bad_one(place
         "bid": [1, 1],
         "palifico": True,
         "winner": None,
+        "placings": None,
         "question": None,
         "error": None,
-        "rounds": [{**verdict, "player": "Ana", "change": -1, "decided_s": None}],
+        "rounds": [{**verdict, "player": "Ana", "change": -1, "decided_s": None, "camera": None, "asked_s": None}],
     }
     assert (missing.keys(), missing["error"]) == (
         good.keys(),
@@ -75,10 +77,10 @@ class Captions:
     """Footage whose pictures show the dice that their names spell."""
 
     def photo(self, path, die_px, emblem):
-        return Judge(readings(path.name))
+        return readings(path.stem)
 
-    def video(self, path, at, die_px, game, emblem):
-        return Judge(readings(path.name), decided_s=at + 0.5)
+    def video(self, path, video, referee):
+        referee.see(Report(referee.context, readings(path.name), waited=True), video.at + 0.5)
 
 
 @pytest.mark.parametrize(
@@ -93,6 +95,14 @@ class Captions:
         ("photo 4 4 2 2 2;photo 4 2 2 2;undo", [2, 2, 2], "5 of 6", []),
         ("photo 4 4 2 2 2;photo 4 4 2 2 2 2", [1, 2, 2], None, [None]),
         ("photo 4 4 2 2 2;set Cy 1", [2, 2, 1], None, []),
+        ("photo 4 4 2 2 2;photo /", [2, 2, 2], "No dic", []),
+        ("photo 4 4 2 2 2;photo /;undo", [2, 2, 2], "5 of 6", []),
+        ("photo 4 4 seat=1;photo 2 2 seat=3", [2, 2, 2], "4 of 6", []),
+        ("photo 4 4 seat=1;photo 4 2 seat=3", [2, 1, 2], None, [None]),
+        ("photo 4 4 seat=1;photo 4 2 seat=1", [2, 2, 2], "2 of 6", []),
+        ("photo 4 4 seat=1;photo 4 2 seat=3;undo;photo 2 2 seat=2", [2, 2, 2], "4 of 6", []),
+        ("photo 4 4 2 2;photo 4 2 seat=3", [2, 2, 2], "2 of 6", []),
+        ("photo 4 4 4 seat=1", [2, 2, 2], "Ana: 3", []),
         ("photo 4 4 4 2 2 2;undo", [2, 2, 2], None, []),
         ("photo 4 4 4 2 2 2;undo;undo;dudo", [2, 2, 2], None, []),
     ],
@@ -107,7 +117,11 @@ def test_each_picture_is_judged_alone_and_is_one_step(statements, dice, question
 
 @pytest.mark.parametrize(
     ("faces", "statement"),
-    [("4 6 4 1 2 3", "reveal 1 2 3 4 4 6"), ("4 4 1 2 3", "count 3"), ("4 4 1 2 3 5/6", "count 3")],
+    [
+        ("4 6 4 1 2 3", "reveal 1 2 3 4 4 6"),
+        ("4 4 1 2 3", "count 3 unseen=1  # at least 3"),
+        ("4 4 1 2 3 5/6", "count 3"),
+    ],
 )
 def test_export_writes_the_faces_only_if_all_are_known(faces, statement):
     bench = Bench().dudo()

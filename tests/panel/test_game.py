@@ -1,7 +1,7 @@
 """Whole games."""
 
 from benchmarks import presses
-from tabletop.app.vision_thread import judge_still
+from tabletop.session.photos import judge_photo
 from tabletop.sim.table import photograph
 
 
@@ -12,7 +12,7 @@ def test_three_players_to_a_winner_on_pins_and_pictures(bare, reader):
         assert [len(hand) for hand in hands] == bench.dice
         assert bench.game.call
         picture = photograph([[int(face) for face in hand] for hand in hands], seed=bench.game.roll)
-        judge_still(session, reader, picture, session.snapshot.view.revision, die_px=36)
+        judge_photo(session, reader, picture, session.snapshot.view.revision, die_px=36)
         bench.wait()
         assert bench.game.call is None, bench.text
         return session.snapshot.view.ruling.verdict.count, bench.dice

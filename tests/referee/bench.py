@@ -45,7 +45,8 @@ class Bench:
         self.do(moves.PlaceBid(bid(text)), moves.MakeCall("dudo"))
         return self
 
-    def see(self, faces="", context=None, owners=None, **report):
+    def see(self, faces="", context=None, owners=None, waited=False, **report):
+        report = {"waited": waited, "paused": waited, **report}
         return self._took(self.referee.see(Report(context or self.referee.context, readings(faces, owners), **report)))
 
     def hold(self, held):

@@ -57,8 +57,10 @@ class Party:
         either += [moves.ChangeRules(((switch, choice([*SWITCHES[switch], "maybe"])),))]
         either += [choice([moves.Reroll(), moves.Leave(name), moves.GiveCount(roll(0, 9)), moves.PlaceBid(bid)])]
         if game.call:
-            seen = Report(self.referee.context, self._dice(), roll(0, 2) > 0, roll(0, 3) == 0, choice([0, 0, 0, 2]))
+            doubted = self._dice()[: choice([0, 0, 0, 2])]
+            seen = Report(self.referee.context, self._dice(), roll(0, 2) > 0, roll(0, 3) == 0, doubted)
             also = [seen] * 5 + [commands.Judge(self._dice()), commands.AddDie(roll(0, 6)), commands.TrustCamera()]
+            also += [commands.Deny(), commands.Judge(self._dice()[:3], name)]
         else:
             also = [moves.PlaceBid(bid, name), commands.AmendBid(bid), *[moves.MakeCall(kind, name)] * 3]
             also += [moves.Join(stranger, roll(0, 5), name), moves.Reseat(tuple(self.random.sample(names, len(names))))]

@@ -3,7 +3,7 @@
 import pytest
 
 from tabletop.referee import moves
-from tabletop.referee.commands import AddDie, AmendBid, CorrectCall, CorrectDie, Judge, TrustCamera, Undo
+from tabletop.referee.commands import AddDie, AmendBid, CorrectCall, CorrectDie, Deny, Judge, TrustCamera, Undo
 from tabletop.rules import PRESETS
 from tests.referee.bench import Bench, readings
 from tests.rules.tables import bid, refusal
@@ -34,10 +34,30 @@ def test_the_verdict_stays_up_until_the_next_bid(bench):
     assert bench.view.ruling is None
 
 
-def test_it_waits_before_ruling_on_part_of_the_table(bench):
+def test_it_rules_on_part_of_the_table_as_soon_as_no_cup_is_coming_up(bench):
     assert bench.see("4 4 1 2 3") == []
-    bench.see("4 4 1 2 3", waited=True)
+    bench.see("4 4 1 2 3", paused=True)
     assert (bench.hands, bench.view.ruling.unseen) == ("212", 1)
+
+
+def test_the_running_total_follows_the_cups_in_the_order_that_they_came_up():
+    bench = Bench().dudo("5x4")
+    bench.see("4 1", owners="CC")
+    assert (bench.view.tally, bench.view.total, bench.view.wanted) == ((("C", 2),), 2, ("A", "B"))
+    bench.see("4 1 2 4", owners="CCAA", waited=True)
+    assert (bench.view.tally, bench.question) == ((("C", 2), ("A", 3)), "4 of 6: waiting for B.")
+
+
+def test_a_question_names_its_hand_and_withdraws_itself(bench):
+    bench.see("4 4 2 3 5", owners="AABBC", waited=True)
+    assert (bench.question, bench.view.question.owner) == ("C: 1 of 2. Is one stacked, or hidden?", "C")
+    bench.see("4 4 2 3 5 2/4", owners="AABBCC")
+    assert bench.question is None
+
+
+def test_a_kept_die_is_caught_though_another_cup_is_down_and_the_bid_would_hold(bench):
+    bench.see("4 4 4 2 3", owners="AAABB", waited=True)
+    assert (bench.hands, bench.question[:24]) == ("222", "A: 3 dice, but 2 in play")
 
 
 def test_no_dice_are_shown_without_a_call():
@@ -82,11 +102,27 @@ def test_a_missing_die_can_be_added(bench):
     assert (bench.hands, bench.view.ruling.unseen) == ("212", 0)
 
 
-def test_an_added_die_that_comes_into_view_counts_once(bench):
-    bench.see("4 2 3 5", waited=True)
+@pytest.mark.parametrize("before", ["", "4 2 3 5"])
+def test_an_added_die_that_comes_into_view_counts_once(bench, before):
+    bench.see(before, waited=True)
     bench.do(AddDie(4))
-    bench.see("4 2 3 5 4", waited=True)
-    assert (bench.hands, len(bench.view.dice)) == ("222", 5)
+    bench.see(f"{before} 4", waited=True)
+    assert (bench.hands, [r.die.face for r in bench.view.dice].count(4)) == ("222", before.count("4") + 1)
+
+
+def test_an_added_die_is_not_taken_for_one_of_another_hand(bench):
+    bench.see("4 2 3", owners="AAB", waited=True)
+    bench.do(AddDie(4))
+    bench.see("4 2 3 4 5", owners="AABCC")
+    assert (bench.hands, [r.source for r in bench.view.ruling.dice].count("player")) == ("212", 1)
+
+
+def test_an_added_die_outranks_the_face_that_the_camera_then_reads():
+    bench = Bench().dudo()
+    bench.see("4 4 2", owners="AAB", waited=True)
+    bench.do(AddDie(2))
+    bench.see("4 4 2 4 3 5", owners="AABBCC")
+    assert bench.hands == "122"
 
 
 def test_too_many_dice_are_asked_about_until_one_is_struck_out(bench):
@@ -96,18 +132,23 @@ def test_too_many_dice_are_asked_about_until_one_is_struck_out(bench):
     assert bench.hands == "212"
 
 
-def test_a_die_corrected_after_the_verdict_turns_it_round_in_one_step(bench):
+def test_a_die_corrected_after_the_verdict_turns_it_round(bench):
     bench.see(FAILS)
     bench.do(CorrectDie(3, 1))
     assert (bench.hands, bench.view.ruling.evidence, len(bench.referee.log.verdicts)) == ("212", "picture-3", 1)
-    bench.do(Undo())
-    assert (bench.hands, bench.view.game.call.caller) == ("222", "B")
+
+
+def test_a_corrected_verdict_does_not_ask_for_the_call_to_be_logged(bench):
+    bench.see(FAILS)
+    bench.see(uncalled=True)
+    bench.do(CorrectDie(3, 1))
+    assert bench.view.prompt is None
 
 
 def test_a_correction_that_leaves_doubt_reopens_the_call(bench):
     bench.see(FAILS)
     bench.do(CorrectDie(6, None))
-    assert (bench.hands, asks(bench, "did-it-hold"), len(bench.referee.log.kept)) == ("222", True, 5)
+    assert (bench.hands, asks(bench, "missing"), len(bench.view.dice), bench.view.offers_ok) == ("222", True, 5, False)
     bench.do(AddDie(4))
     assert bench.hands == "212"
 
@@ -147,7 +188,7 @@ def test_after_an_undone_verdict_the_camera_rules_again_only_on_ok(bench, setbac
     assert (bench.hands, asks(bench, "did-it-hold"), bench.view.offers_ok) == ("222", True, True)
     before_ok = bench.referee.context
     bench.do(TrustCamera())
-    assert bench.see(HOLDS, before_ok) == []
+    assert (bench.see(HOLDS, before_ok), len(bench.view.dice), bench.hands) == ([], 6, "222")
     bench.see(FAILS)
     assert bench.hands == "122"
 
@@ -169,6 +210,35 @@ def test_bidding_again_after_an_undone_verdict_does_not_let_the_next_roll_settle
     assert asks(bench, "did-it-hold")
 
 
+@pytest.mark.parametrize("restart", [False, True])
+@pytest.mark.parametrize(
+    "again",
+    [
+        [Undo(), moves.MakeCall("dudo")],
+        [Undo(), Undo(), moves.PlaceBid(bid("3x4"), "A"), moves.MakeCall("dudo")],
+        [Undo(), Undo(), CorrectCall("dudo", "B", bid("3x4"))],
+    ],
+)
+def test_a_call_made_again_is_not_ruled_on_the_old_dice_unasked(bench, again, restart):
+    bench.see(HOLDS)
+    bench.do(Undo(), *again[:-1])
+    if restart:
+        bench.restart()
+    bench.do(again[-1])
+    assert (bench.hands, bench.view.offers_ok) == ("222", True)
+    bench.do(Deny() if bench.view.offers_no else TrustCamera())
+    assert bench.view.dice == ()
+    bench.see(FAILS)
+    assert bench.hands == "122"
+
+
+def test_reading_again_keeps_the_dice_if_the_table_is_empty(bench):
+    bench.see(HOLDS)
+    bench.do(Undo(), TrustCamera())
+    bench.see("", waited=True)
+    assert (bench.hands, len(bench.view.dice), asks(bench, "did-it-hold")) == ("222", 6, True)
+
+
 def test_the_next_round_is_watched_again(bench):
     bench.see(HOLDS)
     bench.do(Undo(), moves.Reroll())
@@ -182,8 +252,8 @@ def test_the_next_round_is_watched_again(bench):
         ([CorrectCall("dudo", "B", bid("4x4"))], "122"),
         ([CorrectCall("dudo", "C", bid("3x4"))], "221"),
         ([CorrectCall("calza", "C", bid("3x4"))], "223"),
-        ([Undo(), moves.MakeCall("calza", "B")], "232"),
-        ([Undo(), AmendBid(bid("4x4")), moves.MakeCall("dudo")], "122"),
+        ([Undo(), moves.MakeCall("calza", "B"), TrustCamera()], "232"),
+        ([Undo(), AmendBid(bid("4x4")), moves.MakeCall("dudo"), TrustCamera()], "122"),
         ([moves.SetHand("C", 3)], "213"),
     ],
 )
@@ -206,26 +276,48 @@ def test_a_question_still_open_when_the_dice_are_scooped_becomes_did_it_hold(ben
     assert bench.hands == "212"
 
 
-def test_dice_that_were_only_covered_are_watched_on(bench):
+def test_once_the_dice_are_scooped_the_camera_rules_only_on_ok(bench):
     bench.see(SHORT, waited=True, closed=True)
-    bench.see(SHORT, waited=True)
-    bench.do(CorrectCall("dudo", "C", bid("3x4")))
-    bench.see(HOLDS)
-    assert bench.hands == "221"
-
-
-def test_dice_of_unknown_past_count_once_the_table_vouches_for_them(bench):
-    bench.see("4 2 3", waited=True, unvouched=3)
-    assert (asks(bench, "in-play"), bench.view.offers_ok) == (True, True)
+    assert bench.see(HOLDS, waited=True) == []
     bench.do(TrustCamera())
-    assert bench.referee.context.vouched == 1
+    bench.see(HOLDS)
+    assert bench.hands == "212"
 
 
-def test_a_judged_picture_that_settles_nothing_is_one_step(bench):
+@pytest.mark.parametrize(("answer", "told"), [(TrustCamera(), (1, 0)), (Deny(), (0, 1))])
+def test_doubted_dice_are_not_counted_and_either_answer_reaches_the_watcher(bench, answer, told):
+    bench.see("4 2 3 5", waited=True, doubted=readings("4 1", "CC"))
+    assert (bench.question, bench.view.total) == ("C: 2 dice were already in view: 1 4. In play?", 1)
+    bench.do(answer)
+    assert (bench.referee.context.vouched, bench.referee.context.denied) == told
+
+
+def test_a_photograph_that_settles_nothing_is_taken_back_by_undo(bench):
     bench.do(Judge(readings(SHORT)))
-    assert (asks(bench, "missing"), len(bench.referee.log.steps)) == (True, 4)
+    assert asks(bench, "missing")
     bench.do(Undo())
-    assert (bench.question, len(bench.referee.log.steps)) == (None, 3)
+    assert (bench.question, bench.view.dice, bench.view.game.call.caller) == (None, (), "B")
+
+
+def test_a_photograph_with_no_dice_leaves_those_that_are_known(bench):
+    bench.see(SHORT, waited=True)
+    assert "No dice were found" in refusal(bench.do, Judge(()))
+    assert len(bench.view.dice) == 5
+
+
+def test_photographs_of_hands_add_up_through_a_retake_a_restart_and_a_corrected_call(bench):
+    bench.do(Judge(readings("4 4"), "A"), Judge(readings("2 3"), "C"), Judge(readings("4 2"), "A"))
+    bench.restart()
+    bench.do(CorrectCall("dudo", "B", bid("2x4")))
+    assert (bench.view.total, bench.question) == (1, "4 of 6: a photo is still wanted from B.")
+    assert bench.see(HOLDS, waited=True) == []
+    bench.do(Judge(readings("5 6"), "B"))
+    assert (bench.hands, {reading.source for reading in bench.view.ruling.dice}) == ("122", {"photo"})
+
+
+def test_a_correction_does_not_land_on_the_next_photograph(bench):
+    bench.do(Judge(readings(SHORT)), CorrectDie(3, 3), Judge(readings(HOLDS)))
+    assert bench.hands == "212"
 
 
 def test_cup_by_cup_starts_with_the_caller_and_ends_with_the_bidder():

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tabletop.referee.count import RISK, Claim, Count, Question, weigh
+from tabletop.referee.count import RISK, Claim, Count, weigh
+from tabletop.referee.questions import Question
 from tabletop.reveal.report import numbered
 from tabletop.vision.die import Die
 
@@ -19,41 +20,40 @@ def on_fives(quantity, in_play, calza=False):
 
 
 def test_doubt_between_faces_that_do_not_matter_is_no_reason_to_ask():
-    assert weigh(numbered([die(5), die(1), die(2, 3)]), on_fives(2, 3), False).matching == 2
+    assert weigh(numbered([die(5), die(1), die(2, 3)]), on_fives(2, 3)).matching == 2
 
 
 def test_doubt_between_the_face_and_a_wild_one_is_no_reason_to_ask():
-    assert weigh(numbered([die(5), die(1, 5), die(2)]), on_fives(2, 3), False).matching == 2
+    assert weigh(numbered([die(5), die(1, 5), die(2)]), on_fives(2, 3)).matching == 2
 
 
 def test_the_die_that_could_turn_the_verdict_is_the_one_asked_about():
     readings = numbered([die(5), die(2, 3), die(4, 5)])
-    assert weigh(readings, on_fives(2, 3), waited=False) is None
-    assert weigh(readings, on_fives(2, 3), waited=True).die == 3
+    assert weigh(readings, on_fives(2, 3)).die == 3
 
 
 def test_a_doubtful_die_is_not_asked_about_when_the_bid_is_far_off():
-    assert isinstance(weigh(numbered([die(5), die(5), die(4, 5)]), on_fives(1, 3), False), Count)
+    assert isinstance(weigh(numbered([die(5), die(5), die(4, 5)]), on_fives(1, 3)), Count)
 
 
 def test_small_doubts_add_up_over_the_table():
     nearly = Die(0, 0, 30, (0, 1 - RISK / 4, 0, 0, RISK / 4, 0))
-    assert isinstance(weigh(numbered([nearly] * 3), on_fives(1, 3), True), Count)
-    assert isinstance(weigh(numbered([nearly] * 6), on_fives(1, 6), True), Question)
+    assert isinstance(weigh(numbered([nearly] * 3), on_fives(1, 3)), Count)
+    assert isinstance(weigh(numbered([nearly] * 6), on_fives(1, 6)), Question)
 
 
 def test_a_faint_phantom_is_left_out_when_the_others_make_up_the_number():
-    count = weigh(numbered([die(5), die(2), die(3), die(1, real=0.2)]), on_fives(2, 3), False)
+    count = weigh(numbered([die(5), die(2), die(3), die(1, real=0.2)]), on_fives(2, 3))
     assert (count.matching, len(count.dice)) == (1, 3)
 
 
 def test_more_sure_dice_than_are_in_play_is_always_a_question():
-    assert weigh(numbered([die(5)] * 4), on_fives(1, 3), True).note.key == "too-many"
+    assert weigh(numbered([die(5)] * 4), on_fives(1, 3)).note.key == "too-many"
 
 
 def test_calza_is_never_right_with_a_die_unseen():
-    assert weigh(numbered([die(5), die(5)]), on_fives(2, 3, calza=True), True).note.key == "missing"
-    assert weigh(numbered([die(5), die(5)]), on_fives(1, 3, calza=True), True).unseen == 1
+    assert weigh(numbered([die(5), die(5)]), on_fives(2, 3, calza=True)).note.key == "missing"
+    assert weigh(numbered([die(5), die(5)]), on_fives(1, 3, calza=True)).unseen == 1
 
 
 @given(st.lists(st.integers(1, 6), min_size=2, max_size=8), st.integers(0, 2), st.integers(1, 8), st.booleans())
@@ -61,20 +61,20 @@ def test_it_rules_exactly_when_the_unseen_dice_cannot_matter(faces, unseen, quan
     claim = on_fives(quantity, len(faces) + unseen, calza)
     counts = {sum(f in (1, 5) for f in (*faces, *rest)) for rest in itertools.product((2, 5), repeat=unseen)}
     verdicts = {count == quantity if calza else count >= quantity for count in counts}
-    outcome = weigh(numbered(map(die, faces)), claim, True)
+    outcome = weigh(numbered(map(die, faces)), claim)
     assert isinstance(outcome, Count) == (len(verdicts) == 1)
     assert not isinstance(outcome, Count) or outcome.matching == min(counts)
 
 
 @pytest.mark.parametrize("real", [0, 0.01, 0.5, 1])
 def test_any_confidence_gives_an_answer(real):
-    outcome = weigh(numbered([die(5, real=real)] * 40), on_fives(2, 3), True)
+    outcome = weigh(numbered([die(5, real=real)] * 40), on_fives(2, 3))
     assert isinstance(outcome, Question) or math.isfinite(outcome.matching)
 
 
 def test_a_possible_phantom_counts_only_by_the_chance_that_the_die_it_stands_for_would_matter():
     def outcome(real):
-        return weigh(numbered([die(5), die(2), die(3, real=real)]), on_fives(2, 3), True)
+        return weigh(numbered([die(5), die(2), die(3, real=real)]), on_fives(2, 3))
 
     # Three in a hundred tables hide a die, and one hidden die in three is a five or a one.
     assert isinstance(outcome(0.93), Count)
@@ -85,5 +85,5 @@ def test_a_possible_phantom_counts_only_by_the_chance_that_the_die_it_stands_for
 def test_one_doubt_shared_by_many_dice_is_not_multiplied_away(calza):
     emblem_or_two = Die(0, 0, 30, (0.1, 0.9, 0, 0, 0, 0))
     readings = numbered([die(5), *[emblem_or_two] * 6, die(3)])
-    assert weigh(readings, on_fives(7, 8, calza), True).die == 2
-    assert isinstance(weigh(readings, on_fives(8, 8, calza), True), Count)
+    assert weigh(readings, on_fives(7, 8, calza)).die == 2
+    assert isinstance(weigh(readings, on_fives(8, 8, calza)), Count)

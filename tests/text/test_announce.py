@@ -90,7 +90,7 @@ def test_an_undone_verdict_reopens_the_call():
 
 def test_a_question_is_asked():
     short = commands.Judge(SHOWN.readings[1:])
-    assert heard([START, BID, DUDO], [short])["en"].startswith("6 of 7: is a die of Ana")
+    assert heard([START, BID, DUDO], [short])["en"].startswith("Ana: 1 of 2.")
 
 
 def test_cup_by_cup():

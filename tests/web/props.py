@@ -26,7 +26,7 @@ class FakeEyes:
         self.photos, self.calibrations = [], []
         self.on_photo = self.on_look = lambda *_: None
 
-    def judge_photo(self, picture, revision):
+    def judge_photo(self, picture, revision, seat=None):
         self.photos.append(picture)
         self.on_photo(picture, revision)
 

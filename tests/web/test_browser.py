@@ -4,10 +4,10 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-from tabletop.app.vision_thread import judge_still
 from tabletop.referee import moves
 from tabletop.rules import Bid, Said
 from tabletop.session import GameSession
+from tabletop.session.photos import judge_photo
 from tabletop.sim.table import photograph
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal
@@ -110,7 +110,7 @@ def test_a_question_shows_its_die_enlarged_and_one_tap_answers_it(served, visit,
 
 
 def test_a_photo_settles_the_call(served, visit, session, vision, reader):
-    vision.on_photo = lambda picture, revision: judge_still(session, reader, picture, revision)
+    vision.on_photo = lambda picture, revision: judge_photo(session, reader, picture, revision)
     called(session, quantity=2, dice=(3, 3, 3))
     page = visit(served)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from urllib.parse import quote
 
 from tabletop.panel.output import SEAT_LIGHTS, Closeup, Lights, Look, Screen, seat_light, short
-from tabletop.referee.count import Question
+from tabletop.referee.questions import Question
 from tabletop.referee.view import Ruling, Tally
 from tabletop.rules import Game, Note, note, open_call
 from tabletop.session import Snapshot
