@@ -13,16 +13,17 @@ from pathlib import Path
 from typing import TypeVar
 
 from tabletop.arrays import Picture
-from tabletop.calibration import measure
+from tabletop.calibration import aiming, measure
 from tabletop.calibration.file import Calibration, CalibrationError, load_calibration, save_calibration
 from tabletop.camera.base import Camera, CameraError, Tuning
-from tabletop.reveal.layout import Layout, Zone
+from tabletop.reveal.layout import Layout
 from tabletop.reveal.photo import readings_of, shrunk
 from tabletop.reveal.report import Reading, Report, RoundContext
 from tabletop.reveal.tracker import CROP_REACH, DiceReader
 from tabletop.reveal.watcher import FRAME_GAP_S, Watcher
 from tabletop.rules import Note, RefusedError, note
 from tabletop.session import GameSession
+from tabletop.session.camera_setup import Aim, Choices
 from tabletop.session.photos import judge_photo
 from tabletop.vision.pictures import crop_around
 from tabletop.vision.reader import Reader
@@ -85,8 +86,11 @@ class VisionThread:
     def live_picture(self) -> Picture:
         return self._in_live_view(lambda camera: camera.capture())
 
-    def calibrate(self, emblem: int, discard_zone: Zone | None) -> tuple[bool, list[Note]]:
-        found, advice = self._in_live_view(lambda c: measure.calibrate(c, self._reader, emblem, discard_zone))
+    def aim(self, players: int) -> Aim:
+        return self._in_live_view(lambda camera: aiming.aim(camera, self._reader, self._calibration, players))
+
+    def calibrate(self, choices: Choices) -> tuple[bool, list[Note]]:
+        found, advice = self._in_live_view(lambda c: measure.calibrate(c, self._reader, self._calibration, choices))
         try:
             if found:
                 save_calibration(self._file, found)

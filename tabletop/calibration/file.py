@@ -13,11 +13,11 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from tabletop.arrays import Picture
 from tabletop.camera.base import Tuning
-from tabletop.reveal.layout import THUMBNAIL, Layout, Zone
+from tabletop.reveal.layout import THUMBNAIL, Drift, Layout, Zone
 from tabletop.rules import TabletopError
 from tabletop.storage.textfile import TextFileError, read_text
 
-VERSION = 1
+VERSION = 2
 MOST_KB = 200
 
 
@@ -36,17 +36,31 @@ class Calibration:
     def fits(self, picture: Picture) -> bool:
         return self.picture_size in (None, (picture.shape[1], picture.shape[0]))
 
+    def discard_zone_in(self, picture: Picture) -> Zone | None:
+        """The same part of the table, though the camera may have been moved since."""
+        if (zone := self.layout.discard_zone) is None:
+            return None
+        drift = self.layout.drift(picture, Drift())
+        shift = round(drift.dx, 2), round(drift.dy, 2)  # or the zone would creep at every calibration
+        left, top, right, bottom = (
+            round(min(max(edge + by, 0), 1), 4) for edge, by in zip(zone, 2 * shift, strict=True)
+        )
+        return (left, top, right, bottom) if left < right and top < bottom else None
+
 
 class _Stored(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False)
 
-    version: Literal[1]
+    version: Literal[1, 2]
     picture_size: tuple[int, int] | None
     die_px: Annotated[float, Field(ge=8, le=5000)] | None
-    emblem: Annotated[int, Field(ge=1, le=6)]
+    emblem: Annotated[int, Field(ge=1, le=6)] | None
+    """Version 1 always has one, so its default of 1 is taken for the owner's choice."""
     play_area: Zone | None
     discard_zone: Zone | None
     lens_position: float | None
+    autofocus: bool | None = None
+    """Version 1 lacks it, and has no lens position where a webcam was left to focus."""
     exposure_value: Annotated[float, Field(ge=-8, le=8)]
     reference: str | None
     """The table's thumbnail: grey bytes in base 64."""
@@ -70,21 +84,30 @@ def load_calibration(path: Path) -> Calibration:
         raise CalibrationError(f"{path} is damaged ({'.'.join(map(str, fault['loc']))}: {fault['msg']}).") from error
     except (ValueError, RecursionError) as error:
         raise CalibrationError(f"{path} is damaged ({error}).") from error
-    layout = Layout(stored.die_px, stored.emblem, stored.play_area, stored.discard_zone, reference)
-    return Calibration(layout, Tuning(stored.lens_position, stored.exposure_value), stored.picture_size)
+    layout = Layout(
+        die_px=stored.die_px,
+        emblem=stored.emblem,
+        play_area=stored.play_area,
+        discard_zone=stored.discard_zone,
+        reference=reference,
+    )
+    autofocus = stored.lens_position is None if stored.autofocus is None else stored.autofocus
+    tuning = Tuning(stored.lens_position, stored.exposure_value, autofocus, stored.picture_size)
+    return Calibration(layout, tuning, stored.picture_size)
 
 
 def save_calibration(path: Path, calibration: Calibration) -> None:
     """Whole or not at all, even if the plug is pulled. The one before is kept beside it."""
     layout, tuning = calibration.layout, calibration.tuning
     stored = _Stored(
-        version=1,
+        version=2,
         picture_size=calibration.picture_size,
         die_px=layout.die_px,
         emblem=layout.emblem,
         play_area=layout.play_area,
         discard_zone=layout.discard_zone,
         lens_position=tuning.lens_position,
+        autofocus=tuning.autofocus,
         exposure_value=tuning.exposure_value,
         reference=base64.b64encode(layout.reference).decode() if layout.reference else None,
     )

@@ -9,7 +9,7 @@ import numpy as np
 
 from tabletop.arrays import Array
 from tabletop.camera.base import Optics
-from tabletop.rules import Note, note
+from tabletop.rules import MOST_PLAYERS, Note, note
 from tabletop.vision.die import Die
 from tabletop.vision.sheet import Sheet
 
@@ -17,6 +17,8 @@ UNUSABLE_PX, SMALLEST_PX, GOOD_PX = 20, 24, 30
 USUAL_DIE_CM = 1.4
 CUP_REACH = 3.0
 """Edges from a seat's middle to the furthest that its dice may fall."""
+CLOSEST_SEATS = 10.0
+"""Edges between neighbours' middles that leave room to put a lifted cup down."""
 _STEEPEST_DEGREES = 45
 
 
@@ -43,30 +45,58 @@ def _lower(die_px: float, zoom: float, height_cm: float | None) -> Note:
     return note("lower-to", cm=rounded if die_px * height_cm / rounded >= SMALLEST_PX else math.ceil(height_cm / zoom))
 
 
+def _higher(zoom: float, height_cm: float | None) -> Note:
+    if height_cm is None:
+        return note("raise-by", percent=math.ceil(100 * (1 / zoom - 1)))
+    return note("raise-to", cm=math.ceil(height_cm / zoom))
+
+
+def _too_wide(places: Array, die_px: float, best_px: float, size: tuple[int, int]) -> Note:
+    """For seats that cannot all be in the picture with dice large enough, wherever the camera hangs."""
+    gaps = np.linalg.norm(places[:, None] - places[None], axis=2) + np.diag(np.full(len(places), np.inf))
+    spare = float(gaps.min(1).mean()) / die_px / CLOSEST_SEATS
+    if best_px * spare >= SMALLEST_PX:
+        return note("sit-closer")
+    width, height = (10 * math.ceil(side * SMALLEST_PX / best_px / 10) for side in size)
+    return note("more-pixels", seats=len(places), width=width, height=height)
+
+
+def _framing(places: Array, die_px: float, size: tuple[int, int], height_cm: float | None) -> Note | None:
+    """The one change that gets every seat into the picture with dice large enough."""
+    offsets, recentred = places - np.array(size) / 2, places - (places.min(0) + places.max(0)) / 2
+    room, best_room = _room(offsets, die_px, size), _room(recentred, die_px, size)
+    if die_px >= SMALLEST_PX and room >= 1:
+        return None
+    towards = place_note(*(0.5 + np.sign(np.round((offsets - recentred)[0] / size * 10)) / 3).tolist())
+    if die_px * best_room < SMALLEST_PX:
+        turned_fits = die_px * _room(recentred[:, ::-1], die_px, size) >= SMALLEST_PX
+        remedy = note("turn-camera") if turned_fits else _too_wide(places, die_px, die_px * best_room, size)
+    elif die_px * room >= SMALLEST_PX:
+        zoom = min(room, GOOD_PX / die_px)
+        remedy = _lower(die_px, zoom, height_cm) if die_px < SMALLEST_PX else _higher(room, height_cm)
+    else:
+        zoom = min(best_room, GOOD_PX / die_px)
+        then = _lower(die_px, zoom, height_cm) if die_px < SMALLEST_PX else _higher(min(best_room, 1), height_cm)
+        remedy = note("centre-then", place=towards, then=then)
+    if die_px < SMALLEST_PX:
+        return note("dice-small", px=math.floor(die_px), remedy=remedy)
+    x, y = (places[((np.abs(offsets) + CUP_REACH * die_px) / size).max(1).argmax()] / size).tolist()
+    if best_room >= 1:
+        return note("seat-cropped-move", place=place_note(x, y))
+    return note("seat-cropped", place=place_note(x, y), remedy=remedy)
+
+
 def advice(seats: list[Die], size: tuple[int, int], optics: Optics, sheet: Sheet | None) -> list[Note]:
     die_px, focal = statistics.median(die.size for die in seats), _focal_px(size, optics)
     places = np.array([(die.x, die.y) for die in seats])
-    offsets, recentred = places - np.array(size) / 2, places - (places.min(0) + places.max(0)) / 2
-    room, best_room = _room(offsets, die_px, size), _room(recentred, die_px, size)
-    towards = place_note(*(0.5 + np.sign(np.round((offsets - recentred)[0] / size * 10)) / 3).tolist())
-    notes = []
-    if die_px < SMALLEST_PX:
-        px_per_cm = sheet.px_per_cm if sheet else die_px / USUAL_DIE_CM
-        height, px = focal / px_per_cm if focal else None, round(die_px)
-        if die_px * room >= SMALLEST_PX:
-            notes.append(note("dice-small", px=px, remedy=_lower(die_px, min(room, GOOD_PX / die_px), height)))
-        elif die_px * best_room >= SMALLEST_PX:
-            lower = _lower(die_px, min(best_room, GOOD_PX / die_px), height)
-            notes.append(note("dice-small", px=px, remedy=note("centre-then", place=towards, then=lower)))
-        else:
-            notes.append(note("dice-small", px=px, remedy=note("sit-closer")))
-    elif room < 1:
-        x, y = (places[(np.abs(offsets) / size).max(1).argmax()] / size).tolist()
-        key = "seat-cropped-move" if best_room >= 1 else "seat-cropped-raise"
-        notes.append(note(key, place=place_note(x, y)))
+    px_per_cm = sheet.px_per_cm if sheet else die_px / USUAL_DIE_CM
+    framing = _framing(places, die_px, size, focal / px_per_cm if focal else None)
+    notes = [framing] if framing else []
+    if len(seats) > MOST_PLAYERS:
+        notes.append(note("too-many-seats", most=MOST_PLAYERS))
     if focal:
         tilt = sheet.tilt(focal, size) if sheet else 0
-        furthest = math.degrees(math.atan(float(np.linalg.norm(offsets, axis=1).max()) / focal))
+        furthest = math.degrees(math.atan(float(np.linalg.norm(places - np.array(size) / 2, axis=1).max()) / focal))
         if tilt + furthest > _STEEPEST_DEGREES:
             notes.append(note("too-oblique"))
     return notes

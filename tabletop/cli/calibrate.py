@@ -2,46 +2,58 @@
 
 from __future__ import annotations
 
-import sys
-from contextlib import closing
-from typing import TYPE_CHECKING, Annotated
+from contextlib import closing, suppress
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from tabletop.cli.common import CAMERAS, SettingsFile, StateDir, check_camera, fail, owner_settings, simulated
+from tabletop.rules import FACES
 
 if TYPE_CHECKING:
     from tabletop.reveal.layout import Zone
 
 
-def _zone(text: str) -> Zone:
+def _zone(text: str | None) -> Zone | Literal["keep"] | None:
+    if not text:
+        return "keep"
+    if text.strip().lower() == "none":
+        return None
     try:
         left, top, right, bottom = (float(part) / 100 for part in text.split(","))
         if 0 <= left < right <= 1 and 0 <= top < bottom <= 1:
             return left, top, right, bottom
     except ValueError:
         pass
-    raise typer.BadParameter("give four percentages of the picture, such as 40,40,60,60.", param_hint="--discard-zone")
+    raise typer.BadParameter(
+        "give four percentages of the picture, such as 40,40,60,60, or none.", param_hint="--discard-zone"
+    )
 
 
-def _ask_emblem() -> int:
-    if not typer.confirm("Do the dice have a picture in place of one face's pips?", default=True):
-        return 1
-    while not 1 <= (face := int(typer.prompt("Which face does it stand for?", default=1, type=int))) <= 6:
-        typer.echo("Give a number from 1 to 6.")
-    return face
+def _emblem(text: str | None) -> int | Literal["keep"] | None:
+    if text is None:
+        return "keep"
+    if text.strip().lower() == "auto":
+        return None
+    with suppress(ValueError):
+        if int(text) in FACES:
+            return int(text)
+    raise typer.BadParameter("give a face from 1 to 6, or auto.", param_hint="--emblem")
 
 
 def calibrate(
     camera: Annotated[str | None, typer.Option(metavar="SOURCE", help=f"{CAMERAS}; sim to try it out.")] = None,
     emblem: Annotated[
-        int | None,
-        typer.Option(min=1, max=6, metavar="FACE", help="The face that a picture stands for. Asked the first time."),
+        str | None,
+        typer.Option(
+            metavar="FACE", help="The face that a picture stands for, or auto to have it found in play. It is kept."
+        ),
     ] = None,
     discard_zone: Annotated[
         str | None,
         typer.Option(
-            metavar="L,T,R,B", help="Where lost dice go, in percent of the picture. Or pile three dice there."
+            metavar="L,T,R,B",
+            help="Where lost dice go, in percent of the picture, or none. Or pile three dice there. It is kept.",
         ),
     ] = None,
     state_dir: StateDir = None,
@@ -53,15 +65,16 @@ def calibrate(
     """
     from tabletop.calibration import measure
     from tabletop.calibration.cameras import camera_opener
-    from tabletop.calibration.file import CalibrationError, load_calibration, save_calibration
+    from tabletop.calibration.file import Calibration, CalibrationError, load_calibration, save_calibration
     from tabletop.camera.base import CameraError, Tuning
+    from tabletop.session.camera_setup import Choices
     from tabletop.sim.still import SetTable
     from tabletop.storage.places import Places
     from tabletop.system.hardware_claim import LendingError, borrow_hardware
     from tabletop.text import say
     from tabletop.vision.reader import Reader
 
-    zone, places = _zone(discard_zone) if discard_zone else None, Places.find(state_dir)
+    choices, places = Choices(_emblem(emblem), _zone(discard_zone)), Places.find(state_dir)
     chosen = owner_settings(places, settings)
     source = camera or chosen.camera.source
     if source == "none":
@@ -70,24 +83,29 @@ def calibrate(
         check_camera(source)
     elif state_dir is None:
         places = simulated(places)
-    if emblem is None and places.calibration.exists():
-        try:
-            emblem = load_calibration(places.calibration).layout.emblem
-        except CalibrationError as error:
-            typer.echo(f"{error} It will be kept as calibration.previous.json.")
-    emblem = emblem or (_ask_emblem() if sys.stdin.isatty() else 1)
+    try:
+        before = load_calibration(places.calibration)
+    except CalibrationError as error:
+        before = Calibration()
+        typer.echo(f"{error} It will be kept as calibration.previous.json.")
     try:
         with borrow_hardware(places):
-            eye = SetTable() if source == "sim" else camera_opener(source, chosen)(Tuning())
-            with closing(eye):
-                found, advice = measure.calibrate(eye, Reader(), emblem, zone)
+            opened = SetTable() if source == "sim" else camera_opener(source, chosen)(Tuning())
+            with closing(opened):
+                found, advice = measure.calibrate(opened, Reader(), before, choices)
             for sentence in advice:
                 typer.echo(say(sentence))
             if found is None:
-                fail("nothing was saved. Change that, and calibrate again.")
+                kept_zone = advice[0].key == "calibrate-zone-kept-covers-seat"
+                remedy = "Add --discard-zone none to clear it" if kept_zone else "Change that"
+                fail(f"nothing was saved. {remedy}, and calibrate again.")
             save_calibration(places.calibration, found)
     except CameraError as error:
         fail(f"{say(error.why)} Run `tabletop doctor`, or choose another with --camera.")
     except (LendingError, CalibrationError) as error:
         fail(error)
-    typer.echo(f"Saved {places.calibration}. A picture on a die counts as a {emblem}; --emblem changes that.")
+    face = found.layout.emblem
+    picture = (
+        f"A picture on a die counts as a {face}" if face else "What a picture on a die stands for is found in play"
+    )
+    typer.echo(f"Saved {places.calibration}. {picture}; --emblem changes that.")

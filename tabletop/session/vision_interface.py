@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Protocol
 
 from tabletop.arrays import Picture
-from tabletop.reveal.layout import Zone
 from tabletop.rules import Note
+from tabletop.session.camera_setup import Aim, Choices
 
 
 class VisionInterface(Protocol):
@@ -18,5 +18,8 @@ class VisionInterface(Protocol):
     def live_picture(self) -> Picture:
         """What the camera sees. Refused unless the session's live view is open."""
 
-    def calibrate(self, emblem: int, discard_zone: Zone | None) -> tuple[bool, list[Note]]:
+    def aim(self, players: int) -> Aim:
+        """How the camera hangs over a die at each of so many seats. Needs the live view open."""
+
+    def calibrate(self, choices: Choices) -> tuple[bool, list[Note]]:
         """Calibrate on a die at every seat: whether it was saved, and the advice. Needs the live view open."""

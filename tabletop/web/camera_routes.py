@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import asyncio
+from collections.abc import Iterable
+from dataclasses import asdict, replace
 
 import cv2
 from pydantic import BaseModel, ConfigDict, Field, model_validator
@@ -12,7 +14,8 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from tabletop.reveal.layout import Zone
-from tabletop.rules import RefusedError
+from tabletop.rules import MOST_PLAYERS, Note, RefusedError
+from tabletop.session.camera_setup import Choices
 from tabletop.text import say
 from tabletop.vision.pictures import to_jpeg
 from tabletop.web.bodies import read_json
@@ -21,10 +24,18 @@ from tabletop.web.interfaces import PageServices
 LIVE_WIDTH = 1280
 
 
-class Calibrate(BaseModel):
+class _Strict(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False)
 
-    emblem: int = Field(ge=1, le=6)
+
+class AimAt(_Strict):
+    players: int = Field(ge=2, le=MOST_PLAYERS)
+
+
+class Calibrate(_Strict):
+    """A key that is left out keeps what the last calibration had, and null clears it."""
+
+    emblem: int | None = Field(default=None, ge=1, le=6)
     discard_zone: Zone | None = None
 
     @model_validator(mode="after")
@@ -38,9 +49,10 @@ class Calibrate(BaseModel):
 class CameraRoutes:
     def __init__(self, table: PageServices) -> None:
         self._session, self._vision = table.session, table.vision
-        self._calibrating = asyncio.Lock()
+        self._calibrating, self._aiming = asyncio.Lock(), asyncio.Lock()
         self.routes = [
             Route("/api/live.jpg", self._live),
+            Route("/api/aim", self._aim, methods=["POST"]),
             Route("/api/calibrate", self._calibrate, methods=["POST"]),
         ]
 
@@ -56,12 +68,23 @@ class CameraRoutes:
             picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
         return Response(to_jpeg(picture, 80), media_type="image/jpeg")
 
+    def _said(self, advice: Iterable[Note]) -> list[str]:
+        return [say(line, self._session.snapshot.preferences.language) for line in advice]
+
+    async def _aim(self, request: Request) -> Response:
+        asked = await read_json(request, AimAt.model_validate_json)
+        self._need_live_view()
+        async with self._aiming:  # several pages take turns, and leave the watcher its own
+            aim = await run_in_threadpool(self._vision.aim, asked.players)
+        self._need_live_view()
+        return JSONResponse(asdict(replace(aim, advice=())) | {"advice": self._said(aim.advice)})
+
     async def _calibrate(self, request: Request) -> Response:
         asked = await read_json(request, Calibrate.model_validate_json)
         self._need_live_view()
         if self._calibrating.locked():
             raise RefusedError("page-busy")
         async with self._calibrating:
-            saved, advice = await run_in_threadpool(self._vision.calibrate, asked.emblem, asked.discard_zone)
-        language = self._session.snapshot.preferences.language
-        return JSONResponse({"saved": saved, "advice": [say(line, language) for line in advice]})
+            choices = Choices(**asked.model_dump(exclude_unset=True))
+            saved, advice = await run_in_threadpool(self._vision.calibrate, choices)
+        return JSONResponse({"saved": saved, "advice": self._said(advice)})

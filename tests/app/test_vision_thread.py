@@ -9,6 +9,7 @@ from tabletop.calibration.cameras import camera_opener
 from tabletop.camera.base import CameraError
 from tabletop.referee import commands, moves
 from tabletop.rules import Bid, RefusedError
+from tabletop.session.camera_setup import Choices
 from tabletop.settings.file import load_settings
 from tabletop.sim.game import SimulatedTable
 from tabletop.sim.still import SetTable
@@ -125,12 +126,13 @@ def test_a_folder_gives_one_picture_for_each_call(session, watch, tmp_path):
 
 def test_the_live_picture_and_calibration_need_the_live_view(session, watch, places):
     with watch(lambda tuning: SetTable()) as vision:
-        for request in (vision.live_picture, lambda: vision.calibrate(1, None)):
+        for request in (vision.live_picture, lambda: vision.aim(4), lambda: vision.calibrate(Choices())):
             with pytest.raises(RefusedError, match="live-view-closed"):
                 request()
         session.ask_live_view()
         assert vision.live_picture().shape == (1296, 2304, 3)
-        assert vision.calibrate(1, None)[0]
+        assert len(vision.aim(4).seats) == 4
+        assert vision.calibrate(Choices())[0]
     assert places.calibration.exists()
 
 

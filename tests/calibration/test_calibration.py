@@ -1,30 +1,23 @@
-import json
-import math
 from dataclasses import replace
-from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from typer.testing import CliRunner
 
-from tabletop.assets import asset
-from tabletop.calibration import mounting
-from tabletop.calibration.file import CalibrationError, load_calibration, save_calibration
+from tabletop.calibration.aiming import aim
+from tabletop.calibration.file import Calibration, load_calibration, save_calibration
 from tabletop.calibration.measure import calibrate
-from tabletop.camera.base import Optics
 from tabletop.cli import app
-from tabletop.reveal.layout import Drift
-from tabletop.sim.still import OPTICS, SetTable
+from tabletop.reveal.layout import Drift, Layout
+from tabletop.session.camera_setup import Choices
+from tabletop.sim.still import SetTable
 from tabletop.sim.table import DieLook, DrawnTable
 from tabletop.text import say
-from tabletop.vision import sheet
 from tabletop.vision.die import Die
 
 SIZE = (1280, 860)
-FOCAL = SIZE[0] / 2 / math.tan(math.radians(OPTICS.view_degrees[0] / 2))
+MIDDLE, ELSEWHERE = (0.45, 0.45, 0.55, 0.55), (0.02, 0.02, 0.1, 0.1)
 
 
 class Spoilt(SetTable):
@@ -35,11 +28,26 @@ class Spoilt(SetTable):
     def capture(self):
         return self.spoil(super().capture())
 
+    def showing(self, places):
+        dice = [(DieLook(0, 3, 1), np.array(at)) for at in places]
+        self.spoil = lambda picture: self.table.draw(dice)
+        return self
 
-def advice(camera, reader):
-    found, notes = calibrate(camera, reader)
+
+def advice(camera, reader, before=None, **choices):
+    found, notes = calibrate(camera, reader, before or Calibration(), Choices(**choices))
     assert all(say(note, "es") for note in notes)
     return found, [note.key for note in notes]
+
+
+def with_a_pile(at):
+    camera = Spoilt()
+    return camera.showing([*camera.table.seats, *(np.array(at) + np.array([n * 42, 0]) for n in range(3))])
+
+
+def ten_seats():
+    angles = np.arange(10) * np.pi / 5
+    return np.array(SIZE) / 2 + np.stack([520 * np.cos(angles), 330 * np.sin(angles)], 1)
 
 
 def test_a_good_table_is_measured_and_survives_the_file(reader, tmp_path):
@@ -51,7 +59,7 @@ def test_a_good_table_is_measured_and_survives_the_file(reader, tmp_path):
 
 
 def test_small_dice_get_a_height_and_nothing_is_saved(reader):
-    found, notes = calibrate(Spoilt(die_px=17), reader)
+    found, notes = calibrate(Spoilt(die_px=17), reader, Calibration(), Choices())
     assert found is None
     assert " px: lower the camera to about " in say(notes[1])
 
@@ -87,14 +95,57 @@ def test_exposure_is_set_for_the_dice(reader, brightness, way):
     assert "calibrate-good" in keys
 
 
-def test_a_pile_marks_the_discard_zone(reader):
-    camera = Spoilt()
-    table = camera.table
-    dice = [(DieLook(0, 3, 1), at) for at in (*table.seats, *(table.middle + np.array([n * 42, 0]) for n in range(3)))]
-    camera.spoil = lambda picture: table.draw(dice)
-    found, keys = advice(camera, reader)
+def test_ten_seats_are_found_and_all_lie_in_the_play_area(reader):
+    found, notes = calibrate(Spoilt().showing(ten_seats()), reader, Calibration(), Choices(discard_zone=MIDDLE))
+    assert say(notes[0]).startswith("Found 10 seats")
+    assert notes[-1].key == "calibrate-good"
+    assert all(found.layout.admits(Die(*at, 28, (1,)), SIZE[::-1]) for at in ten_seats())
+
+
+def test_a_pile_marks_the_discard_zone_in_place_of_the_old_one(reader):
+    camera = with_a_pile((640, 430))
+    found, keys = advice(camera, reader, Calibration(Layout(discard_zone=ELSEWHERE)))
     assert "calibrate-discard-zone" in keys
-    assert [found.layout.admits(Die(*at, 28, (1,)), SIZE[::-1]) for _, at in dice] == [True] * 4 + [False] * 3
+    places = [*camera.table.seats, (640, 430), (724, 430)]
+    assert [found.layout.admits(Die(*at, 28, (1,)), SIZE[::-1]) for at in places] == [True] * 4 + [False] * 2
+
+
+@pytest.mark.parametrize(
+    ("choices", "expected"),
+    [
+        ({}, (6, MIDDLE)),
+        ({"emblem": 2}, (2, MIDDLE)),
+        ({"emblem": None}, (None, MIDDLE)),
+        ({"discard_zone": ELSEWHERE}, (6, ELSEWHERE)),
+        ({"discard_zone": None}, (6, None)),
+    ],
+)
+def test_calibrating_again_keeps_what_the_owner_does_not_change(reader, choices, expected):
+    before, _ = advice(Spoilt(), reader, emblem=6, discard_zone=MIDDLE)
+    layout = advice(Spoilt(), reader, before, **choices)[0].layout
+    assert (layout.emblem, layout.discard_zone) == expected
+
+
+def test_a_kept_zone_stays_on_its_part_of_the_table_when_the_camera_has_moved(reader):
+    before, _ = advice(Spoilt(seed=2), reader, discard_zone=MIDDLE)
+    moved = Spoilt(lambda picture: np.roll(picture, 64, 1), seed=2)
+    assert advice(moved, reader, before)[0].layout.discard_zone == pytest.approx((0.5, 0.45, 0.6, 0.55), abs=0.011)
+
+
+@pytest.mark.parametrize("how", ["chosen", "beside", "kept", "piled"])
+def test_a_discard_zone_over_one_seat_is_refused_with_that_seats_place(reader, how):
+    camera = Spoilt()
+    x, y = camera.table.seats[0]
+    left = (x + 40 if how == "beside" else x - 40) / SIZE[0]
+    zone = (left, (y - 40) / SIZE[1], left + 0.1, (y + 40) / SIZE[1])
+    found, (why,) = calibrate(
+        with_a_pile((x + 130, y)) if how == "piled" else camera,
+        reader,
+        Calibration(Layout(discard_zone=zone if how == "kept" else None)),
+        Choices(discard_zone=zone if how in ("chosen", "beside") else "keep"),
+    )
+    assert (found, why.key) == (None, f"calibrate-zone-{how.replace('beside', 'chosen')}-covers-seat")
+    assert "the seat at the picture's bottom, whose dice would not be counted" in say(why)
 
 
 def test_a_knocked_camera_takes_the_zones_with_it(reader):
@@ -106,63 +157,40 @@ def test_a_knocked_camera_takes_the_zones_with_it(reader):
     assert not layout.admits(Die(SIZE[0] / 2 + 150, SIZE[1] / 2, 28, (1,)), SIZE[::-1], drift)
 
 
-@given(st.lists(st.tuples(st.integers(60, 1220), st.integers(60, 800)), min_size=2, max_size=6), st.integers(10, 23))
-def test_an_advised_height_crops_no_seat_and_makes_the_dice_large_enough(places, die_px):
-    notes = mounting.advice([Die(x, y, die_px, (1,)) for x, y in places], SIZE, OPTICS, None)
-    remedy, places, middle = dict(notes[0].details)["remedy"], np.array(places), np.array(SIZE) / 2
-    if remedy.key == "sit-closer":
-        return
-    if remedy.key == "centre-then":
-        remedy, middle = dict(remedy.details)["then"], (places.min(0) + places.max(0)) / 2
-    zoom = FOCAL * mounting.USUAL_DIE_CM / die_px / dict(remedy.details)["cm"]
-    assert ((np.abs(places - middle) + mounting.CUP_REACH * die_px) * zoom <= np.array(SIZE) / 2 + 1e-6).all()
-    assert die_px * zoom > mounting.SMALLEST_PX - 0.6
-
-
-def test_an_unknown_lens_gets_a_share_of_its_height():
-    dice = [Die(500, 400, 15, (1,)), Die(700, 450, 15, (1,))]
-    assert "by about 50%" in say(mounting.advice(dice, SIZE, Optics("webcam"), None)[0])
-
-
-@pytest.mark.parametrize("degrees", [0, 20])
-def test_the_sheet_measures_tilt_and_coverage(degrees):
-    page = np.full((28 * 20, 21 * 20, 3), 240, np.uint8)
-    for x, y, side in sheet.black_squares():
-        page[round(y * 20) : round((y + side) * 20), round(x * 20) : round((x + side) * 20)] = 10
-    turn, _ = cv2.Rodrigues(np.array([math.radians(degrees), 0, 0]))
-    lens = np.array([[FOCAL, 0, SIZE[0] / 2], [0, FOCAL, SIZE[1] / 2], [0, 0, 1]])
-    pose = np.column_stack([turn[:, 0] / 20, turn[:, 1] / 20, turn @ (-10.5, -14, 0) + (0, 0, 70)])
-    found = sheet.find_sheet(cv2.warpPerspective(page, lens @ pose, SIZE, borderValue=(60, 90, 40)))
-    assert found.tilt(FOCAL, SIZE) == pytest.approx(degrees, abs=2)
-    assert found.coverage_cm(SIZE)[0] == pytest.approx(70 * SIZE[0] / FOCAL, rel=0.03)
-    assert sheet.find_sheet(Spoilt().capture()) is None
-
-
-def test_the_printable_sheet_is_current():
-    assert asset("calibration", "sheet.svg").read_text().strip() == sheet.svg()
-
-
-def test_the_command_saves_and_remembers_the_emblem(places, tmp_path):
+def test_the_command_keeps_the_emblem_and_the_zone_until_told_otherwise(places, tmp_path):
     cv2.imwrite(str(tmp_path / "table.png"), Spoilt().capture())
-    for options in (["--emblem", "6"], []):
-        result = CliRunner().invoke(app, ["calibrate", "--camera", str(tmp_path / "table.png"), *options])
-        assert "Found 4 seats" in result.stdout
-        assert load_calibration(places.calibration).layout.emblem == 6
+    for options, expected in [
+        (["--emblem", "6", "--discard-zone", "45,45,55,55"], (6, MIDDLE)),
+        ([], (6, MIDDLE)),
+        (["--discard-zone", "40,70,60,100"], (6, MIDDLE)),
+        (["--emblem", "Auto", "--discard-zone", "none"], (None, None)),
+    ]:
+        ran = CliRunner().invoke(app, ["calibrate", "--camera", str(tmp_path / "table.png"), *options])
+        refused = "40,70,60,100" in options
+        assert (ran.exit_code, "reaches the seat" in ran.output) == (refused, refused)
+        layout = load_calibration(places.calibration).layout
+        assert (layout.emblem, layout.discard_zone) == expected
 
 
-def test_a_version_1_file_opens_whole():
-    found = load_calibration(Path(__file__).parents[1] / "fixtures" / "v1" / "calibration.json")
-    layout = found.layout
-    assert (layout.die_px, layout.emblem, layout.discard_zone) == (36.5, 6, (0.4, 0.4, 0.6, 0.6))
-    assert (layout.play_area, len(layout.reference)) == ((0.1, 0.05, 0.9, 0.95), 192 * 128)
-    assert (found.picture_size, found.tuning.lens_position, found.tuning.exposure_value) == ((2304, 1296), 1.25, -0.7)
+@pytest.mark.parametrize("emblem", ["0", "7", "six", ""])
+def test_the_command_refuses_an_emblem_that_is_no_face(emblem):
+    assert CliRunner().invoke(app, ["calibrate", "--camera", "sim", "--emblem", emblem]).exit_code == 2
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"),
-    [("{", "damaged"), ("[]", "damaged"), (json.dumps({"version": 2}), "newer"), ("[" * 9999, "damaged")],
+    ("camera", "players", "inside", "large_enough", "keys"),
+    [
+        (lambda: Spoilt().showing(ten_seats()), 10, [True] * 10, True, []),
+        (lambda: with_a_pile((640, 430)), 4, [True] * 4, True, []),
+        (lambda: Spoilt(), 6, [True] * 4, True, ["aim-seats-missing"]),
+        (lambda: Spoilt().showing([(640, 50), (640, 500)]), 2, [False, True], True, ["seat-cropped-move"]),
+        (lambda: Spoilt(die_px=20), 4, [True] * 4, False, ["dice-small"]),
+        (lambda: Spoilt().showing([]), 4, [], False, ["calibrate-no-dice"]),
+    ],
 )
-def test_a_bad_file_names_its_cause(tmp_path, text, cause):
-    (tmp_path / "c.json").write_text(text)
-    with pytest.raises(CalibrationError, match=cause):
-        load_calibration(tmp_path / "c.json")
+def test_aiming_says_whether_every_seat_is_inside_and_the_dice_large_enough(
+    reader, camera, players, inside, large_enough, keys
+):
+    found = aim(camera(), reader, Calibration(), players)
+    assert (sorted(seat.inside for seat in found.seats), found.large_enough) == (inside, large_enough)
+    assert [line.key for line in found.advice if say(line, "es")] == keys

@@ -9,6 +9,7 @@ from PIL import Image
 from tabletop.referee import moves
 from tabletop.reveal.report import Reading, Report
 from tabletop.rules import Bid
+from tabletop.session.camera_setup import Aim
 from tabletop.vision.die import Die
 from tabletop.vision.pictures import crop_around
 
@@ -34,8 +35,12 @@ class FakeEyes:
         self.on_look()
         return np.full((*FRAME, 3), SECRET_GREY, np.uint8)
 
-    def calibrate(self, emblem, discard_zone):
-        self.calibrations.append((emblem, discard_zone))
+    def aim(self, players):
+        self.on_look()
+        return Aim((), None, False, (), None, None)
+
+    def calibrate(self, choices):
+        self.calibrations.append(choices)
         return True, []
 
 

@@ -13,7 +13,7 @@ from tests.web.box import BOX, refused
 from tests.web.props import NAMES, SECRET_GREY, FakePanel, called, show, until
 
 READS = ("state", "events", "words", "invite.svg", "crop/1", "evidence/" + "0" * 32, "live.jpg")
-WRITES = ("do", "prefer", "ask", "hold", "press", "photo", "calibrate")
+WRITES = ("do", "prefer", "ask", "hold", "press", "photo", "aim", "calibrate")
 
 
 def ask(device, to):

@@ -1,27 +1,42 @@
-// Calibration, on the live view. The server decides whether that view is open.
-import { h, redraw, region } from "./dom.js";
-import { faceButtons, form } from "./inputs.js";
+// Aiming and calibrating the camera, on the live view. The server decides whether that view is open.
+import { h, range, redraw, region } from "./dom.js";
+import { form, select, stepper } from "./inputs.js";
 import { ask, post, table } from "./link.js";
+import { MOST_PLAYERS } from "./setup.js";
 import { openSheet } from "./sheet.js";
-import { t } from "./words.js";
+import { faceWord, t } from "./words.js";
 
 const FRAME_MS = 400;
+const AIM_MS = 800;
+const CALIBRATING_MS = 120000;
 const SMALLEST_ZONE = 0.02;
+const USUAL_PLAYERS = 4;
 
 /** Whether this page may let the live view open: only the host's, and only with no panel to press. */
 export const mayAllow = (state) => table.host && !state.panel?.real;
 
+const inset = ([left, top, right, bottom]) => [top, 1 - right, 1 - bottom, left].map((share) => `${share * 100}%`).join(" ");
+
+/** `choice` gets a discard zone only when one is drawn or cleared, so that the server keeps the old one otherwise. */
 function liveView(choice) {
   const image = h("img", { alt: t("page-live-view"), draggable: "false" });
+  const rings = h("div", {});
   const zone = h("div", { class: "zone", hidden: true }, t("page-discards"));
   const trouble = h("p", { class: "quiet", role: "status" });
   const clear = h("button", { class: "link", hidden: true, onclick: () => mark(null) }, t("page-clear-zone"));
   let from = null;
 
+  function showZone(area) {
+    zone.hidden = clear.hidden = !area;
+    if (area) zone.style.inset = inset(area);
+  }
   function mark(area) {
     choice.discard_zone = area;
-    zone.hidden = clear.hidden = !area;
-    if (area) zone.style.inset = [area[1], 1 - area[2], 1 - area[3], area[0]].map((share) => `${share * 100}%`).join(" ");
+    showZone(area);
+  }
+  function show(aim) {
+    redraw(rings, aim.seats.map(({ area, inside }) => h("div", { class: inside ? "seat-ring" : "seat-ring cropped", "--inset": inset(area) })));
+    if (!("discard_zone" in choice)) showZone(aim.discard_zone);
   }
   function at(event) {
     const box = image.getBoundingClientRect();
@@ -31,7 +46,7 @@ function liveView(choice) {
     if (!from) return;
     const to = at(event);
     const area = [Math.min, Math.max].flatMap((edge) => [edge(from[0], to[0]), edge(from[1], to[1])]);
-    mark(Math.min(area[2] - area[0], area[3] - area[1]) > SMALLEST_ZONE ? area : null);
+    if (Math.min(area[2] - area[0], area[3] - area[1]) > SMALLEST_ZONE) mark(area);
   }
   const view = h("div", {
     class: "live-view",
@@ -41,7 +56,7 @@ function liveView(choice) {
     },
     onpointermove: drag,
     onlostpointercapture: () => (from = null),
-  }, image, zone);
+  }, image, rings, zone);
 
   const next = (wait = FRAME_MS) => setTimeout(() => image.isConnected && (image.src = `/api/live.jpg?at=${Date.now()}`), wait);
   image.addEventListener("load", () => {
@@ -55,36 +70,74 @@ function liveView(choice) {
     next(5 * FRAME_MS);
   });
   next(0);
-  return h("div", { class: "stack" }, view, trouble, h("p", { class: "small quiet" }, t("page-zone-hint"), clear));
+  return { show, picture: [view, trouble], zoneHint: h("p", { class: "small quiet" }, t("page-zone-hint"), clear) };
 }
 
-function steps(choice) {
-  const advice = h("div", { class: "stack", role: "status" });
+const adviceList = (lines) => h("ul", { class: "advice" }, lines.map((line) => h("li", {}, line)));
+
+function aimFacts(aim, players) {
+  const inside = aim.seats.filter((seat) => seat.inside).length;
+  const fact = (good, words) => h("span", { class: good ? "aim-fact" : "aim-fact wanting" }, good ? "✓ " : "✗ ", words);
+  return [
+    h("p", { class: "aim-facts" },
+      fact(inside >= players && inside === aim.seats.length, t("page-aim-inside", { inside, players: Math.max(players, aim.seats.length) })),
+      aim.die_px && fact(aim.large_enough, t("page-aim-size", { px: aim.die_px }))),
+    aim.advice.length ? adviceList(aim.advice) : h("p", {}, t("page-aim-good")),
+  ];
+}
+
+function steps(state) {
+  const choice = {};
+  const wanted = { players: state.game?.players.length ?? USUAL_PLAYERS };
+  const view = liveView(choice);
+  const facts = h("div", { class: "stack" });
+  const emblem = h("div", {});
+  const result = h("div", { class: "stack", role: "status" });
+  const faces = [["", t("page-emblem-auto")], ...range(1, 6).map((face) => [String(face), faceWord(face)])];
+
+  async function follow() {
+    if (!facts.isConnected) return;
+    const { players } = wanted;
+    const aim = await post("/api/aim", { players }, { quiet: true, patience: CALIBRATING_MS });
+    if (aim) {
+      view.show(aim);
+      region(emblem, aim.emblem, () =>
+        select(t("page-emblem"), faces, String(aim.emblem ?? ""), (face) => (choice.emblem = Number(face) || null)));
+      redraw(facts, aimFacts(aim, players));
+    }
+    setTimeout(follow, AIM_MS);
+  }
+  setTimeout(follow);
+
   const calibrate = async ({ currentTarget: button }) => {
     button.disabled = true;
-    redraw(advice, h("p", { class: "quiet" }, t("page-calibrating")));
-    const answer = await post("/api/calibrate", choice);
+    redraw(result, h("p", { class: "quiet" }, t("page-calibrating")));
+    const answer = await post("/api/calibrate", choice, { patience: CALIBRATING_MS });
     button.disabled = false;
-    redraw(advice, answer && [
+    if (answer?.saved) delete choice.discard_zone; // from now on the saved zone is shown, which a pile may have marked
+    redraw(result, answer && [
       h("h3", { class: answer.saved ? "gain" : "lose" }, t(answer.saved ? "page-calibrated" : "page-not-calibrated")),
-      h("ul", { class: "advice" }, answer.advice.map((line) => h("li", {}, line))),
+      adviceList(answer.advice),
     ]);
-    advice.scrollIntoView({ block: "nearest" });
+    result.scrollIntoView({ block: "nearest" });
   };
-  return h("div", { class: "calibration" }, liveView(choice),
+  return h("div", { class: "calibration" },
+    h("div", { class: "stack" }, view.picture, view.zoneHint),
     h("div", { class: "stack" },
       h("p", {}, t("page-calibrate-hint")),
-      h("p", { class: "small quiet" }, t("page-emblem")),
-      form(choice, ({ emblem }, set) => faceButtons((emblem) => set({ emblem }), { chosen: emblem })),
+      form(wanted, ({ players }, set) =>
+        h("div", { class: "setting" }, h("span", { class: "grow" }, t("page-aim-players")),
+          stepper(t("page-aim-players"), players, 2, MOST_PLAYERS, (players) => set({ players })))),
+      emblem,
       h("button", { class: "primary", onclick: calibrate }, t("page-calibrate-now")),
-      advice));
+      result,
+      facts));
 }
 
 export function calibrationSheet() {
   const body = h("div", { class: "stack" });
-  const choice = { emblem: 1, discard_zone: null };
   const screens = {
-    open: () => steps(Object.assign(choice, { discard_zone: null })),
+    open: steps,
     asked: (state) => [
       h("p", { role: "status" }, t(mayAllow(state) ? "page-allow-hint" : state.panel?.real ? "page-allow-at-box" : "page-ask-host")),
       mayAllow(state) && h("button", { class: "primary", onclick: () => ask("allow-live-view") }, t("page-allow")),
