@@ -4,14 +4,27 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from tabletop.referee.moves import Move
+from tabletop.referee.moves import Arrangement, Move
 from tabletop.reveal.report import Reading
 from tabletop.rules import Bid, CallKind
 
 
 @dataclass(frozen=True)
 class Undo:
+    sure: bool = False
+    """The table has been shown the view's `undo_warning`, and wants to go on."""
+
+
+@dataclass(frozen=True)
+class Redo:
     pass
+
+
+@dataclass(frozen=True)
+class Arrange:
+    """Changes to the table, all or none. Unlike the bare moves, they replace the earlier changes that they revise."""
+
+    moves: tuple[Arrangement, ...]
 
 
 @dataclass(frozen=True)
@@ -23,11 +36,13 @@ class AmendBid:
 
 @dataclass(frozen=True)
 class CorrectCall:
-    """The call as it really was, whether or not one is open, catching up on the bid if that differs."""
+    """The call as it really was, whether or not one is open, with the bid that it really was on."""
 
     kind: CallKind
     caller: str
     bid: Bid
+    bidder: str | None = None
+    """One of `rules.bidders`, by default the first."""
 
 
 @dataclass(frozen=True)
@@ -69,4 +84,4 @@ class Judge:
     """The name that its picture is kept under."""
 
 
-Command = Move | Undo | AmendBid | CorrectCall | CorrectDie | AddDie | TrustCamera | Deny | Judge
+Command = Move | Undo | Redo | Arrange | AmendBid | CorrectCall | CorrectDie | AddDie | TrustCamera | Deny | Judge

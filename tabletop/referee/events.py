@@ -6,7 +6,7 @@ An event holds its outcome, so folding runs neither the rules nor the reader and
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import reduce
 from itertools import pairwise
 
@@ -26,6 +26,8 @@ class Step:
     verdict: Verdict | None = None
     evidence: str | None = None
     """The name of the picture kept with a verdict."""
+    with_call: bool = field(default=False, compare=False)
+    """This bid was logged by the call that follows it, and is taken back with that call."""
 
 
 @dataclass(frozen=True)

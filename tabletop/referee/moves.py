@@ -115,20 +115,7 @@ class Reseat:
     names: tuple[str, ...]
 
 
-Move = (
-    Start
-    | SetDirection
-    | PlaceBid
-    | MakeCall
-    | ShowFaces
-    | GiveCount
-    | Counted
-    | Unsettled
-    | Reroll
-    | SetHand
-    | Leave
-    | Join
-    | ChangeRules
-    | Rename
-    | Reseat
-)
+Arrangement = SetDirection | SetHand | Leave | Join | ChangeRules | Rename | Reseat
+"""What the table settles for itself, as against the play of a round."""
+
+Move = Start | PlaceBid | MakeCall | ShowFaces | GiveCount | Counted | Unsettled | Reroll | Arrangement

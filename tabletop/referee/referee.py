@@ -4,18 +4,28 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from tabletop import rules
-from tabletop.referee import commands, decide, known_dice, moves
+from tabletop.referee import arranging, commands, decide, known_dice, mending, moves
 from tabletop.referee.commands import Command
 from tabletop.referee.events import Event, Kept, Log, Undone, fold
 from tabletop.referee.known_dice import Dice
 from tabletop.referee.open_call import OpenCall, Stage, hands_of
 from tabletop.referee.questions import Reply
-from tabletop.referee.view import View, standing_ruling
+from tabletop.referee.rewriting import Steps, events_between, then, with_name
+from tabletop.referee.view import View, standing_ruling, standing_verdict_at
 from tabletop.reveal.report import Report, RoundContext
 from tabletop.rules import RefusedError, note
+from tabletop.rules.names import tidy_name
+
+
+@dataclass(frozen=True)
+class Position:
+    """A moment that the referee can be put back to."""
+
+    log: Log
+    open_call: OpenCall
 
 
 class Referee:
@@ -52,6 +62,14 @@ class Referee:
         """Whether the camera's reports are being taken."""
         return self._open_call.takes_reports(self.log)
 
+    @property
+    def revision(self) -> int:
+        return self._revision
+
+    @property
+    def position(self) -> Position:
+        return Position(self.log, self._open_call)
+
     def view(self) -> View:
         if not self.log.steps:
             return View(self._revision, None)
@@ -75,10 +93,14 @@ class Referee:
                 if len(self.log.steps) == 1:
                     raise RefusedError("nothing-to-undo")
                 return self.take_back_to(len(self.log.steps) - 1)
-            case commands.AmendBid():
-                return self._commit(self._with_dice_kept(decide.amend_bid(self.log, command)))
+            case commands.Redo():
+                raise RefusedError("nothing-to-redo")
+            case commands.AmendBid(bid):
+                return self._rewrite(mending.amended_bid(self.log.steps, bid), self.log.kept)
             case commands.CorrectCall():
-                return self._commit(self._with_dice_kept(decide.correct_call(self.log, command))) + self._rule()
+                return self._rewrite(mending.corrected_call(self.log.steps, command), self.log.kept) + self._rule()
+            case commands.Arrange():
+                return self._arrange(command)
             case commands.CorrectDie(die_id, face):
                 return self._correct(lambda dice: known_dice.with_face(dice, die_id, face))
             case commands.AddDie(face, x, y, owner):
@@ -99,6 +121,24 @@ class Referee:
     def take_back_to(self, steps: int) -> list[Event]:
         """Undo until so many steps stand."""
         return self._commit([Undone()] * (len(self.log.steps) - steps))
+
+    def restore(self, position: Position) -> list[Event]:
+        """Return to an earlier or a later moment of this game. No verdict falls by it."""
+        log, then_open = position.log, position.open_call
+        if log.steps == self.log.steps:  # an answer is taken back, and the camera must not act on it
+            self._revision += 1
+            self._open_call = then_open if then_open.stopped else replace(then_open, stage=Stage.CLOSED)
+            return self._rewrite(log.steps, log.kept or then_open.seen)
+        same_roll = log.game.roll == self.log.game.roll
+        kept = log.kept or (self.log.kept if same_roll else None)
+        # The dice kept from a verdict include the players' corrections, which may be what is being taken back.
+        as_given = same_roll and known_dice.given(log) == known_dice.given(self.log)
+        if log.game.call and not as_given and (self._open_call.stopped or not same_roll):
+            kept = log.kept or then_open.seen
+        events = self._rewrite(log.steps, kept)
+        if not same_roll and not log.game.call:
+            self._open_call = then_open
+        return events
 
     def see(self, report: Report, video_s: float | None = None) -> list[Event]:
         """Take the camera's report, unless the game has moved on since it was made. `video_s` is its frame's time."""
@@ -138,7 +178,7 @@ class Referee:
             self._open_call, _ = self._open_call.weighed(self.log)
         return events
 
-    def _rule(self, video_s: float | None = None, evidence: str | None = None) -> list[Event]:
+    def _rule(self, video_s: float | None = None) -> list[Event]:
         self._deferred = self._held
         if not self.log.steps or not self.log.game.call:
             return []
@@ -146,14 +186,25 @@ class Referee:
         if count is None or self._held:
             return []
         step = decide.play(self.log.game, moves.Counted(count.matching, count.unseen, count.dice, video_s))
-        return self._commit([replace(step, evidence=evidence or self._name_evidence())])
+        return self._commit([replace(step, evidence=self._name_evidence())])
 
-    def _with_dice_kept(self, events: list[Event]) -> list[Event]:
-        """A changed bid or caller is judged on the dice as they lay, even if they have gone."""
-        after = fold(events, self.log)
-        if after.game.call and not known_dice.given(after):
-            events = [*events, *(replace(step, game=after.game) for step in known_dice.given(self.log))]
-        return [*events, Kept(self.log.kept)] if self.log.kept and not after.kept else events
+    def _rewrite(self, steps: Steps, kept: Dice | None) -> list[Event]:
+        """A changed bid, caller or hand is judged on the `kept` dice as they lay, even if they have gone."""
+        events = events_between(self.log.steps, steps)
+        if (fold(events, self.log).kept or ()) != (kept or ()):
+            events.append(Kept(kept or ()))
+        return self._commit(events)
+
+    def _arrange(self, command: commands.Arrange) -> list[Event]:
+        steps, game = arranging.arranged(self.log.steps, command.moves), self.log.game
+        kept = self.log.kept if steps[-1].game.roll == game.roll else None
+        for move in command.moves:
+            if isinstance(move, moves.Rename):
+                new_name = tidy_name(move.new_name)
+                kept, self._open_call = with_name((kept, self._open_call), move.name, new_name)
+        events = self._rewrite(steps, kept)
+        resized = [held for _, held in hands_of(game)] != [held for _, held in hands_of(self.log.game)]
+        return events + self._rule() if resized and game.call else events
 
     def _answer(self, yes: bool) -> list[Event]:
         question = self.view().question
@@ -169,20 +220,24 @@ class Referee:
         return self._commit([Kept(())] if other_dice else [])
 
     def _correct(self, change: Callable[[Dice], moves.Unsettled]) -> list[Event]:
-        """After a verdict, the verdict is taken back and judged again."""
-        last, events = self.log.steps[-1], []
-        if self.log.game.call:
-            correction = change(self._open_call.dice(self.log))
-        elif isinstance(last.move, moves.Counted):
-            correction = change(last.move.dice)
-            events = self.take_back_to(len(self.log.steps) - 1)
-        else:
-            raise RefusedError("no-dice-to-correct")
+        if not self.log.game.call:
+            return self._correct_verdict(change)
+        correction = change(self._open_call.dice(self.log))
         self._open_call = self._open_call.confirmed()
-        events += self._commit([decide.play(self.log.game, correction)])
-        held, self._held = self._held, self._held and not last.verdict
-        events += self._rule(evidence=last.evidence if last.verdict else None)
-        self._held = held
+        return self._commit([decide.play(self.log.game, correction)]) + self._rule()
+
+    def _correct_verdict(self, change: Callable[[Dice], moves.Unsettled]) -> list[Event]:
+        """The verdict is judged again in its own place, or the call is open again if the dice no longer settle it."""
+        steps, at = self.log.steps, standing_verdict_at(self.log)
+        if at is None or not isinstance(counted := steps[at].move, moves.Counted):
+            raise RefusedError("no-dice-to-correct")
+        mended = then(steps[:at], change(counted.dice))
+        _, count = OpenCall(Stage.RULED).weighed(Log(mended, counted.dice))
+        if count:
+            verdict = decide.play(mended[-1].game, moves.Counted(count.matching, count.unseen, count.dice))
+            mended = (*mended, replace(verdict, evidence=steps[at].evidence))
+        events = self._rewrite(mending.rearranged(mended, steps[at + 1 :]), None if count else counted.dice)
+        self._uncalled = False
         return events
 
     def _judge(self, command: commands.Judge) -> list[Event]:

@@ -42,6 +42,13 @@ class View:
     dice: tuple[Reading, ...] = ()
     """Those resting in the open. Empty unless a call is open."""
     prompt: Note | None = None
+    undo: Note | None = None
+    redo: Note | None = None
+    """What each would take back or put back, as a phrase, if anything."""
+    undo_warning: Note | None = None
+    """What the table must be told before that undo."""
+    undone: Note | None = None
+    """What the last change took back or put back, if it was an undo or a redo."""
 
     @property
     def offers_ok(self) -> bool:
@@ -110,11 +117,17 @@ def ruling_at(log: Log, index: int) -> Ruling | None:
     return Ruling(step.verdict, log.steps[index - 1].game, dice, unseen, step.evidence)
 
 
-def standing_ruling(log: Log) -> Ruling | None:
+def standing_verdict_at(log: Log) -> int | None:
+    """Where the last verdict is among the steps, if no bid or new roll has followed it."""
     for index in reversed(range(len(log.steps))):
-        game = log.steps[index].game
-        if game.bids or game.roll != log.game.roll:
+        step = log.steps[index]
+        if step.game.bids or step.game.roll != log.game.roll:
             break
-        if ruling := ruling_at(log, index):
-            return ruling
+        if step.verdict:
+            return index
     return None
+
+
+def standing_ruling(log: Log) -> Ruling | None:
+    at = standing_verdict_at(log)
+    return None if at is None else ruling_at(log, at)

@@ -1,8 +1,9 @@
 """Where the panel, the page and the camera meet the running game."""
 
 from tabletop.session.game_session import GameSession
+from tabletop.session.guards import GUARD_S
 from tabletop.session.mailbox import Mailbox
 from tabletop.session.snapshot import LiveView, Preferences, Snapshot
 from tabletop.session.vision_interface import VisionInterface
 
-__all__ = ["GameSession", "LiveView", "Mailbox", "Preferences", "Snapshot", "VisionInterface"]
+__all__ = ["GUARD_S", "GameSession", "LiveView", "Mailbox", "Preferences", "Snapshot", "VisionInterface"]

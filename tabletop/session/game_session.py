@@ -15,15 +15,17 @@ from tabletop.referee import commands, moves
 from tabletop.referee.commands import Command
 from tabletop.referee.events import Event, Step
 from tabletop.referee.questions import Question
-from tabletop.referee.referee import Referee
+from tabletop.referee.undo import NEW_GAME, UndoingReferee
 from tabletop.reveal.report import Report, RoundContext
 from tabletop.rules import Note, RefusedError, note
 from tabletop.session.current_game import CurrentGame
+from tabletop.session.guards import ChangeGuard, check_new_names
 from tabletop.session.network import Hotspot, NetworkRequest
 from tabletop.session.reveal_pictures import RevealPictureStore
 from tabletop.session.snapshot import LiveView, Snapshot
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal
+from tabletop.text.announce import where_it_stands
 
 LIVE_VIEW_ASKED_S, LIVE_VIEW_OPEN_S = 30, 300
 Listener = Callable[[Snapshot], None]
@@ -45,7 +47,8 @@ class GameSession:
         self._lock = threading.RLock()
         self.roster_store = RosterStore(journal, self._lock)
         self._current_game = CurrentGame(journal, calendar)
-        self._referee = Referee(self._current_game.opening_log, self._name_evidence)
+        self._referee = UndoingReferee(self._current_game.opening_log, self._name_evidence)
+        self._guard = ChangeGuard(clock)
         self._listeners: list[Listener] = []
         self._notices: dict[str, Note] = {}
         self._holders: set[str] = set()
@@ -84,14 +87,25 @@ class GameSession:
 
         return unsubscribe
 
-    def do(self, command: Command, revision: int | None = None, photo: Picture | None = None) -> None:
-        """On return the command is on disk, unless a notice says otherwise. `revision` is the view it was made on."""
+    def do(
+        self, command: Command, revision: int | None = None, photo: Picture | None = None, source: str | None = None
+    ) -> None:
+        """On return the command is on disk, unless a notice says otherwise.
+
+        `revision` is the view that it was made on. `source` names the panel or page, where a person made it.
+        """
         with self._lock:
             before, log = self.snapshot.view, self._referee.log
             if revision is not None and revision != before.revision:
                 raise RefusedError("stale")
-            if isinstance(command, commands.Undo) and len(log.steps) == 1 and self._current_game.can_go_back:
-                self._referee.resume(self._current_game.go_back())
+            self._guard.check(command, source)
+            check_new_names(command, before.game)
+            if isinstance(command, commands.Redo):
+                command = self._referee.discarded_start or command
+            if isinstance(command, commands.Undo) and before.undo_warning:
+                if source and not command.sure:
+                    raise RefusedError.because(before.undo_warning)
+                self._referee.discard_for(self._current_game.go_back())
                 events = []
             else:
                 events = self._referee.do(command)
@@ -104,6 +118,8 @@ class GameSession:
             if isinstance(command, commands.CorrectDie | commands.AddDie):
                 game, dice = (before.ruling.before, before.ruling.dice) if before.ruling else (log.game, before.dice)
                 self._picture_store.keep_correction(game.roll, command, dice)
+            if self._referee.revision != before.revision:
+                self._guard.changed(source, command)
             self._current_game.resume()
             self._live_view = ("closed", 0)
             self._commit(events)
@@ -112,7 +128,7 @@ class GameSession:
         with self._lock:
             if report.context == self.context and report.readings and self._referee.watching:
                 self._picture_store.watched(self._referee.log.game.roll, frame, crops, report.closed)
-            self._commit(self._referee.see(report))
+            self._commit_camera(self._referee.see(report))
 
     def photographed_hands(self) -> Picture | None:
         with self._lock:
@@ -122,13 +138,19 @@ class GameSession:
         """No verdict falls from the camera while anyone holds."""
         with self._lock:
             (self._holders.add if held else self._holders.discard)(holder)
-            self._commit(self._referee.hold(bool(self._holders)))
+            self._commit_camera(self._referee.hold(bool(self._holders)))
 
     def resume(self) -> None:
         """The answer "resume" to "resume or new?"."""
         with self._lock:
             self._current_game.resume()
             self._set_live_view("closed")
+
+    def repeat(self) -> list[Note]:
+        """Have the voice say the standing verdict again, or where the game stands. Returns what it will say."""
+        with self._lock:
+            self._publish(repeats=self.snapshot.repeats + 1)
+            return where_it_stands(self.snapshot.view)
 
     def prefer(self, **changes: Any) -> None:
         with self._lock:
@@ -197,6 +219,11 @@ class GameSession:
     def _name_evidence(self) -> str | None:
         return uuid.uuid4().hex if self._picture_store.has_picture(self._referee.log) else None
 
+    def _commit_camera(self, events: list[Event]) -> None:
+        if any(isinstance(event, Step) for event in events):
+            self._guard.changed()
+        self._commit(events)
+
     def _commit(self, events: list[Event]) -> None:
         for step in events:
             if isinstance(step, Step) and isinstance(step.move, moves.Counted) and step.evidence:
@@ -213,6 +240,8 @@ class GameSession:
         notices = [*self._current_game.notices, *self._notices.values()]
         if self._blind and view.game and view.game.call and not (view.dice and view.question):
             view = replace(view, question=Question(note("give-the-count")))
+        if not view.undo and self._current_game.can_go_back:
+            view = replace(view, undo=NEW_GAME, undo_warning=note("undo-discards-game"))
         pictures = self._picture_store.get(view.game.roll) if view.game and view.dice else None
         self.context = self._referee.context
         snapshot = replace(
@@ -223,7 +252,7 @@ class GameSession:
             notices=tuple(notices if live_view == "closed" else [note(f"live-view-{live_view}"), *notices]),
             live_view=live_view,
             from_another_day=self._current_game.from_another_day,
-            can_undo=len(self._referee.log.steps) > 1 or self._current_game.can_go_back,
+            can_undo=view.undo is not None,
             picture_size=(pictures.frame.shape[1], pictures.frame.shape[0]) if pictures else None,
             crops={r.id: pictures.crops[r.id] for r in view.dice if r.id in pictures.crops} if pictures else {},
             **changes,

@@ -54,6 +54,6 @@ def decode(kind: str, text: str) -> Event:
             return event
         verdict = fields["verdict"] and _adapter(Verdict).validate_python(fields["verdict"])
         move, game = _adapter(shape).validate_python(fields["move"]), _adapter(Game).validate_python(fields["game"])
-        return Step(move, game, verdict, fields["evidence"])
+        return Step(move, game, verdict, fields["evidence"], bool(fields.get("with_call")))
     except (KeyError, TypeError) as error:
         raise ValueError(f"a stored {kind!r} event is malformed") from error

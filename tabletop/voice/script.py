@@ -9,10 +9,13 @@ from typing import Literal
 from tabletop.referee.view import View
 from tabletop.rules import Note, note
 from tabletop.session import Snapshot
-from tabletop.text.announce import TAKEN_BACK, announcements
+from tabletop.text.announce import announcements, is_running_total, takes_back, where_it_stands
 
 SETTLE_S = 0.7
-"""A bid waits this long after its last change, since `+` or `-` may follow."""
+"""A bid waits this long after its last change, since `+` or `-` may follow.
+
+So does a running total at a table that lifts its cups together, since the verdict is then close behind.
+"""
 LATE_S = 30.0
 """A line that has waited this long is dropped, unless it is a standing notice."""
 VOICE_LOST = note("voice-lost")
@@ -32,11 +35,13 @@ class Line:
 
 
 def _overtaken(line: Line, view: View) -> bool:
-    """A verdict outlives the bids after it. Any other word of the game lasts only until the game moves."""
+    """A verdict outlives the bids after it. Any other word lasts only until the game moves or a cup comes up."""
     if line.kind == "verdict":
         assert line.view.game
         undone = view.game is None or view.game.roll < line.view.game.roll
         return undone or view.ruling not in (None, line.view.ruling)
+    if is_running_total(line.notes) and len(view.dice) != len(line.view.dice):
+        return True
     asked = line.view.question or line.view.prompt
     return view.game != line.view.game or asked not in (None, view.question, view.prompt)
 
@@ -67,6 +72,9 @@ class Script:
                 self.interject([note("voice-on")], now)
             self._see_notices(() if was.preferences.muted else was.notices, now)
             self._see_game(was, now)
+            if self._begun and snapshot.repeats != was.repeats:
+                self._drop(self._lines("verdict", "play"))
+                self.interject(where_it_stands(snapshot.view), now)
         self._begun = True
 
     def interject(self, notes: Sequence[Note], now: float) -> None:
@@ -120,12 +128,14 @@ class Script:
         notes = announcements(base, view)
         if self.speaking and self.speaking in dropped:
             since_heard = announcements(self.speaking.view, view)
-            if TAKEN_BACK in since_heard or not notes:
+            if takes_back(since_heard) or not notes:
                 base, notes = self.speaking.view, since_heard
         self._drop(dropped)
         if leads_in:
             notes = [said for said in notes if said.key != "voice-verdict-on"]
         if notes:
-            ruled = view.ruling is not None and TAKEN_BACK not in notes and view.ruling != (base and base.ruling)
-            due = now + SETTLE_S if view.game.bids and not view.game.call else now
+            ruled = view.ruling is not None and not takes_back(notes) and view.ruling != (base and base.ruling)
+            bidding = view.game.bids and not view.game.call
+            lifting = view.game.rules.count_up == "together" and is_running_total(notes)
+            due = now + SETTLE_S if bidding or lifting else now
             self._waiting.append(Line("verdict" if ruled else "play", tuple(notes), due, view, base))

@@ -45,9 +45,9 @@ def test_an_amended_bid_is_checked_against_the_one_before_and_stays_one_step():
     ("calza", "kind", "caller", "text", "bidder", "bids"),
     [
         ("anyone", "dudo", "B", "3x4", "A", 1),
-        ("anyone", "dudo", "B", "2x2", "A", 2),
+        ("anyone", "dudo", "B", "2x2", "A", 1),
         ("anyone", "dudo", "C", "4x4", "B", 2),
-        ("anyone", "dudo", "A", "3x4", "C", 2),
+        ("anyone", "dudo", "A", "3x4", "C", 1),
         ("anyone", "calza", "C", "3x4", "A", 1),
         ("anyone", "calza", "A", "4x4", "C", 2),
         ("on-turn", "calza", "C", "4x4", "B", 2),

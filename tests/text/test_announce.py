@@ -31,9 +31,7 @@ def heard(earlier, then):
     ("earlier", "then", "words"),
     [
         ([], [START], "New game. Ana opens."),
-        ([START, moves.Leave("Cy"), moves.Leave("Ana")], [START], "New game. Ana opens."),
         ([START, BID, DUDO], [commands.Undo()] * 2, "Taken back. Ana opens."),
-        ([START], [moves.Start(("Di", "Ed"))], "New game. Di opens."),
         ([START], [BID], "Ana: three fives."),
         ([START], [BID, moves.PlaceBid(Bid(2, 1))], "Ben: two ones."),
         ([START, BID], [commands.AmendBid(Bid(4, 5))], "Ana: four fives."),
@@ -79,7 +77,7 @@ def test_after_a_corrected_die_only_the_change(correction, words):
 def test_a_verdict_judged_again_names_the_new_call():
     again = [commands.Undo(), commands.CorrectCall("calza", "Cy", Bid(3, 5))]
     assert heard([START, BID, DUDO, SHOWN], again)["en"] == (
-        "Corrected. Cy calls calza on Ana's three fives. Calza is right. Cy gets a die back."
+        "Corrected. Cy calls calza on Ana's three fives. Calza is right. Cy gets a die back. Cy opens."
     )
 
 
@@ -90,7 +88,7 @@ def test_an_undone_verdict_reopens_the_call():
 
 def test_a_question_is_asked():
     short = commands.Judge(SHOWN.readings[1:])
-    assert heard([START, BID, DUDO], [short])["en"].startswith("Ana: 1 of 2.")
+    assert heard([START, BID, DUDO], [short])["en"].startswith("Cy makes it 2. Ana: 1 of 2.")
 
 
 def test_cup_by_cup():

@@ -85,7 +85,7 @@ def test_an_undone_verdict_is_cut_off(session, called):
     called.begin()
     session.do(commands.Undo())
     assert called.script.speaking is None
-    assert called.begin().startswith("Taken back.")
+    assert called.begin().startswith("Took back the verdict on Ben's dudo.")
 
 
 def test_a_verdict_corrected_before_its_end_is_said_whole(session, called):

@@ -1,0 +1,102 @@
+"""Putting right a bid, a call or a verdict. Each function gives the steps as they would have been without the slip."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+
+from tabletop import rules
+from tabletop.referee import moves
+from tabletop.referee.commands import CorrectCall
+from tabletop.referee.decide import play
+from tabletop.referee.rewriting import Steps, followed_by, last_index, then
+from tabletop.rules import Bid, Call, Game, RefusedError, Said
+from tabletop.rules.bidding import outbids
+
+
+def _bid_indexes(steps: Steps, count: int) -> list[int]:
+    """Where the last `count` bids stand."""
+    indexes = [at for at, step in enumerate(steps) if isinstance(step.move, moves.PlaceBid)]
+    return indexes[len(indexes) - count :]
+
+
+def amended_bid(steps: Steps, bid: Bid) -> Steps:
+    game = steps[-1].game
+    game.bidding()
+    if not game.bids:
+        raise RefusedError("no-bid-to-change")
+    (at,) = _bid_indexes(steps, 1)
+    move = steps[at].move
+    assert isinstance(move, moves.PlaceBid)
+    return followed_by(then(steps[:at], replace(move, bid=bid)), steps[at + 1 :])
+
+
+def _logging(game: Game, said: Said) -> moves.PlaceBid:
+    """A legal raise by the player on turn is an ordinary bid. Any other shows that bids went unlogged."""
+    in_order = said.bidder == game.turn and said.bid in rules.legal_bids(game)
+    return moves.PlaceBid(said.bid, None if in_order else said.bidder)
+
+
+def _displaced(game: Game, said: Said) -> int:
+    """How many of the last logged bids cannot have come before this one, and so were logged in error."""
+    if said in game.bids:
+        return game.bids[::-1].index(said) + 1
+    return int(game.standing is not None and (game.standing.bidder == said.bidder or not outbids(game, said.bid)))
+
+
+def _called(steps: Steps, said: Said, call: Call) -> Steps:
+    """Log this call against this bid. No call is open in `steps`."""
+    steps = steps[:-1] if steps[-1].with_call else steps
+    game, calling = steps[-1].game, moves.MakeCall(call.kind, call.caller)
+    if wrong := _bid_indexes(steps, _displaced(game, said)):
+        at = wrong[0]
+        housekeeping = [step for step in steps[at:] if not isinstance(step.move, moves.PlaceBid)]
+        # In the bid's own place if it can be: the bidder, or the dice for the bid, may have come later.
+        with suppress(RefusedError):
+            right = steps[: at + 1] if said in game.bids else then(steps[:at], _logging(steps[at - 1].game, said))
+            mended = then(followed_by(right, housekeeping), calling)
+            if mended[-1].game.standing == said:
+                return mended
+        steps = followed_by(steps[:at], housekeeping)
+        game = steps[-1].game
+    # With nothing logged, even the opener's bid may have come after a whole lap of others.
+    catching_up = _logging(game, said) if game.bids else moves.PlaceBid(said.bid, said.bidder)
+    return then((*steps, replace(play(game, catching_up), with_call=True)), calling)
+
+
+def _bidder(game: Game, command: CorrectCall) -> str:
+    if barred := rules.call_barred(game, command.kind):
+        raise RefusedError.because(barred)
+    possible = rules.bidders(game, command.kind, command.caller)
+    named = possible[0] if command.bidder is None else game.acting(command.bidder).name
+    if named not in possible:
+        raise RefusedError("not-the-bidder", name=named, call=command.kind, possible=possible)
+    return named
+
+
+def corrected_call(steps: Steps, command: CorrectCall) -> Steps:
+    game = steps[-1].game
+    game.in_progress()
+    said, call = Said(_bidder(game, command), command.bid), Call(command.kind, game.acting(command.caller).name)
+    at = last_index(steps, lambda step: isinstance(step.move, moves.MakeCall)) if game.call else len(steps)
+    since = steps[at + 1 :]
+    with suppress(RefusedError):
+        mended = followed_by(_called(steps[:at], said, call), since)
+        if (mended[-1].game.standing, mended[-1].game.call) == (said, call):
+            return mended
+    # The call may only be possible after the changes to the table that followed it.
+    dice_given = [step for step in since if isinstance(step.move, moves.Unsettled)]
+    arranged = followed_by(steps[:at], (step for step in since if step not in dice_given))
+    return followed_by(_called(arranged, said, call), dice_given)
+
+
+def rearranged(mended: Steps, arrangements: Steps) -> Steps:
+    """What the table had arranged after a verdict, made again now that the verdict is another or is in doubt."""
+    for step in arrangements:
+        try:
+            mended = followed_by(mended, [step])
+        except RefusedError:
+            # After a win nothing is left to arrange, and the next opener will choose the direction afresh.
+            if not mended[-1].game.winner and not isinstance(step.move, moves.SetDirection):
+                raise RefusedError("undo-first") from None
+    return mended

@@ -1,0 +1,35 @@
+import errno
+import os
+
+import pytest
+
+from tabletop.rules import note
+from tabletop.text import cause_of, isolated, say
+from tabletop.voice.voice import spoken
+
+
+@pytest.mark.parametrize("name", ["דנה", "سارة", "\u202eAna", "Ana\u202b"])
+def test_a_name_that_could_reorder_its_sentence_is_isolated_but_spoken_bare(name):
+    assert say(note("is-out", name=name)) == f"\u2068{name}\u2069 is out."
+    assert say(note("voice-seats", names=("Ben", name))) == f"The order is Ben and \u2068{name}\u2069."
+    assert spoken([note("is-out", name=name)], "en") == f"{name} is out."
+
+
+def test_a_name_cannot_close_its_own_isolation():
+    assert isolated("\u2069\u202eAna\u2067") == "\u2068\u202eAna\u2069"
+
+
+@pytest.mark.parametrize("name", ["Ana", "Zoë", "李雷", "🎲 Cy"])
+def test_other_names_are_left_alone(name):
+    assert isolated(name) == name
+
+
+def test_causes_are_worded_in_spanish():
+    denied = PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+    assert (say(cause_of(denied)), say(cause_of(denied), "es")) == ("permission is denied", "no hay permiso")
+    assert say(cause_of(RuntimeError("GPIO\nbusy")), "es") == "error del sistema («GPIO busy»)"
+
+
+def test_fifty_dice_are_spelled():
+    assert say(note("voice-in-play", dice=50)) == "Fifty dice in play."
+    assert say(note("voice-in-play", dice=41), "es") == "Cuarenta y un dados en juego."
