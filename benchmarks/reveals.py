@@ -1,6 +1,9 @@
-"""Whole simulated games, each round revealed in a way drawn by chance, each bid on the knife edge.
+"""Whole simulated games at tables whose habits are drawn by chance, each bid on the knife edge.
 
-python -m benchmarks.reveals --count 300
+    python -m benchmarks.reveals --count 200
+    python -m benchmarks.reveals --seats 10 --count 50 --rounds 50
+
+Delays include the processor time spent reading. The exit status is 1 after a wrong verdict.
 """
 
 from __future__ import annotations
@@ -8,90 +11,80 @@ from __future__ import annotations
 import argparse
 import json
 import random
+import sys
 from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import count, islice
 
-from benchmarks.players import Players
-from benchmarks.reveal_kinds import ALL_SEEN, SOME_HIDDEN, Kind
-from tabletop.referee import moves
+import cv2
+
+from benchmarks.figures import delay_figures
+from benchmarks.simulated_game import SimulatedGame
+from benchmarks.simulated_rounds import Result, play_round
+from tabletop.rules import FULL_HAND
+from tabletop.sim.habits import Habits
 from tabletop.text import say
 from tabletop.vision.reader import Reader
 
-_ROUNDS_A_GAME = 8
+_STAYS_DOWN = 0.08
+_LONGEST_SILENCE_S = 3
 
 
-def _shown(players: Players) -> list[int]:
-    """The faces that the script has left in the open."""
-    stage = players.stage
-    lifted = [seat for seat in players.seats if (stage.cups[seat].place != stage.table.seats[seat]).any()]
-    stacked = {seat: stage.hands[seat][0].layer != stage.hands[seat][-1].layer for seat in lifted}
-    return [face for seat in lifted for face in players.hands[seat][stacked[seat] :]]
+def random_game(reader: Reader, seed: int, fps: float, seats: int | None = None, timed: bool = False) -> SimulatedGame:
+    """Half of them are joined mid-game, with lost dice already lying about."""
+    rng = random.Random(f"table {seed}")
+    fewest = rng.choice((2, FULL_HAND))
+    dice = [rng.randint(fewest, FULL_HAND) for _ in range(seats or rng.randint(2, 6))]
+    table = SimulatedGame(reader, dice, habits=Habits.random(seed), seed=seed, fps=fps, timed=timed)
+    for player in table.players:
+        for _ in range(FULL_HAND - len(player.hand)):
+            player.has_lost(rng.randint(1, 6))
+    return table
 
 
-def play_round(players: Players, kind: Kind) -> tuple[str, float]:
-    """The outcome, and how long after the dice lay clear the verdict fell. "silent" is nothing said within 4 s."""
-    players.wait(1.5)
-    bid, game = players.bid_on_the_edge(), players.game
-    count, matching = players.matching(bid.face), game.matching_faces(bid.face)
-    players.wait(1)
-    kind(players)
-    decidable = True
-    if kind in SOME_HIDDEN:
-        shown = _shown(players)
-        seen = sum(face in matching for face in shown)
-        decidable = not seen < bid.quantity <= seen + game.dice_in_play - len(shown)
-    players.wait_until_clear(4, or_verdict=True)
-    if not (ruled := players.ruled):
-        players.press(moves.GiveCount(count))
-        return "silent" if not players.first_question else "asked" if decidable else "rightly asked", 0
-    assert ruled.view.ruling
-    if not decidable or (ruled.view.ruling.verdict.count >= bid.quantity) != (count >= bid.quantity):
-        return "wrong", 0
-    return "asked" if players.first_question else "right", 0 if kind in SOME_HIDDEN else ruled.at - players.clear
+def rounds_of(table: SimulatedGame) -> Iterator[Result]:
+    while not table.game.winner:
+        yield play_round(table, stays_down=table.rng.random() < _STAYS_DOWN)
 
 
-def _clear_up(players: Players) -> None:
-    verdict = players.referee.log.verdicts[-1].verdict
-    assert verdict
-    players.wait_until_clear(players.rng.uniform(0.5, 2))
-    players.scoop()
-    players.deal()
-    seat = players.game.player(verdict.player).seat - 1
-    players.until(players.stage.discard(seat, players.rng.randint(1, 6), players.now + players.rng.uniform(0.1, 2)))
-    players.wait_until_clear()
+def summary(results: Sequence[Result]) -> dict[str, object]:
+    return {
+        "reveals": len(results),
+        **Counter(result.outcome for result in results),
+        "calzas": sum(result.call == "calza" for result in results),
+        "bids_on_ones": sum(result.face == 1 for result in results),
+        **delay_figures([r.delay_s for r in results if r.delay_s is not None and not r.hidden]),
+        "with_hidden_dice": {
+            "reveals": sum(result.hidden > 0 for result in results),
+            **delay_figures([r.delay_s for r in results if r.delay_s is not None and r.hidden]),
+        },
+        "longest_silence_s": round(max(result.silence_s for result in results), 2),
+    }
 
 
-def play_game(reader: Reader, seed: int, fps: float, most: int) -> list[tuple[str, float]]:
-    rng = random.Random(seed)
-    dice = [rng.randint(2, 5) for _ in range(rng.randint(2, 6))]
-    players = Players(reader, dice, seed, fps, alike=seed % 4 == 3)
-    outcomes: list[tuple[str, float]] = []
-    players.stage.put_panel()
-    for _ in range(rng.randint(0, 4)):
-        players.stage.discard(rng.randrange(len(dice)), rng.randint(1, 6))
-    while len(outcomes) < most and not players.game.winner:
-        kind = rng.choice(ALL_SEEN + SOME_HIDDEN)
-        outcomes.append(outcome := play_round(players, kind))
-        if outcome[0] in ("wrong", "silent", "asked") or outcome[1] > (1 if fps > 2 else 2):
-            question = players.first_question and players.first_question.view.question
-            print(f"game {seed}, round {len(outcomes)}, {kind.__name__}: {outcome}", question and say(question.note))
-        _clear_up(players)
-    return outcomes
-
-
-def main() -> None:
+def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--count", type=int, default=300)
+    parser.add_argument("--count", type=int, default=200, help="reveals in all")
+    parser.add_argument("--rounds", type=int, default=5, help="the most of each game")
+    parser.add_argument("--seats", type=int, help="default: two to six")
     parser.add_argument("--fps", type=float, default=8)
-    parser.add_argument("--seed", type=int, default=0)
-    args = parser.parse_args()
-    reader, seed = Reader(), args.seed
-    outcomes: list[tuple[str, float]] = []
-    while len(outcomes) < args.count:
-        outcomes += play_game(reader, seed, args.fps, min(_ROUNDS_A_GAME, args.count - len(outcomes)))
-        seed += 1
-    slowest = round(max(delay for _, delay in outcomes), 2)
-    print(json.dumps({"reveals": len(outcomes), **Counter(name for name, _ in outcomes), "slowest_s": slowest}))
+    parser.add_argument("--seed", type=int, default=0, help="the first game's")
+    parser.add_argument("--untimed", action="store_true", help="reading takes no time, so a seed repeats exactly")
+    args = parser.parse_args(arguments)
+    cv2.setNumThreads(1)
+    reader, seeds = Reader(1), count(args.seed)
+    results: list[Result] = []
+    while len(results) < args.count:
+        with random_game(reader, seed := next(seeds), args.fps, args.seats, not args.untimed) as table:
+            for number, result in enumerate(islice(rounds_of(table), min(args.rounds, args.count - len(results))), 1):
+                results.append(result)
+                if result.outcome not in ("unaided", "rightly asked") or result.silence_s > _LONGEST_SILENCE_S:
+                    when = f"called at {result.said_s:.1f} s, seen at {result.seen_s:.1f} s"
+                    what = f"{result.outcome}, silent for {result.silence_s:.1f} s"
+                    print(f"seed {seed}, round {number} ({when}): {what}", *map(say, result.asked), file=sys.stderr)
+    print(json.dumps(summary(results)))
+    return int(any(result.outcome == "wrong" for result in results))
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

@@ -20,6 +20,8 @@ from tabletop.sim.optics import smear, to_picture
 from tabletop.sim.paint import Rng, hsv, luma, pick, squares_overlap, turn
 
 SIZE = (2304, 1296)
+CAMERA_HEIGHT = 52
+"""In die edges."""
 _COLOURS = (
     hsv(0.0, 0.85, 0.8),
     hsv(0.14, 0.85, 0.93),
@@ -54,7 +56,10 @@ Placed = tuple[Look, Array]
 
 
 class DrawnTable:
-    """Seats run clockwise, as play does. With `alike`, everybody has the same white dice and no emblem."""
+    """Seats run clockwise, as play does, and from the seventh on their colours repeat.
+
+    With `alike`, everybody has the same white dice and no emblem.
+    """
 
     def __init__(
         self, seats: int, seed: int = 0, size: tuple[int, int] = SIZE, die_px: float = 36, alike: bool = False
@@ -63,9 +68,10 @@ class DrawnTable:
         self.die_px, self.middle, self._seed = die_px, np.array(size) / 2, seed
         angles = math.pi / 2 + (np.arange(seats) + 0.5 * (seats == 2)) * math.tau / seats
         self.outward = np.stack([np.cos(angles), np.sin(angles)], 1)
-        self.seats = self.middle + self.outward * np.minimum(self.middle - 6 * die_px, (16 * die_px, 11.5 * die_px))
+        radii = np.minimum(self.middle - 6 * die_px, np.array([16, 11.5]) * die_px * max(1, seats / 7))
+        self.seats, self.alike = self.middle + self.outward * radii, alike
         key, fill = (direction(rng.uniform(0, math.tau), rng.uniform(0.3, 0.7)) for _ in range(2))
-        self._light = Light(key, fill, 0.6)
+        self.light = Light(key, fill, 0.6)
         self._styles, self._emblem_face = _perudo_set(rng, alike), None if alike else 1
         cloth, colour = pick(rng, ((surfaces.plain, hsv(0.42, 0.6, 0.33)), (surfaces.wood, hsv(0.08, 0.5, 0.5))))
         self._surface = cv2.resize(to_picture(cloth(rng, size[1] // 2, size[0] // 2, colour)), size)
@@ -90,20 +96,34 @@ class DrawnTable:
         """Where a lifted cup is put down."""
         return np.asarray(self.seats[seat] + turn(0.9) @ self.outward[seat] * 6.6 * self.die_px)
 
+    def colour(self, seat: int) -> Array:
+        """Of that seat's dice."""
+        return self._style(seat).body
+
     def draw(self, things: Iterable[Placed], brightness: float = 1) -> Picture:
-        """Later things lie over earlier ones. The sensor's noise differs in every picture."""
-        picture = self._surface.copy()
+        return self.expose(self.lay(things), brightness)
+
+    def lay(self, things: Iterable[Placed], on: Picture | None = None) -> Picture:
+        """Later things lie over earlier ones, on the bare table or on a picture, which is changed."""
+        picture = self._surface.copy() if on is None else on
         stamps = [(self._cutouts(look, *self._lean(look, at)), at) for look, at in things]
         for cutouts, at in stamps:
             if len(cutouts) > 1:
                 cutouts[0].stamp(picture, *at)
         for cutouts, at in stamps:
             cutouts[-1].stamp(picture, *at)
+        return picture
+
+    def expose(self, picture: Picture, brightness: float = 1) -> Picture:
+        """Add the sensor's noise, which differs in every picture."""
         self._frames += 1
         grain = self._grain[self._frames * 7 % 64 :][: len(picture)]
         return (
             cv2.add(picture, grain, picture) if brightness == 1 else cv2.addWeighted(picture, brightness, grain, 1, 0)
         )
+
+    def _style(self, seat: int) -> Style:
+        return self._styles[seat % len(self._styles)]
 
     def _lean(self, look: Look, at: Array) -> tuple[int, int]:
         """How far off the camera's axis a die lies, in steps coarse enough to reuse its cutout."""
@@ -114,8 +134,8 @@ class DrawnTable:
         """A prop; or a die's shadow, and the die."""
         if isinstance(look, PropLook):
             return (self._cut_prop(look),)
-        slant = Slant(math.atan(math.hypot(lean_x, lean_y) * 4 / 52), math.atan2(lean_y, lean_x))
-        face, style = EMBLEM if look.face == self._emblem_face else look.face, self._styles[look.seat]
+        slant = Slant(math.atan(math.hypot(lean_x, lean_y) * 4 / CAMERA_HEIGHT), math.atan2(lean_y, lean_x))
+        face, style = EMBLEM if look.face == self._emblem_face else look.face, self._style(look.seat)
 
         def cube(middle: float) -> Cube:
             return Cube(middle, middle, self.die_px, look.yaw, face, style, slant, self._emblem_face)
@@ -125,20 +145,20 @@ class DrawnTable:
             if look.rolling:
                 canvas.pixels = smear(canvas.pixels, self.die_px * 0.4, look.yaw)
 
-        shadow = Cutout.of(lambda canvas, middle: canvas.cast_shadows([cube(middle)]), self.die_px * 2, self._light)
-        return shadow, Cutout.of(body, self.die_px * 1.5, self._light)
+        shadow = Cutout.of(lambda canvas, middle: canvas.cast_shadows([cube(middle)]), self.die_px * 2, self.light)
+        return shadow, Cutout.of(body, self.die_px * 1.5, self.light)
 
     def _cut_prop(self, look: PropLook) -> Cutout:
         rng = np.random.default_rng([self._seed, look.seat])
         if look.kind == "cup":
-            sprite = props.cup(rng, self._styles[look.seat].body * 0.85, 0.4)
+            sprite = props.cup(rng, self.colour(look.seat) * 0.85, 0.4)
         else:
             sprite = {"hand": props.hand, "glass": props.glass, "panel": props.panel}[look.kind](rng)
         zoom, height = _PROP_ZOOM[look.kind] * self.die_px / props.UNIT, self.die_px * 0.5
         linear = turn(look.angle) * zoom
         reach = float((np.abs(linear) @ sprite.shape[1::-1]).max()) / 2 + height * 2
         return Cutout.of(
-            lambda canvas, middle: canvas.paste(sprite, (middle, middle), linear, height), reach, self._light
+            lambda canvas, middle: canvas.paste(sprite, (middle, middle), linear, height), reach, self.light
         )
 
 

@@ -1,17 +1,13 @@
-import random
-
 import cv2
 import pytest
 
 from tabletop.app.vision_thread import RETRY_S, VisionThread
-from tabletop.bots import opponents
 from tabletop.calibration.cameras import camera_opener
 from tabletop.camera.base import CameraError
 from tabletop.referee import commands, moves
 from tabletop.rules import Bid, RefusedError
 from tabletop.session.camera_setup import Choices
 from tabletop.settings.file import load_settings
-from tabletop.sim.game import SimulatedTable
 from tabletop.sim.still import SetTable
 from tabletop.sim.table import photograph
 
@@ -46,40 +42,6 @@ def call(session):
 
 def notices(session):
     return [notice.key for notice in session.snapshot.notices]
-
-
-def test_a_simulated_game_is_refereed_through_its_pictures(session, watch, clock):
-    session.do(moves.Start(("Ana", "Ben", "Cy"), dice=(2, 2, 1)))
-    table, rng = SimulatedTable(session, opponents=True, seed=3, clock=clock), random.Random(0)
-    vision, checked = watch(lambda tuning: table), 0
-    while checked < 2:
-        game = session.snapshot.view.game
-        if game.turn == "Ana" and not game.call and (own := table.human_hand()):
-            session.do(opponents.choose(game, "Ana", own[1], rng))
-        dealt = sorted(face for hand in table._hands for face in hand)
-        clock.now += max(0.3, vision.step())
-        assert clock.now < 120
-        assert session.snapshot.view.question is None
-        if session.snapshot.view.game.roll != game.roll:
-            assert sorted(reading.die.face for reading in session.snapshot.view.ruling.dice) == dealt
-            checked += 1
-
-
-def test_a_simulated_table_keeps_up_with_quick_players(session, watch, clock):
-    session.do(moves.Start(("Ana", "Ben"), dice=(3, 3)))
-    table = SimulatedTable(session, opponents=False, seed=3, clock=clock)
-    vision = watch(lambda tuning: table)
-    for in_play in (6, 5):
-        for move in (moves.PlaceBid(Bid(2, 3)), moves.MakeCall("dudo")):
-            due = clock.now + 2
-            while clock.now < due:
-                clock.now += max(0.3, vision.step())
-            session.do(move)
-        while (view := session.snapshot.view).game.call and not view.question:
-            clock.now += max(0.3, vision.step())
-        assert len(view.ruling.dice if view.ruling else view.dice) == in_play
-        if view.game.call:
-            session.do(moves.GiveCount(2))
 
 
 def test_a_lost_camera_is_named_the_count_is_asked_for_and_it_is_picked_up_again(session, watch, clock):
