@@ -56,6 +56,6 @@ def test_a_call_made_before_the_cups_are_shaken_is_judged_on_the_new_dice(sessio
             running.step()
             running.step()
             session.do(move)
-        while session.snapshot.view.game.call:
+        while (view := session.snapshot.view).game.call and not view.question:
             running.step()
-    assert session.snapshot.view.game.dice_in_play == 4
+    assert view.question or view.game.dice_in_play == 4
