@@ -76,7 +76,7 @@ class Referee:
         game = self.log.game
         if not game.call:
             prompt = note("log-the-call") if self._uncalled and not game.winner else None
-            return View(self._revision, game, standing_ruling(self.log), prompt=prompt)
+            return View(self._revision, game, standing_ruling(self.log), prompt=prompt, placings=self.log.placings)
         question = self._open_call.question
         dice = tuple(r for r in self._open_call.dice(self.log) if r.die.probable or (question and r.id == question.die))
         return View(self._revision, game, None, question, dice)

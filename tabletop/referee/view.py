@@ -42,6 +42,8 @@ class View:
     dice: tuple[Reading, ...] = ()
     """Those resting in the open. Empty unless a call is open."""
     prompt: Note | None = None
+    placings: tuple[str, ...] | None = None
+    """Once the game is won, the winner and then the others."""
     undo: Note | None = None
     redo: Note | None = None
     """What each would take back or put back, as a phrase, if anything."""
