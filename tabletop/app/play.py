@@ -19,6 +19,7 @@ from tabletop.rules import Note, note
 from tabletop.session import GameSession
 from tabletop.settings.file import Settings
 from tabletop.sim.game import SimulatedTable
+from tabletop.storage.database import JournalError
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import open_journal
 from tabletop.storage.places import Places
@@ -133,9 +134,8 @@ def play(options: Options, announce: Callable[[str], None], stop: threading.Even
             # Not `stop.set` itself: a handler that interrupts `stop.wait` could wait for ever on its lock.
             signal.signal(number, lambda *_: threading.Thread(target=stop.set).start())
     with ExitStack() as running:
-        session = GameSession(
-            running.enter_context(open_journal(places)), Evidence(places.evidence, settings.evidence.cap_mb)
-        )
+        journal = running.enter_context(open_journal(places))
+        session = GameSession(journal, Evidence(places.evidence, settings.evidence.cap_mb))
         running.callback(session.close)
         if options.settings_fault:
             session.notify("settings", note("settings-unusable", cause=options.settings_fault))
@@ -178,3 +178,5 @@ def play(options: Options, announce: Callable[[str], None], stop: threading.Even
                 log_notices()
             if (not hardware.panel or hardware.panel.alive()) and time.monotonic() - vision.stepped < _VISION_STUCK_S:
                 systemd.alive()
+    if journal.unsaved:
+        raise JournalError(say(note("stopped-unsaved", cause=journal.trouble)))

@@ -26,11 +26,19 @@ def report(
 
     versions = {"platform": platform.platform(), **{name: metadata.version(name) for name in _PACKAGES}}
     try:
-        with zipfile.ZipFile(file, "x", strict_timestamps=False) as packed:
-            packed.writestr("versions.json", json.dumps(versions, indent=2))
-            dice = Evidence(Places.find(state_dir).evidence).export_corrections(packed)
+        file.touch(exist_ok=False)
     except FileExistsError:
         fail(f"{file} exists already. Name another file.")
     except OSError as error:
         fail(f"{file} cannot be written: {error.strerror}.")
+    try:
+        with zipfile.ZipFile(file, "w", strict_timestamps=False) as packed:
+            # Undated, since a zip file cannot hold a time before 1980, which a Pi's clock may well show.
+            entry = zipfile.ZipInfo("versions.json")
+            entry.external_attr = 0o644 << 16
+            packed.writestr(entry, json.dumps(versions, indent=2))
+            dice = Evidence(Places.find(state_dir).evidence).export_corrections(packed)
+    except OSError as error:
+        file.unlink()  # or it would stand in the way of the next try
+        fail(f"{file} cannot be written: {error.strerror}{f' ({error.filename})' if error.filename else ''}.")
     typer.echo(f"Wrote {file}, with {dice} corrected {'die' if dice == 1 else 'dice'}.")

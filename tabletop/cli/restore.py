@@ -13,7 +13,7 @@ from tabletop.cli.common import StateDir, fail
 def restore(
     backup: Annotated[
         Path | None,
-        typer.Argument(metavar="BACKUP", help="A backup or a copy of games.sqlite3. By default the newest good one."),
+        typer.Argument(metavar="BACKUP", help="A backup or a copy of games.sqlite3. By default every backup there is."),
     ] = None,
     state_dir: StateDir = None,
 ) -> None:
@@ -23,11 +23,13 @@ def restore(
     from tabletop.storage.places import Places
 
     try:
-        done = restoring.restore(Places.find(state_dir), backup)
+        done, lost = restoring.restore(Places.find(state_dir), backup)
     except JournalError as error:
         fail(error)
     for restored in done:
         if restored.games:
             typer.echo(f"Restored {restored.games} game{'' if restored.games == 1 else 's'} from {restored.backup}.")
-    if not any(restored.games for restored in done):
-        typer.echo(f"Nothing to restore: every game in {done[-1].backup} is here already.")
+    if lost:
+        typer.echo(f"{lost} game{'' if lost == 1 else 's'} could not be read whole in any copy.")
+    elif not any(restored.games for restored in done):
+        typer.echo(f"Nothing to restore: every game in {done[0].backup} is here already.")

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from tabletop.camera.pi import board
-from tabletop.doctor import panel, senses, system
+from tabletop.doctor import games, panel, senses, system
 from tabletop.doctor.finding import Finding, Owner
 from tabletop.panel.devices.pins import gpio_factory
 from tabletop.settings.file import SettingsError, load_settings
@@ -39,7 +39,7 @@ def examine(
         service=system.service,
         power=partial(system.power, board()),
         disk=partial(system.disk, places),
-        games=partial(system.games, places),
+        games=partial(games.games, places),
         model=senses.model,
     )
     try:

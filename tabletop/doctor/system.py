@@ -11,10 +11,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tabletop.doctor.finding import Finding, join_group
-from tabletop.storage.archive import Archive, JournalError
-from tabletop.storage.backups import verify
-from tabletop.storage.damage import awaiting_restore
-from tabletop.storage.database import DamagedError, size_of
 from tabletop.storage.places import Places
 
 _FULL_MB, _LOW_MB = 50, 500
@@ -113,16 +109,3 @@ def _barred(root: Path) -> Path | None:
         if file.st_uid != folder.st_uid and not shared and not read_only_will_do:
             return path
     return None
-
-
-def games(places: Places) -> Iterator[Finding]:
-    try:
-        if size_of(places.journal):
-            verify(places.journal)
-        yield Finding("games", "ok", f"{len(Archive(places.journal).games())} stored.")
-        if awaiting_restore(places):
-            yield Finding("games", "warn", "Damaged games were set aside.", "Run: tabletop restore")
-    except DamagedError as error:
-        yield Finding("games", "fail", str(error), "Run: tabletop restore")
-    except (JournalError, OSError) as error:
-        yield Finding("games", "fail", str(error), "See the disk's line above.")

@@ -1,1 +1,1 @@
-"""What is kept in files: the journal, game records, evidence, calibration and settings."""
+"""What is kept in files: the journal of games with its backups, and the pictures of verdicts."""

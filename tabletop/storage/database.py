@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import errno
+import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -10,9 +11,7 @@ from pathlib import Path
 
 from tabletop.rules import Note, TabletopError, note
 
-VERSION = 1
-_SCHEMA = f"""
-BEGIN;
+_TO_VERSION_1 = """
 CREATE TABLE games (
     number INTEGER PRIMARY KEY,
     id TEXT NOT NULL UNIQUE,
@@ -30,9 +29,18 @@ CREATE TABLE events (
 );
 CREATE INDEX events_by_game ON events (game);
 CREATE TABLE preferences (name TEXT PRIMARY KEY, value TEXT NOT NULL);
-PRAGMA user_version = {VERSION};
-COMMIT;
 """
+# No row is rewritten, so this is instant however many games there are. Their checksums follow in the background.
+_TO_VERSION_2 = """
+ALTER TABLE games ADD COLUMN checksum INTEGER;
+ALTER TABLE preferences ADD COLUMN revision INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE preferences ADD COLUMN checksum INTEGER;
+"""
+_MIGRATIONS = (_TO_VERSION_1, _TO_VERSION_2)
+VERSION = len(_MIGRATIONS)
+_PLAUSIBLE_VERSIONS = range(32)
+"""Any other is a garbled header, which must not pass for a newer Tabletop's."""
+SPARE_BYTES = 50_000_000
 SAVE_GAME = (
     "INSERT INTO games (id, started, updated, events, void) VALUES (?, ?, ?, ?, ?) "
     "ON CONFLICT (id) DO UPDATE SET updated = excluded.updated, events = excluded.events, void = excluded.void"
@@ -70,6 +78,10 @@ class DamagedError(JournalError):
     """The fault is in the file, not in the disk or its permissions."""
 
 
+FAULTS = (sqlite3.Error, OSError, ValueError, JournalError)
+"""All that a bad file or disk can raise. `is_damage` tells the two apart."""
+
+
 def _code(error: BaseException) -> int:
     code: int = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT)  # text that does not decode has none
     return code & 0xFF
@@ -104,7 +116,13 @@ def size_of(path: Path) -> int:
 def version_of(database: sqlite3.Connection) -> int:
     """0 until it has its tables."""
     version: int = database.execute("PRAGMA user_version").fetchone()[0]
+    if version not in _PLAUSIBLE_VERSIONS:
+        raise ValueError("its header is garbled")
     return version
+
+
+def _newer(path: Path, version: int) -> NewerError:
+    return NewerError(f"{path} is from a newer Tabletop (format {version}). Upgrade Tabletop to open it.")
 
 
 def _reader(path: Path, options: str, locking: str = "NORMAL") -> sqlite3.Connection:
@@ -113,7 +131,7 @@ def _reader(path: Path, options: str, locking: str = "NORMAL") -> sqlite3.Connec
         database.execute(f"PRAGMA locking_mode = {locking}")
         database.execute("BEGIN")
         if (version := version_of(database)) > VERSION:
-            raise NewerError(f"{path} is from a newer Tabletop (format {version}). Upgrade Tabletop to open it.")
+            raise _newer(path, version)
     except BaseException:
         database.close()
         raise
@@ -123,7 +141,7 @@ def _reader(path: Path, options: str, locking: str = "NORMAL") -> sqlite3.Connec
 def _any_reader(path: Path) -> sqlite3.Connection:
     has_wal = size_of(beside(path, "-wal")) > 0
     if not has_wal:
-        with suppress(sqlite3.Error):
+        with suppress(sqlite3.Error, ValueError):
             _reader(path, "&immutable=1").close()  # refuses a newer file before anything is made beside it
     try:
         return _reader(path, "")
@@ -153,16 +171,39 @@ def make_file(path: Path) -> None:
         path.touch(exist_ok=False)
 
 
-def writer(path: Path) -> sqlite3.Connection:
-    """A connection whose commits outlast a power cut, to a file that is made if need be."""
+def writer(path: Path, *, log: bool = True) -> sqlite3.Connection:
+    """A connection whose commits outlast a power cut, to a file that is made or migrated if need be.
+
+    Without a write-ahead log the database stays one file, as a backup should, but has to wait for its readers.
+    """
     make_file(path)
-    database = sqlite3.connect(path, timeout=0.2, check_same_thread=False)
+    database = sqlite3.connect(path, timeout=0.2 if log else 5, check_same_thread=False)
     try:
-        database.execute("PRAGMA journal_mode = WAL")
-        database.execute("PRAGMA synchronous = FULL")
-        if not version_of(database):
-            database.executescript(_SCHEMA)
+        if (version := version_of(database)) > VERSION:
+            raise _newer(path, version)
+        database.execute(f"PRAGMA journal_mode = {'WAL' if log else 'DELETE'}")
+        database.execute("PRAGMA synchronous = EXTRA")
+        if version < VERSION:
+            database.executescript(f"BEGIN; {''.join(_MIGRATIONS[version:])} PRAGMA user_version = {VERSION}; COMMIT;")
     except BaseException:
         database.close()
         raise
     return database
+
+
+def empty_log(database: sqlite3.Connection) -> bool:
+    """Move the write-ahead log into the main file, unless a reader is in the way.
+
+    The log is cut to nothing, since the start of an old one, replayed over the newer main file, would corrupt it.
+    """
+    (patience,) = database.execute("PRAGMA busy_timeout").fetchone()
+    database.execute("PRAGMA busy_timeout = 20")
+    try:
+        return not database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+    finally:
+        database.execute(f"PRAGMA busy_timeout = {patience}")
+
+
+def has_room(folder: Path, needed: int = 0) -> bool:
+    """A copy never takes the room that the game itself needs."""
+    return shutil.disk_usage(folder).free > needed + SPARE_BYTES

@@ -3,12 +3,21 @@
 from __future__ import annotations
 
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
 import platformdirs
 
 SERVICE_STATE = Path("/var/lib/tabletop")
+BACKUP_NAME = "games-{}.sqlite3"
+
+
+def numbered(folder: Path, form: str) -> list[tuple[int, Path]]:
+    """What the folder holds under names such as "games-{}.sqlite3", the highest first. The clock cannot order them."""
+    pattern = re.escape(form).replace(r"\{\}", "([0-9]+)")
+    names = (re.fullmatch(pattern, path.name) for path in folder.glob(form.format("*")))
+    return sorted(((int(name[1]), folder / name[0]) for name in names if name), reverse=True)
 
 
 @dataclass(frozen=True)
@@ -29,6 +38,14 @@ class Places:
     @property
     def backups(self) -> Path:
         return self.root / "backups"
+
+    @property
+    def unfinished_backup(self) -> Path:
+        return self.backups / "partial.sqlite3"
+
+    def backup_files(self) -> list[Path]:
+        """The newest first."""
+        return [path for _, path in numbered(self.backups, BACKUP_NAME)]
 
     @property
     def lock(self) -> Path:

@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import sqlite3
-from collections import defaultdict
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from tabletop.storage import damage, database
-from tabletop.storage.backups import backups_in, verify
+from tabletop.storage.checking import verify
 from tabletop.storage.database import DamagedError, JournalError
-from tabletop.storage.journal import sole_use
+from tabletop.storage.lock import sole_use
+from tabletop.storage.mending import Mending
+from tabletop.storage.merge import Merge
 from tabletop.storage.places import Places
-
-_EVENTS = "SELECT game, at, kind, body FROM events WHERE game = ? ORDER BY number"
-_GAMES = "SELECT id, started, updated, events, void FROM games ORDER BY number"
 
 
 @dataclass(frozen=True)
@@ -23,57 +22,6 @@ class Restored:
     backup: Path
     games: int
     """How many were added or completed."""
-
-
-def _renumber(target: sqlite3.Connection, present: list[str], backed_up: list[str]) -> None:
-    """Each restored game follows the one that it followed in the backup, so newer games stay the latest."""
-    known, leader = set(present), None
-    following: dict[str | None, list[str]] = defaultdict(list)
-    for game_id in backed_up:
-        if game_id in known:
-            leader = game_id
-        else:
-            following[leader].append(game_id)
-    if following:
-        order = [*following[None], *(each for game_id in present for each in (game_id, *following[game_id]))]
-        target.execute("UPDATE games SET number = -number")
-        target.executemany("UPDATE games SET number = ? WHERE id = ?", enumerate(order, 1))
-
-
-def _merge(source: sqlite3.Connection, target: sqlite3.Connection) -> int:
-    present = {game_id: events for game_id, _, _, events, _ in target.execute(_GAMES)}
-    games, restored = source.execute(_GAMES).fetchall(), 0
-    for game_id, started, updated, events, void in games:
-        if (stored := present.get(game_id, 0)) >= events:
-            continue
-        rows = source.execute(_EVENTS, (game_id,)).fetchall()
-        if rows[:stored] != target.execute(_EVENTS, (game_id,)).fetchall():
-            continue  # it has been played on differently since
-        target.execute(database.SAVE_GAME, (game_id, started, updated, events, void))
-        target.executemany(database.ADD_EVENT, rows[stored:])
-        restored += not void
-    _renumber(target, list(present), [game_id for game_id, *_ in games])
-    target.executemany("INSERT OR IGNORE INTO preferences VALUES (?, ?)", source.execute("SELECT * FROM preferences"))
-    return restored
-
-
-def _restore(backup: Path, journal: Path) -> Restored:
-    with database.reading(backup) as source:
-        try:
-            with closing(database.writer(journal)) as target, target:
-                return Restored(backup, _merge(source, target))
-        except (sqlite3.Error, OSError) as error:
-            raise JournalError(f"{journal} cannot be written ({error}). Check the disk, then try again.") from error
-
-
-def _newest_good(folder: Path) -> Path | None:
-    for backup in backups_in(folder):
-        try:
-            verify(backup)
-        except DamagedError:
-            continue
-        return backup
-    return None
 
 
 def _is_damaged(journal: Path) -> bool:
@@ -85,32 +33,48 @@ def _is_damaged(journal: Path) -> bool:
     return damage.has_vanished(journal)
 
 
-def restore(places: Places, backup: Path | None = None) -> list[Restored]:
-    """Merge in the backup named, or else the newest good one of each set. No game is removed or shortened.
+def _merge(places: Places, backup: Path | None) -> tuple[list[Restored], int]:
+    with closing(database.writer(places.journal)) as connection:
 
-    Raises JournalError.
+        @contextmanager
+        def transaction() -> Iterator[sqlite3.Connection]:
+            with connection:
+                yield connection
+
+        mending = Mending(places, transaction)
+        list(mending.steps())
+        merge, faulty = mending.merge, mending.merge.damaged | mending.merge.unread
+        done = [
+            Restored(each, merge.copied[each]) for each in mending.sources if merge.copied[each] or each not in faulty
+        ]
+        if not backup:
+            return done, merge.lost
+        # It may come from another box, whose count of changes says nothing about which value is the later.
+        named = Merge([backup], transaction, replace_entries=False)
+        list(named.steps())
+        return [*(each for each in done if each.games), Restored(backup, named.copied[backup])], merge.lost
+
+
+def restore(places: Places, backup: Path | None = None) -> tuple[list[Restored], int]:
+    """Merge in every copy in the state folder, and the backup named. No game is removed or shortened.
+
+    Gives what came from where, and how many games were damaged in every copy. Raises JournalError.
     """
     try:
         if backup:
             if not backup.is_file():
-                raise JournalError(f"{backup} is not a file. Name a backup, or none for the newest good one.")
+                raise JournalError(f"{backup} is not a file. Name a backup, or none for those in the state folder.")
             verify(backup := backup.resolve())
         with sole_use(places) as claim:
             claim()
             if _is_damaged(places.journal):
-                folder = damage.set_aside(places.journal)
-                if backup and not backup.exists():
-                    backup = Places(folder).backups / backup.name
-            if backup:
-                return [_restore(backup, places.journal)]
-            done = []
-            for folder in (places.backups, *damage.awaiting_restore(places)):
-                if newest := _newest_good(folder):
-                    done.append(_restore(newest, places.journal))
-                if folder != places.backups:
-                    damage.mark_restored(folder)
+                damage.set_aside(places, places.journal)
+            any_copy = backup or damage.copies(places, damage.unsearched(places))
+            done, lost = _merge(places, backup) if any_copy else ([], 0)
     except OSError as error:
         raise JournalError(f"{error.filename or places.root} cannot be used: {error.strerror}.") from error
+    except (sqlite3.Error, ValueError) as error:
+        raise JournalError(f"{places.journal} cannot be written ({error}). Check the disk, then try again.") from error
     if not done:
         raise JournalError(f"{places.root} holds no good backup. If you keep a copy elsewhere, name that file.")
-    return done
+    return done, lost

@@ -12,7 +12,6 @@ from tabletop.calibration.file import Calibration, save_calibration
 from tabletop.camera import pi, webcam
 from tabletop.cli import app
 from tabletop.doctor import examine, senses, system
-from tabletop.referee.moves import Start
 from tabletop.reveal.layout import Layout
 from tabletop.settings.file import parse_settings
 from tabletop.storage.places import Places
@@ -205,15 +204,3 @@ def test_games_copied_in_by_root_are_noticed_but_its_settings_will_do(places):
     assert f"do not share {places.journal}" in worst(system.disk(places))
     places.journal.chmod(0o664)
     assert worst(system.disk(places)).startswith("ok")
-
-
-def test_stored_games_are_counted_while_they_are_played(places, session):
-    session.do(Start(("Ana", "Ben")))
-    assert worst(system.games(places)).startswith("ok 1 stored")
-
-
-def test_damaged_games_are_named_and_left_as_they_are(places):
-    places.root.mkdir()
-    places.journal.write_bytes(b"no database" * 500)
-    assert "tabletop restore" in worst(system.games(places))
-    assert places.journal.read_bytes() == b"no database" * 500

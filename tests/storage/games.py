@@ -4,7 +4,6 @@ import os
 import resource
 import sqlite3
 from contextlib import closing, contextmanager
-from unittest import mock
 
 from tabletop.referee import moves
 from tabletop.referee.referee import Referee
@@ -34,10 +33,18 @@ class Table:
 
 def play(places, *names):
     """A whole game for each name in one sitting, which leaves a backup however slow the machine is."""
-    with mock.patch("tabletop.storage.backups._GRACE_S", 120), open_journal(places) as journal:
-        assert journal._backups.wait(120)  # or the start-up backup might catch a game half played
+    with open_journal(places) as journal:
         for name in names:
+            settle(journal)
             Table(journal, name, *WINNING)
+        settle(journal)
+
+
+def settle(journal):
+    """Until the background has nothing left to do, and whatever it found has been acted on."""
+    for _ in range(2):
+        assert journal.wait_for_upkeep(120)
+        journal.flush()
 
 
 def stored(path):

@@ -13,7 +13,7 @@ from tabletop.referee import moves
 from tabletop.referee.events import Undone
 from tabletop.storage import codec
 from tabletop.storage.archive import Archive, JournalError
-from tabletop.storage.backups import verify
+from tabletop.storage.checking import verify
 from tabletop.storage.database import cause_of
 from tabletop.storage.journal import Journal, open_journal
 from tabletop.storage.places import Places
@@ -72,6 +72,8 @@ def test_games_keep_their_order_whatever_the_clock_says_and_an_undone_start_is_n
         journal.append("Dee", [Undone()], 0, void=True)
         journal.append("Ana", tables[0].referee.do(moves.Reroll()), 9e9)
         assert (stored(places.journal), tables[0].is_stored) == (["Ana", "Ben", "Cy"], True)
+        Table(journal, "Eve")
+        assert [game.number for game in journal.archive.games(2)] == [4, 3]
 
 
 def test_start_up_reads_only_the_last_two_games(places, monkeypatch):
@@ -102,7 +104,7 @@ def test_a_second_copy_is_refused_until_the_first_ends(places):
 
 def test_a_newer_format_is_refused_untouched(places):
     play(places, "Ana")
-    sql(places.journal, "PRAGMA user_version = 2")
+    sql(places.journal, "PRAGMA user_version = 3")
     before = contents(places.root)
     with pytest.raises(JournalError, match=r"from a newer Tabletop .* Upgrade"), open_journal(places):
         pass
@@ -112,7 +114,7 @@ def test_a_newer_format_is_refused_untouched(places):
 def test_a_newer_format_that_is_only_in_the_log_is_refused_too(places, tmp_path):
     play(places, "Ana")
     with closing(sqlite3.connect(places.journal)) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
         cut = Places(shutil.copytree(places.root, tmp_path / "power-cut"))
     before = contents(cut.root)
     with pytest.raises(JournalError, match="from a newer Tabletop"), open_journal(cut):

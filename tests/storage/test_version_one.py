@@ -8,10 +8,11 @@ from tabletop.referee.commands import AddDie, Undo
 from tabletop.referee.referee import Referee
 from tabletop.replay.output import facts
 from tabletop.replay.replayer import Replayer
+from tabletop.storage.archive import Archive
 from tabletop.storage.journal import open_journal
 from tabletop.storage.restore import restore
 from tests.rules.tables import hands
-from tests.storage.games import play, sql, stored
+from tests.storage.games import play, settle, sql, stored
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "v1"
 
@@ -32,7 +33,7 @@ def test_its_database_opens_and_the_game_in_it_goes_on(places):
     with open_journal(places) as journal:
         unfinished, won = journal.archive.games()
         assert (journal.notice, journal.archive.preferences()) == (None, {"language": '"es"'})
-        assert (won.number, unfinished.number, journal.archive.log(won.id).game.winner) == (1, 3, "Ana")
+        assert (won.number, unfinished.number, journal.archive.log(won.id).game.winner) == (1, 2, "Ana")
         referee = Referee(journal.archive.log(unfinished.id))
         for was, now in zip(referee.log.steps, recorded, strict=False):
             # That version renumbered the seats when somebody joined.
@@ -46,5 +47,45 @@ def test_its_database_opens_and_the_game_in_it_goes_on(places):
 
 def test_its_database_can_be_restored(places, tmp_path):
     play(places, "Later")
-    assert restore(places, Path(shutil.copy(FIXTURES / "games.sqlite3", tmp_path)))[0].games == 2
+    assert restore(places, Path(shutil.copy(FIXTURES / "games.sqlite3", tmp_path)))[0][0].games == 2
     assert stored(places.journal)[2:] == ["Later"]
+
+
+def copied(path):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return Path(shutil.copy(FIXTURES / "games.sqlite3", path))
+
+
+def test_the_migration_changes_no_row_and_gives_each_a_checksum(places):
+    tables = ("number, id, started, updated, events, void FROM games", "* FROM events", "name, value FROM preferences")
+    before = [sql(copied(places.journal), f"SELECT {table}") for table in tables]
+    copied(places.backups / "games-4.sqlite3")
+    with open_journal(places) as journal:
+        settle(journal)
+        assert journal.notice is None
+    for path in (places.journal, *places.backup_files()):
+        assert [sql(path, f"SELECT {table}") for table in tables] == before
+        assert sql(path, "PRAGMA user_version") == [(2,)]
+        assert (None,) not in sql(path, "SELECT checksum FROM games UNION SELECT checksum FROM preferences")
+
+
+def test_reading_it_does_not_migrate_it(places):
+    assert len(Archive(copied(places.journal)).games()) == 2
+    assert places.journal.read_bytes() == (FIXTURES / "games.sqlite3").read_bytes()
+
+
+def test_a_game_that_it_garbled_is_not_given_a_checksum_but_mended(places):
+    copied(places.backups / "games-1.sqlite3")
+    play(places, "Ben", "Cy")
+    whole = sql(places.journal, "SELECT game, body FROM events ORDER BY game, number")
+    sql(places.journal, "UPDATE games SET checksum = NULL")
+    sql(places.journal, "UPDATE events SET body = '{}' WHERE game = (SELECT id FROM games WHERE number = 1)")
+    play(places)
+    assert sql(places.journal, "SELECT game, body FROM events ORDER BY game, number") == whole
+
+
+def test_the_backups_that_it_set_aside_come_back_before_the_games_played_since(places):
+    play(places, "Later")
+    copied(places.root / "damaged-1" / "backups" / "games-9.sqlite3")
+    with open_journal(places) as journal:
+        assert (journal.notice.key, stored(places.journal)[2:]) == ("games-mended", ["Later"])

@@ -1,0 +1,72 @@
+"""The stored games and their backups."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from tabletop.doctor.finding import Finding
+from tabletop.storage import contents, damage
+from tabletop.storage.archive import Archive
+from tabletop.storage.checking import verify
+from tabletop.storage.database import DamagedError, JournalError, NewerError, reading, size_of
+from tabletop.storage.last_write import LastWriteFile
+from tabletop.storage.places import Places
+
+_MEND = "Stop the referee (sudo systemctl stop tabletop), run tabletop restore, and start it again."
+_RECENT_GAMES = 5
+
+
+def _lengths(path: Path) -> dict[str, int]:
+    if not size_of(path):
+        return {}
+    with reading(path) as database:
+        return {heading.id: heading.events for heading in contents.headings(database)}
+
+
+def _journal(places: Places) -> Finding:
+    last = LastWriteFile(places.journal).read()  # before the journal, which a game in play adds to first
+    if damage.has_vanished(places.journal):
+        return Finding("games", "fail", f"{places.journal} is missing or empty, but there were games in it.", _MEND)
+    if size_of(places.journal):
+        verify(places.journal)
+    if _lengths(places.journal).get(last.game, 0) < last.events:
+        remedy = "Start Tabletop, which takes what it can from the backups. If this happens again, replace the card."
+        return Finding("games", "warn", "The last moves that were stored are missing: the log was damaged.", remedy)
+    if damage.unsearched(places):
+        return Finding("games", "warn", "Damaged files were set aside, and may hold games.", _MEND)
+    return Finding("games", "ok", f"{len(Archive(places.journal).games())} stored.")
+
+
+def _backups(places: Places) -> Finding:
+    archive, files = Archive(places.journal), places.backup_files()
+    make_one = "Start Tabletop, which makes one if the disk has room for a copy of the games and 50 MB more."
+    if not files and not archive.games(1):
+        return Finding("backups", "skip", "There are no games yet.")
+    if not files:
+        return Finding("backups", "warn", "There is none.", make_one)
+    try:
+        verify(files[0])
+        backed_up = _lengths(files[0])
+    except DamagedError as error:
+        return Finding("backups", "warn", str(error), "Start Tabletop again, which sets it aside and makes another.")
+    stored = _lengths(places.journal)
+    if missing := sum(stored.get(game_id, 0) < events for game_id, events in backed_up.items()):
+        return Finding("backups", "fail", f"{files[0]} holds more than the journal, of {missing} of its games.", _MEND)
+    for game in archive.games(_RECENT_GAMES):
+        if backed_up.get(game.id, 0) < game.events and archive.standing_log(game).game.winner:
+            return Finding("backups", "warn", f"Game {game.number} is finished, but in no backup.", make_one)
+    return Finding("backups", "ok", f"{len(files)} in {places.backups}, and the newest is sound and up to date.")
+
+
+def games(places: Places) -> Iterator[Finding]:
+    try:
+        yield (journal := _journal(places))
+        if journal.level != "fail":
+            yield _backups(places)
+    except DamagedError as error:
+        yield Finding("games", "fail", str(error), _MEND)
+    except NewerError as error:
+        yield Finding("games", "fail", str(error), "Run the installer of the newer release.")
+    except (JournalError, OSError) as error:
+        yield Finding("games", "fail", str(error), "See the disk's line above.")

@@ -1,0 +1,43 @@
+"""Making the journal whole from its backups and from what can be read of damaged files, and saying how that went."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from tabletop.rules import Note, note
+from tabletop.storage import backups, damage
+from tabletop.storage.database import FAULTS
+from tabletop.storage.merge import Merge, Transaction
+from tabletop.storage.places import Places
+
+
+class Mending:
+    def __init__(self, places: Places, journal: Transaction, in_play: Callable[[str], bool] = lambda _: False) -> None:
+        """Raises OSError."""
+        self._places, self._folders = places, damage.unsearched(places)
+        self.sources = damage.copies(places, self._folders)
+        self.merge = Merge(self.sources, journal, in_play=in_play)
+        self.done = False
+
+    def steps(self) -> Iterator[None]:
+        """Raises whatever writing to the journal does."""
+        own_backups = [source for source in self.sources if source.parent == self._places.backups]
+        for backup in own_backups:
+            with suppress(*FAULTS):
+                backups.roll_back(backup)
+        yield from self.merge.steps()
+        searched = [each for each in self._folders if not any(each in file.parents for file in self.merge.unread)]
+        with suppress(OSError):  # they are then searched again at the next start
+            for backup in self.merge.damaged.intersection(own_backups):
+                searched.append(damage.set_aside(self._places, backup).parents[1])
+            for folder in searched:
+                damage.mark_searched(folder)
+        self.done = True
+
+    def notice(self, was_damaged: bool) -> Note | None:
+        if self.merge.lost:
+            return note("games-lost", count=self.merge.lost)
+        if not (was_damaged or self.merge.changed):
+            return None
+        return note("games-mended", count=self.merge.copied.total()) if self.done else note("games-mending")
