@@ -1,4 +1,4 @@
-"""Start-up and a press with few stored games and with many, and the replay of the longest records.
+"""Start-up, a press and a backup with few stored games and with many, and the replay of the longest records.
 
     python -m benchmarks.storage [--games N] [--whole]
 
@@ -13,8 +13,8 @@ import random
 import statistics
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from tabletop import rules
@@ -25,8 +25,9 @@ from tabletop.referee.referee import Referee
 from tabletop.replay.replayer import Replayer
 from tabletop.reveal.report import Reading
 from tabletop.session import GameSession
-from tabletop.storage import database
-from tabletop.storage.backups import back_up
+from tabletop.storage import codec, contents, database
+from tabletop.storage.archive import Archive, JournalError
+from tabletop.storage.backups import KEPT, back_up
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal, open_journal
 from tabletop.storage.places import Places
@@ -34,8 +35,7 @@ from tabletop.vision.die import Die
 
 _NAMES = ("Ana", "Ben", "Cy", "Dee", "Eve", "Flo")
 _Times = list[tuple[float, float]]
-_FEW_EVENTS, _STARTS, _PRESSES = 10, 9, 50
-_COPIES = "WITH RECURSIVE copies (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < :copies) "
+_FEW_EVENTS, _STARTS, _PRESSES, _WINS = 10, 9, 50, 5
 
 
 def _reading(number: int, draw: random.Random) -> Reading:
@@ -61,14 +61,10 @@ def _whole_game() -> list[Event]:
 
 def _fill(places: Places, games: int, whole: bool) -> None:
     events = _whole_game()
-    with closing(Journal(places.journal)) as journal:
-        journal.append("first", events if whole else events[:_FEW_EVENTS], time.time())
+    rows = [(time.time(), *codec.encode(event)) for event in (events if whole else events[:_FEW_EVENTS])]
     with closing(database.writer(places.journal)) as connection, connection:
-        for copy in (
-            "INSERT INTO games (id, started, updated, events) SELECT n, started, updated, events FROM copies, games",
-            "INSERT INTO events (game, at, kind, body) SELECT n, at, kind, body FROM copies CROSS JOIN events",
-        ):
-            connection.execute(_COPIES + copy, {"copies": games - 3})
+        for number in range(games - 2):
+            contents.save_game(connection, contents.GameRows(f"{number:032x}").then(rows))
     with closing(Journal(places.journal)) as journal:
         journal.append("last but one", events, time.time())
         journal.append("last", events, time.time())
@@ -86,25 +82,59 @@ def _median(times: _Times) -> str:
     return f"{clock:.1f} ms ({processor:.1f} of processor time)"
 
 
-def _measure(games: int, whole: bool) -> None:
-    backups: _Times = []
-    starts: _Times = []
+def _seconds_until(holds: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    while not holds():
+        time.sleep(0.005)
+    return time.perf_counter() - began
+
+
+def _win_a_game(session: GameSession, places: Places) -> float:
+    """How long it takes to reach both the main file and the newest backup."""
+    for command in (moves.Start(_NAMES[:2], dice=(1, 1)), moves.PlaceBid(rules.Bid(2, 4)), moves.MakeCall("dudo")):
+        session.do(command)
+    session.do(moves.GiveCount(0))
+    game_id, log = session.snapshot.game_id or "", database.beside(places.journal, "-wal")
+
+    def secured() -> bool:
+        with suppress(JournalError):  # the backup was renamed meanwhile
+            backed_up = Archive(places.backup_files()[0]).log(game_id)
+            return bool(backed_up.steps and backed_up.game.winner) and not database.size_of(log)
+        return False
+
+    return _seconds_until(secured)
+
+
+def _press(session: GameSession) -> str:
     presses: _Times = []
+    session.do(moves.Start(_NAMES))
+    for press in (moves.PlaceBid(rules.Bid(2, 4)), commands.Undo()) * _PRESSES:
+        with _timed(presses):
+            session.do(press)
+    return _median(presses)
+
+
+def _measure(games: int, whole: bool) -> None:
+    starts: _Times = []
     with tempfile.TemporaryDirectory() as folder:
         places = Places(Path(folder))
         _fill(places, games, whole)
-        with _timed(backups):
-            back_up(places.journal, places.backups)
+        print(f"{games} games, {places.journal.stat().st_size / 1e6:.1f} MB")
+        for _ in range(KEPT):
+            list(back_up(places))
         for _ in range(_STARTS):
             with ExitStack() as stack, _timed(starts):
                 stack.callback(GameSession(stack.enter_context(open_journal(places)), Evidence(places.evidence)).close)
+        print(f"  start-up {_median(starts)}")
         with open_journal(places) as journal, closing(GameSession(journal, Evidence(places.evidence))) as session:
-            session.do(moves.Start(_NAMES))
-            for press in (moves.PlaceBid(rules.Bid(2, 4)), commands.Undo()) * _PRESSES:
-                with _timed(presses):
-                    session.do(press)
-        print(f"{games} games, {places.journal.stat().st_size / 1e6:.1f} MB")
-    print(f"  start-up {_median(starts)}\n  a press {_median(presses)}\n  a backup {_median(backups)}")
+            began = time.process_time()
+            print(f"  a press while every game is being checked {_press(session)}")
+            secured = [_win_a_game(session, places) for _ in range(_WINS)]
+            journal.wait_for_upkeep(3600)
+            print(f"  that check takes {time.process_time() - began:.1f} s of processor time")
+            print(f"  a press afterwards {_press(session)}")
+            secured += [_win_a_game(session, places) for _ in range(_WINS)]
+            print(f"  a finished game is in the main file and a backup after {max(secured):.2f} s at worst")
 
 
 def main() -> None:

@@ -78,7 +78,7 @@ class Journal:
     def append(self, game_id: str, events: Sequence[Event], at: float, void: bool = False) -> None:
         """One command's events, in one transaction."""
         steps = [event for event in events if isinstance(event, Step)]
-        begins = bool(steps) and isinstance(steps[0].move, Start)
+        begins = isinstance(events[0], Step) and isinstance(events[0].move, Start)
         with self._lock:
             game = self._games.get(game_id) or (GameRows(game_id) if begins else self.archive.game_rows(game_id))
             self._games[game_id] = game = game.then([(float(at), *codec.encode(event)) for event in events], void)

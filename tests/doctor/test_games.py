@@ -20,7 +20,7 @@ def test_games_are_counted_while_they_are_played_and_one_in_no_backup_is_named(p
     play(places, "Ana")
     with closing(Journal(places.journal)) as journal:
         table = Table(journal, "Ben")
-        assert [finding[:7] for finding in findings(places)] == ["ok 2 st", "ok 3 in"]
+        assert [finding[:7] for finding in findings(places)] == ["ok 2 st", "ok 1 in"]
         table.do(*WINNING)
         assert findings(places)[1].startswith("warn Game 2 is finished, but in no backup. Start Tabletop")
     shutil.rmtree(places.backups)

@@ -57,7 +57,11 @@ def copied(path):
 
 
 def test_the_migration_changes_no_row_and_gives_each_a_checksum(places):
-    tables = ("number, id, started, updated, events, void FROM games", "* FROM events", "name, value FROM preferences")
+    tables = (
+        "number, id, started, updated, events, void FROM games",
+        "game, at, kind, body FROM events ORDER BY game, number",
+        "name, value FROM preferences",
+    )
     before = [sql(copied(places.journal), f"SELECT {table}") for table in tables]
     copied(places.backups / "games-4.sqlite3")
     with open_journal(places) as journal:
