@@ -140,6 +140,8 @@ def play(options: Options, announce: Callable[[str], None], stop: threading.Even
         if options.settings_fault:
             session.notify("settings", note("settings-unusable", cause=options.settings_fault))
         table = SimulatedTable(session, options.opponents) if options.camera == "sim" else None
+        if table:
+            session.subscribe(lambda now: session.roster_store.mark_simulated(now.game_id, now.view.game))
         opener = None if options.camera == "none" else camera_opener(options.camera, settings)
         vision = running.enter_context(
             VisionThread(session, (lambda _: table) if table else opener, places.calibration)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
-from tabletop.storage.places import Places
+from tabletop.storage.places import SIMULATED_FOLDER, Places
 
 if TYPE_CHECKING:
     from tabletop.settings.file import Settings
@@ -51,7 +51,7 @@ def owner_settings(places: Places, given: Path | None) -> Settings:
 
 def simulated(places: Places) -> Places:
     """Pretend games and calibrations are kept apart from the real ones."""
-    return Places(places.root / "simulated")
+    return Places(places.root / SIMULATED_FOLDER)
 
 
 def check_camera(source: str) -> None:

@@ -12,26 +12,33 @@ import typer
 from tabletop.cli.common import StateDir, fail, simulated
 
 if TYPE_CHECKING:
-    from tabletop.storage.archive import Archive, StoredGame
+    from tabletop.storage.archive import StoredGame
+    from tabletop.storage.outlines import Outline
 
 
-def _summary(archive: Archive, stored: StoredGame) -> str:
-    from tabletop.storage.database import DamagedError
+def _summary(stored: StoredGame, outline: Outline | None) -> str:
+    from tabletop.text import isolated
 
-    started = time.strftime("%Y-%m-%d %H:%M", time.localtime(stored.started))
-    try:
-        log = archive.standing_log(stored)
-    except DamagedError:
-        return f"{stored.number:5}  {started}  damaged"
-    players, rounds = ", ".join(player.name for player in log.game.players), len(log.verdicts)
-    ending = f"{log.game.winner} won" if log.game.winner else "unfinished"
-    return f"{stored.number:5}  {started}  {players}: {rounds} round{'' if rounds == 1 else 's'}, {ending}"
+    heading = f"{stored.number:5}  {time.strftime('%Y-%m-%d %H:%M', time.localtime(stored.started))}"
+    if outline is None:
+        return f"{heading}  damaged"
+    players, rounds = ", ".join(isolated(player.name) for player in outline.game.players), outline.rounds
+    ending = f"{isolated(outline.game.winner)} won" if outline.game.winner else "unfinished"
+    return f"{heading}  {players}: {rounds} round{'' if rounds == 1 else 's'}, {ending}"
 
 
 def _write(text: str, output: Path) -> None:
+    """An empty file holds nothing to lose, and is what a power cut during an earlier try would leave."""
     try:
-        with output.open("x", encoding="utf-8") as file:
-            file.write(text)
+        if output.is_file() and not output.is_symlink() and not output.stat().st_size:
+            output.unlink()
+        file = output.open("x", encoding="utf-8")
+        try:
+            with file:
+                file.write(text)
+        except BaseException:
+            output.unlink()
+            raise
     except FileExistsError:
         fail(f"{output} exists already. Name another file, or remove it first.")
     except OSError as error:
@@ -53,6 +60,7 @@ def export(
     from tabletop.record.export import export_record
     from tabletop.storage.archive import Archive
     from tabletop.storage.database import DamagedError, JournalError
+    from tabletop.storage.outlines import outlines
     from tabletop.storage.places import Places
 
     if listing and (number or output):
@@ -66,8 +74,7 @@ def export(
                 step = f"For the simulated ones, add --state-dir {shlex.quote(str(simulated(places).root))}"
             fail(f"No games are stored in {places.root}. {step}")
         if listing:
-            for stored in games:
-                typer.echo(_summary(archive, stored))
+            typer.echo("\n".join(_summary(*game) for game in outlines(archive, games)))
             return
         if (chosen := next((stored for stored in games if number in (None, stored.number)), None)) is None:
             fail(f'There is no game {number}. "tabletop export --list" shows the numbers.')

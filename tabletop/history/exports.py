@@ -7,13 +7,16 @@ import io
 import json
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
 from tabletop.history.odds import known_hands
+from tabletop.history.ratings import Rated, latest, rating
+from tabletop.history.results import Result, careers, result
+from tabletop.history.roster import Roster
 from tabletop.history.rounds import Round, is_bluff, settled_rounds
-from tabletop.history.statistics import Score
+from tabletop.history.statistics import Score, summarise
 from tabletop.referee.events import Log
 from tabletop.rules import SWITCHES
 from tabletop.storage.archive import StoredGame
@@ -21,10 +24,10 @@ from tabletop.storage.archive import StoredGame
 Facts = dict[str, Any]
 _BID_COLUMNS = ("game", "started", "round", "dice_in_play", "palifico", "bidder", "quantity", "face", "chance")
 _VERDICT_COLUMNS = ("call", "caller", "count", "unseen", "player", "change")
-_NOT_TEXT = re.compile(
-    r"(true|false|verdadero|falso)$|(jan|ene|feb|mar|apr|abr|may|jun|jul|aug|ago|sep|oct|nov|dec|dic)\w*\W*\d+$",
-    re.IGNORECASE,
-)
+_FORMULA_STARTS = "=+-@"
+_MONTH = "(jan|ene|feb|mar|apr|abr|may|jun|jul|aug|ago|sep|oct|nov|dec|dic)[a-z]*"
+_NUMBER = r"[\s(.,$€£]*\d[\d\s).,:/%$€£-]*(e[-+]?\d+|[ap]m)?"
+_NOT_TEXT = re.compile(rf"(true|false|verdadero|falso|{_NUMBER}|{_MONTH}\W*\d+|\d+\W*{_MONTH}\W*\d*)$", re.IGNORECASE)
 _FORMULA_AFTER_SEMICOLON = re.compile(r';(?=[\s"]*[-=+@])')
 
 
@@ -53,10 +56,13 @@ def _round_facts(settled: Round) -> Facts:
         "change": verdict.change,
         "faces": settled.faces,
         "hands": known_hands(ruling),
+        "unlogged_bids": settled.unlogged_bids,
     }
 
 
-def game_facts(stored: StoredGame, log: Log) -> Facts:
+def game_facts(stored: StoredGame, log: Log, roster: Roster) -> Facts:
+    rounds = settled_rounds(log)
+    game = result(stored, summarise(log, rounds), roster)
     return {
         "game": stored.number,
         "id": stored.id,
@@ -64,22 +70,35 @@ def game_facts(stored: StoredGame, log: Log) -> Facts:
         "players": [player.name for player in log.game.players],
         "rules": {switch: log.steps[0].game.rules.setting(switch) for switch in SWITCHES},
         "winner": log.game.winner,
-        "rounds": [_round_facts(settled) for settled in settled_rounds(log)],
+        "placings": log.placings,
+        "people": {name: person and {"id": person.id, "name": person.name} for name, person in game.people.items()},
+        "in_league": game.counts,
+        "rounds": [_round_facts(settled) for settled in rounds],
     }
 
 
-def player_facts(name: str, score: Score) -> Facts:
+def _player_facts(name: str, score: Score, person_id: str | None, rated: float | None) -> Facts:
     def rate(part: int, whole: int) -> float | None:
         return part / whole if whole else None
 
+    counts = score._asdict()
+    partial = {key: counts.pop(key) for key in score._fields if key.startswith("partial_")}
     return {
         "name": name,
-        **score._asdict(),
+        **counts,
         "win_rate": rate(score.wins, score.games),
         "bluff_rate": rate(score.bluffs, score.known_bids),
         "dudo_rate": rate(score.dudos_right, score.dudos),
         "calza_rate": rate(score.calzas_right, score.calzas),
+        "rating": rated,  # last with those after it, so that the older columns of a CSV keep their places
+        "id": person_id,
+        **partial,
     }
+
+
+def players_facts(results: Sequence[Result], rated: Sequence[Rated]) -> list[Facts]:
+    ratings = {person: round(rating(skill), 2) for person, skill in latest(rated).items()}
+    return [_player_facts(who.name, score, who.id, ratings.get(who.id or "")) for who, score in careers(results)]
 
 
 def json_array(items: Iterable[Facts]) -> Iterator[str]:
@@ -93,7 +112,8 @@ def json_array(items: Iterable[Facts]) -> Iterator[str]:
 def _as_text(name: str) -> str:
     """An apostrophe keeps a spreadsheet from reading a name as a formula, a number or a date."""
     name = _FORMULA_AFTER_SEMICOLON.sub(";'", name)  # where the comma is a decimal mark, cells are split at semicolons
-    return name if unicodedata.category(name[0]).startswith("L") and not _NOT_TEXT.match(name) else f"'{name}"
+    plain = unicodedata.normalize("NFKC", name)  # some take a full-width sign for the usual one
+    return f"'{name}" if plain[0] in _FORMULA_STARTS or _NOT_TEXT.match(plain) else name
 
 
 def _csv(columns: Iterable[str], batches: Iterable[Iterable[Facts]]) -> Iterator[str]:
@@ -126,7 +146,7 @@ def games_csv(games: Iterable[Facts]) -> Iterator[str]:
 
 
 def players_csv(players: Iterable[Facts]) -> Iterator[str]:
-    return _csv(player_facts("", Score()), [players])
+    return _csv(_player_facts("", Score(), None, None), [players])
 
 
 def file_stem(stored: StoredGame) -> str:

@@ -13,16 +13,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
-from tabletop.rules.names import tidy_name
+from tabletop.rules.names import folded
 from tabletop.text import catalogue
 
 _UNNAMED = "panel-player"
-
-
-@lru_cache(maxsize=4096)
-def folded(name: str) -> str:
-    """Equal for names that the rules take for the same."""
-    return tidy_name(tidy_name(name).casefold())
 
 
 @lru_cache(maxsize=4096)
@@ -66,6 +60,7 @@ Entry = Person | GameMarks
 class Roster:
     people: Mapping[str, Person] = field(default_factory=dict)
     games: Mapping[str, GameMarks] = field(default_factory=dict)
+    all_simulated: bool = False
 
     def with_entries(self, entries: Iterable[Entry]) -> Roster:
         people, games = dict(self.people), dict(self.games)
@@ -74,10 +69,10 @@ class Roster:
                 people[entry.id] = entry
             else:
                 games[entry.id] = entry
-        return Roster(people, games)
+        return Roster(people, games, self.all_simulated)
 
     def marks(self, game_id: str) -> GameMarks:
-        return self.games.get(game_id) or GameMarks(game_id)
+        return self.games.get(game_id) or GameMarks(game_id, simulated=self.all_simulated)
 
     @cached_property
     def _by_name(self) -> dict[str, Person]:
@@ -100,7 +95,7 @@ class Roster:
 
     def after_merges(self, person: Person) -> Person:
         for _ in self.people:  # restoring an old backup could close a circle of merges
-            if person.merged_into not in self.people:
+            if not person.merged_into or person.merged_into not in self.people:
                 break
             person = self.people[person.merged_into]
         return person
@@ -109,18 +104,19 @@ class Roster:
         """The person behind each of a game's names. Nobody has two seats, so a second one is None, as "Player 3" is."""
         said = self.games[game_id].people if game_id in self.games else {}
         seats: dict[str, Person | None] = {}
+        taken: set[str] = set()
         for name in names:
             if said and folded(name) in said:
-                seats[name] = self.people.get(said[folded(name)] or "")
+                person = self.people.get(said[folded(name)] or "")
             else:
-                seats[name] = None if is_unnamed(name) else self.bearer(name, game_id)
-        for name, person in seats.items():
+                person = None if is_unnamed(name) else self.bearer(name, game_id)
             if person and person.merged_into:
-                main = self.after_merges(person)
-                seats[name] = None if main in seats.values() else main
+                person = self.after_merges(person)
+            seats[name] = person if person and person.id not in taken else None
+            taken.add(person.id if person else "")
         return seats
 
 
 @lru_cache(maxsize=4096)
 def _newcomer(name: str, earlier_bearers: int) -> Person:
-    return Person(hashlib.sha256(f"{earlier_bearers} {folded(name)}".encode()).hexdigest()[:16], name)
+    return Person("p" + hashlib.sha256(f"{earlier_bearers} {folded(name)}".encode()).hexdigest()[:15], name)

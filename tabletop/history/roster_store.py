@@ -7,17 +7,19 @@ from __future__ import annotations
 
 import json
 import logging
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import asdict, dataclass, replace
 
 from pydantic import TypeAdapter
 
-from tabletop.history.roster import Entry, GameMarks, Person, Roster, folded
+from tabletop.history.roster import Entry, GameMarks, Person, Roster
 from tabletop.rules import Game
+from tabletop.rules.names import folded
 from tabletop.storage.archive import JournalError
 from tabletop.storage.journal import Journal
 from tabletop.storage.outlines import outlines
+from tabletop.storage.places import SIMULATED_FOLDER
 
 VERSION = 1
 RECENT_GAMES = 100
@@ -36,6 +38,11 @@ class Regulars:
     """In seating order, unnamed players included."""
 
 
+def _row(entry: Entry) -> tuple[str, str]:
+    kind = "person" if isinstance(entry, Person) else "game"
+    return f"{kind}:{entry.id}", json.dumps({"version": VERSION, **asdict(entry)})
+
+
 def _entries(rows: Mapping[str, str]) -> Iterator[Entry]:
     shapes: dict[str, TypeAdapter[Entry]] = {"person": TypeAdapter(Person), "game": TypeAdapter(GameMarks)}
     for name, value in rows.items():
@@ -51,20 +58,19 @@ class RosterStore:
 
     def __init__(self, journal: Journal, lock: AbstractContextManager[object]) -> None:
         self._journal, self._lock = journal, lock
-        self.roster = Roster().with_entries(_entries(journal.archive.preferences()))
+        simulated = journal.archive.path.parent.name == SIMULATED_FOLDER
+        self.roster = Roster(all_simulated=simulated).with_entries(_entries(journal.kept()))
         self._earlier: tuple[str, _Tables] = ("", {})
 
-    def keep(self, entries: Iterable[Entry]) -> None:
+    def keep(self, entries: Sequence[Entry]) -> None:
         with self._lock:
-            for entry in entries:
-                name = f"{'person' if isinstance(entry, Person) else 'game'}:{entry.id}"
-                self._journal.prefer(name, json.dumps({"version": VERSION, **asdict(entry)}))
-                self.roster = self.roster.with_entries([entry])
+            self._journal.keep(dict(map(_row, entries)))
+            self.roster = self.roster.with_entries(entries)
 
-    def mark_simulated(self, game_id: str) -> None:
-        with self._lock:
-            if not (marks := self.roster.marks(game_id)).simulated:
-                self.keep([replace(marks, simulated=True)])
+    def mark_simulated(self, game_id: str | None, game: Game | None) -> None:
+        """Tell this of every change at a simulated table. A game that was already won there is left as it is."""
+        if game_id and game and not game.winner and not (marks := self.roster.marks(game_id)).simulated:
+            self.keep([replace(marks, simulated=True)])
 
     def recent_tables(self, game_id: str | None, game: Game | None) -> _Tables:
         """The names in the game on the table and in those before it, by game, the newest first."""
@@ -78,13 +84,13 @@ class RosterStore:
         return {game_id: _names(game), **{key: names for key, names in self._earlier[1].items() if key != game_id}}
 
     def regulars(self, game_id: str | None, game: Game | None) -> Regulars:
-        roster, everyone = self.roster, {}
+        roster = self.roster
+        everyone: dict[str, str] = {}
         tables = {key: roster.seated(key, names) for key, names in self.recent_tables(game_id, game).items()}
         last = tables.get(game_id or "", {})
-        played = (seats.values() for key, seats in tables.items() if not roster.marks(key).simulated)
-        for person in (*(person for people in played for person in people), *roster.people.values()):
+        for person in (*(person for seats in tables.values() for person in seats.values()), *roster.people.values()):
             if person and not (person.hidden or person.merged_into):
-                everyone[person.id] = everyone.get(person.id, person.name)
+                everyone.setdefault(person.id, person.name)
         names = [person.name if person else name for name, person in last.items()]
         distinct = len(set(map(folded, names))) == len(names)
         return Regulars(tuple(everyone.values()), tuple(names if distinct else last))

@@ -24,6 +24,8 @@ class Round:
     """Of the dice that were surely read or were typed in, whoever's they were."""
     last_names: Mapping[str, str]
     """What each of the round's players was called by the end of the game."""
+    unlogged_bids: bool
+    """Whether the table caught up on bids that it had not logged, as it always does when it logs calls only."""
 
     @property
     def call_was_right(self) -> bool:
@@ -40,6 +42,7 @@ def settled_rounds(log: Log) -> list[Round]:
     rounds: list[Round] = []
     becomes: dict[str, str] = {}
     number = len(log.verdicts)
+    caught_up = {step.game.roll for step in log.steps if isinstance(step.move, moves.PlaceBid) and step.move.by}
     for index in reversed(range(len(log.steps))):
         step = log.steps[index]
         if isinstance(step.move, moves.Rename):
@@ -50,5 +53,6 @@ def settled_rounds(log: Log) -> list[Round]:
             names = {player.name: becomes.get(player.name.casefold(), player.name) for player in step.game.players}
             read = (reading.die.face for reading in ruling.dice if reading.die.sure)
             faces = tuple(sorted(step.move.faces if isinstance(step.move, moves.ShowFaces) else read))
-            rounds.append(Round(number - len(rounds), ruling, step.game, tuple(bid_odds(ruling)), faces, names))
+            bids, unlogged = tuple(bid_odds(ruling)), ruling.before.roll in caught_up
+            rounds.append(Round(number - len(rounds), ruling, step.game, bids, faces, names, unlogged))
     return rounds[::-1]

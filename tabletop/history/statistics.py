@@ -1,4 +1,4 @@
-"""What each player did in one game, and over many."""
+"""What each player did in one game."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tabletop.history.rounds import is_bluff, settled_rounds
+from tabletop.history.rounds import Round, is_bluff, settled_rounds
 from tabletop.referee.events import Log
 
 
@@ -23,53 +23,46 @@ class Score(NamedTuple):
     dudos_right: int = 0
     calzas: int = 0
     calzas_right: int = 0
+    partial_bids: int = 0
+    """This and the next two are the parts of `bids`, `known_bids` and `bluffs` from rounds with unlogged bids."""
+    partial_known_bids: int = 0
+    partial_bluffs: int = 0
+
+
+def total(scores: Iterable[Score]) -> Score:
+    return Score(*map(sum, zip(*scores, strict=True)))
 
 
 @dataclass(frozen=True)
 class Summary:
     rounds: int
-    winner: str | None
+    placings: tuple[str, ...]
+    """The winner first. Empty for an unfinished game."""
     scores: dict[str, Score]
     """Under the name by which each player ended the game."""
 
+    @property
+    def winner(self) -> str | None:
+        return self.placings[0] if self.placings else None
 
-def summarise(log: Log) -> Summary:
-    rounds, winner = settled_rounds(log), log.game.winner if log.steps else None
-    names = [name for settled in rounds for name in settled.last_names.values()] + [winner] * bool(winner)
-    spellings = {name.casefold(): name for name in names if name}
+
+def summarise(log: Log, rounds: Sequence[Round] | None = None) -> Summary:
+    """`rounds` are the log's settled rounds, if the caller has them already."""
+    rounds, placings = settled_rounds(log) if rounds is None else rounds, log.placings or ()
+    names = [*(name for settled in rounds for name in settled.last_names.values()), *reversed(placings)]
+    spellings = {name.casefold(): name for name in names}
+    placings = tuple(dict.fromkeys(spellings[name.casefold()] for name in placings))
     counts: dict[str, Counter[str]] = {name: Counter() for name in spellings}
     for settled in rounds:
         verdict = settled.ruling.verdict
         for bid in settled.bids:
-            bidder = counts[settled.last_names[bid.bidder].casefold()]
-            bidder.update(bids=1, known_bids=int(bid.knew_hand), bluffs=int(bool(is_bluff(bid))))
+            made = {"bids": 1, "known_bids": int(bid.knew_hand), "bluffs": int(bool(is_bluff(bid)))}
+            partial = {f"partial_{what}": count for what, count in made.items() if settled.unlogged_bids}
+            counts[settled.last_names[bid.bidder].casefold()].update(made | partial)
         caller = counts[settled.last_names[verdict.caller].casefold()]
         caller.update({f"{verdict.call}s": 1, f"{verdict.call}s_right": int(settled.call_was_right)})
     scores = {
-        name: Score(games=int(bool(winner)), wins=int(name == winner), **counts[folded])
+        name: Score(games=int(bool(placings)), wins=int(name in placings[:1]), **counts[folded])
         for folded, name in spellings.items()
     }
-    return Summary(len(rounds), winner, scores)
-
-
-def standings(summaries: Iterable[Summary]) -> dict[str, Score]:
-    """Each player over all these games, the most wins first. Names match without case and keep their first spelling."""
-    played: dict[str, tuple[str, list[Score]]] = {}
-    for summary in summaries:
-        for name, score in summary.scores.items():
-            played.setdefault(name.casefold(), (name, []))[1].append(score)
-    totals = {name: Score(*map(sum, zip(*scores, strict=True))) for name, scores in played.values()}
-    return dict(sorted(totals.items(), key=lambda item: (-item[1].wins, -item[1].games, item[0].casefold())))
-
-
-def wins_so_far(summaries: Sequence[Summary], names: Sequence[str], points: int) -> list[tuple[int, list[int]]]:
-    """After so many finished games, the oldest first, each name's wins: from none to all, in at most `points` steps."""
-    winners = [summary.winner.casefold() for summary in summaries if summary.winner]
-    marks = {round(len(winners) * point / points) for point in range(points + 1)}
-    wins: Counter[str] = Counter()
-    course = [(0, [0] * len(names))]
-    for games, winner in enumerate(winners, 1):
-        wins[winner] += 1
-        if games in marks:
-            course.append((games, [wins[name.casefold()] for name in names]))
-    return course
+    return Summary(len(rounds), placings, scores)

@@ -1,7 +1,4 @@
-"""A summary of every stored game, kept in a file beside the journal so that no game is read twice.
-
-The file is disposable: whatever is missing from it, stale or damaged is worked out again from the journal.
-"""
+"""A summary of every stored game, kept in a file beside the journal so that no game is read twice."""
 
 from __future__ import annotations
 
@@ -9,19 +6,21 @@ import logging
 import math
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 
 from pydantic import TypeAdapter
 
+from tabletop.history.cache_file import CacheFile, worth_saving
 from tabletop.history.statistics import Summary, summarise
 from tabletop.storage.archive import Archive, JournalError, StoredGame
 
 CACHE_NAME = "history-cache.json"
-_FORMAT = 1
+_FORMAT = 2
 """Raise this whenever a summary's meaning changes."""
-_SAVE_EVERY_S = 5
+_CHANGING = 2
+"""The game on the table, and the one that undoing its start goes back to. No older game changes."""
 _Summaries = dict[str, Summary]
 _log = logging.getLogger(__name__)
 
@@ -40,57 +39,58 @@ def _key(game: StoredGame) -> str:
 
 
 class SummaryCache:
-    """Safe to use from any thread."""
+    """Safe to use from any thread. Each game costs the same to read, however many there are."""
 
     def __init__(self, archive: Archive, clock: Callable[[], float] = time.monotonic) -> None:
         self._archive, self._clock = archive, clock
-        self._path = archive.path.with_name(CACHE_NAME)
-        self._shape = TypeAdapter(tuple[int, _Summaries])
+        self._file = CacheFile(archive.path.with_name(CACHE_NAME), TypeAdapter(tuple[int, _Summaries]), _FORMAT)
         self._lock = threading.Lock()
-        self._summaries: _Summaries | None = None
+        self._summaries: _Summaries = {}
+        self._newest: list[StoredGame] | None = None
+        self._listed: list[tuple[StoredGame, Summary]] = []
+        self._waiting: deque[StoredGame] = deque()
         self._damaged: set[str] = set()
-        self._unsaved_since: float | None = None
+        self._unsaved = 0
 
-    def listing(self, within_s: float = math.inf) -> Listing:
-        """Reads new games for about `within_s`, and always one, so that asking again gets to the end."""
+    def listing(self, within_s: float = math.inf, back_to: float = math.inf) -> Listing:
+        """Reads new games for about `within_s`, and always one, so that asking again gets to the end.
+
+        Games that started at `back_to` or later are read however long they take.
+        """
         with self._lock:
-            deadline, stored = self._clock() + within_s, self._archive.games()
-            known = self._load() if self._summaries is None else self._summaries
-            self._summaries = known = {key: known[key] for key in map(_key, stored) if key in known}
-            unread = [game for game in reversed(stored) if _key(game) not in known and _key(game) not in self._damaged]
-            while unread:
-                self._read(unread.pop(), known)
-                if self._clock() >= deadline:
-                    break
-            if self._unsaved_since is not None and (not unread or self._clock() - self._unsaved_since > _SAVE_EVERY_S):
-                self._save(known)
-            unreadable = sum(_key(game) in self._damaged for game in stored)
-            if not unread:
-                self._damaged.clear()  # the fault may have been the disk's, and may pass
-            games = [(game, summary) for game in stored if (summary := known.get(_key(game))) and summary.rounds]
-            return Listing(games, len(unread), unreadable)
+            retry = bool(self._damaged and not self._waiting)  # the fault may have been the disk's, and may pass
+            if retry or self._archive.games(_CHANGING) != self._newest:
+                self._start_over()
+            deadline, hurried = self._clock() + within_s, False
+            while self._waiting:
+                if _key(game := self._waiting[0]) not in self._summaries:
+                    if hurried and game.started < back_to:
+                        break
+                    self._read(game)
+                    hurried = self._clock() >= deadline
+                if (summary := self._summaries.get(_key(game))) and summary.rounds:
+                    self._listed.append((game, summary))
+                self._waiting.popleft()
+            self._save()
+            return Listing(self._listed.copy(), len(self._waiting), len(self._damaged))
 
-    def _read(self, game: StoredGame, known: _Summaries) -> None:
+    def _start_over(self) -> None:
+        stored = self._archive.games()
+        known = (self._file.load() or {}) if self._newest is None else self._summaries
+        self._summaries = {key: known[key] for key in map(_key, stored) if key in known}
+        self._newest, self._listed, self._waiting, self._damaged = stored[:_CHANGING], [], deque(stored), set()
+
+    def _read(self, game: StoredGame) -> None:
         try:
-            known[_key(game)] = summarise(self._archive.log(game.id))
+            self._summaries[_key(game)] = summarise(self._archive.log(game.id))
+            self._unsaved += 1
         except JournalError as error:
             _log.warning("Game %d is left out of the history: %s", game.number, error)
-            self._damaged.add(_key(game))
-        else:
-            self._unsaved_since = self._clock() if self._unsaved_since is None else self._unsaved_since
+            self._damaged.add(game.id)
 
-    def _load(self) -> _Summaries:
-        try:
-            written_as, summaries = self._shape.validate_json(self._path.read_bytes())
-        except (OSError, ValueError):
-            return {}
-        return summaries if written_as == _FORMAT else {}
-
-    def _save(self, summaries: _Summaries) -> None:
-        draft, self._unsaved_since = self._path.with_suffix(".new"), None
-        try:
-            draft.write_bytes(self._shape.dump_json((_FORMAT, summaries)))
-            draft.replace(self._path)
-        except OSError:  # a full or read-only disk only makes the next start slower
-            with suppress(OSError):
-                draft.unlink(missing_ok=True)
+    def _save(self) -> None:
+        """During a rebuild the file is written each time it would grow by half, so all the writing stays linear."""
+        games = len(self._summaries)
+        if self._unsaved > games / 3 if self._waiting else worth_saving(self._unsaved, games):
+            self._file.save(self._summaries)
+            self._unsaved = 0

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from tabletop.rules.notes import RefusedError
 
@@ -18,8 +19,14 @@ def tidy_name(name: str) -> str:
     return unicodedata.normalize("NFC", " ".join(name.split()))
 
 
+@lru_cache(maxsize=4096)
+def folded(name: str) -> str:
+    """Equal for the spellings of one name."""
+    return tidy_name(tidy_name(name).casefold())
+
+
 def same_name(one: str, other: str) -> bool:
-    return tidy_name(tidy_name(one).casefold()) == tidy_name(tidy_name(other).casefold())
+    return folded(one) == folded(other)
 
 
 def checked_name(name: str, taken: Iterable[str]) -> str:

@@ -10,6 +10,7 @@ from pathlib import Path
 import platformdirs
 
 SERVICE_STATE = Path("/var/lib/tabletop")
+SIMULATED_FOLDER = "simulated"
 BACKUP_NAME = "games-{}.sqlite3"
 
 

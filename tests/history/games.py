@@ -2,12 +2,16 @@
 
 import math
 import random
+import uuid
+from dataclasses import replace
+
+import numpy as np
 
 from tabletop.bots.opponents import choose
 from tabletop.referee import commands, moves
 from tabletop.referee.referee import Referee
 from tabletop.reveal.report import Reading
-from tabletop.rules import FACES, Rules
+from tabletop.rules import FACES, Bid, Rules
 from tabletop.vision.die import Die
 
 
@@ -38,6 +42,21 @@ def game_commands(names, seed, rules=None, players=None):
             command = commands.Judge(readings(hands))
         else:
             command = (players or {}).get(game.turn, choose)(game, game.turn, hands[game.turn], rng)
+
+
+def quick_game(*placings):
+    """A game of one die each that ends with these placings, the winner first."""
+    yield moves.Start(placings, dice=(1,) * len(placings))
+    for loser in reversed(placings[1:]):
+        yield from (moves.PlaceBid(Bid(1, 2), by=loser), moves.MakeCall("dudo"), moves.GiveCount(0))
+
+
+def play(session, script):
+    """Each reveal comes with a picture. Returns the game's id."""
+    for command in script:
+        named = replace(command, evidence=uuid.uuid4().hex) if isinstance(command, commands.Judge) else command
+        session.do(named, photo=np.full((480, 640, 3), 90, np.uint8))
+    return session.snapshot.game_id
 
 
 def played(commands):

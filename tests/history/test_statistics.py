@@ -1,5 +1,5 @@
 from tabletop.history.rounds import settled_rounds
-from tabletop.history.statistics import Score, standings, summarise, wins_so_far
+from tabletop.history.statistics import Score, summarise
 from tabletop.referee import commands, moves
 from tabletop.rules import Bid
 from tests.history.games import played, readings
@@ -52,13 +52,15 @@ def test_renames_are_followed_even_when_names_are_swapped():
 def test_a_player_who_leaves_and_returns_is_one_player():
     back = [moves.Join("Cy", 1, "Ben"), moves.Leave("Ana"), moves.Join("ANA", 1, "Ben"), moves.Leave("Cy")]
     scores = summarise(played([START, *FIRST, *back, *SECOND])).scores
-    assert scores == {"ANA": ANA, "Ben": BEN}
+    assert scores == {"ANA": ANA, "Ben": BEN, "Cy": Score(games=1)}
 
 
-def test_names_match_across_games_without_case():
-    shouted = moves.Start(("ANA", "BEN"), dice=(1, 2))
-    games = [summarise(played([start, *FIRST[:3], moves.GiveCount(1), *SECOND])) for start in (START, shouted)]
-    totals = standings(games)
-    assert [(name, score.wins, score.games) for name, score in totals.items()] == [("Ben", 2, 2), ("Ana", 0, 2)]
-    assert wins_so_far(games, ["Ben", "Ana"], 40) == [(0, [0, 0]), (1, [1, 0]), (2, [2, 0])]
-    assert wins_so_far(games * 50, ["ben"], 2) == [(0, [0]), (50, [50]), (100, [100])]
+def test_bids_of_a_round_with_unlogged_ones_are_told_apart():
+    log = played([START, moves.PlaceBid(Bid(3, 5), by="Ben"), *FIRST[2:], *SECOND])
+    assert [settled.unlogged_bids for settled in settled_rounds(log)] == [True, False]
+    assert summarise(log).scores["Ben"] == BEN._replace(partial_bids=1, partial_known_bids=1, partial_bluffs=1)
+
+
+def test_someone_who_came_and_went_between_verdicts_is_placed():
+    log = played([START, *FIRST, moves.Join("Cy", 1, "Ben"), moves.Leave("Cy"), *SECOND])
+    assert (summarise(log).placings, summarise(log).scores["Cy"]) == (("Ben", "Ana", "Cy"), Score(games=1))

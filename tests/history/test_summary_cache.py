@@ -3,6 +3,7 @@ from contextlib import closing
 
 import pytest
 
+from tabletop.history.cache_file import CacheFile
 from tabletop.history.summary_cache import CACHE_NAME, SummaryCache
 from tabletop.referee import commands
 from tests.history.test_statistics import FIRST, SECOND, START
@@ -70,3 +71,29 @@ def test_a_game_without_a_settled_round_is_not_listed(session):
     for command in [START, *FIRST[:3]]:
         session.do(command)
     assert SummaryCache(session.archive).listing().games == []
+
+
+def test_a_rebuild_lists_the_games_once_and_writes_a_few_times(session, monkeypatch):
+    for command in [START, *FIRST] * 40:
+        session.do(command)
+    listed, written, games = [], [], session.archive.games
+    monkeypatch.setattr(session.archive, "games", lambda most=-1: listed.append(most) or games(most))
+    monkeypatch.setattr(CacheFile, "save", lambda _, summaries: written.append(len(summaries)))
+    summaries = SummaryCache(session.archive)
+    while (listing := summaries.listing(within_s=0)).pending:
+        pass
+    assert (len(listing.games), listed.count(-1), written[-1]) == (40, 1, 40)
+    assert sum(written) <= 4 * 40
+
+
+def test_a_game_played_during_a_rebuild_is_listed(session, reads):
+    summaries = SummaryCache(session.archive)
+    summaries.listing(within_s=0)
+    for command in [START, *FIRST]:
+        session.do(command)
+    assert winners(summaries.listing()) == [None, "Ben", "Ben", "Ben"]
+
+
+def test_recent_games_are_read_however_short_the_time(session, reads):
+    second = session.archive.games()[1]
+    assert SummaryCache(session.archive).listing(within_s=0, back_to=second.started).pending == 1

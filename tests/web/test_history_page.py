@@ -2,16 +2,14 @@
 
 import json
 
-import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from tabletop.history import screens
 from tabletop.referee import commands, moves
 from tabletop.rules import Bid
-from tabletop.session.reveal_pictures import RevealPictures
 from tabletop.web import history_routes
-from tests.history.games import game_commands, readings
+from tests.history.games import game_commands, play, readings
 from tests.history.test_statistics import FIRST, START
 from tests.web.conftest import TV
 
@@ -26,12 +24,6 @@ TWO_ROUNDS = [
     moves.MakeCall("dudo"),
     moves.GiveCount(0),
 ]
-
-
-def play(session, script):
-    for command in script:
-        session.do(command, pictures=RevealPictures(np.full((480, 640, 3), 90, np.uint8), {}))
-    return session.snapshot.game_id
 
 
 def test_a_game_is_relived_by_keyboard(session, served, visit):

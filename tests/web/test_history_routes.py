@@ -2,7 +2,6 @@ import csv
 import io
 import re
 
-import numpy as np
 import pytest
 from starlette.applications import Starlette
 from starlette.testclient import TestClient
@@ -11,11 +10,10 @@ from tabletop.history import screens
 from tabletop.referee import commands, moves
 from tabletop.replay.replayer import Replayer
 from tabletop.rules import Bid
-from tabletop.session.reveal_pictures import RevealPictures
 from tabletop.storage.archive import JournalError
 from tabletop.storage.journal import Journal
 from tabletop.web.history_routes import routes
-from tests.history.games import game_commands
+from tests.history.games import game_commands, play
 from tests.history.test_statistics import FIRST, SECOND, START
 
 
@@ -23,12 +21,6 @@ from tests.history.test_statistics import FIRST, SECOND, START
 def client(session):
     with TestClient(Starlette(routes=routes(session))) as client:
         yield client
-
-
-def play(session, script):
-    for command in script:
-        session.do(command, pictures=RevealPictures(np.zeros((480, 640, 3), np.uint8), {}))
-    return session.snapshot.game_id
 
 
 def table(response):
@@ -64,6 +56,7 @@ def test_json(session, client):
         "change": -1,
         "faces": [2, 3, 5],
         "hands": {"Ana": [5], "Ben": [2, 3]},
+        "unlogged_bids": False,
     }
     play(session, [START, *FIRST])
     assert [game["game"] for game in client.get("/history/export/games.json").json()] == [1, 2]
@@ -90,7 +83,8 @@ def test_exports_of_no_games(client):
     ("name", "cell"),
     [
         *((name, f"'{name}") for name in ("=1+1", "+34", "-x", "@home", "007", "1/2", "True", "May 5", "\uff1d1")),
-        *((name, name) for name in ("Ñandú", 'A, "B"', "Player 1", "May", "李")),
+        *((name, f"'{name}") for name in ("5 May", "1e5", "(12)", "3:30", "$5")),
+        *((name, name) for name in ("Ñandú", 'A, "B"', "Player 1", "May", "李", "🎲 Cy", "2Pac", "(Ana)", "#1")),
         ("a;=1+1", "a;'=1+1"),
     ],
 )
@@ -156,7 +150,7 @@ def test_what_does_not_exist_is_named(session, client, path, why):
 
 
 def test_an_unreadable_journal_is_named(session, client, monkeypatch):
-    def fail():
+    def fail(*_):
         raise JournalError("disk I/O error")
 
     monkeypatch.setattr(session.archive, "games", fail)

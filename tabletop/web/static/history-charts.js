@@ -1,5 +1,6 @@
-// The two charts. Each names its series beside them, and says the same in words to a screen reader.
+// The two kinds of chart. Each names its series beside them, and says the same in words to a screen reader.
 import { h, range, svg } from "./dom.js";
+import { named } from "./history-parts.js";
 import { token } from "./pieces.js";
 import { t } from "./words.js";
 
@@ -17,45 +18,44 @@ export function courseChart(course, chosen, choose) {
       change !== 0 && svg("path", { class: "change", d: change < 0 ? `M${x + 2} ${top - 5}h6l-3 4z` : `M${x + 2} ${top - 1}h6l-3-4z` }));
   };
   const row = ({ name, seat, dice, changes }) => [
-    h("span", { class: "who" }, token(seat), h("span", null, name)),
+    h("span", { class: "who" }, token(seat), named(name)),
     svg("svg", { class: `seat-${seat}`, viewBox: `0 0 ${width} ${floor + 1}`, role: "img", "aria-label": t("history-course-of", { name, dice: dice.join(", ") }) },
       dice.map((held, at) => pile(held, changes[at], at))),
   ];
   return h("div", { class: "course" }, course.map(row));
 }
 
-/** Whole numbers from 0 to at least `most`, in at most five round steps. */
-function ticks(most) {
-  const step = range(0, 6).flatMap((power) => [1, 2, 5].map((lead) => lead * 10 ** power)).find((size) => most / size <= 5);
-  return range(0, Math.ceil(most / step)).map((count) => count * step);
+/** Whole numbers that reach from `least` to `most`, in at most six round steps. */
+export function ticks(least, most) {
+  const step = range(0, 6).flatMap((power) => [1, 2, 5].map((lead) => lead * 10 ** power)).find((size) => (most - least) / size <= 5);
+  const first = Math.floor(least / step);
+  return range(first, Math.max(Math.ceil(most / step), first + 1)).map((count) => count * step);
 }
 
-const [LEFT, RIGHT, HIGH, LOW, LABEL] = [30, 240, 12, 200, 15];
+const [LEFT, RIGHT, HIGH, LOW] = [38, 372, 10, 200];
 const DASHES = ["none", "7 4", "0.1 5", "10 4 0.1 4", "3 4"];
 
-/** Each leader's wins so far. `course` is [games finished, [wins of each name]]. */
-export function raceChart({ names, course }) {
-  const [games, totals] = course.at(-1);
-  const levels = ticks(totals[0]);
-  const x = (played) => LEFT + ((RIGHT - LEFT) * played) / games;
-  const y = (wins) => LOW - ((LOW - HIGH) * wins) / levels.at(-1);
-  const labels = [];
-  for (const [at, wins] of totals.entries()) labels.push(Math.max(y(wins), (labels.at(-1) ?? -LABEL) + LABEL, HIGH + at * LABEL));
-  const labelY = (at) => Math.min(labels[at], LOW - (names.length - 1 - at) * LABEL);
-  const short = (name) => ([...name].length > 10 ? `${[...name].slice(0, 9).join("")}…` : name);
-  const line = (name, at) =>
-    svg("g", { class: `racer seat-${[3, 2, 1, 4, 6][at]}` },
-      svg("polyline", { points: course.map(([played, wins]) => `${x(played)},${y(wins[at])}`).join(" "), "stroke-dasharray": DASHES[at] }),
-      svg("polyline", { points: `${RIGHT + 9},${labelY(at)} ${RIGHT + 28},${labelY(at)}`, "stroke-dasharray": DASHES[at] }),
-      svg("circle", { cx: RIGHT, cy: y(totals[at]), r: 3 }),
-      svg("text", { x: RIGHT + 34, y: labelY(at) + 4 }, `${totals[at]} ${short(name)}`));
-  const words = names.map((name, at) => t("history-race-of", { name, count: totals[at] })).join("; ");
-  return svg("svg", { class: "race", viewBox: "0 0 380 238", role: "img", "aria-label": words },
-    levels.map((wins) => [
-      svg("line", { x1: LEFT, x2: RIGHT, y1: y(wins), y2: y(wins) }),
-      svg("text", { x: LEFT - 6, y: y(wins) + 4, "text-anchor": "end" }, String(wins)),
+const stroke = (at, points, more = "") =>
+  svg("polyline", { class: `line line-${at + 1} ${more}`, points, "stroke-dasharray": DASHES[at % DASHES.length] });
+
+/** A sample of a chart's line, for its legend. */
+export const lineKey = (at) => svg("svg", { class: "line-key", viewBox: "0 0 28 8", "aria-hidden": "true" }, stroke(at, "2,4 26,4"));
+
+/** Each of `lines` has a value or null for each of `xs`. `marks` are [x, label], and the line `chosen` stands out. */
+export function lineChart({ xs, lines, marks, words, chosen = -1 }) {
+  const values = lines.flat().filter((value) => value !== null);
+  const levels = ticks(Math.min(...values), Math.max(...values));
+  const x = (along) => LEFT + ((RIGHT - LEFT) * along) / xs.at(-1);
+  const y = (value) => LOW - ((LOW - HIGH) * (value - levels[0])) / (levels.at(-1) - levels[0]);
+  const line = (at) =>
+    stroke(at, lines[at].flatMap((value, step) => (value === null ? [] : `${x(xs[step])},${y(value)}`)).join(" "), chosen < 0 ? "" : at === chosen ? "chosen" : "faint");
+  const anchor = (along) => (along === 0 ? "start" : along > 0.93 * xs.at(-1) ? "end" : "middle");
+  const order = [...lines.keys()].reverse().sort((one, other) => (one === chosen) - (other === chosen));
+  return svg("svg", { class: "chart", viewBox: "0 0 380 222", role: "img", "aria-label": words },
+    levels.map((value) => [
+      svg("line", { x1: LEFT, x2: RIGHT, y1: y(value), y2: y(value) }),
+      svg("text", { x: LEFT - 6, y: y(value) + 4, "text-anchor": "end" }, String(value)),
     ]),
-    ticks(games).filter((played) => played <= games).map((played) => svg("text", { x: x(played), y: LOW + 16, "text-anchor": "middle" }, String(played))),
-    svg("text", { x: (LEFT + RIGHT) / 2, y: LOW + 33, "text-anchor": "middle" }, t("history-race-games")),
-    names.map(line).reverse());
+    marks.map(([along, label]) => svg("text", { x: x(along), y: LOW + 17, "text-anchor": anchor(along) }, label)),
+    order.map(line));
 }

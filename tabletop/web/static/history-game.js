@@ -1,7 +1,8 @@
 // One game, a round at a time.
 import { h, redraw, svg } from "./dom.js";
 import { courseChart } from "./history-charts.js";
-import { arrow, downloads, meter, outcome, when } from "./history-parts.js";
+import { arrow, downloads, meter, named, outcome, when } from "./history-parts.js";
+import { seatsCard } from "./history-seats.js";
 import { bid, die, token } from "./pieces.js";
 import { faceWord, percent, t } from "./words.js";
 
@@ -47,21 +48,26 @@ function hands(round) {
     h("li", null, h("span", { class: "who" }, label),
       h("span", { class: "faces", role: "img", "aria-label": faces.map((face) => faceWord(face)).join(", ") },
         faces.map((face) => h("span", { class: `shown ${mark(round, face)}` }, die(face)))));
-  if (!known) return h("div", { class: "given felt" }, bid([round.counted, round.face]), h("p", { class: "small" }, t("history-count-given")));
+  const unseen = round.unseen > 0 && h("p", { class: "small" }, t("history-unseen", { count: round.unseen }));
+  if (!known) {
+    return h("div", { class: "given felt" },
+      unseen && h("strong", null, t("history-at-least")), bid([round.counted, round.face]), unseen || h("p", { class: "small" }, t("history-count-given")));
+  }
   const key = (kind, word) => h("span", { class: "row" }, h("span", { class: `shown swatch ${kind}` }), t(word));
   return [
     h("ul", { class: round.other_faces.length ? "shown-hands pooled" : "shown-hands" },
-      round.hands.map(({ name, seat, faces }) => hand([token(seat), h("span", null, name)], faces)),
+      round.hands.map(({ name, seat, faces }) => hand([token(seat), named(name)], faces)),
       round.other_faces.length > 0 && hand(t(round.hands.length ? "history-other-dice" : "history-dice"), round.other_faces)),
     h("p", { class: "ring-key row quiet small", "aria-hidden": "true" },
       key("counts", "history-counts"), round.matching.length > 1 && key("counts wild", "history-wild")),
+    unseen,
   ];
 }
 
 function bids(round) {
   const row = (said) =>
     h("li", null,
-      h("span", { class: "who" }, token(said.seat), h("span", null, said.bidder)),
+      h("span", { class: "who" }, token(said.seat), named(said.bidder)),
       bid(said.bid),
       meter(said.chance, said.bluff ? "bluffed" : said.knew_hand ? "" : "public"),
       h("span", { class: "chance" }, percent(said.chance),
@@ -70,6 +76,7 @@ function bids(round) {
   return h("section", { class: "card stack odds" },
     h("h3", { class: "eyebrow" }, t("history-bids")),
     h("ol", null, round.bids.map(row)),
+    round.unlogged_bids && h("p", { class: "quiet small" }, t("history-unlogged")),
     round.bids.some((said) => said.knew_hand) && h("p", { class: "quiet small" }, t("history-odds-own")),
     round.bids.some((said) => !said.knew_hand) && h("p", { class: "quiet small" }, t("history-odds-public")));
 }
@@ -122,18 +129,22 @@ export function gameScreen(game) {
   addEventListener("hashchange", addressed);
   addEventListener("keydown", (event) => {
     const way = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (way && event.target !== slider && !event.altKey && !event.metaKey) choose(chosen + way);
+    if (way && !event.target.matches("input") && !event.altKey && !event.metaKey) choose(chosen + way);
   });
   addressed();
   ruling.setAttribute("aria-live", "polite");
   heading.append(h("div", { class: "stepper" }, back, title, forth, slider));
+  // Where names are wanted, they come first.
+  const [seats, wanted] = [seatsCard(game), game.winner && game.seats.some((seat) => seat.nobody)];
   return [
+    wanted && seats,
     heading,
     h("div", { class: "halves" },
       h("section", { class: "card stack reveal-card" }, ruling, shown),
       h("div", { class: "stack" }, odds,
         h("section", { class: "card stack" },
           h("h3", { class: "eyebrow" }, t("history-course")), chart, h("p", { class: "quiet small", "aria-hidden": "true" }, t("history-course-key"))),
+        !wanted && seats,
         exported)),
   ];
 }

@@ -1,15 +1,10 @@
 // The list of games, and the players' standings.
 import { h } from "./dom.js";
-import { raceChart } from "./history-charts.js";
-import { arrow, crown, downloads, meter, outcome, when } from "./history-parts.js";
-import { cup } from "./pieces.js";
+import { lineChart, lineKey, ticks } from "./history-charts.js";
+import { arrow, crown, day, downloads, meter, named, nothing, outcome, table, when } from "./history-parts.js";
 import { percent, t } from "./words.js";
 
-/** A night ends at this hour of the morning, not at midnight. */
-const DAWN_S = 6 * 3600;
-
-const nothing = () =>
-  h("section", { class: "nothing stack" }, cup(1, "?"), h("h1", null, t("history-empty")), h("p", { class: "quiet" }, t("history-empty-hint")));
+const noGames = (data) => !data.pending && nothing("history-empty", "history-empty-hint");
 
 const gameCard = (game) =>
   h("li", null,
@@ -17,7 +12,8 @@ const gameCard = (game) =>
       h("span", { class: "eyebrow" },
         [t("history-game", game), when(game.started, { timeStyle: "short" }), t("history-rounds", { count: game.rounds })].join(" · ")),
       h("strong", { class: game.winner ? "outcome" : "outcome quiet" }, outcome(game.winner)),
-      h("span", { class: "quiet small" }, game.players.join(", "))));
+      h("span", { class: "quiet small" }, game.players.map((name, at) => [at > 0 && ", ", named(name)])),
+      (game.left_out || game.simulated) && h("span", { class: "eyebrow" }, t("history-not-in-league"))));
 
 function pager({ page, pages }) {
   const link = (to, key, ...label) =>
@@ -28,11 +24,11 @@ function pager({ page, pages }) {
     link(page + 1, "older", t("history-older"), arrow(1)));
 }
 
-export function gamesScreen(data, pending) {
-  if (!data.games.length) return !pending && nothing();
+export function gamesScreen(data) {
+  if (!data.games.length) return noGames(data);
   const nights = new Map();
   for (const game of data.games) {
-    const night = when(game.started - DAWN_S, { dateStyle: "full" });
+    const night = day(game.night, { dateStyle: "full" });
     nights.set(night, [...(nights.get(night) ?? []), game]);
   }
   return [
@@ -44,37 +40,48 @@ export function gamesScreen(data, pending) {
   ];
 }
 
-const RATES = [
-  ["history-bluffs", "bluffs", "known_bids"],
-  ["history-dudos", "dudos_right", "dudos"],
-  ["history-calzas", "calzas_right", "calzas"],
-];
-
 const figure = (value, detail, share) =>
-  h("td", { role: "cell" }, h("div", { class: "rate" }, h("strong", null, value), " ", h("span", { class: "quiet" }, detail), meter(share)));
+  h("div", { class: "rate" }, h("strong", null, value), " ", h("span", { class: "quiet" }, detail), meter(share));
 
-const rate = (part, whole) => (whole ? figure(percent(part / whole), t("history-of", { part, whole }), part / whole) : figure("–", t("history-none-yet"), 0));
+const rate = (part, whole, lacking = "history-none-yet") =>
+  whole ? figure(percent(part / whole), t("history-of", { part, whole }), part / whole) : figure("–", t(lacking), 0);
 
 function standings(players) {
-  const row = (player) =>
-    h("tr", { role: "row" },
-      h("th", { role: "rowheader" }, player.name, player === players[0] && player.wins > (players[1]?.wins ?? 0) && crown()),
-      figure(player.wins, t("history-of-games", { whole: player.games }), player.win_rate ?? 0),
-      RATES.map(([, part, whole]) => rate(player[part], player[whole])));
-  const headings = ["history-player", "history-wins", ...RATES.map(([key]) => key)];
-  // Laying rows out as grids takes a table's roles away in some browsers, so they are spelled out.
-  return h("table", { class: "standings", role: "table" },
-    h("thead", null, h("tr", { role: "row" }, headings.map((key) => h("th", { role: "columnheader", class: "eyebrow" }, t(key))))),
-    h("tbody", null, players.map(row)));
+  const row = (player) => [
+    [named(player.name), player === players[0] && player.wins > (players[1]?.wins ?? 0) && crown()],
+    figure(player.wins, t("history-of-games", { whole: player.games }), player.win_rate ?? 0),
+    rate(player.bluffs - player.partial_bluffs, player.known_bids - player.partial_known_bids, player.bids ? "history-not-known" : undefined),
+    rate(player.dudos_right, player.dudos),
+    rate(player.calzas_right, player.calzas),
+  ];
+  return table("figures", ["history-player", "history-wins", "history-bluffs", "history-dudos", "history-calzas"], players.map(row));
 }
 
-export function playersScreen({ players, race }, pending) {
-  if (!players.length) return !pending && nothing();
+/** Each leader's wins so far. `course` is [games finished, [wins of each name]]. */
+function race({ names, course }) {
+  const [games, totals] = course.at(-1);
+  const key = (name, at) => h("span", { class: "row" }, lineKey(at), h("span", { class: "grow" }, named(name)), h("strong", null, totals[at]));
+  return h("section", { class: "card stack" },
+    h("h2", { class: "eyebrow" }, t("history-race")),
+    lineChart({
+      xs: course.map(([played]) => played),
+      lines: names.map((_, at) => course.map(([, wins]) => wins[at])),
+      marks: ticks(0, games).filter((played) => played <= games).map((played) => [played, String(played)]),
+      words: names.map((name, at) => t("history-race-of", { name, count: totals[at] })).join("; "),
+    }),
+    h("p", { class: "quiet small axis" }, t("history-race-games")),
+    h("div", { class: "legend", "aria-hidden": "true" }, names.map(key)));
+}
+
+export function playersScreen(data) {
+  const { players, unnamed } = data;
+  if (!players.length && !unnamed) return noGames(data);
+  const notes = [players.length && "history-bluff-means", players.some((player) => player.partial_bids) && "history-partial-means", unnamed && "history-unnamed-hint"];
   return [
     h("h1", null, t("history-players")),
     h("div", { class: "halves" },
-      h("section", { class: "card stack" }, standings(players), h("p", { class: "quiet small" }, t("history-bluff-means"))),
-      race.names.length > 0 && h("section", { class: "card stack" }, h("h2", { class: "eyebrow" }, t("history-race")), raceChart(race))),
+      h("section", { class: "card stack" }, players.length > 0 && standings(players), notes.filter(Boolean).map((key) => h("p", { class: "quiet small" }, t(key)))),
+      data.race.names.length > 0 && race(data.race)),
     downloads(t("history-export"), "players", ["csv", "json"]),
   ];
 }

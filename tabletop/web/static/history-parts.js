@@ -1,5 +1,6 @@
 // What the history's screens share.
 import { h, svg } from "./dom.js";
+import { cup } from "./pieces.js";
 import { book, t } from "./words.js";
 
 const formats = {}; // making one costs far more than using it
@@ -8,6 +9,25 @@ export function when(seconds, style) {
   formats[JSON.stringify(style)] ??= new Intl.DateTimeFormat(book.language, style);
   return formats[JSON.stringify(style)].format(seconds * 1000);
 }
+
+/** A night's date, such as "2025-12-31", in words. */
+export const day = (date, style) => when(Date.parse(date) / 1000, { ...style, timeZone: "UTC" });
+
+/** A name cannot reorder the text around it. */
+export const named = (name) => h("bdi", null, name);
+
+export const nameField = (value, more) =>
+  h("input", { value, required: true, dir: "auto", autocomplete: "off", autocapitalize: "words", spellcheck: "false", ...more });
+
+export const nothing = (title, hint) =>
+  h("section", { class: "nothing stack" }, cup(1, "?"), h("h1", null, t(title)), h("p", { class: "quiet" }, t(hint)));
+
+/** Each row starts with its heading. Laying rows out as grids takes a table's roles away in some browsers, so they are spelled out. */
+export const table = (kind, headings, rows) =>
+  h("table", { class: `standings ${kind}`, role: "table" },
+    h("thead", null, h("tr", { role: "row" }, headings.map((key) => h("th", { role: "columnheader", class: "eyebrow" }, t(key))))),
+    h("tbody", null, rows.map(([heading, ...cells]) =>
+      h("tr", { role: "row" }, h("th", { role: "rowheader" }, heading), cells.map((cell) => h("td", { role: "cell" }, cell))))));
 
 const glyph = (d, more = "") => svg("svg", { class: `icon ${more}`, viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d }));
 export const crown = () => glyph("M4 18 3 7l5.5 4.5L12 5l3.5 6.5L21 7l-1 11z", "crown");

@@ -1,32 +1,35 @@
-// The history page. Its address names the screen: ?page=2, ?players, or ?game=ID#ROUND.
-import { h, redraw, region } from "./dom.js";
+// The history page. Its address names the screen: ?page=2, ?game=ID#ROUND, ?league, ?players or ?people.
+import { h, redraw } from "./dom.js";
 import { gameScreen } from "./history-game.js";
+import { leagueScreen } from "./history-league.js";
+import { load } from "./history-link.js";
 import { gamesScreen, playersScreen } from "./history-lists.js";
 import { arrow } from "./history-parts.js";
+import { peopleScreen } from "./history-people.js";
 import { book, loadWords, t } from "./words.js";
 
-const REDRAW_MS = 1000;
 const asked = new URLSearchParams(location.search);
 const [news, screen] = ["news", "screen"].map((id) => document.getElementById(id));
-const [source, draw] = asked.has("game")
-  ? [`games/${asked.get("game").replace(/\W/g, "") || "-"}`, gameScreen]
-  : asked.has("players")
-    ? ["players", playersScreen]
-    : [`games?page=${encodeURIComponent(asked.get("page") ?? 1)}`, gamesScreen];
-
-const load = async () => (await fetch(`/history/data/${source}`)).json();
+const TABS = [
+  { source: "games", href: "/history", title: "history-games", draw: gamesScreen },
+  { source: "league", href: "/history?league", title: "league-title", draw: leagueScreen },
+  { source: "players", href: "/history?players", title: "history-players", draw: playersScreen },
+  { source: "people", href: "/history?people", title: "roster-title", draw: peopleScreen },
+];
+const { source, draw } = asked.has("game")
+  ? { source: `games/${asked.get("game").replace(/\W/g, "") || "-"}`, draw: gameScreen }
+  : TABS.findLast((tab) => tab === TABS[0] || asked.has(tab.source));
 
 function drawBar() {
-  const tab = (href, key, current) => h("a", { class: "button plain", href, "aria-current": current && "page" }, t(key));
   const tabs = document.getElementById("tabs");
   tabs.setAttribute("aria-label", t("history-title"));
-  redraw(tabs, tab("/history", "history-games", draw === gamesScreen), tab("/history?players", "history-players", draw === playersScreen),
-    h("a", { class: "button", href: "/" }, arrow(-1), t("history-table")));
+  redraw(tabs,
+    TABS.map((tab) => h("a", { class: "button plain", href: tab.href, "aria-current": tab.source === source && "page" }, t(tab.title))),
+    h("a", { class: "button back", href: "/", "aria-label": t("history-table") }, arrow(-1), h("span", null, t("history-table"))));
   document.title = `${t("history-title")} · Tabletop`;
 }
 
-function show({ pending = 0, unreadable = 0, ...data }) {
-  region(screen, [data, pending > 0], () => draw(data, pending > 0));
+function report({ pending, unreadable }) {
   news.textContent = pending ? t("history-pending", { count: pending }) : unreadable ? t("history-left-out", { count: unreadable }) : "";
 }
 
@@ -35,17 +38,21 @@ function fail(message) {
   redraw(screen, h("p", { class: "card error", role: "alert" }, message));
 }
 
+function show(data) {
+  if (data.refused) return fail(data.message);
+  report(data);
+  redraw(screen, draw(data));
+}
+
 try {
-  let [data] = await Promise.all([load(), loadWords()]);
+  const [first] = await Promise.all([load(source, asked), loadWords()]);
   drawBar();
-  // Games that have no summary yet arrive a batch at a time.
-  for (let drawn = -Infinity; data.pending; data = await load()) {
-    if (performance.now() - drawn < REDRAW_MS) continue;
-    show(data);
-    drawn = performance.now();
+  show(first);
+  if (first.pending) {
+    // Games that have no summary yet are read a batch at a time, by the one request that costs nothing else.
+    for (let batch = first; batch.pending; batch = await load("games")) report(batch);
+    show(await load(source, new URLSearchParams(location.search)));
   }
-  if (data.refused) fail(data.message);
-  else show(data);
 } catch (error) {
   fail(book.words["history-offline"] ?? "The table does not answer. / La mesa no responde.");
   throw error;

@@ -1,0 +1,77 @@
+"""Stored games with the roster's people in their seats, and each person's figures over them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tabletop.history.roster import Person, Roster, is_unnamed
+from tabletop.history.statistics import Score, Summary, total
+from tabletop.rules.names import folded
+from tabletop.storage.archive import StoredGame
+
+
+class Result(NamedTuple):
+    stored: StoredGame
+    summary: Summary
+    people: dict[str, Person | None]
+    """By the name that they played under."""
+    placed: tuple[str, ...]
+    """The people's ids by placing, with "" for nobody. Empty if the game is unfinished."""
+    counts: bool
+    """Whether it is in the league: finished, real, not left out, and with somebody in it."""
+
+    def name_now(self, played_as: str) -> str:
+        return person.name if (person := self.people.get(played_as)) else played_as
+
+
+def result(stored: StoredGame, summary: Summary, roster: Roster) -> Result:
+    people, marks = roster.seated(stored.id, summary.scores), roster.marks(stored.id)
+    placed = tuple([person.id if (person := people[name]) else "" for name in summary.placings])
+    return Result(stored, summary, people, placed, any(placed) and not (marks.left_out or marks.simulated))
+
+
+def people_in(results: Sequence[Result]) -> dict[str, Person]:
+    """By id. `results` are the newest first, so each person has their newest spelling."""
+    return {person.id: person for game in reversed(results) for person in game.people.values() if person}
+
+
+@dataclass
+class Career:
+    name: str
+    id: str | None
+    """None for all who played as one "Player N"."""
+    scores: list[Score] = field(default_factory=list)
+
+
+def careers(results: Iterable[Result]) -> list[tuple[Career, Score]]:
+    """Each player over all these games, the most wins first."""
+    found: dict[str, Career] = {}
+    for game in results:
+        for name, person in game.people.items():
+            if person or is_unnamed(name):
+                if (key := person.id if person else folded(name)) not in found:
+                    found[key] = Career(game.name_now(name), person.id if person else None)
+                found[key].scores.append(game.summary.scores[name])
+    totals = [(career, total(career.scores)) for career in found.values()]
+    return sorted(totals, key=lambda row: (-row[1].wins, -row[1].games, folded(row[0].name)))
+
+
+def marks_along(games: int, points: int) -> set[int]:
+    """At most `points` + 1 evenly spread numbers from 0 to `games`, at which a chart has its points."""
+    return {round(games * point / points) for point in range(points + 1)}
+
+
+def wins_so_far(results: Sequence[Result], ids: Sequence[str], points: int) -> list[tuple[int, list[int]]]:
+    """After so many finished games, each person's wins: from none to all. `results` are the newest first."""
+    winners = [game.placed[0] for game in reversed(results) if game.placed]
+    marks = marks_along(len(winners), points)
+    wins: Counter[str] = Counter()
+    course = [(0, [0] * len(ids))]
+    for games, winner in enumerate(winners, 1):
+        wins[winner] += 1
+        if games in marks:
+            course.append((games, [wins[person] for person in ids]))
+    return course

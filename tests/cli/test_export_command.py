@@ -1,0 +1,29 @@
+"""`tabletop export --output`, when writing fails."""
+
+from typer.testing import CliRunner
+
+from tabletop.cli import app
+from tests.storage.games import full_disk, play
+
+
+def export(output):
+    return CliRunner().invoke(app, ["export", "-o", str(output)], catch_exceptions=False)
+
+
+def test_a_failed_export_leaves_no_file_and_can_be_tried_again(places, tmp_path):
+    play(places, "Ana")
+    output = tmp_path / "game.txt"
+    with full_disk():
+        failed = export(output)
+    assert (failed.exit_code, output.exists()) == (1, False)
+    assert "game.txt cannot be written" in failed.stderr
+    assert export(output).exit_code == 0
+    assert "players Ana, Rival" in output.read_text()
+
+
+def test_an_empty_file_is_written_over_and_no_other(places, tmp_path):
+    play(places, "Ana")
+    (output := tmp_path / "game.txt").touch()
+    assert export(output).exit_code == 0
+    output.write_text("mine")
+    assert (export(output).exit_code, output.read_text()) == (1, "mine")
