@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import logging
+import re
 import subprocess
 import tempfile
 import time
 import wave
 from collections.abc import Callable
 from contextlib import closing, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
-from tabletop.rules import note
+from tabletop.rules import Note, note
 from tabletop.settings.file import SoundSettings
 from tabletop.text import Language, say
 from tabletop.voice.engines import Piper, SpeechError, find_program, last_line, render_espeak
+from tabletop.voice.sound_cards import Card, cards, device, on_a_desktop
 
 STUCK_S = 5.0
 """How long a player may outlast its sound."""
@@ -22,12 +25,28 @@ _POLL_S, _PIPER_REST_S = 0.03, 300
 _log = logging.getLogger(__name__)
 
 
-def _player(card: str) -> list[str]:
-    program = find_program("aplay") if card else find_program("aplay", "pw-play", "paplay", "afplay")
-    if program is None:
-        raise SpeechError("aplay is not installed. Install it, as with: sudo apt install alsa-utils")
-    # A card goes by its name because the numbers move, and through plughw, which converts the sample rate.
-    return [program, "-D", card if ":" in card else f"plughw:CARD={card}"] if card else [program]
+@dataclass(frozen=True)
+class Outlet:
+    """How a line is played."""
+
+    program: str
+    device: str | None = None
+    """None is the system's default."""
+    cards: tuple[Card, ...] = ()
+
+    @property
+    def falls_to_hdmi(self) -> bool:
+        """Whether it goes, for want of anything else, to a port that has most likely nothing on it."""
+        return self.device is None and bool(self.cards) and self.cards[0].hdmi and not on_a_desktop()
+
+
+def outlet(card: str) -> Outlet:
+    if aplay := find_program("aplay"):
+        present = cards(aplay)
+        return Outlet(aplay, device(card, present), tuple(present))
+    if card in ("", "default") and (program := find_program("pw-play", "paplay", "afplay")):
+        return Outlet(program)
+    raise SpeechError("aplay is not installed. Install it, as with: sudo apt install alsa-utils")
 
 
 def _silence(wav: Path) -> None:
@@ -44,6 +63,7 @@ class Speaker:
         self._folder: tempfile.TemporaryDirectory[str] | None = None
         self._piper: Piper | None = None
         self._piper_rests_until = 0.0
+        self._player: Outlet | None = None
         self.piper_trouble: str | None = None
         """Why espeak-ng last stood in for Piper."""
 
@@ -53,7 +73,10 @@ class Speaker:
         Not `aloud`, it tries the engine and the card without a sound.
         """
         try:
-            player, wav = _player(self._sound.card), self._scratch() / "line.wav"
+            player, wav = outlet(self._sound.card), self._scratch() / "line.wav"
+            if player.falls_to_hdmi and player != self._player and not self._sound.card:
+                _log.warning("There is no USB speaker, so the voice goes to HDMI.")
+            self._player = player
             wav.unlink(missing_ok=True)
             self._render(text, language, wav)
             if not aloud:
@@ -93,12 +116,15 @@ class Speaker:
             self._close_piper()
             raise
 
-    def _play(self, player: list[str], wav: Path, stale: Callable[[float], bool]) -> None:
+    def _play(self, player: Outlet, wav: Path, stale: Callable[[float], bool]) -> None:
         with wave.open(str(wav)) as file:
             deadline = time.monotonic() + file.getnframes() / file.getframerate() + STUCK_S
-        name, advice = Path(player[0]).name, "Check the speaker, and sound.card in the settings (aplay -L lists cards)."
+        name, advice = Path(player.program).name, "Check the speaker, and sound.card in the settings."
+        if player.cards:
+            advice += f" The cards that can play are {', '.join(card.name for card in player.cards)}."
+        command = [player.program, *(["-D", player.device] if player.device else []), str(wav)]
         with tempfile.TemporaryFile(dir=wav.parent) as output:
-            process = subprocess.Popen([*player, str(wav)], stdin=subprocess.DEVNULL, stdout=output, stderr=output)
+            process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
             try:
                 while process.poll() is None:
                     if stale(_POLL_S):
@@ -111,7 +137,9 @@ class Speaker:
                     process.wait(1)
             if process.returncode:
                 output.seek(0)
-                raise SpeechError(f"{name} failed: {last_line(output.read())}. {advice}")
+                said = output.read()
+                cause = re.search(rb"^aplay: .*", said, re.MULTILINE)  # a list of the card's formats may follow it
+                raise SpeechError(f"{name} failed: {last_line(cause[0] if cause else said)}. {advice}")
 
     def interrupt(self) -> None:
         """From another thread: give up on a line that is still being made."""
@@ -130,7 +158,7 @@ class Speaker:
         self._folder = None
 
 
-def say_test_line(sound: SoundSettings, language: Language = "en") -> str:
+def say_test_line(sound: SoundSettings, language: Language = "en", line: Note | None = None) -> str:
     """Say a verdict aloud and tell what said it, or raise SpeechError."""
 
     def never(seconds: float) -> bool:
@@ -140,7 +168,7 @@ def say_test_line(sound: SoundSettings, language: Language = "en") -> str:
     if sound.engine == "off":
         raise SpeechError('The voice is off. Set sound.engine to "auto" in the settings.')
     with closing(Speaker(sound)) as speaker:
-        speaker.say(say(note("voice-test"), language), language, never)
+        speaker.say(say(line or note("voice-test"), language), language, never)
     if speaker.piper_trouble:
         raise SpeechError(f"espeak-ng stood in for Piper. {speaker.piper_trouble}")
     return "Piper" if sound.engine != "espeak" and language in sound.piper_voices else "espeak-ng"

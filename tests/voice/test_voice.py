@@ -21,6 +21,7 @@ ESPEAK = shutil.which("espeak-ng")
 PROGRAMS = {
     "espeak-ng": 'read -r text; echo "espeak-ng $2 $text" >> "$here/log"; /bin/cp "$here/sound.wav" "$8"',
     "aplay": """
+        [ "$1" = -l ] && exit
         [ -e "$here/unplugged" ] && { echo "aplay: audio open error: No such device" >&2; exit 1; }
         echo "aplay $*" >> "$here/log"
         if [ -e "$here/slow" ]; then exec /bin/sleep 600; fi""",
