@@ -29,7 +29,7 @@ check_system() {
 }
 
 install_packages() {
-    local module packages=(python3 python3-venv python3-numpy alsa-utils espeak-ng)
+    local module packages=(python3 python3-venv python3-numpy python3-evdev alsa-utils espeak-ng)
     say "Installing system packages"
     apt-get update -qq || fail "apt cannot update its lists. Check the network and the date."
     for module in picamera2 lgpio; do

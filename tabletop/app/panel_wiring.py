@@ -10,7 +10,7 @@ from typing import Literal, TypeVar
 
 from PIL import Image
 
-from tabletop.panel.devices.i2c import Digits, Display, Feeder, Output, figure_text
+from tabletop.panel.devices.i2c import Digits, Display, Feeder, Frame, Output, figure_text
 from tabletop.panel.devices.pins import gpio_factory, mock_factory, on_a_pi
 from tabletop.panel.output import PanelOutput
 from tabletop.panel.thread import RunningPanel
@@ -61,7 +61,9 @@ def open_panel(
         stack.callback(panel.close)
         if real and settings.display.controller != "none":
             display = partial(Display, settings.display)
-            panel.display = stack.enter_context(_feeding(session, panel, "display", display, lambda face, image: image))
+            panel.display = stack.enter_context(
+                _feeding(session, panel, "display", display, lambda output, image: Frame(image, output.screen))
+            )
         if real and settings.digits.enabled:
             digits = partial(Digits, settings.digits)
             stack.enter_context(

@@ -29,7 +29,10 @@ def doctor(
     camera: Annotated[str | None, typer.Option(metavar="SOURCE", help=f"{CAMERAS}; none to leave it out.")] = None,
     walk: Annotated[
         bool | None,
-        typer.Option("--walk/--no-walk", help="Try each button, LED and sound with you. The default at a terminal."),
+        typer.Option(
+            "--walk/--no-walk",
+            help="Try each button, LED and sound with you, then play a first round. The default at a terminal.",
+        ),
     ] = None,
     state_dir: StateDir = None,
     settings: SettingsFile = None,

@@ -12,24 +12,27 @@ from PIL import Image, ImageDraw
 
 from tabletop.doctor.finding import Finding, Owner, join_group
 from tabletop.panel.devices.board import Board
-from tabletop.panel.devices.i2c import FAULTS, Digits, Display
-from tabletop.panel.devices.keypad import Keypad
+from tabletop.panel.devices.i2c import FAULTS, Digits, Display, Frame
+from tabletop.panel.devices.keypad import NO_EVDEV, Keypad
 from tabletop.panel.devices.pins import PinsError
 from tabletop.panel.display.paint import HEIGHT, WIDTH
-from tabletop.panel.logic.presses import KEYS, Edge, label
+from tabletop.panel.logic.presses import DIGITS, PAD_DIGITS, Edge, label
 from tabletop.settings.file import DigitsSettings, DisplaySettings, KeypadSettings, Settings
 
 PRESS_WAIT_S = 15.0
 _GIVE_UP_AFTER = 3
 _BEEP_HZ, _BEEP_S = 2093, 0.4
-_PAD_LABELS = {"dudo": "/", "calza": "*", "undo": "0", "ok": "Enter"}
+PAD_LABELS = {digit: digit for digit in (*DIGITS, *PAD_DIGITS)}
+PAD_LABELS |= {"minus": "-", "plus": "+", "dudo": "/", "calza": "*", "ok": "Enter"}
+_DARK_DISPLAY = "A display with a RES pin needs its reset wired as docs/wiring.md shows."
+_DARK_DIGITS = "The 1.2-inch digits need 5 V on their + pin and 3.3 V on IO, as docs/wiring.md shows."
 
 
 def _drained(edges: queue.SimpleQueue[Edge]) -> list[Edge]:
     return [edges.get() for _ in range(edges.qsize())]
 
 
-def _next_press(edges: queue.SimpleQueue[Edge]) -> list[str]:
+def next_press(edges: queue.SimpleQueue[Edge]) -> list[str]:
     """The keys that went down until the first of them came up: more than one means a short circuit."""
     pressed: list[str] = []
     deadline = time.monotonic() + PRESS_WAIT_S
@@ -50,7 +53,7 @@ def _presses(names: Mapping[str, str], edges: queue.SimpleQueue[Edge], owner: Ow
     for asked, (key, name) in enumerate(names.items(), 1):
         _drained(edges)
         owner.tell(f"Press {name}")
-        pressed = _next_press(edges)
+        pressed = next_press(edges)
         heard |= bool(pressed)
         if pressed != [key]:
             yield key, pressed
@@ -72,6 +75,12 @@ def _walk_buttons(buttons: Mapping[str, int], edges: queue.SimpleQueue[Edge], ow
             yield Finding("pins", "fail", f"{name} acts as {others}.", remedy)
 
 
+def beep(board: Board) -> None:
+    board.sound(_BEEP_HZ)
+    time.sleep(_BEEP_S)
+    board.sound(0)
+
+
 def _walk_outputs(board: Board, settings: Settings, owner: Owner) -> Iterator[Finding]:
     for name, pin in settings.leds.items():
         board.light([name])
@@ -80,9 +89,7 @@ def _walk_outputs(board: Board, settings: Settings, owner: Owner) -> Iterator[Fi
             yield Finding("pins", "fail", f"The {name} LED is wrong.", remedy)
     board.light([])
     if settings.buzzer.pin is not None and "buzzer.pin" not in board.broken:
-        board.sound(_BEEP_HZ)
-        time.sleep(_BEEP_S)
-        board.sound(0)
+        beep(board)
         if not owner.confirm("Did the buzzer beep?"):
             remedy = f"Check its wires to GPIO {settings.buzzer.pin} and to ground, and buzzer.type in the settings."
             yield Finding("pins", "fail", "The buzzer is silent.", remedy)
@@ -115,7 +122,14 @@ def _pin_faults(settings: Settings, factory: Any, owner: Owner | None) -> Iterat
             yield Finding("pins", "fail", f"{part} cannot be used: {cause}.", remedy)
 
 
+def uses_pins(settings: Settings) -> bool:
+    return bool(settings.buttons or settings.leds or settings.buzzer.pin is not None)
+
+
 def pins(settings: Settings, make_factory: Callable[[], Any], owner: Owner | None) -> Iterator[Finding]:
+    if not uses_pins(settings):
+        yield Finding("pins", "skip", "No button, LED or buzzer is fitted.")
+        return
     try:
         factory = make_factory()
     except PinsError as error:
@@ -126,13 +140,13 @@ def pins(settings: Settings, make_factory: Callable[[], Any], owner: Owner | Non
     yield from _or_else(_pin_faults(settings, factory, owner), Finding("pins", "ok", said))
 
 
-def _bus_fault(part: str, error: Exception, bus: int) -> Finding:
+def _bus_fault(part: str, error: Exception, bus: int, wiring: str) -> Finding:
     if isinstance(error, PermissionError):
         remedy = join_group("i2c")
     elif "not switched on" in str(error):
         remedy = "Run: sudo raspi-config nonint do_i2c 0, and reboot."
     else:
-        remedy = f"Check its four wires, and {part}.address in the settings against: i2cdetect -y {bus}"
+        remedy = f"{wiring} Check its wires, and {part}.address in the settings against: i2cdetect -y {bus}"
     return Finding(part, "fail", f"It does not answer: {getattr(error, 'strerror', None) or error}.", remedy)
 
 
@@ -151,16 +165,16 @@ def display(settings: DisplaySettings, owner: Owner | None) -> Iterator[Finding]
         return
     try:
         with closing(Display(settings)) as screen:
-            screen.show(_test_card())
+            screen.show(Frame(_test_card()))
             right = not owner or owner.confirm("Does the display show TABLETOP upright, in a whole frame?")
     except FAULTS as error:
-        yield _bus_fault("display", error, settings.bus)
+        yield _bus_fault("display", error, settings.bus, _DARK_DISPLAY)
         return
     if right:
         yield Finding("display", "ok", f"An {settings.controller} answers at {settings.address:#x}.")
     else:
-        remedy = "Try another display.controller, or display.upside_down, in the settings."
-        yield Finding("display", "fail", "Its picture is wrong.", remedy)
+        remedy = f"{_DARK_DISPLAY} If it is lit but wrong, try another display.controller or display.upside_down."
+        yield Finding("display", "fail", "It is dark, or its picture is wrong.", remedy)
 
 
 def digits(settings: DigitsSettings, owner: Owner | None) -> Iterator[Finding]:
@@ -171,12 +185,12 @@ def digits(settings: DigitsSettings, owner: Owner | None) -> Iterator[Finding]:
             figures.show("8888")
             right = not owner or owner.confirm("Do the large digits show 8888?")
     except FAULTS as error:
-        yield _bus_fault("digits", error, settings.bus)
+        yield _bus_fault("digits", error, settings.bus, _DARK_DIGITS)
         return
     if right:
         yield Finding("digits", "ok", f"They answer at {settings.address:#x}.")
     else:
-        yield Finding("digits", "fail", "Segments are dark.", "Check their solder joints and their power wire.")
+        yield Finding("digits", "fail", "Segments are dark.", f"{_DARK_DIGITS} Check their solder joints too.")
 
 
 def keypad(settings: KeypadSettings, owner: Owner | None) -> Iterator[Finding]:
@@ -187,9 +201,10 @@ def keypad(settings: KeypadSettings, owner: Owner | None) -> Iterator[Finding]:
     with closing(Keypad(settings.device, edges.put, troubles.append)) as pad:
         if not pad.connected:
             remedy = join_group("input") if "group" in str(troubles[0]) else "Plug it in, and check keypad.device."
+            remedy = "Run the installer again." if troubles[0] == NO_EVDEV else remedy
             yield Finding("keypad", "fail", f"There is no number pad: {troubles[0]}.", remedy)
             return
-        names = {key: f"{_PAD_LABELS.get(key, label(key))} on the number pad" for key in KEYS}
+        names = {key: f"{printed} on the number pad" for key, printed in PAD_LABELS.items()}
         faults = (
             Finding("keypad", "fail", f"{names[key]} does not work.", "Check keypad.device, or try another pad.")
             for key, _ in (_presses(names, edges, owner) if owner else ())

@@ -14,7 +14,7 @@ from typing import Any
 from PIL import Image
 
 from tabletop.panel.devices.board import Board
-from tabletop.panel.devices.i2c import Feeder
+from tabletop.panel.devices.i2c import Feeder, Frame
 from tabletop.panel.devices.keypad import Keypad
 from tabletop.panel.devices.pins import PinsError
 from tabletop.panel.devices.tunes import pitch_at
@@ -60,7 +60,7 @@ class RunningPanel:
         self.face = self._controls.face
         self._image = paint(self.face.screen)
         self._mend()
-        self.display: Feeder[Image.Image] | None = None
+        self.display: Feeder[Frame] | None = None
         self._keypad = None
         if settings.keypad.enabled:
             self._keypad = Keypad(settings.keypad.device, self._queue.put, self._keypad_lost, clock)

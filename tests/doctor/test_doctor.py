@@ -1,25 +1,31 @@
 import os
 import sys
 import threading
+import tomllib
+from collections import deque
 from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from packaging.requirements import Requirement
 from typer.testing import CliRunner
 
 from tabletop.calibration.file import Calibration, save_calibration
 from tabletop.camera import pi, webcam
 from tabletop.cli import app
-from tabletop.doctor import examine, senses, system
+from tabletop.doctor import camera, examine, sound, system
 from tabletop.reveal.layout import Layout
 from tabletop.settings.file import parse_settings
 from tabletop.storage.places import Places
 from tabletop.system.hardware_claim import HardwareClaim, borrow_hardware
 from tabletop.text.wording import catalogue
 from tabletop.voice import SpeechError
+from tabletop.voice.speaker import Outlet
 from tests.camera.fake_picamera2 import Rig
+from tests.camera.fake_webcam import YUYV, connected
 
+DEPENDENCIES = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]["dependencies"]
 RUNNING = {"LoadState": "loaded", "ActiveState": "active", "UnitFileState": "enabled", "NRestarts": "0"}
 
 
@@ -28,7 +34,8 @@ def answers(monkeypatch, tmp_path):
     """What each system program prints. No test reaches this machine's own service, camera or speaker."""
     answers = {}
     monkeypatch.setattr(system, "_output", lambda program, *_: answers.get(program, ""))
-    monkeypatch.setattr(senses, "say_test_line", lambda settings: "espeak-ng")
+    monkeypatch.setattr(sound, "say_test_line", lambda settings: "espeak-ng")
+    monkeypatch.setattr(sound, "outlet", lambda card: Outlet("aplay"))
     monkeypatch.setattr("tabletop.doctor.board", lambda: None)
     monkeypatch.setattr(webcam, "LINKS", tmp_path / "by-id")
     monkeypatch.setattr(pi, "DEVICES", tmp_path)
@@ -60,7 +67,7 @@ def test_a_sound_box_passes_and_every_part_is_named():
 def test_faults_do_not_stop_the_checks_after_them(places, rig, monkeypatch):
     places.root.mkdir()
     places.settings.write_text("[buttons]\nok = 2")
-    monkeypatch.setattr(senses, "Reader", lambda: 1 / 0)
+    monkeypatch.setattr(camera, "Reader", lambda: 1 / 0)
     rig.ribbon_loose = True
     run = CliRunner().invoke(app, ["doctor"])
     assert run.exit_code == 1
@@ -108,7 +115,7 @@ def test_breaking_off_the_walk_ends_it_and_frees_the_hardware(places):
 def test_every_camera_fault_has_a_remedy():
     source = "".join(path.read_text() for path in Path(pi.__file__).parent.glob("*.py"))
     assert {key for key in catalogue() if key.startswith("camera-") and f'"{key}"' in source} == set(
-        senses._CAMERA_REMEDIES
+        camera._CAMERA_REMEDIES
     )
 
 
@@ -118,21 +125,56 @@ def test_every_camera_fault_has_a_remedy():
 def test_the_calibration_must_be_this_camera_s(places, size, expected):
     if size:
         save_calibration(places.calibration, Calibration(Layout(die_px=30), picture_size=size))
-    assert worst(senses.camera("pi", parse_settings(""), places)).startswith(expected)
+    assert worst(camera.camera("pi", parse_settings(""), places)).startswith(expected)
 
 
 def test_a_covered_lens_and_a_damaged_calibration_are_noticed(places, rig):
     places.root.mkdir()
     places.calibration.write_text("{")
     rig.scene = lambda width, height: np.zeros((height, width, 3), np.uint8)
-    damaged, black = senses.camera("pi", parse_settings(""), places)
+    damaged, black = camera.camera("pi", parse_settings(""), places)
     assert (damaged.level, black.level) == ("fail", "warn")
     assert "Uncover the lens" in black.remedy
 
 
+@pytest.mark.parametrize(
+    ("written", "fault", "expected"),
+    [
+        ("", {"fps": 5}, "ok Acme_Cam, 320x180"),
+        ("", {"damage": deque([lambda data: data[:700]] * 9999)}, "fail The camera's pictures arrive cut off"),
+        ("", {"damage": deque([lambda data: data[:700]] * 60)}, "arrived cut off. They are passed over"),
+        ("", {"dead": True}, "fail No picture from the camera"),
+        ("", {"formats": (YUYV,)}, "warn The webcam has no MJPG"),
+        ('camera.size = "3840x2160"', {}, "warn The webcam lacks the size in the settings, and gives 320x180"),
+    ],
+)
+def test_a_webcams_faults_are_named(places, monkeypatch, tmp_path, written, fault, expected):
+    monkeypatch.setattr(camera, "_SLOWEST_FPS", 0)
+    with connected(monkeypatch, tmp_path) as usb:
+        vars(usb).update(fault)
+        found = list(camera.camera("webcam", parse_settings(written), places))
+    assert expected in worst(finding for finding in found if finding.part == "camera")
+
+
+def test_a_video_and_a_crashing_onnxruntime_are_named(places, monkeypatch, tmp_path):
+    (tmp_path / "game.mov").touch()
+    assert "is a video" in worst(camera.camera(str(tmp_path / "game.mov"), parse_settings(""), places))
+    monkeypatch.setattr(camera, "version", lambda package: "1.21.0")
+    assert worst(camera.model()).startswith("fail onnxruntime 1.21.0 crashes")
+    (wanted,) = (Requirement(line) for line in DEPENDENCIES if line.startswith("onnxruntime>="))
+    assert ("1.21.0" in wanted.specifier, "1.21.1" in wanted.specifier) == (False, True)
+
+
+@pytest.mark.parametrize(("loose", "said"), [(False, "Passed over."), (True, "Mend the faults above")])
+def test_the_walk_ends_with_a_first_round_once_the_parts_work(rig, loose, said):
+    rig.ribbon_loose = loose
+    run = CliRunner().invoke(app, ["doctor", "--walk"], input="y\nn\n")
+    assert f"skip  first round  {said}" in run.output
+
+
 def test_a_model_that_misreads_fails(monkeypatch):
-    monkeypatch.setattr(senses, "Reader", lambda: SimpleNamespace(read=lambda *_: []))
-    assert worst(senses.model()).startswith("fail It read []")
+    monkeypatch.setattr(camera, "Reader", lambda: SimpleNamespace(read=lambda *_: []))
+    assert worst(camera.model()).startswith("fail It read []")
 
 
 @pytest.mark.parametrize(("written", "level"), [("", "warn"), ('card = "Device"', "fail"), ('engine = "off"', "skip")])
@@ -140,8 +182,8 @@ def test_silence_fails_only_where_a_voice_was_asked_for(monkeypatch, written, le
     def mute(settings):
         raise SpeechError("aplay failed.")
 
-    monkeypatch.setattr(senses, "say_test_line", mute)
-    assert worst(senses.sound(parse_settings(f"[sound]\n{written}").sound, None)).startswith(level)
+    monkeypatch.setattr(sound, "say_test_line", mute)
+    assert worst(sound.sound(parse_settings(f"[sound]\n{written}").sound, None)).startswith(level)
 
 
 @pytest.mark.parametrize(

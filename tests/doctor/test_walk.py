@@ -1,17 +1,18 @@
 """The doctor's walk, by a simulated owner at a panel that may be wired wrongly."""
 
 import errno
-import os
 from unittest import mock
 
 import pytest
 from gpiozero import LED
 
+from tabletop.assets import asset
 from tabletop.doctor import panel
-from tabletop.panel.devices import i2c, keypad
+from tabletop.panel.devices import i2c
 from tabletop.panel.devices.pins import PinsError, mock_factory
 from tabletop.panel.logic.presses import KEYS, label
-from tabletop.settings.file import parse_settings
+from tabletop.settings.file import load_settings, parse_settings
+from tests.panel.devices.fake_pad import Pad
 
 SETTINGS = parse_settings("")
 
@@ -114,17 +115,26 @@ def test_the_display_and_the_digits_are_shown_to_the_owner(monkeypatch, seen, le
     assert bus.close.call_count == 2
 
 
+def test_a_dark_display_and_dark_digits_are_told_of_the_reset_wire_and_of_five_volts(monkeypatch):
+    owner, fitted = mock.Mock(**{"confirm.return_value": False}), parse_settings("digits.enabled = true")
+    monkeypatch.setattr(i2c, "open_bus", lambda number: mock.Mock())
+    (display,), (digits,) = panel.display(fitted.display, owner), panel.digits(fitted.digits, owner)
+    assert ("RES pin" in display.remedy, "5 V" in digits.remedy) == (True, True)
+
+
 def test_the_number_pad_is_walked_too(monkeypatch, tmp_path):
     monkeypatch.setattr(panel, "PRESS_WAIT_S", 30)
     settings = parse_settings(f"[keypad]\nenabled = true\ndevice = '{tmp_path / 'pad'}'").keypad
+    pad = Pad(tmp_path / "pad", monkeypatch)
     assert [found.level for found in panel.keypad(settings, None)] == ["fail"]
-    os.mkfifo(tmp_path / "pad")
-    codes = iter([79, 80, 81, 75, 76, 77, 74, 78, 98, 98, 82, 96])  # the * key sends /
-    with (tmp_path / "pad").open("r+b", buffering=0) as pad:
-
-        def press(text):
-            code = next(codes)
-            pad.write(keypad.EVENT.pack(0, 0, 1, code, 1) + keypad.EVENT.pack(0, 0, 1, code, 0))
-
-        (found,) = panel.keypad(settings, mock.Mock(tell=press))
+    pad.plug_in()
+    keys = iter([*"1234567890", "KPMINUS", "KPPLUS", "KPSLASH", "KPSLASH", "KPENTER"])  # the * key sends /
+    (found,) = panel.keypad(settings, mock.Mock(tell=lambda text: pad.tap(next(keys))))
+    pad.unplug()
     assert found.said == "* on the number pad does not work."
+
+
+def test_the_settings_of_a_box_with_only_a_number_pad_leave_nothing_to_complain_of():
+    settings = load_settings(asset("calibration", "number-pad.toml"))
+    found = [*panel.pins(settings, mock.Mock(side_effect=PinsError), None), *panel.display(settings.display, None)]
+    assert ([finding.level for finding in found], settings.keypad.enabled) == (["skip", "skip"], True)

@@ -36,7 +36,7 @@ class Board:
             **{f"leds.{name}": partial(LED, pin, pin_factory=factory) for name, pin in settings.leds.items()},
         }
         if settings.buzzer.pin is not None:
-            kind = PWMOutputDevice if settings.buzzer.type == "passive" else Buzzer
+            kind = partial(PWMOutputDevice, frequency=None) if settings.buzzer.type == "passive" else Buzzer
             self._makers["buzzer.pin"] = partial(kind, settings.buzzer.pin, pin_factory=factory)
         self._parts: dict[str, Any] = {}
         self._levels: dict[str, int] = {}
@@ -68,8 +68,9 @@ class Board:
         """0 is silence."""
         if (buzzer := self._to_change("buzzer.pin", hertz)) is not None:
             with self._tolerating("buzzer.pin"):
-                if hertz and self._settings.buzzer.type == "passive":
-                    buzzer.frequency, buzzer.value = hertz, 0.5
+                if self._settings.buzzer.type == "passive":
+                    # lgpio times its pulses in software, and goes on waking for them even at a duty of nothing.
+                    buzzer.frequency, buzzer.value = (hertz, 0.5) if hertz else (None, 0)
                 else:
                     buzzer.value = bool(hertz)
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, Generic, Protocol, TypeVar
+from time import monotonic
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from luma.core.error import Error as LumaError
 from luma.core.interface.serial import i2c
@@ -16,11 +17,11 @@ from tabletop.rules import Bid
 from tabletop.session import Mailbox
 from tabletop.settings.file import DigitsSettings, DisplaySettings
 
-RETRY_S = 2.0
+RETRY_S, SET_UP_AGAIN_S, DIM_AFTER_S = 2.0, 5.0, 300.0
 FAULTS = (OSError, LumaError)
 """luma raises its own errors for commands, and plain OSError while sending pixels."""
 
-_NO_OPERATION = 0xE3
+_NO_OPERATION, _OFF, _ON, _CONTRAST, _DIM = 0xE3, 0xAE, 0xAF, 0x81, 1
 _SEGMENTS = dict(zip("0123456789- ", b"\x3f\x06\x5b\x4f\x66\x6d\x7d\x07\x7f\x6f\x40\x00", strict=True))
 _CLOCK_ON, _LIGHT_ON, _BRIGHTNESS = 0x21, 0x81, 0xE0
 
@@ -52,22 +53,71 @@ def open_bus(number: int) -> Any:
     return bus
 
 
+class Frame(NamedTuple):
+    image: Image.Image
+    news: object = None
+    """What the image is of. While this stays equal, nobody is playing, though the image's text may scroll."""
+
+
+class _Wire(i2c):  # type: ignore[misc]
+    """Remembers the commands with which luma sets a display up, which it has no way of sending twice."""
+
+    def __init__(self, bus: Any, address: int) -> None:
+        super().__init__(bus=bus, address=address)
+        self.recording: list[tuple[int, ...]] | None = []
+
+    def command(self, *command: int) -> None:
+        if self.recording is not None:
+            self.recording.append(command)
+        super().command(*command)
+
+
 class Display:
+    """After a blip in its power an OLED is dark and takes pixels without an error, so it is set up again and again.
+
+    It dims while nothing happens, which slows burn-in.
+    """
+
     def __init__(self, settings: DisplaySettings) -> None:
         self._bus = open_bus(settings.bus)
-        self._wire = i2c(bus=self._bus, address=settings.address)
+        self._wire = wire = _Wire(self._bus, settings.address)
         try:
-            self.check()  # before luma's driver, which leaves an exit hook behind at every try
-            self._driver = getattr(controllers, settings.controller)(self._wire, rotate=2 * settings.upside_down)
+            wire.command(_NO_OPERATION)  # before luma's driver, which leaves an exit hook behind at every try
+            self._driver = getattr(controllers, settings.controller)(wire, rotate=2 * settings.upside_down)
         except FAULTS:
             self._bus.close()
             raise
+        sent, wire.recording = wire.recording or [], None
+        # Without switching it off first, or a sound display would blink.
+        self._set_up = [command[command[0] == _OFF :] for command in sent if command[0] not in (_CONTRAST, _ON)]
+        self._bright = self._contrast = next(command[1] for command in sent if command[0] == _CONTRAST)
+        self._frame: Frame | None = None
+        self._set_up_at = self._news_at = monotonic()
 
-    def show(self, image: Image.Image) -> None:
-        self._driver.display(image)
+    def show(self, frame: Frame) -> None:
+        if self._frame is None or frame.news != self._frame.news:
+            self._news_at = monotonic()
+        self._frame = frame
+        self._send(frame.image)
 
     def check(self) -> None:
         self._wire.command(_NO_OPERATION)
+        self._send(None)
+
+    def _send(self, image: Image.Image | None) -> None:
+        now = monotonic()
+        if again := now >= self._set_up_at + SET_UP_AGAIN_S:
+            self._set_up_at, image = now, self._frame.image if self._frame else None
+            for command in self._set_up:
+                self._wire.command(*command)
+        contrast = _DIM if now >= self._news_at + DIM_AFTER_S else self._bright
+        if again or contrast != self._contrast:
+            self._contrast = contrast
+            self._driver.contrast(contrast)
+        if image is not None:
+            self._driver.display(image)
+        if again:
+            self._driver.show()
 
     def close(self) -> None:
         with suppress(*FAULTS):
@@ -87,19 +137,23 @@ class Digits:
     def __init__(self, settings: DigitsSettings) -> None:
         self._settings, self._bus = settings, open_bus(settings.bus)
         try:
-            self.check()
+            self.show(figure_text(None))
         except FAULTS:
             self._bus.close()
             raise
 
     def show(self, text: str) -> None:
         first, second, third, fourth = (_SEGMENTS[letter] for letter in text)
-        memory = [first, 0, second, 0, 0, 0, third, 0, fourth, 0, *[0] * 6]
-        self._bus.write_i2c_block_data(self._settings.address, 0, memory)
+        self._memory = [first, 0, second, 0, 0, 0, third, 0, fourth, 0, *[0] * 6]
+        self.check()
 
     def check(self) -> None:
-        for command in (_CLOCK_ON, _BRIGHTNESS | self._settings.brightness, _LIGHT_ON):
-            self._bus.write_byte(self._settings.address, command)
+        """Everything is sent again, since a blip in its power clears both its set-up and its digits."""
+        address = self._settings.address
+        self._bus.write_byte(address, _CLOCK_ON)
+        self._bus.write_i2c_block_data(address, 0, self._memory)
+        self._bus.write_byte(address, _BRIGHTNESS | self._settings.brightness)
+        self._bus.write_byte(address, _LIGHT_ON)
 
     def close(self) -> None:
         with suppress(*FAULTS):

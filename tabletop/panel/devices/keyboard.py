@@ -1,4 +1,4 @@
-"""The computer's keyboard as the buttons. A terminal reports no releases, so M stands for holding OK."""
+"""The computer's keyboard as the buttons. A terminal reports no releases, so letters stand for holds."""
 
 from __future__ import annotations
 
@@ -11,17 +11,19 @@ import time
 from collections.abc import Callable, Generator
 from contextlib import closing, suppress
 
-from tabletop.panel.logic.presses import DIGITS, HOLD_S
+from tabletop.panel.logic.presses import DIGITS, HOLD_S, PAD_DIGITS
 
 _LETTERS = {
-    **{digit: digit for digit in DIGITS},
+    **{digit: digit for digit in (*DIGITS, *PAD_DIGITS)},
     **dict.fromkeys("-_", "minus"),
     **dict.fromkeys("+=", "plus"),
     **dict.fromkeys("d/", "dudo"),
     **dict.fromkeys("c*", "calza"),
-    **dict.fromkeys("u0\b\x7f", "undo"),
+    **dict.fromkeys("u\b\x7f", "undo"),
     **dict.fromkeys("\r\n ", "ok"),
     "m": "menu",
+    "r": "redo",
+    "t": "10",
     "q": "quit",
 }
 _ESCAPES = re.compile(r"\x1b(\[[0-9;]*|O)?.?")

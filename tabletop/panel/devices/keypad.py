@@ -1,13 +1,8 @@
-"""A USB number pad as the panel, read from Linux's input devices so that it needs no terminal.
-
-The events are read directly because python-evdev has no wheels, and the installer has no compiler.
-"""
+"""A USB number pad as the panel, read from Linux's input devices so that it needs no terminal."""
 
 from __future__ import annotations
 
-import os
 import select
-import struct
 import sys
 import threading
 import time
@@ -15,37 +10,55 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from string import ascii_uppercase, digits
+from typing import Any
 
 from tabletop.panel.logic.presses import Edge
 
 BY_ID = Path("/dev/input/by-id")
 LOOK_AGAIN_S = 2.0
-EVENT = struct.Struct("llHHi")
-"""input_event of linux/input.h: seconds, microseconds, type, code, value."""
-_KEY_EVENT, _RELEASED, _PRESSED, _GRAB = 1, 0, 1, 0x40044590
-_BACKSPACE, _LETTER_ROWS = 14, range(16, 51)
-PAD_KEYS = {79: "1", 80: "2", 81: "3", 75: "4", 76: "5", 77: "6", 74: "minus", 78: "plus", 96: "ok"}
-PAD_KEYS |= {98: "dudo", 55: "calza", 82: "undo", _BACKSPACE: "undo"}
+TYPING_S = 30.0
+NO_EVDEV = "evdev is missing (sudo apt install python3-evdev)"
+_PAD_KEYS = {
+    **{f"KEY_KP{digit}": digit for digit in digits},
+    "KEY_KPMINUS": "minus",
+    "KEY_KPPLUS": "plus",
+    "KEY_KPSLASH": "dudo",
+    "KEY_KPASTERISK": "calza",
+    "KEY_KPDOT": "undo",
+    "KEY_KPENTER": "ok",
+}
+_TOP_ROW = {f"KEY_{digit}": digit for digit in digits}
+"""Many pads send these in place of their own digits, so that Num Lock does not matter."""
+_ONCE_TAKEN = {"KEY_BACKSPACE": "undo", "KEY_ENTER": "ok", "KEY_MINUS": "minus", "KEY_SLASH": "dudo"}
+_LETTERS = {f"KEY_{letter}" for letter in ascii_uppercase}
 
 
 @dataclass
 class _Keyboard:
-    descriptor: int
+    device: Any
     taken: bool = False
-    down: set[str] = field(default_factory=set)
+    typing_until: float = float("-inf")
+    """Until then its top row belongs to whoever is typing words on it."""
+    down: dict[str, str] = field(default_factory=dict)
 
     def take(self, taken: bool) -> None:
         """Keep its keys from the login prompt, or let them through again."""
-        if taken != self.taken and sys.platform == "linux":
-            import fcntl
-
+        if taken != self.taken:
             self.taken = taken
             with suppress(OSError):
-                fcntl.ioctl(self.descriptor, _GRAB, int(taken))
+                (self.device.grab if taken else self.device.ungrab)()
+
+    def meaning(self, name: str, now: float) -> str | None:
+        if name in _PAD_KEYS:
+            return _PAD_KEYS[name]
+        if self.taken:
+            return _TOP_ROW.get(name) or _ONCE_TAKEN.get(name)
+        return _TOP_ROW.get(name) if now > self.typing_until else None
 
 
 class Keypad:
-    """A keyboard is taken over by its first number-pad key and given back by any letter, so nobody is locked out.
+    """A keyboard is taken over by its first number and given back by any letter, so nobody is locked out.
 
     `report` is told why there is no pad, and None when there is one.
     """
@@ -77,24 +90,32 @@ class Keypad:
         self._report(None)
 
     def _look(self) -> None:
-        cause = "none is plugged in" if sys.platform == "linux" else "it works on Linux only"
-        paths = sorted(BY_ID.glob("*-event-kbd")) if self._device == "auto" else [Path(self._device)]
-        for path in paths:
-            if path not in self._keyboards and sys.platform == "linux":
-                try:
-                    self._keyboards[path] = _Keyboard(os.open(path, os.O_RDONLY | os.O_NONBLOCK))
-                except PermissionError:
-                    cause = "this user is not in the input group"
-                except OSError as error:
-                    cause = f"{path.name}: {error.strerror}"
+        cause = self._open_new() if sys.platform == "linux" else "it works on Linux only"
         if (trouble := None if self._keyboards else cause) != self._trouble:
             self._trouble = trouble
             self._report(trouble)
 
+    def _open_new(self) -> str:
+        """Gives the likeliest reason, should there still be no keyboard."""
+        try:
+            from evdev import InputDevice
+        except ImportError:
+            return NO_EVDEV
+        cause = "none is plugged in"
+        for path in sorted(BY_ID.glob("*-event-kbd")) if self._device == "auto" else [Path(self._device)]:
+            try:
+                if path not in self._keyboards:
+                    self._keyboards[path] = _Keyboard(InputDevice(str(path)))
+            except PermissionError:
+                cause = "this user is not in the input group"
+            except OSError as error:
+                cause = f"{path.name}: {error.strerror}"
+        return cause
+
     def _run(self) -> None:
         looked_at = time.monotonic()
         while not self._stop.wait(0 if self._keyboards else min(0.2, LOOK_AGAIN_S)):
-            paths = {keyboard.descriptor: path for path, keyboard in self._keyboards.items()}
+            paths = {keyboard.device.fd: path for path, keyboard in self._keyboards.items()}
             for descriptor in select.select(list(paths), [], [], 0.2)[0] if paths else ():
                 self._read(paths[descriptor])
             if time.monotonic() > looked_at + LOOK_AGAIN_S:
@@ -102,31 +123,36 @@ class Keypad:
                 self._look()
 
     def _read(self, path: Path) -> None:
+        from evdev import KeyEvent, ecodes
+
         keyboard = self._keyboards[path]
         try:
-            data = os.read(keyboard.descriptor, 64 * EVENT.size)
+            events = list(keyboard.device.read())
         except BlockingIOError:
             return
-        except OSError:
-            data = b""
-        if not data or len(data) % EVENT.size:
+        except OSError:  # it was unplugged
             self._forget(path)
             return
-        for _, _, kind, code, value in EVENT.iter_unpack(data):
-            if kind == _KEY_EVENT and value in (_PRESSED, _RELEASED):  # the keyboard's own repeats are ignored
-                self._key(keyboard, code, value == _PRESSED)
+        for event in events:
+            if event.type == ecodes.EV_KEY and event.value != KeyEvent.key_hold:  # `Fingers` makes its own repeats
+                self._key(keyboard, str(ecodes.KEY.get(event.code)), event.value == KeyEvent.key_down)
 
-    def _key(self, keyboard: _Keyboard, code: int, pressed: bool) -> None:
-        if code in _LETTER_ROWS:
+    def _key(self, keyboard: _Keyboard, name: str, pressed: bool) -> None:
+        now = self._clock()
+        if name in _LETTERS:
+            keyboard.typing_until = now + TYPING_S
             keyboard.take(False)
-        elif code in PAD_KEYS and (code != _BACKSPACE or keyboard.taken):
-            (keyboard.down.add if pressed else keyboard.down.discard)(PAD_KEYS[code])
-            self._heard(Edge(PAD_KEYS[code], "down" if pressed else "up", self._clock()))
-            if not keyboard.down:  # taken with a key down, the console would never see its release
+        elif pressed and (key := keyboard.meaning(name, now)):
+            keyboard.down[name] = key
+            self._heard(Edge(key, "down", now))
+        elif not pressed and name in keyboard.down:
+            self._heard(Edge(keyboard.down.pop(name), "up", now))
+            # Taken with a key down, the console would never see its release.
+            if not keyboard.down and keyboard.meaning(name, now):
                 keyboard.take(True)
 
     def _forget(self, path: Path) -> None:
         keyboard = self._keyboards.pop(path)
-        os.close(keyboard.descriptor)
-        for key in keyboard.down:
+        keyboard.device.close()
+        for key in keyboard.down.values():
             self._heard(Edge(key, "up", self._clock()))

@@ -5,7 +5,7 @@ from __future__ import annotations
 _REST = 0
 TUNES: dict[str, tuple[tuple[int, int], ...]] = {
     # Each step is hertz, then milliseconds.
-    "press": ((2093, 30),),
+    "press": ((2093, 45),),  # lgpio may start a tone 20 ms late
     "refused": ((196, 350),),
     "no-game": ((1047, 200), (_REST, 60), (1568, 60)),
     "resume": ((1047, 200), (_REST, 60), (1319, 200)),

@@ -59,7 +59,11 @@ class FakeLgpio:
         self.debounce[gpio] = micros
 
     def tx_pwm(self, handle, gpio, frequency, duty):
-        self.pwm[gpio] = frequency, duty
+        """Only a frequency of 0 stops the pulses, and it is an error when there are none."""
+        if frequency:
+            self.pwm[gpio] = frequency, duty
+        elif self.pwm.pop(gpio, None) is None:
+            raise Error("bad PWM micros")
 
     def callback(self, handle, gpio, edge, func):
         self.callbacks[gpio] = func

@@ -1,21 +1,22 @@
-"""The display and the digits on a pretend I2C bus, and the number pad on a pipe."""
+"""The display and the digits, through luma's own drivers, on a pretend I2C bus."""
 
 import atexit
 import errno
-import os
 import sys
 import threading
+from collections import Counter
 from contextlib import closing
 
 import numpy as np
 import pytest
+from PIL import Image
 
-from tabletop.panel.devices import i2c, keypad, pins
+from tabletop.panel.devices import i2c, pins
 from tabletop.panel.display.paint import paint
 from tabletop.referee import moves
 from tabletop.rules import Bid
 from tabletop.settings.file import parse_settings
-from tests.panel.bench import NAMES, Bench, notices, until
+from tests.panel.bench import NAMES, notices, until
 from tests.panel.devices.test_pins import opened
 
 DISPLAY, DIGITS = 0x3C, 0x70
@@ -26,6 +27,7 @@ class Bus:
         self.present, self.pixels, self.commands, self.digits = {DISPLAY, DIGITS}, [], [], None
         self.flowing, self.pixels_fail = threading.Event(), False
         self.flowing.set()
+        self.now = 0
 
     def write_byte(self, address, byte):
         self.write_i2c_block_data(address, None, [byte])
@@ -42,6 +44,14 @@ class Bus:
     def close(self):
         pass
 
+    def blip(self):
+        """The power goes for a moment. Nothing on the wire shows it."""
+        self.pixels, self.commands, self.digits = [], [], None
+
+    @property
+    def contrast(self):
+        return next(self.commands[at + 1] for at in reversed(range(len(self.commands))) if self.commands[at] == 0x81)
+
     def shows(self, panel, turns=0):
         """Whether the last frame on the wire, eight rows to a byte, is the panel's."""
         frame = np.array(self.pixels[-1024:], np.uint8)
@@ -57,6 +67,7 @@ def bus(monkeypatch, session):
     session.do(moves.Start(NAMES))
     monkeypatch.setattr(i2c, "open_bus", lambda number: bus)
     monkeypatch.setattr(i2c, "RETRY_S", 0.02)
+    monkeypatch.setattr(i2c, "monotonic", lambda: bus.now)
     monkeypatch.setattr("tabletop.app.panel_wiring.gpio_factory", pins.mock_factory)
     return bus
 
@@ -130,59 +141,41 @@ def test_the_digits_show_the_standing_bid(bus, session):
     assert not any(bus.digits)
 
 
-class Pad:
-    def __init__(self, path):
-        os.mkfifo(path)
-        self.path, self.wire = path, os.open(path, os.O_RDWR)
-
-    def send(self, *events):
-        os.write(self.wire, b"".join(keypad.EVENT.pack(0, 0, *event) for event in events))
-
-    def tap(self, code):
-        self.send((4, 4, 458845), (1, code, 1), (0, 0, 0), (1, code, 2), (1, code, 0), (0, 0, 0))
-
-    def unplug(self):
-        self.path.unlink()
-        os.close(self.wire)
+@pytest.mark.parametrize("controller", ["ssd1306", "sh1106", "ssd1309"])
+@pytest.mark.parametrize("scrolling", [False, True])
+def test_after_a_blip_the_display_gets_all_that_luma_first_sent_without_blinking(bus, controller, scrolling):
+    frame = i2c.Frame(Image.new("1", (128, 64), 1))
+    with closing(i2c.Display(parse_settings(f'display.controller = "{controller}"').display)) as display:
+        first = Counter(bus.commands) - Counter([0xE3, 0xAE])
+        display.show(frame)
+        bus.blip()
+        bus.now += i2c.SET_UP_AGAIN_S
+        display.show(frame) if scrolling else display.check()
+        assert Counter(bus.commands) >= first
+        assert (0xAE in bus.commands, bus.commands[-1], bus.pixels) == (False, 0xAF, [255] * 1024)
 
 
-@pytest.fixture
-def by_id(tmp_path, monkeypatch):
-    if sys.platform != "linux":
-        pytest.skip("the number pad is read on Linux only")
-    monkeypatch.setattr(keypad, "BY_ID", tmp_path)
-    monkeypatch.setattr(keypad, "LOOK_AGAIN_S", 0.02)
-    return tmp_path / "usb-pad-event-kbd"
+def test_the_display_dims_while_nothing_happens_and_brightens_at_the_next_bid(bus, session):
+    with opened(session, parse_settings("")) as panel:
+        until(lambda: bus.shows(panel))
+        bright, bus.now = bus.contrast, i2c.DIM_AFTER_S
+        until(lambda: bus.contrast < bright / 10)
+        session.do(moves.PlaceBid(Bid(4, 5)))
+        until(lambda: bus.contrast == bright)
 
 
-def test_a_number_pad_plays_and_can_be_plugged_in_late(by_id, session):
-    bench = Bench(session, parse_settings("keypad.enabled = true"))
-    with closing(bench.panel):
-        assert (notices(session), bench.panel.real) == ("No number pad: none is plugged in.", False)
-        bench.start()
-        bench.wait(2)
-        pad = Pad(by_id)
-        until(lambda: bench.panel.real)
-        for code in (76, 78, 78, 98, 80, 74, 96):  # 5 + + / 2 - Enter
-            pad.tap(code)
-        until(lambda: bench.dice == [4, 5, 5])
-        assert session.snapshot.view.ruling.verdict.bid == Bid(6, 5)
-        pad.unplug()
-        until(lambda: "No number pad" in notices(session))
-    assert notices(session) == ""
+def test_text_that_scrolls_does_not_keep_the_display_bright(bus):
+    with closing(i2c.Display(parse_settings("").display)) as display:
+        for beat in range(3):
+            bus.now = beat * i2c.DIM_AFTER_S / 2
+            display.show(i2c.Frame(Image.new("1", (128, 64), beat % 2), "the same screen"))
+        assert bus.contrast == 1
 
 
-def test_a_keyboard_is_taken_by_the_pad_and_given_back_by_a_letter(by_id, monkeypatch):
-    grabs, edges = [], []
-    monkeypatch.setattr("fcntl.ioctl", lambda descriptor, request, taken: grabs.append(taken))
-    pad = Pad(by_id)
-    with closing(keypad.Keypad(str(by_id), edges.append, lambda cause: None)):
-        for code in (14, 79, 14, 30, 14):  # Backspace is UNDO only while it is taken
-            pad.tap(code)
-        pad.send((1, 78, 1))
-        until(lambda: len(edges) == 5)
-        pad.unplug()
-        until(lambda: len(edges) == 6)
-    assert grabs == [1, 0]
-    assert [edge.key for edge in edges] == ["1", "1", "undo", "undo", "plus", "plus"]
-    assert edges[-1].contact == "up"
+def test_after_a_blip_the_digits_come_back(bus):
+    with closing(i2c.Digits(parse_settings("").digits)) as digits:
+        digits.show("12-5")
+        shown = bus.digits
+        bus.blip()
+        digits.check()
+        assert (bus.digits, bus.commands) == (shown, [0x21, 0xEF, 0x81])

@@ -12,6 +12,7 @@ import pytest
 from tabletop.app.panel_wiring import open_panel
 from tabletop.panel import thread
 from tabletop.panel.devices import pins
+from tabletop.panel.devices.board import Board
 from tabletop.panel.devices.tunes import TUNES
 from tabletop.panel.logic import key_meanings
 from tabletop.referee import moves
@@ -197,3 +198,17 @@ def test_mock_pins_do_not_grow_over_an_evening(bare):
     for _ in range(150):
         bare.wait(0.25)
     assert len(bare.factory.pin(bare.settings.leds["seat2"]).states) <= 101
+
+
+def test_the_buzzers_pulses_run_only_while_it_sounds(lgpio):
+    with closing(Board(SETTINGS, pins.gpio_factory(), print)) as board:
+        assert lgpio.pwm == {}
+        for hertz in (2093, 1047):
+            board.sound(hertz)
+            assert lgpio.pwm == {18: (hertz, 50)}
+            lgpio.levels[18] = 1  # lgpio leaves the pin wherever its last pulse had it
+            board.sound(0)
+            assert (lgpio.pwm, lgpio.levels[18]) == ({}, 0)
+        board.sound(2093)
+        assert board.broken == {}
+    assert lgpio.pwm == {}

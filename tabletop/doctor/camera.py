@@ -1,26 +1,30 @@
-"""The camera, the dice reader and the voice."""
+"""The camera, its calibration and the dice reader."""
 
 from __future__ import annotations
 
 import time
 from collections.abc import Iterator
 from contextlib import closing
+from importlib.metadata import version
 
+from tabletop.arrays import Picture
 from tabletop.calibration.cameras import camera_opener
 from tabletop.calibration.file import Calibration, CalibrationError, load_calibration
+from tabletop.calibration.mounting import SMALLEST_PX
 from tabletop.camera.base import CameraError
-from tabletop.doctor.finding import Finding, Owner, join_group
-from tabletop.settings.file import Settings, SoundSettings
+from tabletop.camera.supervised import Supervised
+from tabletop.doctor.finding import Finding, join_group
+from tabletop.settings.file import Settings
 from tabletop.sim.table import photograph
 from tabletop.storage.places import Places
 from tabletop.text import say
 from tabletop.vision.reader import Reader
-from tabletop.voice import SpeechError, say_test_line
 
 _FRAMES, _SLOWEST_FPS, _DARKEST = 5, 3, 12
 _KNOWN_HANDS = ([2, 3, 4], [5, 6, 6])
 _CALIBRATE = "Run: tabletop calibrate"
 _RESEAT = "Switch off, reseat both ends of the ribbon or the USB plug, and switch on."
+_PLUG_STRAIGHT_IN = "Plug it straight into the Pi, without a hub or an extension, and use the official supply."
 _CAMERA_REMEDIES = {
     "camera-absent": f'{_RESEAT} To play without one, set camera.source to "none".',
     "camera-busy": "Close the other program. To find it: sudo fuser -v /dev/media* /dev/video*",
@@ -33,10 +37,23 @@ _CAMERA_REMEDIES = {
     "camera-failed": "Try rpicam-hello --list-cameras, and see: journalctl -u tabletop -e",
     "camera-unknown": "Check --camera, or camera.source in the settings.",
     "camera-no-pictures": "Put JPEG, PNG, WebP or HEIC pictures in that folder.",
+    "camera-video": "Name a camera, a picture or a folder of pictures. tabletop replay judges a video.",
+    "camera-cut-off": f"{_PLUG_STRAIGHT_IN} Or set a smaller camera.size.",
+    "camera-cut-frames": f"They are passed over, which costs time. {_PLUG_STRAIGHT_IN}",
+    "camera-stalled": _PLUG_STRAIGHT_IN,
+    "camera-other-size": 'Set camera.size to "auto", or to a size from: v4l2-ctl --list-formats-ext',
+    "camera-uncompressed": "Try it in a blue USB 3 port, or use a webcam that has MJPG.",
 }
 
 
+def camera_fault(part: str, error: CameraError) -> Finding:
+    return Finding(part, "fail", say(error.why), _CAMERA_REMEDIES[error.why.key])
+
+
 def model() -> Iterator[Finding]:
+    if version("onnxruntime") == "1.21.0":  # before it is run, since the crash would end the doctor too
+        yield Finding("model", "fail", "onnxruntime 1.21.0 crashes a Pi 4.", "Run the installer again.")
+        return
     picture, reader = photograph(_KNOWN_HANDS, 1), Reader()
     began = time.perf_counter()
     read = sorted(die.face for die in reader.read(picture, 36))
@@ -62,8 +79,9 @@ def camera(source: str, settings: Settings, places: Places) -> Iterator[Finding]
             for _ in range(_FRAMES):
                 picture = opened.capture()
             fps = _FRAMES / (time.perf_counter() - began)
+            remarks = opened.remarks() if isinstance(opened, Supervised) else []
     except CameraError as error:
-        yield Finding("camera", "fail", say(error.why), _CAMERA_REMEDIES[error.why.key])
+        yield camera_fault("camera", error)
         return
     said = f"{opened.optics.name}, {picture.shape[1]}x{picture.shape[0]}"
     if picture[::16, ::16].mean() < _DARKEST:
@@ -74,29 +92,19 @@ def camera(source: str, settings: Settings, places: Places) -> Iterator[Finding]
         yield Finding("camera", "warn", f"{said}, at only {fps:.1f} frames a second.", "Add light, and use no USB hub.")
     else:
         yield Finding("camera", "ok", f"{said}, {fps:.0f} frames a second.")
-    if calibration is None or opened.stills:
-        return
-    if calibration.layout.die_px is None:
-        yield Finding("calibration", "warn", "The table is not calibrated.", _CALIBRATE)
-    elif not calibration.fits(picture):
-        yield Finding("calibration", "fail", "It was made with another camera.", _CALIBRATE)
-    else:
-        yield Finding("calibration", "ok", f"Dice of {calibration.layout.die_px:.0f} pixels.")
+    for remark in remarks:
+        yield Finding("camera", "warn", say(remark), _CAMERA_REMEDIES[remark.key])
+    if calibration and not opened.stills:
+        yield _fit(calibration, picture)
 
 
-def sound(settings: SoundSettings, owner: Owner | None) -> Iterator[Finding]:
-    """A box needs no voice, so a silent one has failed only if its settings ask for one."""
-    if settings.engine == "off":
-        yield Finding("sound", "skip", "The voice is off.")
-        return
-    wanted = settings.engine != "auto" or settings.card or settings.piper_voices
-    try:
-        engine = say_test_line(settings)
-    except SpeechError as error:
-        yield Finding("sound", "fail" if wanted else "warn", "There is no voice.", str(error))
-        return
-    if owner and not owner.confirm("Did you hear a verdict?"):
-        remedy = "Set sound.card to the speaker's name from aplay -l, and turn it up with alsamixer."
-        yield Finding("sound", "fail" if wanted else "warn", f"{engine} spoke, but was not heard.", remedy)
-    else:
-        yield Finding("sound", "ok", f"{engine} spoke on {settings.card or 'the default card'}.")
+def _fit(calibration: Calibration, picture: Picture) -> Finding:
+    die_px, emblem = calibration.layout.die_px, calibration.layout.emblem
+    if die_px is None:
+        return Finding("calibration", "warn", "The table is not calibrated.", _CALIBRATE)
+    if not calibration.fits(picture):
+        return Finding("calibration", "fail", "It was made with another camera, or another camera.size.", _CALIBRATE)
+    if die_px < SMALLEST_PX:
+        return Finding("calibration", "warn", f"Dice of {die_px:.0f} pixels are too small.", _CALIBRATE)
+    meaning = f"counts as a {emblem}" if emblem else "is worked out in play"
+    return Finding("calibration", "ok", f"Dice of {die_px:.0f} pixels. A picture on a die {meaning}.")
