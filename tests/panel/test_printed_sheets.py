@@ -1,12 +1,14 @@
 """The printed sheets."""
 
+import re
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
 from tabletop.panel.devices.pins import mock_factory
-from tabletop.panel.printed_sheets import HEADER, sheets
+from tabletop.panel.printed_sheets import sheets
+from tabletop.panel.printed_sheets.wiring import DIGITS_PINS, DISPLAY_PINS, HEADER, wires
 from tabletop.settings.file import load_settings, parse_settings
 
 ROOT = Path(__file__).parents[2]
@@ -33,4 +35,24 @@ def test_the_faceplate_is_to_scale():
     plate = ElementTree.fromstring(SHEETS["calibration/faceplate.svg"])
     assert plate.get("viewBox") == f"0 0 {plate.get('width')} {plate.get('height')}".replace("mm", "")
     across = [2 * float(hole.get("r")) for hole in plate.iter("{http://www.w3.org/2000/svg}circle")]
-    assert (across.count(12), across.count(5)) == (12, 9)
+    assert sorted(across) == [5] * 9 + [12] * 12  # and no hole for the buzzer, through which a spill would run
+
+
+def test_the_window_shows_all_of_a_2_42_inch_display_and_its_board_clears_every_hole():
+    plate = SHEETS["calibration/faceplate.svg"]
+    _, window, *_ = re.findall(r'd="M([\d.]+) ([\d.]+)h([\d.]+)v([\d.]+)h', plate)
+    left, top, width, height = map(float, window)
+    assert (55 < width < 60, 27.5 < height < 32) == (True, True)
+    for x, y, radius in re.findall(r'cx="([\d.]+)" cy="([\d.]+)" r="([\d.]+)"', plate):
+        beyond = abs(float(x) - left - width / 2) - 38, abs(float(y) - top - height / 2) - 23  # a board of 76 x 46 mm
+        assert max(beyond) > float(radius)
+
+
+def test_the_reset_and_the_digits_power_are_drawn_and_come_from_the_right_pins():
+    for name in ("calibration/wiring.svg", "docs/wiring.md"):
+        assert all(words in SHEETS[name] for words in ("RES", "10 kΩ to VCC", "pin 2, 5 V"))
+    supplies = {"5 V": "5V", "3.3 V": "3V3", "ground": "GND"}
+    for _, goes_to in (*DISPLAY_PINS, *DIGITS_PINS):
+        if named := re.fullmatch(r"pin (\d+), (5 V|3.3 V|ground)", goes_to):
+            assert HEADER[int(named[1])] == supplies[named[2]]
+    assert [wires(load_settings())[pin][1] for pin in (3, 5)] == ["Display SDA", "Display SCL"]

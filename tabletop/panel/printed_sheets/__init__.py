@@ -1,0 +1,18 @@
+"""The wiring diagram, pin table, faceplate and button card.
+
+`python -m tabletop.panel.printed_sheets FOLDER [SETTINGS]` writes them under FOLDER, for those pins.
+"""
+
+from __future__ import annotations
+
+from tabletop.panel.printed_sheets import card, faceplate, wiring
+from tabletop.settings.file import Settings
+
+
+def sheets(settings: Settings) -> dict[str, str]:
+    return {
+        "calibration/wiring.svg": wiring.wiring_diagram(settings),
+        "calibration/faceplate.svg": faceplate.faceplate(settings),
+        "calibration/card.svg": card.card(),
+        "docs/wiring.md": wiring.pin_table(settings),
+    }
