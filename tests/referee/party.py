@@ -17,10 +17,10 @@ NAMES = [
 
 
 class Party:
-    def __init__(self, seed, house):
+    def __init__(self, seed, house, referee=Referee):
         self.random = random.Random(f"{seed} {house}")
-        self.referee = Referee()
-        names = self.random.sample(NAMES, self.random.randint(2, MOST_PLAYERS))
+        self.referee = referee()
+        names = self.random.sample(NAMES, 2 + seed % (MOST_PLAYERS - 1))
         hands = tuple(self.random.randint(1, 3) for _ in names)
         switched = rules.preset(house).switched([("direction", self.random.choice(SWITCHES["direction"]))])
         self.start = moves.Start(tuple(names), switched, hands, self.random.choice(names))
@@ -64,7 +64,13 @@ class Party:
         else:
             also = [moves.PlaceBid(bid, name), commands.AmendBid(bid), *[moves.MakeCall(kind, name)] * 3]
             also += [moves.Join(stranger, roll(0, 5), name), moves.Reseat(tuple(self.random.sample(names, len(names))))]
-        return choice([*either, *also, choice([True, False, False])])
+            also += [moves.SetDirection(choice(["left", "right"]))]
+        actions = [*either, *also, choice([True, False, False])]
+        arrangements = [
+            move for move in (*actions, moves.SetHand(name, roll(0, 2))) if isinstance(move, moves.Arrangement)
+        ]
+        actions += [commands.Arrange(tuple(self.random.sample(arrangements, size))) for size in (1, 1, 1, 2)]
+        return choice([*actions, commands.Redo(), commands.CorrectCall(kind, name, bid, choice(names))])
 
     def next_action(self):
         """A command, a camera's report, or whether to hold."""

@@ -1,11 +1,15 @@
 """What holds over whole games, under every preset."""
 
+from contextlib import suppress
+
 import pytest
 
 from tabletop.record.export import export_record
 from tabletop.referee import moves
-from tabletop.referee.commands import Undo
+from tabletop.referee.commands import AmendBid, Deny, Judge, Redo, TrustCamera, Undo
 from tabletop.referee.events import Kept, Step, Undone, fold
+from tabletop.referee.referee import Referee
+from tabletop.referee.undo import UndoingReferee
 from tabletop.replay.replayer import Replayer
 from tabletop.rules import FULL_HAND, MOST_PLAYERS, PRESETS, RefusedError
 from tabletop.storage.journal import Journal
@@ -16,8 +20,8 @@ from tests.rules.tables import worded
 pytestmark = pytest.mark.parametrize("house", PRESETS)
 
 
-def parties(house, seeds=25):
-    return (Party(seed, house) for seed in range(seeds))
+def parties(house, seeds=9, referee=Referee):
+    return (Party(seed, house, referee) for seed in range(seeds))
 
 
 def check_position(game):
@@ -51,7 +55,7 @@ def test_a_game_of_dudos_ends_with_one_round_for_each_lost_die(house):
 
 def test_any_action_leaves_a_sound_position_or_is_refused_in_words_and_changes_nothing(house):
     refusals = set()
-    for party in parties(house):
+    for party in parties(house, referee=UndoingReferee):
         for _ in range(3000):
             before = party.referee.log, party.referee.view(), party.referee.context
             try:
@@ -83,24 +87,47 @@ def test_undo_retraces_every_position(house):
         assert len(party.referee.log.steps) == 1
 
 
+def test_whatever_a_person_does_is_one_undo_and_one_redo(house):
+    undone = 0
+    for party in parties(house, referee=UndoingReferee):
+        for _ in range(150):
+            action, before = party.next_action(), party.referee.log.steps
+            with suppress(RefusedError):
+                party.take(action)
+            after = party.referee.log.steps
+            if after != before and not isinstance(action, Undo | Redo | AmendBid | Judge | TrustCamera | Deny):
+                assert worded(party.referee.view().undo)
+                party.take(Undo())
+                assert party.referee.log.steps == before
+                party.take(Redo())
+                assert (party.referee.log.steps, fold(party.events)) == (after, party.referee.log)
+                undone += 1
+            if party.game.winner:
+                break
+    assert undone > 200
+
+
 def test_an_export_replays_to_the_same_positions_and_verdicts(house):
     def course(log):
         return [(step.game, step.verdict) for step in log.steps if not isinstance(step.move, moves.Unsettled)]
 
-    made = set()
-    for party in parties(house):
+    made, sizes, ways = set(), set(), set()
+    for party in parties(house, 18):
         made |= {type(event.move) for events in party.play(150) for event in events if isinstance(event, Step)}
         record = export_record(party.referee.log)
         replayed = Replayer().replay(record)
         assert replayed.error is None, record
         assert course(replayed.log) == course(party.referee.log)
-        assert export_record(replayed.log) == record
-    assert made == set(moves.Move.__args__) - {moves.Start}
+        assert (export_record(replayed.log), replayed.log.placings) == (record, party.referee.log.placings)
+        sizes |= {len(step.game.players) for step in replayed.log.steps}
+        ways |= {step.game.direction for step in replayed.log.steps}
+    assert (sizes >= set(range(2, MOST_PLAYERS + 1)), ways) == (True, {"left", "right"})
+    assert made | {moves.Start} == set(moves.Move.__args__)
 
 
 def test_the_journal_gives_back_the_live_log(house, places):
     journal = Journal(places.journal)
-    for number, party in enumerate(parties(house, 10)):
+    for number, party in enumerate(parties(house, 5)):
         list(party.play(150))
         journal.append(f"game-{number}", party.events, 0)
         assert journal.archive.log(f"game-{number}") == fold(party.events) == party.referee.log

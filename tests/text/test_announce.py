@@ -4,14 +4,16 @@ import pytest
 
 from tabletop.referee import commands, moves
 from tabletop.referee.referee import Referee
+from tabletop.referee.undo import UndoingReferee
 from tabletop.rules import PRESETS, Bid
 from tabletop.text import LANGUAGES, say
-from tabletop.text.announce import announcements
+from tabletop.text.announce import announcements, where_it_stands
 from tests.history.games import readings
 
 START = moves.Start(("Ana", "Ben", "Cy"), dice=(2, 2, 3))
 BID, DUDO = moves.PlaceBid(Bid(3, 5)), moves.MakeCall("dudo")
 SHOWN = commands.Judge(readings({"Ana": [5, 2], "Ben": [1, 3], "Cy": [5, 4, 4]}))
+OPENER = moves.ChangeRules((("direction", "opener"),))
 VERDICT = "Three fives. The bid holds. Ben loses a die. Palifico! Ben opens."
 
 
@@ -94,3 +96,61 @@ def test_a_question_is_asked():
 def test_cup_by_cup():
     words = heard([replace(START, rules=PRESETS["basic"]), BID, DUDO], [SHOWN])["en"]
     assert "Ben makes it 0. Cy makes it 1. Ana makes it 2. Two fives. The bid fails." in words
+
+
+def live(*done):
+    referee = UndoingReferee()
+    views = [(referee.do(command), referee.view())[1] for command in done]
+    return views[-2:]
+
+
+def words(notes):
+    return " ".join(map(say, notes))
+
+
+@pytest.mark.parametrize(
+    ("done", "said"),
+    [
+        ([BID, DUDO, moves.GiveCount(0)], "No fives. The bid fails. Ana loses a die. Palifico! Ana opens."),
+        ([BID, moves.MakeCall("calza", "Cy"), moves.GiveCount(0)], "Calza is wrong. Cy loses a die. Cy opens."),
+        ([moves.SetHand("Ana", 1), BID, DUDO, moves.GiveCount(0)], "Ana loses a die. Ana is out. Ben opens."),
+    ],
+)
+def test_a_verdict_ends_with_who_opens(done, said):
+    assert words(announcements(*live(START, *done))).endswith(said)
+
+
+@pytest.mark.parametrize(
+    ("done", "said"),
+    [
+        ([BID, commands.CorrectCall("dudo", "Ana", Bid(5, 2))], "Ana calls dudo on Cy's five twos."),
+        (
+            [BID, moves.PlaceBid(Bid(4, 5)), DUDO, commands.CorrectCall("dudo", "Ben", Bid(3, 5))],
+            "Ben calls dudo on Ana's three fives.",
+        ),
+        ([BID, DUDO, commands.Undo()], "Took back Ben's dudo on 3×5. Ana: three fives. Ben is on turn."),
+        ([BID, DUDO, SHOWN, BID, commands.Undo()], "Took back Ben's 3×5. Palifico! Ben opens."),
+        ([BID, DUDO, SHOWN, commands.CorrectDie(0, 2), commands.Undo()], f"Took back the corrected die. {VERDICT}"),
+        ([BID, DUDO, SHOWN, commands.Undo(), commands.Redo()], f"Put back the verdict on Ben's dudo. {VERDICT}"),
+        (
+            [BID, DUDO, SHOWN, commands.Arrange((moves.Rename("Ben", "Bo"), moves.Rename("Ana", "Al")))],
+            "Ana is now Al. Ben is now Bo.",
+        ),
+        ([OPENER, moves.SetDirection("right")], "This round runs to the right."),
+    ],
+)
+def test_what_is_said_of_a_live_game(done, said):
+    assert words(announcements(*live(START, *done))) == said
+
+
+@pytest.mark.parametrize(
+    ("done", "said"),
+    [
+        ([BID], "Seven dice in play. Ana: three fives. Ben is on turn."),
+        ([BID, DUDO, SHOWN], f"Ben calls dudo on Ana's three fives. {VERDICT}"),
+        ([BID, DUDO, SHOWN, BID], "Six dice in play. It is a palifico round. Ben: three fives. Cy is on turn."),
+        ([OPENER, moves.SetDirection("right")], "Seven dice in play. This round runs to the right. Ana opens."),
+    ],
+)
+def test_where_the_game_stands(done, said):
+    assert words(where_it_stands(live(START, *done)[-1])) == said

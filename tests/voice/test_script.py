@@ -2,11 +2,13 @@ import random
 from contextlib import suppress
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from tabletop.referee import commands, moves
 from tabletop.referee.referee import Referee
-from tabletop.rules import FACES, Bid, RefusedError, note, usual_bid
+from tabletop.reveal.report import Report
+from tabletop.rules import FACES, PRESETS, Bid, RefusedError, note, usual_bid
 from tabletop.session import Snapshot
 from tabletop.text.verdicts import change_note
 from tabletop.voice.script import LATE_S, SETTLE_S, Script
@@ -203,3 +205,38 @@ def test_in_any_muddle_every_line_has_words_and_no_verdict_is_stale(seed):
                     assert said == change_note(line.view.ruling)
                     assert line.view.ruling.verdict in [step.verdict for step in referee.log.verdicts]
     assert verdicts
+
+
+def lift(session, hands, owned=True):
+    session.see(Report(session.context, readings(hands, owned)), np.zeros((9, 9, 3), np.uint8), {})
+
+
+def test_the_running_total_follows_each_cup_and_the_verdict_adds_only_the_last(session):
+    room = Room(session)
+    for command in (replace(START, rules=PRESETS["basic"]), BID, DUDO):
+        session.do(command)
+    room.rest()
+    hands = {}
+    for name, hand, total in (("Ben", [5, 3], "Ben makes it 1."), ("Cy", [5, 4, 4], "Cy makes it 2.")):
+        lift(session, hands := {**hands, name: hand})
+        assert room.begin(after=0) == total
+    lift(session, {**hands, "Ana": [2, 2]})
+    assert room.rest() == [
+        "Ben's dudo on Ana's three fives: Ana makes it 2. Two fives. The bid fails. Ana loses a die. Ana opens."
+    ]
+
+
+@pytest.mark.parametrize(("owned", "total"), [(True, "Ben makes it 2."), (False, "2 so far.")])
+def test_of_cups_lifted_in_quick_turn_only_the_newest_total_is_said(session, called, owned, total):
+    lift(session, {"Ana": [5, 2]}, owned)
+    assert called.begin(after=SETTLE_S / 2) is None
+    lift(session, {"Ana": [5, 2], "Ben": [1, 3]}, owned)
+    assert called.rest() == [total]
+
+
+def test_one_press_repeats_the_verdict_as_often_as_asked(session, called):
+    session.do(SHOWN)
+    called.rest()
+    for _ in range(2):
+        session.repeat()
+        assert called.rest() == [f"Ben calls dudo on Ana's three fives. {VERDICT}"]
