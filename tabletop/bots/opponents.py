@@ -19,12 +19,16 @@ _SAFE_ENOUGH = 0.8
 _RAISE_BONUS = 0.1
 """A poor raise may yet go uncalled, whereas a call is settled at once."""
 _CALZA_FROM = 0.38
+_TO_THE_RIGHT = 0.4
+"""How often an opener who may choose the direction sends the round to the right."""
 
 
-def choose(game: Game, name: str, hand: Sequence[int], rng: random.Random) -> moves.PlaceBid | moves.MakeCall:
+def choose(game: Game, name: str, hand: Sequence[int], rng: random.Random) -> moves.Move:
     """A legal move for `name`, who is on turn and holds `hand`."""
     standing, bids = game.standing, rules.legal_bids(game)
     if standing is None:
+        if game.rules.direction == "opener" and game.direction == "left" and rng.random() < _TO_THE_RIGHT:
+            return moves.SetDirection("right")
         return moves.PlaceBid(_favourite(game, name, hand, bids, rng))
     fails = 1 - _belief(game, name, standing.bid, hand)
     raise_holds = max((_belief(game, name, bid, hand) for bid in bids), default=0)

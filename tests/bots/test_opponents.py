@@ -20,6 +20,12 @@ def test_every_move_is_legal_and_games_end(house):
         assert played(game_commands(NAMES[:players], players, house)).game.winner
 
 
+def test_ten_play_to_a_winner_and_send_rounds_either_way():
+    log = played(game_commands("ABCDEFGHIJ", 0, Rules(direction="opener")))
+    assert sorted(log.placings) == list("ABCDEFGHIJ")
+    assert {step.game.direction for step in log.steps if step.game.call} == {"left", "right"}
+
+
 def at_random(game, name, hand, rng):
     """Not a fool: it calls a third of the time, and otherwise raises by the least on some face."""
     least = [bid for face in rules.FACES if (bid := rules.least_bid(game, face))]

@@ -220,6 +220,7 @@ def test_the_running_total_follows_each_cup_and_the_verdict_adds_only_the_last(s
     for name, hand, total in (("Ben", [5, 3], "Ben makes it 1."), ("Cy", [5, 4, 4], "Cy makes it 2.")):
         lift(session, hands := {**hands, name: hand})
         assert room.begin(after=0) == total
+        room.script.finish()
     lift(session, {**hands, "Ana": [2, 2]})
     assert room.rest() == [
         "Ben's dudo on Ana's three fives: Ana makes it 2. Two fives. The bid fails. Ana loses a die. Ana opens."
