@@ -1,9 +1,12 @@
-"""How the benchmarks of verdicts sum up their delays."""
+"""What the benchmarks of verdicts have in common."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+
+QUESTION_GRACE_S = 1
+"""A question is needless if it still stands so long after every die has been seen."""
 
 
 def delay_figures(delays: Sequence[float]) -> dict[str, float | None]:

@@ -24,6 +24,8 @@ from tabletop.app.vision_thread import VisionThread
 from tabletop.arrays import Picture
 from tabletop.calibration.file import Calibration, save_calibration
 from tabletop.camera.base import Tuning
+from tabletop.recording.folder import Recordings
+from tabletop.recording.recorder import Recorder
 from tabletop.referee import moves
 from tabletop.referee.commands import Command
 from tabletop.referee.view import Ruling, View
@@ -41,6 +43,7 @@ from tabletop.vision.reader import Reader
 
 NAMES = ("Ana", "Ben", "Cy", "Dee", "Eli", "Flo", "Gus", "Hal", "Ivy", "Jo")
 DIE_PX = 28
+_FILM_CAP_MB = 1000
 _SIZES = {2: (1152, 896), 6: (1536, 1024), 10: (2048, 1296)}
 """The smallest picture that seats so many."""
 
@@ -139,8 +142,15 @@ class SimulatedGame:
         journal = self._running.enter_context(open_journal(self.places))
         self.session = GameSession(journal, Evidence(self.places.evidence), clock=lambda: self.now)
         self._running.enter_context(closing(self.session))
+        self.recorder = Recorder(self.session, Recordings(self.places.recordings), _FILM_CAP_MB, lambda: self.now)
+        self._running.callback(self.recorder.close)
         self.vision = VisionThread(
-            self.session, lambda tuning: self, self.places.calibration, lambda: self._reader, lambda: self.now
+            self.session,
+            lambda tuning: self,
+            self.places.calibration,
+            lambda: self._reader,
+            lambda: self.now,
+            self.recorder.film,
         )
         self.vision.lend(False)
 
@@ -166,6 +176,7 @@ class SimulatedGame:
             self._next_look = self.now + max(self.vision.step(), 1 / self._fps)
             took = time.thread_time() - began - self._drawing_s
             self.looking_s, self.now = self.looking_s + took, self.now + took * self._timed
+            self.recorder.flush()
             if called and not self.game.call and not self.ruling:
                 self.heard.ruled_s, self.heard.ruling = self.now, self.view.ruling
             self._listen()

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
+from benchmarks.figures import QUESTION_GRACE_S
 from benchmarks.simulated_game import SimulatedGame
 from tabletop import rules
 from tabletop.referee import commands, moves
@@ -16,7 +17,6 @@ from tabletop.sim.scene import Die, Scene
 Outcome = Literal["unaided", "rightly asked", "asked", "silent", "miscounted", "wrong"]
 _TRUTH_GAP_S = 1 / 6
 _PATIENCE_S = 4
-_QUESTION_GRACE_S = 1
 
 
 @dataclass(frozen=True)
@@ -114,7 +114,7 @@ def _judge(table: SimulatedGame, called: Game, count: int, said: float, lifted: 
     least = sum(die.look.face in called.matching_faces(standing.bid.face) for die in seen)
     decidable = len({_outcome_of(called, least + more) for more in range(hidden + 1)}) == 1
     spans = pairwise([*heard.questions, (math.inf, None)])
-    needless = any(question and until > seen_s + _QUESTION_GRACE_S for (_, question), (until, _) in spans)
+    needless = any(question and until > seen_s + QUESTION_GRACE_S for (_, question), (until, _) in spans)
     outcome: Outcome
     if not (ruling := heard.ruling):
         outcome = "silent" if not table.view.question else "asked" if decidable else "rightly asked"

@@ -15,6 +15,8 @@ from typing import Literal
 from tabletop.app.panel_wiring import RunningPanel, open_panel
 from tabletop.app.vision_thread import VisionThread
 from tabletop.calibration.cameras import camera_opener
+from tabletop.recording.folder import Recordings
+from tabletop.recording.recorder import Recorder
 from tabletop.rules import Note, note
 from tabletop.session import GameSession
 from tabletop.settings.file import Settings
@@ -143,8 +145,10 @@ def play(options: Options, announce: Callable[[str], None], stop: threading.Even
         if table:
             session.subscribe(lambda now: session.roster_store.mark_simulated(now.game_id, now.view.game))
         opener = None if options.camera == "none" else camera_opener(options.camera, settings)
+        recorder = Recorder(session, Recordings(places.recordings), settings.recording.cap_mb)
+        running.callback(recorder.close)
         vision = running.enter_context(
-            VisionThread(session, (lambda _: table) if table else opener, places.calibration)
+            VisionThread(session, (lambda _: table) if table else opener, places.calibration, film=recorder.film)
         )
         voice = running.enter_context(speak(session, settings.sound))
         hardware = _Hardware(options, session, vision, voice, stop, table)

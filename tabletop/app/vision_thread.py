@@ -48,9 +48,10 @@ class VisionThread:
         calibration_file: Path,
         make_reader: Callable[[], DiceReader] = Reader,
         clock: Callable[[], float] = time.monotonic,
+        film: Callable[[Picture, float, Layout], None] = lambda picture, time, layout: None,
     ) -> None:
         self._session, self._open_camera, self._file = session, open_camera, calibration_file
-        self._make_reader, self._clock = make_reader, clock
+        self._make_reader, self._clock, self._film = make_reader, clock, film
         self._calibration = Calibration()
         self._camera: Camera | None = None
         self._watcher: Watcher | None = None
@@ -217,15 +218,16 @@ class VisionThread:
         return picture
 
     def _look(self, camera: Camera, context: RoundContext | None) -> float:
-        picture = self._capture(camera)
+        began, picture = self._clock(), self._capture(camera)
         if context is None:
             return IDLE_GAP_S
+        fits = self._calibration.fits(picture)
+        layout = self._calibration.layout if fits else Layout(emblem=self._calibration.layout.emblem)
         if self._watcher is None:
-            fits = self._calibration.fits(picture)
-            layout = self._calibration.layout if fits else Layout(emblem=self._calibration.layout.emblem)
             if not fits:
                 self._session.notify("calibration", note("calibration-other-camera"))
             self._watcher = Watcher(self._reader, layout)
+        self._film(picture, began, layout)
         report = self._watcher.look(picture, self._clock(), context)
         self._session.see(report, picture, self._watcher.crops(report))
         self._session.notify("drift", note("camera-moved") if self._watcher.drift.far else None)

@@ -18,13 +18,26 @@ _PACKAGES = ("perudo-tabletop", "numpy", "onnxruntime")
 
 def report(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="The zip file to write.")] = Path("tabletop-report.zip"),
+    films: Annotated[
+        int, typer.Option(min=0, metavar="N", help="Add the last N filmed games that have ended, names and all.")
+    ] = 0,
     state_dir: StateDir = None,
 ) -> None:
     """Pack the dice that players corrected into a bug report. It holds close crops, with no names and no table."""
+    from tabletop.recording.folder import Recordings, pack
+    from tabletop.storage.archive import Archive, JournalError
     from tabletop.storage.evidence import Evidence
     from tabletop.storage.places import Places
 
     versions = {"platform": platform.platform(), **{name: metadata.version(name) for name in _PACKAGES}}
+    places, filmed = Places.find(state_dir), []
+    if films:
+        try:
+            filmed = Recordings(places.recordings).of_ended_games(Archive(places.journal))[:films]
+        except JournalError as error:
+            fail(str(error))
+        if not filmed:
+            fail("No filmed game has ended yet. Switch filming on in the menu, and play a game to its end.")
     try:
         file.touch(exist_ok=False)
     except FileExistsError:
@@ -37,8 +50,10 @@ def report(
             entry = zipfile.ZipInfo("versions.json")
             entry.external_attr = 0o644 << 16
             packed.writestr(entry, json.dumps(versions, indent=2))
-            dice = Evidence(Places.find(state_dir).evidence).export_corrections(packed)
+            dice = Evidence(places.evidence).export_corrections(packed)
+            pack([part for parts in filmed for part in parts], packed)
     except OSError as error:
         file.unlink()  # or it would stand in the way of the next try
         fail(f"{file} cannot be written: {error.strerror}{f' ({error.filename})' if error.filename else ''}.")
-    typer.echo(f"Wrote {file}, with {dice} corrected {'die' if dice == 1 else 'dice'}.")
+    games = f" and {len(filmed)} filmed {'game' if len(filmed) == 1 else 'games'}" if filmed else ""
+    typer.echo(f"Wrote {file}, with {dice} corrected {'die' if dice == 1 else 'dice'}{games}.")

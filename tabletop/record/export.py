@@ -27,7 +27,7 @@ def _count(count: int, unseen: int) -> str:
     return f"count {count} unseen={unseen}  # at least {count}" if unseen else f"count {count}"
 
 
-def _heading(game: Game) -> Iterator[str]:
+def heading(game: Game) -> Iterator[str]:
     nearest = game.rules.nearest_preset
     yield f"players {_names(game)}"
     yield " ".join(["rules", nearest, *_settings(game.rules.differences(PRESETS[nearest]))])
@@ -42,7 +42,7 @@ def _counted(game: Game, counted: moves.Counted) -> str:
     return _reveal(faces) if known else _count(counted.count, counted.unseen)
 
 
-def _statement(before: Game, step: Step) -> str | None:
+def statement(before: Game, step: Step) -> str | None:
     """Names come from the game and not the move, which holds them as they were typed."""
 
     def named(name: str) -> str:
@@ -81,9 +81,9 @@ def _statement(before: Game, step: Step) -> str | None:
 
 def export_record(log: Log) -> str:
     """The steps that stand, with a blank line before each round. The log must hold a game."""
-    lines, roll = list(_heading(log.steps[0].game)), None
+    lines, roll = list(heading(log.steps[0].game)), None
     for before, step in pairwise(log.steps):
-        if statement := _statement(before.game, step):
-            lines += [statement] if before.game.roll == roll else ["", statement]
+        if made := statement(before.game, step):
+            lines += [made] if before.game.roll == roll else ["", made]
             roll = before.game.roll
     return "\n".join(lines) + "\n"

@@ -13,7 +13,7 @@ from tabletop.arrays import Picture
 from tabletop.history.roster_store import Regulars, RosterStore
 from tabletop.referee import commands, moves
 from tabletop.referee.commands import Command
-from tabletop.referee.events import Event, Step
+from tabletop.referee.events import Event, Log, Step
 from tabletop.referee.questions import Question
 from tabletop.referee.undo import NEW_GAME, UndoingReferee
 from tabletop.reveal.report import Report, RoundContext
@@ -58,6 +58,10 @@ class GameSession:
         self.snapshot = Snapshot(self._referee.view())
         self.context: RoundContext | None = None
         self._publish()
+
+    @property
+    def log(self) -> Log:
+        return self._referee.log
 
     @property
     def held(self) -> bool:
@@ -238,6 +242,8 @@ class GameSession:
         view, live_view = self._referee.view(), self._live_view[0]
         self._picture_store.follow_photos(self._referee.log)
         notices = [*self._current_game.notices, *self._notices.values()]
+        if self._current_game.preferences.recording and "recording" not in self._notices:
+            notices.append(note("recording"))
         if self._blind and view.game and view.game.call and not (view.dice and view.question):
             view = replace(view, question=Question(note("give-the-count")))
         if not view.undo and self._current_game.can_go_back:

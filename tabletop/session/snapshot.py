@@ -23,6 +23,8 @@ class Preferences:
     """Whether beginners are shown a bid's odds."""
     calls_only: bool = False
     """Whether the table logs nothing until the call."""
+    recording: bool = False
+    """Whether games are filmed. Every screen then says so."""
 
 
 @dataclass(frozen=True)

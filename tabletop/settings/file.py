@@ -86,6 +86,11 @@ class EvidenceSettings:
 
 
 @dataclass(frozen=True)
+class RecordingSettings:
+    cap_mb: Annotated[StrictInt, between(1, 1_000_000)]
+
+
+@dataclass(frozen=True)
 class Settings:
     buttons: FittedPins
     """The GPIO number of each button that is fitted."""
@@ -97,6 +102,7 @@ class Settings:
     camera: CameraSettings
     sound: SoundSettings
     evidence: EvidenceSettings
+    recording: RecordingSettings
 
     def __post_init__(self) -> None:
         pins = {f"{part}.{name}": pin for part in ("buttons", "leds") for name, pin in getattr(self, part).items()}

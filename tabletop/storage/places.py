@@ -57,6 +57,10 @@ class Places:
         return self.root / "evidence"
 
     @property
+    def recordings(self) -> Path:
+        return self.root / "recordings"
+
+    @property
     def calibration(self) -> Path:
         return self.root / "calibration.json"
 

@@ -1,0 +1,202 @@
+import shutil
+import zipfile
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from typer.testing import CliRunner
+
+from benchmarks.simulated_game import SimulatedGame
+from tabletop.cli import app
+from tabletop.recording import folder
+from tabletop.recording.folder import FILM, RECORD, Recordings
+from tabletop.recording.recorder import IDLE_S, Recorder
+from tabletop.referee import commands, moves
+from tabletop.replay.frames import Frames
+from tabletop.replay.replayer import Replayer
+from tabletop.reveal.layout import Layout
+from tabletop.rules import Bid
+
+
+class Studio:
+    """A recorder that is fed frames of noise, with no watcher."""
+
+    def __init__(self, session, places):
+        self.session, self.recordings, self.now = session, Recordings(places.recordings), 0.0
+        self.rng, self.recorder = np.random.default_rng(0), None
+        self.restart()
+        session.prefer(recording=True)
+        session.do(moves.Start(("Ana", "Ben"), dice=(2, 2)))
+
+    def restart(self, cap_mb=100):
+        if self.recorder:
+            self.recorder.close()
+        self.recorder = Recorder(self.session, self.recordings, cap_mb, lambda: self.now)
+
+    def film(self, seconds, size=(49, 65)):
+        for _ in range(int(seconds * 2)):
+            self.recorder.film(self.rng.integers(255, size=(*size, 3), dtype=np.uint8), self.now, Layout(30, 6))
+            self.recorder.flush()
+            self.now += 0.5
+
+    def do(self, *made):
+        for command in made:
+            self.session.do(command)
+            self.film(1)
+
+    def round(self, count=0):
+        self.do(moves.PlaceBid(Bid(2, 3)), moves.MakeCall("dudo"), moves.GiveCount(count))
+
+    def lines(self, part=-1):
+        self.recorder.flush()
+        text = (self.recordings.all()[part].folder / RECORD).read_text()
+        return text[text.index("film ") :].splitlines()
+
+    def notices(self):
+        self.recorder.flush()
+        return [notice.key for notice in self.session.snapshot.notices]
+
+
+@pytest.fixture
+def studio(session, places):
+    yield (studio := Studio(session, places))
+    studio.recorder.close()
+
+
+def frame_times(path):
+    frames, times = Frames(path), []
+    while not frames.ended:
+        times.append(frames.time)
+        frames.skip()
+    return times
+
+
+def test_a_recording_replays_to_the_same_verdicts_at_the_same_times(reader, tmp_path):
+    with SimulatedGame(reader, hands=[[3, 1], [5]], fps=3) as table:
+        table.session.prefer(recording=True)
+        ruled = []
+        for hands in ([[4], [4]], None):
+            table.wait(1)
+            table.bid(2, 3)
+            table.call()
+            table.people.lift(table.now)
+            table.finish()
+            ruled.append(table.heard.ruled_s)
+            if hands:
+                table.press(commands.Undo())  # the table overrules the camera
+                table.press(moves.GiveCount(1))
+                table.pay()
+                table.shake(hands)
+        table.restart()
+        (recording,) = Recordings(table.places.recordings).all()
+        replayed, live = Replayer().replay_file(recording.folder / RECORD), table.session.log
+    assert (replayed.error, replayed.log.game.winner) == (None, "Ben")
+    assert [step.verdict for step in replayed.log.verdicts] == [step.verdict for step in live.verdicts]
+    assert [filmed.verdict.verdict.count for filmed in replayed.filmed.values()] == [2, 0]
+    assert [filmed.decided_s for filmed in replayed.filmed.values()] == pytest.approx(ruled, abs=0.4)
+
+
+def test_nothing_is_filmed_until_the_table_asks_and_then_every_screen_says_so(session, places):
+    recorder = Recorder(session, Recordings(places.recordings), 100)
+    session.do(moves.Start(("Ana", "Ben")))
+    recorder.film(np.zeros((48, 64, 3), np.uint8), 0, Layout())
+    recorder.close()
+    assert (places.recordings.exists(), session.snapshot.notices) == (False, ())
+    session.prefer(recording=True)
+    assert [notice.key for notice in session.snapshot.notices] == ["recording"]
+
+
+def test_switching_it_off_ends_the_film(studio):
+    studio.film(2)
+    studio.session.prefer(recording=False)
+    studio.film(2)
+    assert frame_times(studio.recordings.all()[0].folder / FILM) == [0, 0.5, 1, 1.5]
+    assert studio.notices() == []
+
+
+def test_the_record_has_the_steps_that_stand_and_a_mended_step_keeps_its_time(studio):
+    studio.film(1)
+    studio.do(moves.PlaceBid(Bid(1, 2)), commands.Undo(), moves.PlaceBid(Bid(2, 3)), moves.MakeCall("dudo"))
+    studio.do(commands.CorrectCall("dudo", "Ben", Bid(3, 3)), moves.GiveCount(3))
+    studio.do(moves.PlaceBid(Bid(1, 5)), moves.MakeCall("dudo"), moves.Reroll())
+    film, *made = studio.lines()
+    assert film == "film film.mkv die-px=30 emblem=6"
+    assert made[0].startswith("at 3.000 bid")
+    assert made[-5:] == [
+        "at 4.000 dudo",
+        "at 6.000 recount 3",
+        "at 7.000 bid 1x5",
+        "# at 8.000 dudo",
+        "at 9.000 reroll",
+    ]
+
+
+def test_after_a_pulled_plug_the_film_so_far_plays_and_the_game_goes_on_in_a_new_part(studio, tmp_path):
+    studio.round()
+    studio.film(7)
+    cut = shutil.copytree(studio.recordings.all()[0].folder, tmp_path / "cut")
+    (cut / FILM).write_bytes((cut / FILM).read_bytes()[:-1000])
+    assert frame_times(cut / FILM)[-1] >= 7
+    assert len(Replayer().replay_file(cut / RECORD).log.verdicts) == 1
+    studio.restart()
+    studio.film(1)
+    studio.round(count=2)
+    assert [line.split()[1] for line in studio.lines()[1:]] == ["0.000"] * 3 + ["1.000", "2.000", "3.000"]
+    studio.restart()
+    assert Replayer().replay_file(studio.recordings.all()[1].folder / RECORD).log.game == studio.session.log.game
+
+
+def test_a_game_left_standing_is_not_filmed_until_the_next_press(studio):
+    studio.film(1)
+    studio.now += IDLE_S
+    studio.film(5)
+    studio.do(moves.PlaceBid(Bid(2, 3)))
+    studio.restart()
+    assert [len(frame_times(part.folder / FILM)) for part in studio.recordings.all()] == [2, 2]
+
+
+def test_older_games_make_way_under_the_cap_and_then_the_film_stops(studio):
+    studio.film(6, (96, 128))
+    (old,) = studio.recordings.all()
+    studio.restart(cap_mb=(size := old.size) * 2.5e-6)
+    studio.session.do(moves.Start(("Cy", "Dee")))
+    studio.film(12, (96, 128))
+    assert ([part.number for part in studio.recordings.all()], studio.notices()) == ([2], ["recording"])
+    studio.film(30, (96, 128))
+    assert studio.notices() == ["recording-full"]
+    assert studio.recordings.all()[0].size < size * 4
+
+
+def test_the_last_of_the_disk_is_left_to_the_games(studio, monkeypatch):
+    monkeypatch.setattr(folder.shutil, "disk_usage", lambda path: SimpleNamespace(free=1e8))
+    studio.film(1)
+    assert studio.notices() == ["recording-full"]
+
+
+def test_a_folder_that_cannot_be_written_stops_the_film_and_not_the_game(studio, places):
+    places.recordings.touch()
+    studio.round()
+    assert (studio.notices(), len(studio.session.log.verdicts)) == (["recording-failed"], 1)
+    places.recordings.unlink()
+    studio.do(moves.Start(("Cy", "Dee")))
+    assert (studio.notices(), len(studio.recordings.all())) == (["recording"], 1)
+
+
+def test_a_report_holds_films_only_if_asked_and_only_of_games_that_have_ended(studio, places, tmp_path):
+    def reported(*options):
+        (file := tmp_path / "report.zip").unlink(missing_ok=True)
+        result = CliRunner().invoke(app, ["report", str(file), "--state-dir", str(places.root), *options])
+        if result.exit_code:
+            return result.output
+        with zipfile.ZipFile(file) as report:
+            return [name for name in report.namelist() if name.startswith("recordings")]
+
+    studio.round()
+    assert "No filmed game has ended" in reported("--films", "5")
+    studio.do(moves.Start(("Cy", "Dee"), dice=(2, 1)))
+    assert "No filmed game has ended" in reported("--films", "5")  # one undo would bring the first game back
+    studio.round()
+    assert reported("--films", "5") == ["recordings/0001/game.txt", "recordings/0001/film.mkv"]
+    studio.round()
+    assert reported("--films", "1") == ["recordings/0002/game.txt", "recordings/0002/film.mkv"]
+    assert reported() == []
