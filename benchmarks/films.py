@@ -3,9 +3,9 @@
     python -m benchmarks.films FOLDER [--fps 2] [--only FILE ...]
 
 FOLDER holds the films and a labels.json: {"films": [{"file": "a.mp4", "record": [LINE, ...], "rounds": [ROUND, ...]}]}.
-The record's lines are a film record of that file. Each round gives the truth as "count", "player" and "change", the time
-of the call's press as "call_s", and as "seen_s" the time by which every die in play had lain whole and still in view, or
-null if one never did. The exit status is 1 after a wrong verdict or a record that fails.
+The record's lines are a film record of that file. Each round gives the truth as "count", "player" and "change", the
+time of the call's press as "call_s", and as "seen_s" the time by which every die in play had lain whole and still in
+view, or null if one never did. The exit status is 1 after a wrong verdict or a record that fails.
 """
 
 from __future__ import annotations

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import av
 import cv2
+import numpy as np
 
 from tabletop.arrays import Picture
 
@@ -31,7 +32,7 @@ class FilmFile:
 
     def add(self, picture: Picture, seconds: float) -> None:
         planes = cv2.cvtColor(picture[: self._stream.height, : self._stream.width], cv2.COLOR_BGR2YUV_I420)
-        frame = av.VideoFrame.from_ndarray(planes, "yuv420p")
+        frame = av.VideoFrame.from_ndarray(np.asarray(planes, np.uint8), "yuv420p")
         frame.pts = self._last_ms = max(self._last_ms + 1, round(seconds * 1000))
         self._container.mux(self._stream.encode(frame))
 

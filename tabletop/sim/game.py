@@ -40,7 +40,7 @@ def _usual_table(seats: int) -> DrawnTable:
 
 
 class SimulatedTable:
-    """A Camera. With `opponents`, every seat but the first plays by itself. Its games are marked as simulated."""
+    """A Camera. With `opponents`, every seat but the first plays by itself."""
 
     optics = OPTICS
     stills = False
@@ -99,9 +99,8 @@ class SimulatedTable:
         """Let the players catch up with the game."""
         with self._lock:
             snapshot, now = self._session.snapshot, self._clock() - self._began
-            if (game := snapshot.view.game) is None or snapshot.game_id is None:
+            if (game := snapshot.view.game) is None:
                 return
-            self._session.roster_store.mark_simulated(snapshot.game_id)
             self._follow(snapshot, game, now)
             ready = self._dealt == self._roll and now >= self._busy_until
             shown = self._opponents and not game.winner and (ready or game.bids)

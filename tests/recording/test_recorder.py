@@ -83,6 +83,7 @@ def test_a_recording_replays_to_the_same_verdicts_at_the_same_times(reader, tmp_
             table.finish()
             ruled.append(table.heard.ruled_s)
             if hands:
+                table.wait(1)
                 table.press(commands.Undo())  # the table overrules the camera
                 table.press(moves.GiveCount(1))
                 table.pay()

@@ -38,14 +38,14 @@ def live(session, places, reader):
     return lambda with_opponents: Live(session, places, reader, with_opponents)
 
 
-def test_a_game_against_opponents_is_refereed_to_its_winner_and_marked_as_simulated(session, live):
+def test_a_game_against_opponents_is_refereed_to_its_winner(session, live):
     session.do(moves.Start(("Ana", "Ben", "Cy"), dice=(2, 1, 1)))
     running, rng = live(True), random.Random(0)
     while not (game := session.snapshot.view.game).winner:
         if game.turn == "Ana" and not game.call and (own := running.table.human_hand()):
             session.do(opponents.choose(game, "Ana", own[1], rng))
         running.step()
-    assert session.roster_store.roster.marks(session.snapshot.game_id).simulated
+    assert len(session.log.verdicts) >= 2
 
 
 def test_a_call_made_before_the_cups_are_shaken_is_judged_on_the_new_dice(session, live):
