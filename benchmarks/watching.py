@@ -1,42 +1,62 @@
-"""What watching a still table costs, and how soon a press lights its LED while frames are being read.
+"""What watching costs as a share of one core, and how soon a press lights its LED while frames are being read.
 
-    python -m benchmarks.watching
+    python -m benchmarks.watching [--films FOLDER [--fps N] [--only FILE ...]]
 
-The frames are drawn beforehand, at 2304x1296, so a real camera's own cost is left out.
+Shares are processor time, and leave out what a real camera, or drawing or decoding the frames, costs. The whole games
+are simulated, unless a folder of labelled films is given, as for benchmarks.films.
 """
 
 from __future__ import annotations
 
+import argparse
 import itertools
 import json
 import statistics
+import sys
 import tempfile
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
+from unittest import mock
 
+import cv2
+
+from benchmarks.films import add_film_arguments, labelled_films, replay
+from benchmarks.reveals import random_game, rounds_of
 from tabletop.app.panel_wiring import RunningPanel, open_panel
 from tabletop.app.vision_thread import VisionThread
 from tabletop.arrays import Picture
+from tabletop.recording.folder import Recordings
 from tabletop.referee import commands, moves
+from tabletop.replay.replayer import Replayer
+from tabletop.reveal.report import Report, RoundContext
+from tabletop.reveal.watcher import Watcher
 from tabletop.session import GameSession
 from tabletop.settings.file import load_settings
+from tabletop.sim.habits import Habits
+from tabletop.sim.people import People
 from tabletop.sim.still import SetTable
-from tabletop.sim.table import photograph
+from tabletop.sim.table import DrawnTable, photograph
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal
+from tabletop.text import say
 from tabletop.vision.reader import Reader
 
 _STILL_S, _PRESSES = 20, 40
+_GAMES, _ROUNDS = 3, 3
 
 
 class _Frames(SetTable):
+    """Cups, drinks and lost dice at 2304x1296, with nobody moving."""
+
     def __init__(self) -> None:
         super().__init__()
-        still = super().capture
-        self._frames: Iterator[Picture] = itertools.cycle([still(), still()])
+        people = People(DrawnTable(3, 1), Habits(lost=("beside", "middle"), clutter=True))
+        for player in people.players:
+            player.has_lost(4)
+        self._frames: Iterator[Picture] = itertools.cycle([people.scene.picture(0) for _ in range(4)])
 
     def capture(self) -> Picture:
         return next(self._frames)
@@ -57,7 +77,45 @@ def _press_ms(panel: RunningPanel, session: GameSession, key: str) -> float:
     return 1000 * took
 
 
-def main() -> None:
+def _simulated_games() -> dict[str, float]:
+    """They are filmed too, which is all that the other threads do meanwhile."""
+    reader, watching, filming, stored, seconds = Reader(1), 0.0, 0.0, 0, 0.0
+    for seed in range(_GAMES):
+        with random_game(reader, seed, fps=8) as table:
+            table.session.prefer(recording=True)
+            before = time.process_time() - time.thread_time()
+            list(itertools.islice(rounds_of(table), _ROUNDS))
+            filming += time.process_time() - time.thread_time() - before
+            stored += sum(recording.size for recording in Recordings(table.places.recordings).all())
+            watching, seconds = watching + table.looking_s, seconds + table.now
+    return {
+        "game_cpu_pct": 100 * watching / seconds,
+        "filming_cpu_pct": 100 * filming / seconds,
+        "filming_mb_an_hour": stored / 1e6 * 3600 / seconds,
+    }
+
+
+def _films(folder: Path, only: list[str] | None, fps: float | None) -> dict[str, float]:
+    """Each from its first frame to its last statement."""
+    looks: list[tuple[float, float]] = []
+    look, replayer, shares = Watcher.look, Replayer(), []
+
+    def timed(watcher: Watcher, picture: Picture, now: float, context: RoundContext) -> Report:
+        began = time.process_time()
+        report = look(watcher, picture, now, context)
+        looks.append((now, time.process_time() - began))
+        return report
+
+    with mock.patch.object(Watcher, "look", timed):
+        for film in labelled_films(folder, only):
+            looks.clear()
+            if error := replay(replayer, folder, film, fps).error:
+                sys.exit(f"{film.file} failed: {say(error)}")
+            shares.append(100 * sum(took for _, took in looks) / looks[-1][0])
+    return {"film_cpu_pct": statistics.mean(shares), "busiest_film_cpu_pct": max(shares)}
+
+
+def _still_table_and_presses() -> dict[str, float]:
     with (
         tempfile.TemporaryDirectory() as scratch,
         closing(GameSession(Journal(Path(scratch, "games")), Evidence(Path(scratch)))) as session,
@@ -83,7 +141,17 @@ def main() -> None:
             presses = [_press_ms(panel, session, str(2 + number % 5)) for number in range(_PRESSES)]
         finally:
             done.set()
-    figures = {"still_cpu_pct": still, "press_median_ms": statistics.median(presses), "press_worst_ms": max(presses)}
+    return {"still_cpu_pct": still, "press_median_ms": statistics.median(presses), "press_worst_ms": max(presses)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--films", type=Path, metavar="FOLDER")
+    add_film_arguments(parser)
+    args = parser.parse_args()
+    figures = _still_table_and_presses()
+    cv2.setNumThreads(1)
+    figures |= _films(args.films, args.only, args.fps) if args.films else _simulated_games()
     print(json.dumps({name: round(value, 1) for name, value in figures.items()}))
 
 
