@@ -1,4 +1,5 @@
 import math
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 from tabletop.assets import asset
 from tabletop.calibration import mounting
 from tabletop.camera.base import Optics
+from tabletop.camera.profiles import known_profiles
 from tabletop.sim.still import OPTICS, die_at_every_seat
 from tabletop.sim.table import DrawnTable
 from tabletop.text import say
@@ -83,3 +85,19 @@ def test_the_sheet_measures_tilt_and_coverage(degrees):
 
 def test_the_printable_sheet_is_current():
     assert asset("calibration", "sheet.svg").read_text().strip() == sheet.svg()
+
+
+def test_the_building_guides_heights_follow_from_the_angles_of_view():
+    webcam = (70, 2 * math.degrees(math.atan(math.tan(math.radians(35)) * 9 / 16)))
+    cameras = {f"Webcam, {width}x{width * 9 // 16}": (width, webcam) for width in (1920, 2560, 3840)}
+    cameras |= {p.optics.name: (p.mode.picture[0], p.optics.view_degrees) for p in known_profiles().values()}
+    guide = (Path(__file__).parents[2] / "docs" / "building.md").read_text(encoding="utf-8")
+    for name, (width, degrees) in cameras.items():
+        across, down = (2 * math.tan(math.radians(angle / 2)) for angle in degrees)
+        row = f"| {name} |"
+        for seats in (6, 10):
+            short_side = 26 / math.sin(math.pi / seats) + 2 * mounting.CUP_REACH * mounting.USUAL_DIE_CM
+            height = 5 * math.ceil(short_side / down / 5)
+            px = round(width * mounting.USUAL_DIE_CM / across / height)
+            row += f" {height} cm, {px} px{': too small' * (px < mounting.SMALLEST_PX)} |"
+        assert row in guide

@@ -21,7 +21,7 @@ const inset = ([left, top, right, bottom]) => [top, 1 - right, 1 - bottom, left]
 function liveView(choice) {
   const image = h("img", { alt: t("page-live-view"), draggable: "false" });
   const rings = h("div", {});
-  const zone = h("div", { class: "zone", hidden: true }, t("page-discards"));
+  const zone = h("div", { class: "zone", hidden: true, role: "img", "aria-label": t("page-discards") });
   const trouble = h("p", { class: "quiet", role: "status" });
   const clear = h("button", { class: "link", hidden: true, onclick: () => mark(null) }, t("page-clear-zone"));
   let from = null;
@@ -79,10 +79,8 @@ function aimFacts(aim, players) {
   const inside = aim.seats.filter((seat) => seat.inside).length;
   const fact = (good, words) => h("span", { class: good ? "aim-fact" : "aim-fact wanting" }, good ? "✓ " : "✗ ", words);
   return [
-    h("p", { class: "aim-facts" },
-      fact(inside >= players && inside === aim.seats.length, t("page-aim-inside", { inside, players: Math.max(players, aim.seats.length) })),
-      aim.die_px && fact(aim.large_enough, t("page-aim-size", { px: aim.die_px }))),
-    aim.advice.length ? adviceList(aim.advice) : h("p", {}, t("page-aim-good")),
+    fact(inside >= players && inside === aim.seats.length, t("page-aim-inside", { inside, players: Math.max(players, aim.seats.length) })),
+    aim.die_px && fact(aim.large_enough, t("page-aim-size", { px: aim.die_px })),
   ];
 }
 
@@ -90,7 +88,8 @@ function steps(state) {
   const choice = {};
   const wanted = { players: state.game?.players.length ?? USUAL_PLAYERS };
   const view = liveView(choice);
-  const facts = h("div", { class: "stack" });
+  const facts = h("p", { class: "aim-facts" });
+  const advice = h("div", {});
   const emblem = h("div", {});
   const result = h("div", { class: "stack", role: "status" });
   const faces = [["", t("page-emblem-auto")], ...range(1, 6).map((face) => [String(face), faceWord(face)])];
@@ -104,6 +103,7 @@ function steps(state) {
       region(emblem, aim.emblem, () =>
         select(t("page-emblem"), faces, String(aim.emblem ?? ""), (face) => (choice.emblem = Number(face) || null)));
       redraw(facts, aimFacts(aim, players));
+      redraw(advice, aim.advice.length ? adviceList(aim.advice) : t("page-aim-good"));
     }
     setTimeout(follow, AIM_MS);
   }
@@ -122,7 +122,7 @@ function steps(state) {
     result.scrollIntoView({ block: "nearest" });
   };
   return h("div", { class: "calibration" },
-    h("div", { class: "stack" }, view.picture, view.zoneHint),
+    h("div", { class: "stack" }, view.picture, facts, view.zoneHint),
     h("div", { class: "stack" },
       h("p", {}, t("page-calibrate-hint")),
       form(wanted, ({ players }, set) =>
@@ -131,7 +131,7 @@ function steps(state) {
       emblem,
       h("button", { class: "primary", onclick: calibrate }, t("page-calibrate-now")),
       result,
-      facts));
+      advice));
 }
 
 export function calibrationSheet() {
