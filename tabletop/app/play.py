@@ -168,6 +168,8 @@ def play(options: Options, announce: Callable[[str], None], stop: threading.Even
             )
             url = running.enter_context(serving).url
             announce(f"The table's page is at {url}")
+            if code := session.snapshot.code:  # a box with no display has nowhere else to show it
+                announce(f"Phones join with the code {code}")
             if options.open_browser:
                 threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         hardware.tend()
