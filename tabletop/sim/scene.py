@@ -83,7 +83,9 @@ class Scene:
     def picture(self, time: float) -> Picture:
         table, placing = self.table, self._placing(time)
         things: list[Placed] = [(look, self._pixels(path.at(time))) for look, path in self.props]
-        picture = table.lay([*things, *(self._die_at(die, time) for die in self._uncovered(time))])
+        # A die shows the side that faces the middle, and a die nearer the middle hides that side.
+        dice = sorted(self._uncovered(time), key=lambda die: (die.on is not None, -math.hypot(*die.path.at(time))))
+        picture = table.lay([*things, *(self._die_at(die, time) for die in dice)])
         if (pose := self.mount.pose(time)).any():
             linear = placing[:, :2] / table.die_px
             moving = np.column_stack([linear, table.middle + pose[:2] * table.die_px - linear @ table.middle])
