@@ -124,5 +124,5 @@ class Webcam(Driver):
         return None
 
     def close(self) -> None:
-        self._exposure.release()
+        self._exposure.close()
         self._stream.close()

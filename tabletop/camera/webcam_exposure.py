@@ -40,7 +40,7 @@ class WebcamExposure:
     def compensate(self, stops: float) -> float:
         """The stops now in force, which are 0 if the webcam does no better by hand than by itself."""
         stream = self._stream
-        if not self.release() or not stops:
+        if not self._release() or not stops:
             return 0
         stream.wait(_METERING_S)
         wanted = _light(stream.picture()) + stops
@@ -56,7 +56,7 @@ class WebcamExposure:
                 break
         if abs(short) < abs(stops):
             return stops
-        self.release()
+        self._release()
         stream.wait(_METERING_S)
         return 0
 
@@ -66,10 +66,14 @@ class WebcamExposure:
             self._changed_at = monotonic()
             short = self._wanted - _light(picture)
             if not self._adjust(short) and abs(short) > _LOST_STOPS:
-                self.release()  # the time is at its limit, and the webcam's own metering can also change the gain
+                self._release()  # the time is at its limit, and the webcam's own metering can also change the gain
 
-    def release(self) -> bool:
-        """Leave it to the webcam, which otherwise keeps a fixed time even for the next program."""
+    def close(self) -> None:
+        """A webcam keeps a fixed time even for the next program."""
+        if self._wanted is not None:
+            self._release()
+
+    def _release(self) -> bool:
         self._wanted = None
         return sys.platform == "linux" and self._stream.set(cv2.CAP_PROP_AUTO_EXPOSURE, _AUTOMATIC)
 
