@@ -8,6 +8,7 @@ home=/opt/tabletop
 state=/var/lib/tabletop
 command=/usr/local/bin/tabletop
 units=(tabletop.service tabletop-power-off.path tabletop-power-off.service)
+rules=/etc/polkit-1/rules.d/50-tabletop-network.rules
 python=/usr/bin/python3 # the only one that sees apt's picamera2
 pi_modules=()
 release=
@@ -43,6 +44,12 @@ install_packages() {
         fi
     done
     if on_a_pi; then packages+=(avahi-daemon); fi
+    # NetworkManager itself is never installed here: it could take over the connection that this is running through.
+    if command -v nmcli >/dev/null; then
+        packages+=(dnsmasq-base polkitd wpasupplicant)
+    else
+        say "NetworkManager is not installed, so there will be no hotspot"
+    fi
     DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends -o DPkg::Lock::Timeout=120 \
         "${packages[@]}" >/dev/null || fail "apt failed (see above). Mend that and try again."
 }
@@ -94,6 +101,7 @@ switch_over() {
     local unit earlier
     earlier=$(readlink "$home/current" || true)
     for unit in "${units[@]}"; do install -D -m 644 "$here/$unit" "/etc/systemd/system/$unit"; done
+    if [[ -d ${rules%/*} ]]; then install -m 644 "$here/tabletop-network.rules" "$rules"; fi
     install -m 755 "$here/tabletop.sh" "$command"
     sync -f "$release" # the plug may be pulled at any moment
     point_to "$release"
@@ -114,7 +122,10 @@ switch_over() {
 uninstall() {
     local unit
     if systemd_runs; then systemctl stop "${units[@]}" 2>/dev/null || true; fi
-    rm -f /etc/systemd/system/multi-user.target.wants/tabletop.service "$command"
+    rm -f /etc/systemd/system/multi-user.target.wants/tabletop.service "$command" "$rules"
+    if systemd_runs && command -v nmcli >/dev/null; then
+        say "Any home network that Tabletop joined is kept. An open hotspot closes at the next boot."
+    fi
     for unit in "${units[@]}"; do rm -f "/etc/systemd/system/$unit"; done
     rm -rf "$home"
     if systemd_runs; then systemctl daemon-reload; fi

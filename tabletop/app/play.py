@@ -15,6 +15,7 @@ from typing import Literal
 from tabletop.app.panel_wiring import RunningPanel, open_panel
 from tabletop.app.vision_thread import VisionThread
 from tabletop.calibration.cameras import camera_opener
+from tabletop.network.running import run_wifi
 from tabletop.recording.folder import Recordings
 from tabletop.recording.recorder import Recorder
 from tabletop.rules import Note, note
@@ -26,6 +27,7 @@ from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import open_journal
 from tabletop.storage.places import Places
 from tabletop.system import service
+from tabletop.system.calendar import Calendar
 from tabletop.system.hardware_claim import HardwareClaim
 from tabletop.text import say
 from tabletop.voice import Voice, speak
@@ -137,7 +139,8 @@ def play(options: Options, announce: Callable[[str], None], stop: threading.Even
             signal.signal(number, lambda *_: threading.Thread(target=stop.set).start())
     with ExitStack() as running:
         journal = running.enter_context(open_journal(places))
-        session = GameSession(journal, Evidence(places.evidence, settings.evidence.cap_mb))
+        calendar = Calendar(journal)
+        session = GameSession(journal, Evidence(places.evidence, settings.evidence.cap_mb), calendar)
         running.callback(session.close)
         if options.settings_fault:
             session.notify("settings", note("settings-unusable", cause=options.settings_fault))
@@ -165,6 +168,8 @@ def play(options: Options, announce: Callable[[str], None], stop: threading.Even
                 simulated=table if options.opponents else None,
                 secret_file=places.root / "page-secret",
                 power_off=_power_off(),
+                wifi=running.enter_context(run_wifi(session, places, settings.network)),
+                tell_date=calendar.tell,
             )
             url = running.enter_context(serving).url
             announce(f"The table's page is at {url}")
@@ -180,6 +185,7 @@ def play(options: Options, announce: Callable[[str], None], stop: threading.Even
         running.callback(systemd.stopping)
         log_notices = _log_notices(session)
         while not stop.wait(TICK_S):
+            calendar()  # so that it notices network time arriving
             session.tick()
             hardware.tend()
             if not options.terminal:

@@ -10,7 +10,7 @@ from tabletop.calibration.cameras import camera_opener
 from tabletop.calibration.file import load_calibration
 from tabletop.camera.choose import is_device
 from tabletop.camera.pi import board
-from tabletop.doctor import camera, first_round, games, panel, sound, system
+from tabletop.doctor import camera, first_round, games, network, panel, sound, system
 from tabletop.doctor.finding import Finding, Owner
 from tabletop.panel.devices.pins import gpio_factory
 from tabletop.settings.file import Settings, SettingsError, load_settings
@@ -77,6 +77,8 @@ def examine(
         power=partial(system.power, board()),
         disk=partial(system.disk, places),
         games=partial(games.games, places),
+        network=partial(network.network, settings.network, places),
+        date=network.date,
         model=camera.model,
     )
     try:

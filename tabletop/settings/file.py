@@ -91,6 +91,11 @@ class RecordingSettings:
 
 
 @dataclass(frozen=True)
+class NetworkSettings:
+    hotspot: StrictBool
+
+
+@dataclass(frozen=True)
 class Settings:
     buttons: FittedPins
     """The GPIO number of each button that is fitted."""
@@ -102,6 +107,7 @@ class Settings:
     camera: CameraSettings
     sound: SoundSettings
     evidence: EvidenceSettings
+    network: NetworkSettings
     recording: RecordingSettings
 
     def __post_init__(self) -> None:

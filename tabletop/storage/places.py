@@ -65,5 +65,9 @@ class Places:
         return self.root / "calibration.json"
 
     @property
+    def hotspot(self) -> Path:
+        return self.root / "hotspot.json"
+
+    @property
     def settings(self) -> Path:
         return self.root / "settings.toml"

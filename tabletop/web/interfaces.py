@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Protocol
 
+from tabletop.network.wifi import Wifi
 from tabletop.rules import Note
 from tabletop.session import GameSession, VisionInterface
 
@@ -47,3 +48,6 @@ class PageServices:
     """Gives None while the panel is lent away, and perhaps another object afterwards."""
     simulated: Simulated | None = None
     power_off: Callable[[], None] | None = None
+    wifi: Wifi | None = None
+    tell_date: Callable[[float], None] | None = None
+    """Takes a phone's Unix time."""

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import uvicorn
 
+from tabletop.network.wifi import Wifi
 from tabletop.rules import TabletopError
 from tabletop.session import GameSession, VisionInterface
 from tabletop.web.address import is_loopback, network_address, url_of
@@ -91,6 +92,8 @@ def serve(
     simulated: Simulated | None = None,
     secret_file: Path | None = None,
     power_off: Callable[[], None] | None = None,
+    wifi: Wifi | None = None,
+    tell_date: Callable[[float], None] | None = None,
 ) -> Iterator[Page]:
     """Serve the page for the length of a `with` block. Port 0 picks a free one. Raises PageError.
 
@@ -100,7 +103,7 @@ def serve(
         listener = stack.enter_context(_bind(host, port))
         bound, port = listener.getsockname()[:2]
         shared = not is_loopback(bound)
-        table, holds = PageServices(session, vision, panel, simulated, power_off), Holds()
+        table, holds = PageServices(session, vision, panel, simulated, power_off, wifi, tell_date), Holds()
         feed, joining = Feed(table, holds), Joining(load_secret(secret_file if shared else None))
         if shared:
             stack.enter_context(_advertising(session, bound, port, joining.code))

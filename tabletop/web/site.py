@@ -13,7 +13,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from tabletop.rules import RefusedError
-from tabletop.web import history_routes
+from tabletop.web import history_routes, network_routes
 from tabletop.web.camera_routes import CameraRoutes
 from tabletop.web.feed import Feed
 from tabletop.web.guards import Guards
@@ -43,6 +43,7 @@ def site(table: PageServices, feed: Feed, holds: Holds, joining: Joining) -> ASG
         *PictureRoutes(table, feed).routes,
         *CameraRoutes(table).routes,
         *history_routes.routes(table.session),
+        *network_routes.routes(table),
         Mount("/static", StaticFiles(directory=STATIC)),
     ]
     return Guards(Starlette(routes=routes, exception_handlers={RefusedError: refuse}), table.session, joining)

@@ -9,6 +9,7 @@ import pytest
 import typer.main
 
 from tabletop.cli import app
+from tabletop.network.running import REPORT, SERVICE_REPORT
 from tabletop.storage.places import SERVICE_STATE
 
 SYSTEMD = Path(__file__).parents[2] / "systemd"
@@ -64,3 +65,9 @@ def test_the_installer_explains_itself(argument, status):
     run = subprocess.run(["bash", SYSTEMD / "install.sh", argument], capture_output=True, text=True)
     assert run.returncode == status
     assert "usage: sudo bash systemd/install.sh" in run.stdout + run.stderr
+
+
+def test_the_doctor_looks_for_the_wifis_report_where_the_service_writes_it():
+    assert environment()[REPORT] == str(SERVICE_REPORT)
+    assert str(SERVICE_REPORT.parent) == unit()["WorkingDirectory"]
+    assert f'subject.user === "{unit()["User"]}"' in (SYSTEMD / "tabletop-network.rules").read_text()

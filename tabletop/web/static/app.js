@@ -2,6 +2,7 @@
 import { biddingControls } from "./bidding.js";
 import { mayAllow } from "./calibrate.js";
 import { h, region } from "./dom.js";
+import "./here.js";
 import { ask, connect, device, follow, hangUp, order, table } from "./link.js";
 import { invitation, menuSheet } from "./menu.js";
 import { lightPanel, panelPicture } from "./panel.js";

@@ -1,5 +1,6 @@
 // The history page. Its address names the screen: ?page=2, ?game=ID#ROUND, ?league, ?players or ?people.
 import { h, redraw } from "./dom.js";
+import "./here.js";
 import { gameScreen } from "./history-game.js";
 import { leagueScreen } from "./history-league.js";
 import { load } from "./history-link.js";

@@ -3,6 +3,7 @@ import { calibrationSheet } from "./calibrate.js";
 import { h, region } from "./dom.js";
 import { select, toggle } from "./inputs.js";
 import { ask, device, order, post } from "./link.js";
+import { networkSheet } from "./network.js";
 import { icon } from "./pieces.js";
 import { playersSheet } from "./players.js";
 import { newGameSheet, rulesSheet } from "./setup.js";
@@ -32,6 +33,7 @@ function items(state) {
       h("a", { class: "button", href: "/history" }, icon("history"), t("page-history")),
       item("camera", "page-calibrate", calibrationSheet),
       item("phone", "page-invite", invite),
+      state.can_set_wifi && item("wifi", "network-title", networkSheet),
       state.can_power_off && item("power", "page-power-off", () => confirmSheet(t("page-power-off"), t("page-power-off-hint"), () => ask("power-off")))),
     h("div", {}, h("h3", { class: "eyebrow" }, t("page-whole-table")),
       select(t("page-language"), LANGUAGES, language, (language) => prefer({ language })),
