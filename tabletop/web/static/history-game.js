@@ -68,11 +68,12 @@ function bids(round) {
   const row = (said) =>
     h("li", null,
       h("span", { class: "who" }, token(said.seat), named(said.bidder)),
-      bid(said.bid),
-      meter(said.chance, said.bluff ? "bluffed" : said.knew_hand ? "" : "public"),
-      h("span", { class: "chance" }, percent(said.chance),
-        !said.knew_hand && h("span", { class: "unseen" }, ` ${t("history-public")}`)),
-      said.knew_hand ? h("span", { class: "bluff" }, said.bluff && t("history-bluff")) : h("span", { class: "starred", "aria-hidden": "true" }, "*"));
+      h("span", { class: "odds-of" },
+        bid(said.bid),
+        meter(said.chance, said.bluff ? "bluffed" : said.knew_hand ? "" : "public"),
+        h("span", { class: "chance" }, percent(said.chance),
+          !said.knew_hand && h("span", { class: "unseen" }, ` ${t("history-public")}`)),
+        said.knew_hand ? h("span", { class: "bluff" }, said.bluff && t("history-bluff")) : h("span", { class: "starred", "aria-hidden": "true" }, "*")));
   return h("section", { class: "card stack odds" },
     h("h3", { class: "eyebrow" }, t("history-bids")),
     h("ol", null, round.bids.map(row)),
