@@ -1,4 +1,4 @@
-"""How long the history takes to open with many games stored, over HTTP and, if it is installed, in Chromium.
+"""What many stored games cost: the history and the league over HTTP and in Chromium, `export --list`, and a press.
 
     python -m benchmarks.history [GAMES]
 
@@ -11,9 +11,12 @@ from __future__ import annotations
 import argparse
 import json
 import random
+import resource
 import shutil
 import sqlite3
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
 import urllib.request
@@ -28,7 +31,7 @@ from tabletop.referee import commands, moves
 from tabletop.referee.events import Event
 from tabletop.referee.referee import Referee
 from tabletop.reveal.report import Reading
-from tabletop.rules import FACES
+from tabletop.rules import FACES, Bid
 from tabletop.session import GameSession
 from tabletop.storage import codec, database
 from tabletop.storage.evidence import Evidence
@@ -37,9 +40,8 @@ from tabletop.storage.places import Places
 from tabletop.vision.die import Die
 from tabletop.web.server import serve
 
-TARGET_MS = 300
 _NAMES = ("Ana", "Ben", "Cy", "Dee", "Eli", "Flo", "Gus", "Hal", "Ida", "Jo")
-_DISTINCT_GAMES, _REPEATS = 10, 5
+_DISTINCT_GAMES, _REPEATS, _FEW = 10, 5, 10
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
@@ -102,28 +104,72 @@ def report(what: str, fetches: list[Fetched]) -> None:
     print(f"HTTP, {what}: {spread([fetched.ms for fetched in fetches])} (processor: {processor})", flush=True)
 
 
+def rebuild(url: str) -> None:
+    batches = [fetch(f"{url}/history/data/games")]
+    report(f"no cache, the newest {len(batches[0].data['games'])} games", batches)
+    while batches[-1].data["pending"]:
+        batches.append(fetch(f"{url}/history/data/games"))
+    print(f"HTTP, no cache, every game: processor {sum(batch.processor_ms for batch in batches) / 1000:.0f} s")
+    if fifth := (len(batches) - 1) // 5:
+        for which, part in {"first": batches[: fifth + 1], "last": batches[-fifth - 1 :]}.items():
+            each = sum(batch.processor_ms for batch in part[1:]) / (part[0].data["pending"] - part[-1].data["pending"])
+            print(f"  a game in the {which} fifth: {each:.1f} ms")
+
+
 def over_http(places: Places) -> None:
     with started(places) as url:
-        batches = [fetch(f"{url}/history/data/games")]
-        report(f"no cache, the newest {len(batches[0].data['games'])} games", batches)
-        while batches[-1].data["pending"]:
-            batches.append(fetch(f"{url}/history/data/games"))
-        seconds, worked = sum(batch.ms for batch in batches) / 1000, sum(batch.processor_ms for batch in batches) / 1000
-        print(f"HTTP, no cache, every game: {seconds:.0f} s (processor: {worked:.0f} s)")
-        for what, path in {"games": "games", "players": "players", "one game": f"games/{0:032x}"}.items():
-            report(what, [fetch(f"{url}/history/data/{path}") for _ in range(_REPEATS)])
-    firsts = []
-    for _ in range(_REPEATS):
-        with started(places) as url:
-            firsts.append(fetch(f"{url}/history/data/games"))
-    report("games, first after a restart", firsts)
+        rebuild(url)
+        report("league, rating every game", [fetch(f"{url}/history/data/league")])
+        for path in ("games", "league", "tonight", "players", "people", f"games/{0:032x}"):
+            report(path, [fetch(f"{url}/history/data/{path}") for _ in range(_REPEATS)])
+    for path in ("games", "league"):
+        firsts = []
+        for _ in range(_REPEATS):
+            with started(places) as url:
+                firsts.append(fetch(f"{url}/history/data/{path}"))
+        report(f"{path}, first after a restart", firsts)
+
+
+def export_list(places: Places) -> None:
+    def children_s() -> float:
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+    began, worked = time.perf_counter(), children_s()
+    command = [sys.executable, "-m", "tabletop", "export", "--list", "--state-dir", str(places.root)]
+    lines = subprocess.run(command, check=True, capture_output=True).stdout.count(b"\n")
+    print(
+        f"export --list, {lines} lines: {time.perf_counter() - began:.2f} s (processor: {children_s() - worked:.2f} s)"
+    )
+
+
+def presses(places: Places, count: int) -> None:
+    """The pressing thread's processor time. No backups are made here: they have a thread of their own."""
+    costs: dict[str, list[float]] = {"the roster": [], "a new game": [], "a bid": []}
+
+    @contextmanager
+    def timing(what: str) -> Iterator[None]:
+        began = time.thread_time()
+        yield
+        costs[what].append(1000 * (time.thread_time() - began))
+
+    with closing(GameSession(Journal(places.journal), Evidence(places.evidence))) as session:
+        for _ in range(_REPEATS):
+            with timing("the roster"):
+                names = session.regulars().last_table
+            with timing("a new game"):
+                session.do(moves.Start(names))
+            for quantity in range(1, 31):
+                with timing("a bid"):
+                    session.do(moves.PlaceBid(Bid(quantity, 2)))
+    each = (f"{what} {statistics.median(ms):.2f} ms (worst {max(ms):.1f})" for what, ms in costs.items())
+    print(f"A press with {count} games, processor: {', '.join(each)}")
 
 
 def in_chromium(places: Places, chromium: str) -> None:
     from playwright.sync_api import sync_playwright
 
     stopwatch = """new MutationObserver(() => {
-        if (document.querySelector(".game-card")) window.listedMs ??= performance.now();
+        if (document.querySelector(".chart")) window.shownMs ??= performance.now();
     }).observe(document, { childList: true, subtree: true })"""
     first: list[float] = []
     again: list[float] = []
@@ -134,26 +180,30 @@ def in_chromium(places: Places, chromium: str) -> None:
             with started(places) as url:
                 page.goto(url)
                 for times in (first, again):
-                    page.goto(f"{url}/history")
-                    page.wait_for_selector(".game-card")
-                    times.append(page.evaluate("window.listedMs"))
-    print(f"Chromium, link to list, first after a restart: {spread(first)}")
-    print(f"Chromium, link to list: {spread(again)}")
+                    page.goto(f"{url}/history?league")
+                    page.wait_for_selector(".chart")
+                    times.append(page.evaluate("window.shownMs"))
+    print(f"Chromium, link to league, first after a restart: {spread(first)}")
+    print(f"Chromium, link to league: {spread(again)}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("games", nargs="?", type=int, default=1000)
+    parser.add_argument("games", nargs="?", type=int, default=10_000)
     count = max(1, parser.parse_args().games)
     with tempfile.TemporaryDirectory() as folder:
-        places = Places(Path(folder))
+        places, few = Places(Path(folder, "many")), Places(Path(folder, "few"))
         store(places, count)
-        print(f"{count} games in {places.journal.stat().st_size / 1e6:.0f} MB. The target is {TARGET_MS} ms.")
+        store(few, _FEW)
+        print(f"{count} games in {places.journal.stat().st_size / 1e6:.0f} MB")
+        export_list(places)
         over_http(places)
         if chromium := shutil.which("chromium"):
             in_chromium(places, chromium)
         else:
             print("Chromium is not on the PATH, so the page itself was not timed.")
+        presses(few, _FEW)
+        presses(places, count)
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ function naming(game) {
 export function seatsCard(game) {
   const seat = ({ name, played_as, nobody }, at) =>
     h("li", { class: nobody && "quiet" },
-      game.winner && h("span", { class: "token" }, at + 1),
+      game.winner && h("span", { class: "place" }, at + 1),
       h("span", null, named(name), name !== played_as && [" ", h("span", { class: "quiet small" }, t("history-played-as", { name: played_as }))]));
   return h("section", { class: "card stack" },
     h("h2", { class: "eyebrow" }, t(game.winner ? "history-placings" : "history-who-played")),
