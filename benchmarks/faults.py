@@ -2,7 +2,7 @@
 
     python -m benchmarks.faults
 
-It takes about a quarter of an hour. Short versions of each step are among the tests.
+It takes about half an hour. Short versions of each step are among the tests.
 """
 
 from __future__ import annotations
@@ -18,7 +18,8 @@ STEPS = (
         "pytest -q tests/app tests/camera tests/session tests/panel tests/voice",
     ),
     ("100,000 random presses", "benchmarks.presses 100000"),
-    ("200 kills", "benchmarks.kills 200"),
+    ("200 kills of the whole program", "benchmarks.service_kills 200"),
+    ("1,000 kills with damage", "benchmarks.kills 1000"),
     ("eight simulated hours", "benchmarks.night 8"),
     ("10 stored games against 10,000", "benchmarks.storage"),
 )

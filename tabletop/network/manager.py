@@ -9,7 +9,7 @@ from typing import Any, Literal, Protocol
 
 from jeepney import DBusAddress, HeaderFields, Message, MessageFlag, MessageType, new_method_call
 
-from tabletop.network.profiles import HOTSPOT_ID, Profile
+from tabletop.network.profiles import Profile
 from tabletop.rules import TabletopError
 
 NM = "org.freedesktop.NetworkManager"
@@ -22,7 +22,6 @@ _DEVICE, _WIRELESS, _ACTIVE, _PROFILE = (
     f"{NM}.{name}" for name in ("Device", "Device.Wireless", "Connection.Active", "Settings.Connection")
 )
 _PATIENCE_S = 5
-_MOST_SEEN = 30
 
 # From nm-dbus-interface.h.
 _ETHERNET, _WIFI = 1, 2
@@ -68,6 +67,13 @@ class Link:
 
 
 @dataclass(frozen=True)
+class Known:
+    profile: str
+    id: str
+    name: str
+
+
+@dataclass(frozen=True)
 class Status:
     radio: str | None = None
     """The Wi-Fi device, if NetworkManager has one."""
@@ -75,6 +81,10 @@ class Status:
     can_be_hotspot: bool = False
     link: Link | None = None
     wired: bool = False
+
+
+def _values(typed: dict[str, tuple[str, Any]]) -> dict[str, Any]:
+    return {name: value for name, (_, value) in typed.items()}
 
 
 class NetworkManager:
@@ -111,8 +121,7 @@ class NetworkManager:
         return self._call(path, "org.freedesktop.DBus.Properties", "Get", "ss", interface, name)[0][1]
 
     def _get_all(self, path: str, interface: str) -> dict[str, Any]:
-        (properties,) = self._call(path, "org.freedesktop.DBus.Properties", "GetAll", "s", interface)
-        return {name: value for name, (_, value) in properties.items()}
+        return _values(self._call(path, "org.freedesktop.DBus.Properties", "GetAll", "s", interface)[0])
 
     def link(self, path: str) -> Link | None:
         """None once it has ended."""
@@ -153,18 +162,19 @@ class NetworkManager:
                 points.append((-point["Strength"], bytes(point["Ssid"]).decode(), wpa3_only))
         nearby: dict[str, bool] = {}
         for _, name, wpa3_only in sorted(points):
-            if name.strip("\0") and (name in nearby or len(nearby) < _MOST_SEEN):
+            if name.strip("\0"):
                 nearby[name] = nearby.get(name, True) and wpa3_only
         return nearby
 
-    def known_networks(self) -> dict[str, str]:
-        """The id of each Wi-Fi profile but the hotspot's, by its path."""
-        known = {}
+    def known_networks(self) -> list[Known]:
+        """The Wi-Fi networks that may be joined without being asked."""
+        known = []
         for path in self._call(f"{_ROOT}/Settings", f"{NM}.Settings", "ListConnections")[0]:
             with suppress(NetworkError):  # it has just gone, or is another user's
                 (settings,) = self._call(path, _PROFILE, "GetSettings")
-                if "802-11-wireless" in settings and (profile_id := settings["connection"]["id"][1]) != HOTSPOT_ID:
-                    known[path] = profile_id
+                general, wifi = (_values(settings.get(part, {})) for part in ("connection", "802-11-wireless"))
+                if "ssid" in wifi and wifi.get("mode") != "ap" and general.get("autoconnect", True):
+                    known.append(Known(path, general["id"], bytes(wifi["ssid"]).decode(errors="replace")))
         return known
 
     def start(self, radio: str, profile: Profile) -> str:
@@ -176,16 +186,16 @@ class NetworkManager:
         """Store a profile that `start` made, in place of older ones with its id."""
         if self._get(link.profile, _PROFILE, "Flags") & _VOLATILE:
             self._call(link.profile, _PROFILE, "Update2", "a{sa{sv}}ua{sv}", {}, _TO_DISK, {})
-            for path, profile_id in self.known_networks().items():
-                if profile_id == link.id and path != link.profile:
-                    self._call(path, _PROFILE, "Delete")
+            for known in self.known_networks():
+                if known.id == link.id and known.profile != link.profile:
+                    self._call(known.profile, _PROFILE, "Delete")
 
     def stop(self, link: Link) -> None:
         self._call(_ROOT, NM, "DeactivateConnection", "o", link.path)
 
-    def seek_known(self, radio: str) -> None:
-        """NetworkManager waits minutes before it tries again a network that it has lost. Either step may be refused."""
-        with suppress(NetworkError):
+    def scan(self, radio: str) -> None:
+        with suppress(NetworkError):  # it is scanning already
             self._call(radio, _WIRELESS, "RequestScan", "a{sv}", {})
-        with suppress(NetworkError):
-            self._call(_ROOT, NM, "ActivateConnection", "ooo", _NOTHING, radio, _NOTHING)
+
+    def join(self, radio: str, known: Known) -> None:
+        self._call(_ROOT, NM, "ActivateConnection", "ooo", known.profile, radio, _NOTHING)

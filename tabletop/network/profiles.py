@@ -100,6 +100,8 @@ def load_hotspot(file: Path) -> Hotspot:
         kept = json.loads(file.read_bytes())
         if re.fullmatch(r"[\w-]{1,32}\n[\w-]{8,63}", kept["name"] + "\n" + kept["password"], re.ASCII):
             return Hotspot(kept["name"], kept["password"])
+    if os.path.lexists(file):
+        _log.warning("%s cannot be used, so the hotspot gets a new name and password.", file)
     tag, password = ("".join(secrets.choice(_LETTERS) for _ in range(length)) for length in (4, 10))
     hotspot = Hotspot(f"Tabletop-{tag.upper()}", password)
     try:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
-from tabletop.network.manager import Link, NetworkError, NetworkManager, Status
+from tabletop.network.manager import Known, Link, NetworkError, NetworkManager, Status
 from tabletop.network.profiles import (
     HOME_ID,
     HOTSPOT_ID,
@@ -30,8 +30,8 @@ SEARCH_S = 30
 CONNECTING_S = 75
 """How long a network that answers is given to let the box in."""
 UNUSED_S = 300
-"""One radio cannot scan while it is a hotspot, so one that no page has used for this long closes for a search."""
-ASKED_S, OUTCOME_S, _SEEK_EVERY_S = 60, 180, 10
+"""NetworkManager does not scan while it runs a hotspot, so one that no page has used this long closes for a search."""
+ASKED_S, OUTCOME_S, _SCAN_EVERY_S, _LIST_EVERY_S = 60, 180, 12, 4
 _log = logging.getLogger(__name__)
 
 Mode = Literal["unavailable", "searching", "joining", "online", "hotspot"]
@@ -76,7 +76,8 @@ class Wifi:
         self._request: NetworkRequest | None = None
         self._joining: _Joining | None = None
         self._outcome: tuple[Note | None, float] = None, 0
-        self._used_at = self._searching_since = self._sought_at = self._listed_at = -math.inf
+        self._used_at = self._searching_since = self._scanned_at = self._listed_at = -math.inf
+        self._tried: set[Known] = set()
         self._opening: str | None = None
         """The hotspot's link, until it is up."""
         self._hotspot_failed = False
@@ -125,8 +126,11 @@ class Wifi:
             self._enter("unavailable")
             return
         own = link is not None and link.id == HOTSPOT_ID
-        if not own and now - self._listed_at >= _SEEK_EVERY_S:
-            self._listed_at, self.nearby = now, self._manager.networks_nearby(radio) or self.nearby
+        # A hotspot sees no other network, so the page goes on offering those that were seen before it.
+        if not (own or self._opening or self._joining) and now - self._listed_at >= (
+            _SCAN_EVERY_S if link else _LIST_EVERY_S
+        ):
+            self._listed_at, self.nearby = now, self._manager.networks_nearby(radio)
         if allowed:
             path = self._manager.start(radio, home_profile(allowed))
             self._enter("joining")
@@ -143,9 +147,19 @@ class Wifi:
             self._search(now)
             if now - self._searching_since >= (CONNECTING_S if link else SEARCH_S):
                 self._open_hotspot(radio, now)
-            elif not link and now - self._sought_at >= _SEEK_EVERY_S:
-                self._sought_at = now
-                self._manager.seek_known(radio)
+            elif not link:
+                self._seek_known(radio, now)
+
+    def _seek_known(self, radio: str, now: float) -> None:
+        """Left alone, NetworkManager waits minutes before it tries again a network that it has lost."""
+        if now - self._scanned_at >= _SCAN_EVERY_S:
+            self._scanned_at = now
+            self._manager.scan(radio)
+        for known in self._manager.known_networks():
+            if known.name in self.nearby and known not in self._tried:
+                self._tried.add(known)
+                self._manager.join(radio, known)
+                break
 
     def _enter(self, mode: Mode, network: str | None = None) -> None:
         self.mode, self.network, self._joining, self._opening = mode, network, None, None
@@ -154,14 +168,14 @@ class Wifi:
     def _be_online(self, link: Link | None) -> None:
         if link and link.id.startswith(HOME_ID):  # also one that was being joined when the service last stopped
             self._manager.keep(link)
-        self._enter("online", link and link.id.removeprefix(HOME_ID))
+        self._enter("online", link.id.removeprefix(HOME_ID) if link else None)
 
     def _search(self, now: float) -> None:
         if self.mode != "searching":
-            self.mode, self.network, self._searching_since = "searching", None, now
+            self.mode, self.network, self._searching_since, self._tried = "searching", None, now, set()
 
     def _open_hotspot(self, radio: str, now: float) -> None:
-        self.mode, self.network, self._searching_since = "searching", None, now
+        self.mode, self.network, self._searching_since, self._tried = "searching", None, now, set()
         try:
             self._opening = self._manager.start(radio, hotspot_profile(self._hotspot))
         except NetworkError:

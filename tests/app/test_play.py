@@ -1,14 +1,18 @@
 """The whole program, as a process."""
 
+import json
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 
-from benchmarks import kills, night
+from benchmarks import night, service_kills
 from benchmarks.service import command, started
 from tabletop.system.hardware_claim import borrow_hardware
 
@@ -65,7 +69,25 @@ def test_as_a_service_it_reports_survives_bad_settings_and_stops_cleanly(places,
 
 
 def test_nothing_acknowledged_is_lost_to_a_kill(tmp_path):
-    assert kills.run(tmp_path, 4)["kills"] == 4
+    assert service_kills.run(tmp_path, 2)["kills"] == 2
+
+
+@linux_only
+def test_no_loss_to_a_kill_and_damage_is_silent():
+    benchmark = [sys.executable, "-m", "benchmarks.kills", "20", "--longest", "0.2"]
+    done = subprocess.run(benchmark, cwd=Path(__file__).parents[2], capture_output=True, text=True)
+    figures = json.loads(done.stdout)
+    assert [figures[name] for name in ("runs", "silent losses", "changed games", "failed starts")] == [20, 0, 0, 0]
+
+
+@linux_only
+def test_stopping_with_a_game_that_could_not_be_saved_is_a_failure(places, capfd):
+    with started(places.root, "--camera", "none") as service, closing(sqlite3.connect(places.journal)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        service.post("/api/do", revision=service.state()["revision"], do="start", names=["Ana", "Ben"])
+        service.process.send_signal(signal.SIGTERM)
+        assert service.process.wait(60) == 1
+    assert "Stopped with moves that could not be saved, and are lost: another program" in capfd.readouterr().err
 
 
 @linux_only

@@ -103,9 +103,9 @@ class StandIn:
     def saved(self):
         return sorted((each.name, each.password) for each in self.profiles.values() if not each.volatile)
 
-    def know(self, name, password):
+    def know(self, name, password, autoconnect=True):
         settings = {
-            "connection": {"id": ("s", "preconfigured"), "uuid": ("s", name)},
+            "connection": {"id": ("s", "preconfigured"), "uuid": ("s", name), "autoconnect": ("b", autoconnect)},
             "802-11-wireless": {"ssid": ("ay", name.encode())},
             "802-11-wireless-security": {"psk": ("s", password)},
         }
@@ -195,13 +195,10 @@ class StandIn:
         self.profiles[path := f"{ROOT}/Settings/{next(self.numbers)}"] = profile
         return path, self._activate(path), {}
 
-    def _activate_connection(self, _, *paths):
+    def _activate_connection(self, _, profile, *paths):
         self._need("network-control")
-        assert paths == ("/", RADIO, "/")
-        for path, profile in reversed(self.profiles.items()):
-            if profile.name in self.routers and not profile.volatile:
-                return (self._activate(path),)
-        raise RefusalError(f"{NM}.UnknownConnection")
+        assert paths == (RADIO, "/")
+        return (self._activate(profile),)
 
     def _deactivate_connection(self, _, path):
         self._need("network-control")

@@ -67,8 +67,15 @@ def test_a_hotspot_in_use_is_not_closed_to_look(home):
 
 def test_a_known_network_whose_password_has_changed_does_not_keep_the_hotspot_shut(home):
     home.world.routers[HOME] = "a new password"
-    assert home.wait(CONNECTING_S + 12).shows_hotspot
+    assert home.wait(OPENS_S + 4).shows_hotspot
     assert home.join(HOME, "a new password").wait(10).on == HOME
+
+
+def test_each_known_network_in_range_is_tried_unless_its_owner_has_ruled_that_out(session, places):
+    box = Box(session, places, routers={"Not this": SECRET, "Changed": "new password", HOME: SECRET})
+    for name in ("Not this", "Far away", "Changed", HOME):
+        box.world.know(name, SECRET, autoconnect=name != "Not this")
+    assert box.wait(OPENS_S).on == HOME
 
 
 def test_a_home_network_is_joined_only_on_ok_and_kept(pub):
