@@ -30,9 +30,9 @@ def roll_back(backup: Path) -> None:
             database.version_of(connection)
 
 
-def _update(places: Places, backup: Path) -> Generator[None, None, bool | None]:
+def _update(places: Places, backup: Path, only_latest: bool = False) -> Generator[None, None, bool | None]:
     """Whether it gained anything, or None if it could not take the journal's games and has been set aside."""
-    merge = Merge([places.journal], partial(_writing, backup))
+    merge = Merge([places.journal], partial(_writing, backup), only_latest=only_latest)
     try:
         yield from merge.steps()
         usable = not merge.conflicts
@@ -51,28 +51,31 @@ def _update(places: Places, backup: Path) -> Generator[None, None, bool | None]:
 
 def _is_empty(journal: Path) -> bool:
     with reading(journal) as stored:
-        return not next(contents.headings(stored), None) and not next(contents.entries(stored), None)
+        return not next(contents.headings(stored, 1), None) and not next(contents.entries(stored), None)
+
+
+def _next_in_turn(places: Places, kept: list[Path]) -> Path | None:
+    """A new backup if there are too few and there is room, or else the oldest."""
+    if places.unfinished_backup.exists() or (
+        len(kept) < KEPT and not _is_empty(places.journal) and database.has_room(places.root, size_of(places.journal))
+    ):
+        return places.unfinished_backup
+    return kept[-1] if kept else None
 
 
 def back_up(places: Places, rotate: bool = True) -> Iterator[None]:
-    """Add what is new to the newest backup. With `rotate`, the oldest then catches up and becomes the newest.
+    """Add the latest games to the newest backup. With `rotate`, the oldest then catches up and becomes the newest.
 
     Raises DamagedError if the journal is damaged, and any other of FAULTS if the disk fails.
     """
-    gained = None
-    while gained is None and (kept := places.backup_files()):
-        gained = yield from _update(places, kept[0])
-    following = places.unfinished_backup
-    if kept and not (rotate and (gained or following.exists() or len(kept) < KEPT)):
-        return
-    if not following.exists():
-        if len(kept) >= KEPT:
-            following = kept[-1]
-        elif _is_empty(places.journal) or not database.has_room(places.root, size_of(places.journal)):
-            return
-    if (yield from _update(places, following)) is not None:
-        earlier = numbered(places.backups, BACKUP_NAME)
-        following.rename(places.backups / BACKUP_NAME.format(earlier[0][0] + 1 if earlier else 1))
+    kept = places.backup_files()
+    if kept and (yield from _update(places, kept[0], only_latest=True)) is None:
+        kept, rotate = kept[1:], True
+    if (rotate or not kept) and (following := _next_in_turn(places, kept)):
+        gained = yield from _update(places, following)
+        if gained or (gained is not None and following not in kept):
+            earlier = numbered(places.backups, BACKUP_NAME)
+            following.rename(places.backups / BACKUP_NAME.format(earlier[0][0] + 1 if earlier else 1))
 
 
 def check_newest(places: Places) -> Iterator[None]:

@@ -85,18 +85,24 @@ def _heading(row: Sequence[Any]) -> Heading:
     return Heading(*row)
 
 
-def headings(database: sqlite3.Connection) -> Iterator[Heading]:
-    """In the order played."""
-    return map(_heading, database.execute("SELECT * FROM games ORDER BY number") if has_tables(database) else ())
+def headings(database: sqlite3.Connection, latest: int | None = None) -> Iterator[Heading]:
+    """In the order played: all, or only so many of the latest."""
+    games = "games" if latest is None else f"(SELECT * FROM games ORDER BY number DESC LIMIT {latest})"
+    return map(_heading, database.execute(f"SELECT * FROM {games} ORDER BY number") if has_tables(database) else ())
+
+
+def heading_of(database: sqlite3.Connection, game_id: str) -> Heading | None:
+    row = database.execute("SELECT * FROM games WHERE id = ?", (game_id,)).fetchone()
+    return _heading(row) if row else None
 
 
 def read_game(database: sqlite3.Connection, game_id: str) -> tuple[GameRows, bool]:
     """The game, empty if there is none, and whether a checksum has vouched for it."""
-    listed = database.execute("SELECT * FROM games WHERE id = ?", (game_id,)).fetchone()
+    heading = heading_of(database, game_id)
     rows = database.execute("SELECT at, kind, body FROM events WHERE game = ? ORDER BY number", (game_id,)).fetchall()
-    if not listed and not rows:
+    if not heading and not rows:
         return GameRows(game_id), False
-    if not listed or not rows or len(rows) != (heading := _heading(listed)).events:
+    if not heading or not rows or len(rows) != heading.events:
         raise ValueError("a game has lost events")
     game = GameRows(game_id).then(rows, bool(heading.void))
     if heading.checksum is None:
@@ -116,9 +122,7 @@ def sound_game(database: sqlite3.Connection, game_id: str, decode: bool = False)
 
 def save_game(database: sqlite3.Connection, game: GameRows) -> None:
     """The file says how much it has, so a commit that only seemed to fail is not written twice."""
-    (stored,) = database.execute("SELECT events FROM games WHERE id = ?", (game.id,)).fetchone() or (0,)
-    if not isinstance(stored, int):
-        raise ValueError("the list of games is garbled")
+    stored = heading.events if (heading := heading_of(database, game.id)) else 0
     database.execute(SAVE_GAME, (game.id, game.rows[0][0], game.rows[-1][0], len(game.rows), game.void))
     database.executemany(ADD_EVENT, [(game.id, *row) for row in game.rows[stored:]])
     save_checksum(database, game)

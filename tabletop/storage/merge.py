@@ -10,6 +10,7 @@ import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from itertools import takewhile
 from pathlib import Path
 
 from tabletop.storage import contents
@@ -17,7 +18,7 @@ from tabletop.storage.contents import Entry, GameRows, Heading
 from tabletop.storage.database import DamagedError, JournalError, has_room, reading
 
 Transaction = Callable[[], AbstractContextManager[sqlite3.Connection]]
-_GAMES_A_STEP = 4
+_LATEST_GAMES, _EVENTS_A_STEP = 4, 600
 _Offers = dict[str, list[tuple[Heading, Path]]]
 
 
@@ -31,6 +32,40 @@ def _interleaved(present: Sequence[str], offered: Iterable[str]) -> list[str]:
         else:
             following[leader].append(game_id)
     return [*following[None], *(each for game_id in present for each in (game_id, *following.get(game_id, ())))]
+
+
+def _places_among(target: sqlite3.Connection, present: dict[str, Heading], orders: list[list[str]]) -> dict[str, int]:
+    """Every game's number, in order. The games present are moved to theirs."""
+    order = list(present)
+    for offered in orders:
+        order = _interleaved(order, offered)
+    numbers = {game_id: number for number, game_id in enumerate(order, 1)}
+    if any(heading.number != numbers[game_id] for game_id, heading in present.items()):
+        target.execute("UPDATE games SET number = -number")
+        target.executemany("UPDATE games SET number = ? WHERE id = ?", ((numbers[key], key) for key in present))
+    return numbers
+
+
+def _places_at_the_end(
+    target: sqlite3.Connection, present: dict[str, Heading], orders: list[list[str]]
+) -> dict[str, int]:
+    """The numbers of the games present and of those that follow them all. Any other waits for a whole merge."""
+    (last,) = target.execute("SELECT coalesce(max(number), 0) FROM games").fetchone()
+    new = list(takewhile(lambda game_id: game_id not in present, reversed(orders[0])))[::-1]
+    return {key: heading.number for key, heading in present.items()} | {key: n for n, key in enumerate(new, last + 1)}
+
+
+def _batches(wanted: list[str], offers: _Offers) -> Iterator[list[str]]:
+    """The latest games together, and then as many at a time as a press could wait for."""
+    batch, events = wanted[:_LATEST_GAMES], _EVENTS_A_STEP
+    for game_id in wanted[_LATEST_GAMES:]:
+        if events >= _EVENTS_A_STEP:
+            yield batch
+            batch, events = [], 0
+        batch.append(game_id)
+        events += offers[game_id][0][0].events
+    if batch:
+        yield batch
 
 
 def _same(one: Heading, other: Heading | None) -> bool:
@@ -49,8 +84,13 @@ class Merge:
         *,
         in_play: Callable[[str], bool] = lambda _: False,
         replace_entries: bool = True,
+        only_latest: bool = False,
     ) -> None:
-        """The sources that know the latest games come first. A game that is `in_play` is left alone."""
+        """The sources that know the latest games come first. A game that is `in_play` is left alone.
+
+        With `only_latest`, the cost does not depend on how many games there are.
+        """
+        self._latest = _LATEST_GAMES if only_latest else None
         self._sources, self._target, self._in_play, self._replace_entries = sources, target, in_play, replace_entries
         self.copied: Counter[Path] = Counter()
         """How many games were added or completed from each source, not counting those whose start was undone."""
@@ -71,22 +111,25 @@ class Merge:
             orders.append(self._list(source, offers, entries))
         with self._target() as target:
             self._merge_entries(target, entries)
-            present = {heading.id: heading for heading in contents.headings(target)}
+            listed = (contents.heading_of(target, key) for key in offers) if self._latest else contents.headings(target)
+            present = {heading.id: heading for heading in listed if heading}
             differing = {
                 game_id
                 for game_id, copies in offers.items()
                 if not all(_same(heading, present.get(game_id)) for heading, _ in copies)
             }
-            numbers = self._make_places(target, present, orders) if differing else {}
+            number = _places_at_the_end if self._latest else _places_among
+            numbers = number(target, present, orders) if differing else {}
         wanted = [game_id for game_id in reversed(numbers) if game_id in differing]
-        for at in range(0, len(wanted), _GAMES_A_STEP):
+        for at, batch in enumerate(_batches(wanted, offers)):
             if at:
                 yield
                 if not has_room(self._sources[0].parent):
                     raise OSError(errno.ENOSPC, "there is no room for more games")
             # The newest may be resumed, so they have to decode too.
-            batch = wanted[at : at + _GAMES_A_STEP]
-            copies = {key: self._longest(offers[key], present.get(key), decode=not at) for key in batch}
+            copies = {
+                key: self._longest(offers[key], present.get(key), decode=not (at or self._latest)) for key in batch
+            }
             with self._target() as target:
                 for game_id, copy in copies.items():
                     if copy and not self._in_play(game_id):
@@ -104,7 +147,7 @@ class Merge:
     def _list(self, source: Path, offers: _Offers, entries: dict[str, Entry]) -> list[str]:
         order = {}
         with self._tolerating(source), reading(source) as database:
-            for heading in contents.headings(database):
+            for heading in contents.headings(database, self._latest):
                 offers[heading.id].append((heading, source))
                 order[heading.id] = True
         with self._tolerating(source), reading(source) as database:
@@ -122,19 +165,6 @@ class Merge:
         ]
         contents.save_entries(target, newer)
         self.changed |= bool(newer)
-
-    def _make_places(
-        self, target: sqlite3.Connection, present: dict[str, Heading], orders: list[list[str]]
-    ) -> dict[str, int]:
-        """Every game's number, in order. The games present are moved to theirs."""
-        order = list(present)
-        for offered in orders:
-            order = _interleaved(order, offered)
-        numbers = {game_id: number for number, game_id in enumerate(order, 1)}
-        if any(heading.number != numbers[game_id] for game_id, heading in present.items()):
-            target.execute("UPDATE games SET number = -number")
-            target.executemany("UPDATE games SET number = ? WHERE id = ?", ((numbers[key], key) for key in present))
-        return numbers
 
     def _longest(
         self, offers: list[tuple[Heading, Path]], present: Heading | None, decode: bool

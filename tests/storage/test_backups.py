@@ -10,6 +10,7 @@ from tabletop.storage import contents
 from tabletop.storage.archive import Archive
 from tabletop.storage.backups import KEPT, back_up
 from tabletop.storage.journal import Journal, open_journal
+from tabletop.storage.restore import restore
 from tests.storage.games import OPENING, WINNING, Table, play, scribble, settle, sql, stored
 
 
@@ -47,13 +48,36 @@ def test_a_few_backups_are_kept_and_each_is_one_file(places):
 
 
 def test_backing_up_a_game_reads_no_older_ones(places, monkeypatch):
-    play(places, *"ABCDEFGH")
+    play(places, *"FGH")
     with closing(Journal(places.journal)) as journal:
         Table(journal, "I", *WINNING)
     read, read_game = set(), contents.read_game
     monkeypatch.setattr(contents, "read_game", lambda database, key: read.add(key) or read_game(database, key))
     list(back_up(places))
     assert (read, stored(places.backup_files()[0])[-1]) == ({"H", "I"}, "I")
+
+
+def test_a_verdict_lists_no_older_games_and_a_restored_game_keeps_its_place(places, tmp_path, monkeypatch):
+    with closing(Journal(elsewhere := tmp_path / "copy.sqlite3")) as journal:
+        for name in "GX":
+            Table(journal, name, *WINNING)
+    with open_journal(places) as journal:
+        for name in "ABCDEFGH":
+            Table(journal, name, *WINNING)
+        settle(journal)
+    play(places)
+    play(places)
+    restore(places, elsewhere)
+    with closing(Journal(places.journal)) as journal:
+        Table(journal, "I", *WINNING)
+    with monkeypatch.context() as patch:
+        listed, heading = set(), contents._heading
+        patch.setattr(contents, "_heading", lambda row: listed.add(row[1]) or heading(row))
+        list(back_up(places, rotate=False))
+    assert (listed, stored(places.backup_files()[0])) == (set("GXHI"), list("ABCDEFGHI"))
+    for _ in range(KEPT):
+        list(back_up(places))
+    assert [stored(path) for path in places.backup_files()] == [list("ABCDEFGXHI")] * KEPT
 
 
 def test_the_first_backup_of_many_games_begins_with_the_newest_and_is_taken_up_again(places):
