@@ -20,14 +20,14 @@ from tabletop.reveal.report import Report, RoundContext
 from tabletop.rules import Note, RefusedError, note
 from tabletop.session.current_game import CurrentGame
 from tabletop.session.guards import ChangeGuard, check_new_names
+from tabletop.session.live_view import LiveViewPermission
 from tabletop.session.network import Hotspot, NetworkRequest
 from tabletop.session.reveal_pictures import RevealPictureStore
-from tabletop.session.snapshot import LiveView, Snapshot
+from tabletop.session.snapshot import Snapshot
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal
 from tabletop.text.announce import where_it_stands
 
-LIVE_VIEW_ASKED_S, LIVE_VIEW_OPEN_S = 30, 300
 Listener = Callable[[Snapshot], None]
 
 
@@ -41,7 +41,7 @@ class GameSession:
         calendar: Callable[[], float] = time.time,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self.archive, self.evidence, self._clock = journal.archive, evidence, clock
+        self.archive, self.evidence = journal.archive, evidence
         self.calendar = calendar
         """The date that games are filed under, in Unix time. It can be right when the system's is not."""
         self._lock = threading.RLock()
@@ -53,7 +53,7 @@ class GameSession:
         self._notices: dict[str, Note] = {}
         self._holders: set[str] = set()
         self._blind = False
-        self._live_view: tuple[LiveView, float] = ("closed", 0)
+        self._live_view = LiveViewPermission(clock)
         self._picture_store = RevealPictureStore(evidence)
         self.snapshot = Snapshot(self._referee.view())
         self.context: RoundContext | None = None
@@ -125,7 +125,7 @@ class GameSession:
             if self._referee.revision != before.revision:
                 self._guard.changed(source, command)
             self._current_game.resume()
-            self._live_view = ("closed", 0)
+            self._live_view.close()
             self._commit(events)
 
     def see(self, report: Report, frame: Picture, crops: Mapping[int, Picture]) -> None:
@@ -148,7 +148,7 @@ class GameSession:
         """The answer "resume" to "resume or new?"."""
         with self._lock:
             self._current_game.resume()
-            self._set_live_view("closed")
+            self.close_live_view()
 
     def repeat(self) -> list[Note]:
         """Have the voice say the standing verdict again, or where the game stands. Returns what it will say."""
@@ -187,26 +187,23 @@ class GameSession:
     def ask_live_view(self) -> None:
         """It opens at once between games. During one, somebody at the box must allow it."""
         with self._lock:
-            view = self.snapshot.view
-            between_games = view.game is None or (view.game.winner and view.ruling)  # not a win by fixing hands
-            needs_leave = not between_games and self._live_view[0] != "open"
-            self._set_live_view("asked" if needs_leave else "open")
+            self._live_view.ask(self.snapshot.view)
+            self._publish()
 
     def allow_live_view(self) -> None:
         with self._lock:
-            if self._live_view[0] != "asked":
-                raise RefusedError("live-view-not-asked")
-            self._set_live_view("open")
+            self._live_view.allow()
+            self._publish()
 
     def close_live_view(self) -> None:
         with self._lock:
-            self._set_live_view("closed")
+            self._live_view.close()
+            self._publish()
 
     def tick(self) -> None:
         """Call about once a second. That it returns shows that the referee is not stuck."""
         with self._lock:
-            if self._clock() > self._live_view[1]:
-                self._live_view = ("closed", 0)
+            self._live_view.close_if_expired()
             self._current_game.retry()
             self._publish()
 
@@ -215,10 +212,6 @@ class GameSession:
             self._current_game.close()
             self._picture_store.clear()
         self.evidence.close()
-
-    def _set_live_view(self, state: LiveView) -> None:
-        self._live_view = state, self._clock() + (LIVE_VIEW_OPEN_S if state == "open" else LIVE_VIEW_ASKED_S)
-        self._publish()
 
     def _name_evidence(self) -> str | None:
         return uuid.uuid4().hex if self._picture_store.has_picture(self._referee.log) else None
@@ -239,9 +232,9 @@ class GameSession:
         self._publish()
 
     def _publish(self, **changes: Any) -> None:
-        view, live_view = self._referee.view(), self._live_view[0]
+        view = self._referee.view()
         self._picture_store.follow_photos(self._referee.log)
-        notices = [*self._current_game.notices, *self._notices.values()]
+        notices = [*self._live_view.notices, *self._current_game.notices, *self._notices.values()]
         if self._current_game.preferences.recording and "recording" not in self._notices:
             notices.append(note("recording"))
         if self._blind and view.game and view.game.call and not (view.dice and view.question):
@@ -255,8 +248,8 @@ class GameSession:
             view=view,
             game_id=self._current_game.game_id,
             preferences=self._current_game.preferences,
-            notices=tuple(notices if live_view == "closed" else [note(f"live-view-{live_view}"), *notices]),
-            live_view=live_view,
+            notices=tuple(notices),
+            live_view=self._live_view.state,
             from_another_day=self._current_game.from_another_day,
             can_undo=view.undo is not None,
             picture_size=(pictures.frame.shape[1], pictures.frame.shape[0]) if pictures else None,

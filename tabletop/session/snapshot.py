@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
 
 from tabletop.arrays import Picture
 from tabletop.referee.view import View
 from tabletop.rules import Note
+from tabletop.session.live_view import LiveView
 from tabletop.session.network import Hotspot, NetworkRequest
 from tabletop.text import Language
-
-LiveView = Literal["closed", "asked", "open"]
 
 
 @dataclass(frozen=True)

@@ -30,3 +30,8 @@ def test_a_count_that_was_partial_stays_so_in_the_record(called, seen, written, 
 )
 def test_a_partial_count_must_settle_the_call(settling, why):
     assert worded(Replayer().replay(f"{FOUR}; bid 3x4; {settling}".replace(";", "\n")).error) == why
+
+
+def test_a_partial_count_does_not_settle_a_calza_that_only_some_of_the_unseen_dice_would_make_exact():
+    record = f"{FOUR}; bid 3x4; calza Cy; count 2 unseen=2".replace(";", "\n")
+    assert Replayer().replay(record).error.key == "unseen-could-matter"

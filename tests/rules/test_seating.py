@@ -110,3 +110,13 @@ def test_what_each_preset_turns():
         "classic": "wild-ones=off calza=off palifico=off",
         "basic": "wild-ones=off lower-face=off calza=off palifico=off count-up=cup-by-cup",
     }
+
+
+def test_putting_the_caller_out_voids_the_round():
+    game = rules.set_hand(called(table(), "A", "2x2", "calza", "C"), "C", 0)
+    assert (game.call, game.bids, game.turn) == (None, (), "A")
+
+
+def test_a_newcomer_takes_the_number_after_their_neighbours_before_a_lower_one():
+    game = rules.leave(table("5555"), "A")
+    assert (rules.free_seat(game, "D"), rules.free_seat(game, "B")) == (5, 1)

@@ -11,7 +11,7 @@ from tabletop.referee import commands, moves
 from tabletop.reveal.report import Report, numbered
 from tabletop.rules import Bid, RefusedError
 from tabletop.session import GameSession, Mailbox
-from tabletop.session.game_session import LIVE_VIEW_OPEN_S
+from tabletop.session.live_view import LIVE_VIEW_OPEN_S
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal
 from tabletop.vision.die import Die
