@@ -40,4 +40,4 @@ async def read_json(request: Request, validate: Callable[[bytes], T]) -> T:
     except ValidationError as error:
         first = error.errors(include_input=False)[0]
         where = ".".join(map(str, first["loc"])) or "JSON"
-        raise RefusedError("page-bad-request", cause=f"{where}: {first['msg']}"[:300]) from None
+        raise RefusedError("page-bad-request", cause=where[:100]) from None

@@ -14,7 +14,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from tabletop.rules import RefusedError
 from tabletop.session import Mailbox, Snapshot
 from tabletop.text import Language, say
-from tabletop.text.announce import announcements
+from tabletop.text.announce import announcements, where_it_stands
 from tabletop.web.holds import Holds
 from tabletop.web.interfaces import PageServices, PanelPicture
 from tabletop.web.state import Json, state_of
@@ -140,7 +140,11 @@ class Feed:
     def _announce(self, snapshot: Snapshot) -> Json:
         last, self._announced = self._announced, snapshot
         before = last.view if last.game_id == snapshot.game_id else None
-        if before is not snapshot.view and (notes := announcements(before, snapshot.view)):
+        if again := snapshot.repeats != last.repeats:
+            notes = where_it_stands(snapshot.view)
+        else:
+            notes = [] if before is snapshot.view else announcements(before, snapshot.view)
+        if notes:
             lines = [say(line, snapshot.preferences.language) for line in notes]
-            self._said = {"id": secrets.token_hex(4), "lines": lines}
+            self._said = {"id": secrets.token_hex(4), "lines": lines, "again": again}
         return self._said

@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-import html
 import re
-from pathlib import Path
-from string import Template
+from urllib.parse import quote, urlencode
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, RedirectResponse, Response
+from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from tabletop.rules import Note, RefusedError, note
+from tabletop.rules import RefusedError, note
 from tabletop.session import GameSession
-from tabletop.text import Language, say
+from tabletop.text import Language
 from tabletop.web.address import is_loopback, own_names, parse_address
 from tabletop.web.joining import Joining
-from tabletop.web.refusals import refusal, status_of
+from tabletop.web.notice_pages import join_page
+from tabletop.web.refusals import refusal
 
 COOKIE = "tabletop"
 _YEAR_S = 365 * 24 * 3600
@@ -57,12 +56,14 @@ def _cross_site(request: Request) -> bool:
     return headers.get("sec-fetch-site", "none") not in ("none", "same-origin") and not link
 
 
-def _join_page(language: Language, why: Note | None) -> HTMLResponse:
-    words = {name: say(note(f"page-join-{name}"), language) for name in ("title", "hint", "code", "button")}
-    words |= {"language": language, "error": say(why, language) if why else ""}
-    template = Template(Path(__file__).with_name("join.html").read_text(encoding="utf-8"))
-    page = template.substitute({name: html.escape(text) for name, text in words.items()})
-    return HTMLResponse(page, status_of(why or note("page-join-first")))
+def _query(request: Request) -> list[tuple[str, str]]:
+    return [(name, value) for name, value in request.query_params.multi_items() if name != "code"]
+
+
+def _without_code(request: Request) -> RedirectResponse:
+    """To the same page. A path that began with two slashes would name another site."""
+    path, query = "/" + quote(request.scope["path"].lstrip("/")), urlencode(_query(request))
+    return RedirectResponse(f"{path}?{query}" if query else path, 303)
 
 
 class Guards:
@@ -88,20 +89,21 @@ class Guards:
             return refusal(note("page-foreign-host"), language)
         if _cross_site(request):
             return refusal(note("page-cross-site"), language)
-        code = request.query_params.get("code") if path == "/" else None
+        is_page = request.method == "GET" and not path.startswith(("/api/", "/static/"))
+        code = request.query_params.get("code") if is_page else None
         if is_host(request) or self._joining.admits(request.cookies.get(COOKIE, "")):
-            return None if code is None else RedirectResponse("/", 303)
+            return None if code is None else _without_code(request)
         if code is not None:
             return self._join(request, code, language)
         if path.startswith("/static/"):  # the join page's styles; nothing of a game is there
             return None
-        return refusal(note("page-join-first"), language) if path.startswith("/api/") else _join_page(language, None)
+        return join_page(language, _query(request)) if is_page else refusal(note("page-join-first"), language)
 
     def _join(self, request: Request, code: str, language: Language) -> Response:
         try:
             earned = self._joining.join(request.client.host if request.client else "", code)
         except RefusedError as refused:
-            return _join_page(language, refused.why)
-        response = RedirectResponse("/", 303)
+            return join_page(language, _query(request), refused.why)
+        response = _without_code(request)
         response.set_cookie(COOKIE, earned, max_age=_YEAR_S, httponly=True, samesite="lax")
         return response

@@ -3,19 +3,26 @@
 from __future__ import annotations
 
 import secrets
+from abc import abstractmethod
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 from tabletop.referee import commands, moves
 from tabletop.referee.commands import Command
-from tabletop.rules import Bid, CallKind, Rules
+from tabletop.rules import Bid, CallKind, Direction, Rules
 from tabletop.text import Language
 
 Small = Annotated[int, Field(ge=-999, le=999)]
 Pixels = Annotated[float, Field(ge=-1, le=100_000)]
 Words = Annotated[str, Field(max_length=200)]
 Key = Literal["1", "2", "3", "4", "5", "6", "minus", "plus", "dudo", "calza", "undo", "ok"]
+_PLAIN: dict[str, Command] = {
+    "redo": commands.Redo(),
+    "reroll": moves.Reroll(),
+    "trust-camera": commands.TrustCamera(),
+    "deny": commands.Deny(),
+}
 
 
 class _Strict(BaseModel):
@@ -24,6 +31,8 @@ class _Strict(BaseModel):
 
 class _Order(_Strict):
     revision: Words
+    page: Words | None = None
+    """The sender's id. With it, the command is refused for a moment after somebody else has changed the game."""
 
 
 class _Start(_Order):
@@ -41,12 +50,19 @@ class _Start(_Order):
 
 
 class _Plain(_Order):
-    do: Literal["undo", "reroll", "trust-camera"]
+    do: Literal["redo", "reroll", "trust-camera", "deny"]
 
     def command(self) -> Command:
-        if self.do == "reroll":
-            return moves.Reroll()
-        return commands.Undo() if self.do == "undo" else commands.TrustCamera()
+        return _PLAIN[self.do]
+
+
+class _Undo(_Order):
+    do: Literal["undo"]
+    sure: bool = False
+    """Whether a page has confirmed an undo that the state warns of."""
+
+    def command(self) -> Command:
+        return commands.Undo(self.sure)
 
 
 class _Bid(_Order):
@@ -64,10 +80,11 @@ class _Call(_Order):
     caller: Words
     bid: tuple[Small, Small] | None = None
     """The bid that was really called, to catch up or to correct an open call."""
+    bidder: Words | None = None
 
     def command(self) -> Command:
         if self.bid:
-            return commands.CorrectCall(self.kind, self.caller, Bid(*self.bid))
+            return commands.CorrectCall(self.kind, self.caller, Bid(*self.bid), self.bidder)
         return moves.MakeCall(self.kind, self.caller)
 
 
@@ -93,65 +110,98 @@ class _AddDie(_Order):
     face: Small
     x: Pixels = -1
     y: Pixels = -1
+    owner: Words | None = None
 
     def command(self) -> Command:
-        return commands.AddDie(self.face, self.x, self.y)
+        return commands.AddDie(self.face, self.x, self.y, self.owner)
 
 
-class _SetHand(_Order):
+class _Change(_Order):
+    """Housekeeping, sent alone or as a part of `arrange`. A part needs no revision of its own."""
+
+    revision: Words = ""
+
+    @abstractmethod
+    def move(self) -> moves.Arrangement: ...
+
+    def command(self) -> Command:
+        return commands.Arrange((self.move(),))
+
+
+class _SetHand(_Change):
     do: Literal["set-hand"]
     name: Words
     dice: Small
 
-    def command(self) -> Command:
+    def move(self) -> moves.Arrangement:
         return moves.SetHand(self.name, self.dice)
 
 
-class _Leave(_Order):
+class _Leave(_Change):
     do: Literal["leave"]
     name: Words
 
-    def command(self) -> Command:
+    def move(self) -> moves.Arrangement:
         return moves.Leave(self.name)
 
 
-class _Join(_Order):
+class _Join(_Change):
     do: Literal["join"]
     name: Words
     dice: Small
     after: Words
 
-    def command(self) -> Command:
+    def move(self) -> moves.Arrangement:
         return moves.Join(self.name, self.dice, self.after)
 
 
-class _Rename(_Order):
+class _Rename(_Change):
     do: Literal["rename"]
     name: Words
     to: Words
 
-    def command(self) -> Command:
+    def move(self) -> moves.Arrangement:
         return moves.Rename(self.name, self.to)
 
 
-class _Reseat(_Order):
+class _Reseat(_Change):
     do: Literal["reseat"]
     names: tuple[Words, ...]
 
-    def command(self) -> Command:
+    def move(self) -> moves.Arrangement:
         return moves.Reseat(self.names)
 
 
-class _ChangeRules(_Order):
+class _ChangeRules(_Change):
     do: Literal["change-rules"]
     rules: dict[Words, Words] = Field(min_length=1)
 
-    def command(self) -> Command:
+    def move(self) -> moves.Arrangement:
         return moves.ChangeRules(tuple(self.rules.items()))
 
 
-_Play = _Start | _Plain | _Bid | _Call | _Count | _CorrectDie | _AddDie
-_Housekeeping = _SetHand | _Leave | _Join | _Rename | _Reseat | _ChangeRules
+class _Direction(_Change):
+    do: Literal["direction"]
+    way: Direction
+
+    def move(self) -> moves.Arrangement:
+        return moves.SetDirection(self.way)
+
+
+class _Arrange(_Order):
+    """Several changes as one step of undo: all of them, or none."""
+
+    do: Literal["arrange"]
+    changes: tuple[Annotated[_SetHand | _Leave | _Join | _Rename | _Reseat, Field(discriminator="do")], ...] = Field(
+        min_length=1
+    )
+
+    def command(self) -> Command:
+        return commands.Arrange(tuple(change.move() for change in self.changes))
+
+
+_Play = _Start | _Plain | _Undo | _Bid | _Call | _Count | _CorrectDie | _AddDie
+_Housekeeping = _Arrange | _SetHand | _Leave | _Join | _Rename | _Reseat | _ChangeRules | _Direction
 ORDER: TypeAdapter[_Play | _Housekeeping] = TypeAdapter(Annotated[_Play | _Housekeeping, Field(discriminator="do")])
 
 
@@ -159,6 +209,8 @@ class Prefer(_Strict):
     language: Language | None = None
     muted: bool | None = None
     aid: bool | None = None
+    calls_only: bool | None = None
+    recording: bool | None = None
 
 
 class Hold(_Strict):
@@ -172,4 +224,4 @@ class Press(_Strict):
 
 
 class Ask(_Strict):
-    to: Literal["resume", "open-live-view", "allow-live-view", "close-live-view", "power-off"]
+    to: Literal["resume", "open-live-view", "allow-live-view", "close-live-view", "power-off", "say-again"]

@@ -17,6 +17,7 @@ from tabletop.vision.pictures import MOST_MEGAPIXELS, OutOfMemoryError, PictureE
 from tabletop.web.bodies import MOST_PHOTO_MB, read_body
 from tabletop.web.feed import Feed
 from tabletop.web.interfaces import PageServices
+from tabletop.web.state import call_id
 
 
 def _jpeg(data: bytes) -> Response:
@@ -61,21 +62,33 @@ class PictureRoutes:
         finally:
             self._reading.release()
 
+    def _revision_for(self, request: Request) -> int:
+        """A photo names its call, so that it outlasts another phone's photo, or else an exact revision."""
+        snapshot, asked = self._session.snapshot, request.query_params
+        if "call" not in asked:
+            return self._feed.revision(asked.get("revision", ""))
+        if asked["call"] != call_id(snapshot):
+            raise RefusedError("stale")
+        return snapshot.view.revision
+
     async def _photo(self, request: Request) -> Response:
-        revision = self._feed.revision(request.query_params.get("revision", ""))
+        self._revision_for(request)
         if (game := self._session.snapshot.view.game) is None:
             raise RefusedError("no-game")
         open_call(game)
+        seats = {str(player.seat): player.seat for player in game.players}
+        if (seat := request.query_params.get("seat")) is not None and seat not in seats:
+            raise RefusedError("photo-no-such-seat", seat=seat[:8])
         with self._one_at_a_time():
             file = await read_body(request, MOST_PHOTO_MB * 1_000_000, f"{MOST_PHOTO_MB} MB")
-            await run_in_threadpool(self._judge, file, revision)
+            await run_in_threadpool(self._judge, file, self._revision_for(request), seats.get(seat or ""))
         return Response(status_code=204)
 
-    def _judge(self, file: bytes, revision: int) -> None:
+    def _judge(self, file: bytes, revision: int, seat: int | None) -> None:
         try:
             picture = decode(io.BytesIO(file), "The photo", halve_large=True)
         except OutOfMemoryError:
             raise RefusedError("page-no-memory") from None
         except PictureError:
             raise RefusedError("page-bad-photo", megapixels=MOST_MEGAPIXELS) from None
-        self._vision.judge_photo(picture, revision)
+        self._vision.judge_photo(picture, revision, seat)

@@ -12,7 +12,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
-from tabletop.rules import PRESETS, SWITCHES, RefusedError
+from tabletop.rules import FULL_HAND, MOST_PLAYERS, PRESETS, SWITCHES, RefusedError
 from tabletop.text import catalogue
 from tabletop.web import guards, messages
 from tabletop.web.bodies import MOST_PHOTO_MB, read_json
@@ -56,6 +56,8 @@ class PlayRoutes:
                 "switches": SWITCHES,
                 "presets": {name: settings_of(rules) for name, rules in PRESETS.items()},
                 "most_photo_mb": MOST_PHOTO_MB,
+                "most_players": MOST_PLAYERS,
+                "full_hand": FULL_HAND,
             }
         )
 
@@ -69,7 +71,8 @@ class PlayRoutes:
 
     async def _do(self, request: Request) -> Response:
         order = await read_json(request, messages.ORDER.validate_json)
-        await run_in_threadpool(self._session.do, order.command(), self._feed.revision(order.revision))
+        revision, source = self._feed.revision(order.revision), order.page and f"page-{order.page}"
+        await run_in_threadpool(partial(self._session.do, order.command(), revision, source=source))
         return Response(status_code=204)
 
     async def _prefer(self, request: Request) -> Response:
@@ -79,11 +82,12 @@ class PlayRoutes:
 
     async def _ask(self, request: Request) -> Response:
         asked = await read_json(request, messages.Ask.model_validate_json)
-        actions: dict[str, Callable[[], None] | None] = {
+        actions: dict[str, Callable[[], object] | None] = {
             "resume": self._session.resume,
             "open-live-view": self._session.ask_live_view,
             "allow-live-view": partial(self._allow_live_view, guards.is_host(request)),
             "close-live-view": self._session.close_live_view,
+            "say-again": self._session.repeat,
             "power-off": self._table.power_off,
         }
         if (action := actions[asked.to]) is None:

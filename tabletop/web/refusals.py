@@ -21,6 +21,8 @@ _STATUS = {
     "page-no-panel": 403,
     "live-view-closed": 403,
     "page-not-shown": 404,
+    "page-not-found": 404,
+    "page-wrong-method": 405,
     "page-upload-stalled": 408,
     "page-too-large": 413,
     "page-too-many-guesses": 429,

@@ -12,7 +12,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from tabletop.rules import RefusedError
+from tabletop.rules import RefusedError, note
 from tabletop.web import history_routes, network_routes
 from tabletop.web.camera_routes import CameraRoutes
 from tabletop.web.feed import Feed
@@ -20,6 +20,7 @@ from tabletop.web.guards import Guards
 from tabletop.web.holds import Holds
 from tabletop.web.interfaces import PageServices
 from tabletop.web.joining import Joining
+from tabletop.web.notice_pages import not_found_page
 from tabletop.web.picture_routes import PictureRoutes
 from tabletop.web.play_routes import PlayRoutes
 from tabletop.web.refusals import refusal
@@ -37,6 +38,14 @@ def site(table: PageServices, feed: Feed, holds: Holds, joining: Joining) -> ASG
         assert isinstance(error, RefusedError)
         return refusal(error.why, table.session.snapshot.preferences.language)
 
+    async def not_found(request: Request, error: Exception) -> Response:
+        language = table.session.snapshot.preferences.language
+        is_page = not request.scope["path"].startswith("/api/")
+        return not_found_page(language) if is_page else refusal(note("page-not-found"), language)
+
+    async def wrong_method(request: Request, error: Exception) -> Response:
+        return refusal(note("page-wrong-method"), table.session.snapshot.preferences.language)
+
     routes = [
         Route("/", index),
         *PlayRoutes(table, feed, holds).routes,
@@ -46,4 +55,5 @@ def site(table: PageServices, feed: Feed, holds: Holds, joining: Joining) -> ASG
         *network_routes.routes(table),
         Mount("/static", StaticFiles(directory=STATIC)),
     ]
-    return Guards(Starlette(routes=routes, exception_handlers={RefusedError: refuse}), table.session, joining)
+    app = Starlette(routes=routes, exception_handlers={RefusedError: refuse, 404: not_found, 405: wrong_method})
+    return Guards(app, table.session, joining)

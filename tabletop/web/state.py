@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, get_args
 
 from tabletop.history.odds import bid_odds, public_odds
-from tabletop.referee.view import Ruling
+from tabletop.history.roster import is_unnamed
+from tabletop.referee.view import Ruling, View
 from tabletop.reveal.report import Reading
 from tabletop.rules import (
     FACES,
@@ -17,16 +18,17 @@ from tabletop.rules import (
     CallKind,
     Game,
     Note,
-    RefusedError,
     Rules,
+    bidders,
+    call_barred,
+    callers,
     least_bid,
     legal_bids,
-    make_call,
     note,
     usual_bid,
 )
 from tabletop.session import Snapshot
-from tabletop.text import say, verdicts
+from tabletop.text import Language, say, verdicts
 
 Json = dict[str, Any]
 Say = Callable[[Note], str]
@@ -46,12 +48,17 @@ def _offers(game: Game) -> list[Json | None]:
     return [{"least": bid.quantity, "usual": usual_bid(game, bid.face).quantity} if bid else None for bid in least]
 
 
-def _may_call(game: Game, kind: CallKind, name: str) -> bool:
-    try:
-        make_call(game, kind, name)
-    except RefusedError:
-        return False
-    return True
+@lru_cache(maxsize=1)
+def _calls(game: Game, language: Language) -> Json:
+    """For each kind: why nobody may call it, who may on the logged bid, and whose bid each would be calling."""
+    return {
+        kind: {
+            "barred": (why := call_barred(game, kind)) and say(why, language),
+            "callers": callers(game, kind),
+            "bidders": {player.name: bidders(game, kind, player.name) for player in game.playing},
+        }
+        for kind in get_args(CallKind)
+    }
 
 
 def _choices(game: Game, aid: bool) -> Json:
@@ -60,7 +67,8 @@ def _choices(game: Game, aid: bool) -> Json:
     return {
         "faces": _offers(game),
         "amend": standing and _offers(replace(game, bids=game.bids[:-1], turn=standing.bidder)),
-        "calza": [player.name for player in game.playing if _may_call(game, "calza", player.name)],
+        "calza": callers(game, "calza"),
+        "direction": game.rules.direction == "opener" and not standing,
         "odds": {f"{bid.quantity}x{bid.face}": round(public_odds(game, bid), 4) for bid in weighed} if aid else None,
     }
 
@@ -76,6 +84,8 @@ def _game(game: Game) -> Json:
         "call": game.call and asdict(game.call),
         "palifico": game.palifico,
         "wild": game.ones_are_wild,
+        "matching": sorted(game.matching_faces(game.standing.bid.face)) if game.standing else [],
+        "direction": game.direction,
         "rules": settings_of(game.rules),
         "next_rules": game.next_rules and settings_of(game.next_rules),
     }
@@ -86,6 +96,28 @@ def _die(reading: Reading, game: Game, face: int) -> Json:
     counts = "match" if die.face == face else "wild" if die.face in game.matching_faces(face) else None
     place = {"x": round(float(die.x)), "y": round(float(die.y)), "size": round(float(die.size))}
     return {"id": reading.id, "face": die.face, "owner": reading.owner, "counts": counts, **place}
+
+
+def call_id(snapshot: Snapshot) -> str | None:
+    """Names the open call for as long as its dice lie on the table, whatever else changes."""
+    game = snapshot.view.game
+    return f"{snapshot.game_id}.{game.roll}" if game and game.call else None
+
+
+def _question(view: View, words: Say) -> Json | None:
+    """Each answer but a face comes with the command that gives it."""
+    if not (question := view.question):
+        return None
+    answers: list[Json] = []
+    if question.die is not None:
+        strike = {"id": question.die, "face": None}
+        answers.append({"label": words(note("page-not-a-die")), "do": "correct-die", "details": strike})
+    if view.offers_ok:
+        answers.append({"label": words(note("page-yes" if view.offers_no else "page-ok")), "do": "trust-camera"})
+    if view.offers_no:
+        answers.append({"label": words(note("page-no")), "do": "deny"})
+    about = {"key": question.note.key, "die": question.die, "owner": question.owner}
+    return {"text": words(question.note), "answers": answers, **about}
 
 
 def _open_call(snapshot: Snapshot, game: Game, words: Say) -> Json | None:
@@ -99,7 +131,10 @@ def _open_call(snapshot: Snapshot, game: Game, words: Say) -> Json | None:
         "dice": [_die(reading, game, said.bid.face) | {"crop": sides.get(reading.id)} for reading in view.dice],
         "tally": view.tally,
         "size": snapshot.picture_size,
-        "question": view.question and {"text": words(view.question.note), "die": view.question.die},
+        "call": call_id(snapshot),
+        "total": view.total,
+        "wanted": view.wanted,
+        "question": _question(view, words),
         "offers_ok": view.offers_ok,
     }
 
@@ -113,7 +148,9 @@ def _odds(ruling: Ruling) -> list[Json]:
 
 
 def _verdict(ruling: Ruling, game: Game, words: Say) -> Json:
-    verdict = ruling.verdict
+    verdict, counted = ruling.verdict, verdicts.count_note(ruling)
+    shown = dict(counted.details)["count"]
+    assert isinstance(shown, Bid)
     return {
         "bid": _pair(verdict.bid),
         "said": words(verdicts.call_note(ruling)),
@@ -125,7 +162,9 @@ def _verdict(ruling: Ruling, game: Game, words: Say) -> Json:
             "unseen": ruling.unseen,
             "player": verdict.player,
             "change": verdict.change,
-            "counted": words(verdicts.count_note(ruling)),
+            "shown": shown.quantity,
+            "bound": counted.key.removeprefix("count-"),
+            "counted": words(counted),
             "outcome": words(verdicts.outcome_note(ruling)),
             "result": words(verdicts.change_note(ruling)),
             "sequel": [words(sequel) for sequel in verdicts.sequel_notes(ruling, game)],
@@ -145,11 +184,19 @@ def state_of(snapshot: Snapshot) -> Json:
         "game_id": snapshot.game_id,
         "game": game and _game(game),
         "choices": _choices(game, preferences.aid) if game and game.turn and not game.call else None,
+        "calls": _calls(game, preferences.language) if game and game.turn else None,
         "reveal": game and (_verdict(view.ruling, game, words) if view.ruling else _open_call(snapshot, game, words)),
         "preferences": asdict(preferences),
         "notices": [{"key": notice.key, "text": words(notice)} for notice in notices],
         "live_view": snapshot.live_view,
         "from_another_day": snapshot.from_another_day,
         "can_undo": snapshot.can_undo,
+        "undo": {
+            "takes_back": view.undo and words(view.undo),
+            "puts_back": view.redo and words(view.redo),
+            "warning": view.undo_warning and words(view.undo_warning),
+            "done": view.undone and words(view.undone),
+        },
+        "unnamed": bool(game and any(is_unnamed(player.name) for player in game.players)),
         "invite": snapshot.address and {"address": snapshot.address, "code": snapshot.code},
     }

@@ -5,6 +5,7 @@ import pytest
 
 from tabletop.web import serve
 from tests.web.box import Box
+from tests.web.pages import FINGER_CLOCK
 from tests.web.props import FakeEyes
 
 PHONE, TV = {"width": 390, "height": 844}, {"width": 1920, "height": 1080}
@@ -46,13 +47,18 @@ def served(session, vision):
 
 
 @pytest.fixture
-def visit(chromium):
-    """`visit(url)` opens a page as a device of its own. A script error or a breach of the CSP fails the test."""
+def visit(chromium, monkeypatch):
+    """`visit(url)` opens a page as a device of its own. A script error or a breach of the CSP fails the test.
+
+    Its user is unhurried: each tap comes a second after whatever happened before it.
+    """
     faults = []
+    monkeypatch.setattr("tabletop.session.guards.GUARD_S", 0)
 
     def visit(url, size=PHONE, script=None, motion="reduce"):
         context = contexts.enter_context(chromium.new_context(viewport=size, reduced_motion=motion))
         context.set_default_timeout(PATIENCE_MS)
+        context.add_init_script(FINGER_CLOCK)
         if script:
             context.add_init_script(script)
         page = context.new_page()

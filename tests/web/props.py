@@ -29,7 +29,7 @@ class FakeEyes:
 
     def judge_photo(self, picture, revision, seat=None):
         self.photos.append(picture)
-        self.on_photo(picture, revision)
+        self.on_photo(picture, revision, seat)
 
     def live_picture(self):
         self.on_look()
@@ -67,16 +67,18 @@ class FakePanel:
 
 
 def place_of(index):
-    return 200 + 180 * (index % 5), 150 + 200 * (index // 5)
+    """Five dice to a heap."""
+    heap, die = divmod(index, 5)
+    return 90 + 240 * (heap % 5) + 62 * (die % 3), 150 + 330 * (heap // 5) + 80 * (die // 3)
 
 
-def show(session, faces, waited=True):
+def show(session, faces, waited=True, owners=None):
     """The camera reports these dice. A pair of faces is a die that could be either."""
     frame, readings = np.full((*FRAME, 3), SECRET_GREY, np.uint8), []
     for index, face in enumerate(faces):
         could_be, (x, y) = face if isinstance(face, tuple) else (face,), place_of(index)
         chances = tuple((other in could_be) / len(could_be) for other in range(1, 7))
-        readings.append(Reading(index + 1, Die(x, y, DIE_PX, chances)))
+        readings.append(Reading(index + 1, Die(x, y, DIE_PX, chances), owner=owners and owners[index]))
         frame[y - DIE_PX : y + DIE_PX, x - DIE_PX : x + DIE_PX] = 90
     crops = {reading.id: crop_around(frame, reading.die.x, reading.die.y, DIE_PX) for reading in readings}
     session.see(Report(session.context, tuple(readings), waited=waited), frame, crops)

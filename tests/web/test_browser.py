@@ -5,33 +5,18 @@ from contextlib import contextmanager
 from playwright.sync_api import expect
 
 from tabletop.referee import moves
-from tabletop.rules import Bid, Said
+from tabletop.rules import Bid, Rules, Said
 from tabletop.session import GameSession
-from tabletop.session.photos import judge_photo
-from tabletop.sim.table import photograph
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal
-from tabletop.vision.pictures import to_jpeg
 from tabletop.web import guards, serve
 from tabletop.web.joining import Joining, load_secret
+from tests.web.pages import TV_MODE, bids, give_count, in_step, press, sheet, shows
 from tests.web.props import NAMES, FakePanel, called, hands, place_of, show, until
 
 
-def press(within, *names):
-    for name in names:
-        within.get_by_role("button", name=name, exact=True).click()
-
-
-def sheet(page):
-    return page.get_by_role("dialog")
-
-
-def shows(page, text):
-    expect(page.locator("main")).to_contain_text(text)
-
-
 def test_a_game_is_played_to_its_winner_with_a_second_browser_in_step(served, visit, session):
-    phone, tv = visit(served), visit(served, {"width": 960, "height": 540})
+    phone, tv = visit(served), visit(served, {"width": 960, "height": 540}, TV_MODE)
     press(phone, "New game")
     phone.get_by_role("textbox", name="Player 1").fill("Ana")
     phone.get_by_role("textbox", name="Player 2").fill("Ben")
@@ -51,8 +36,10 @@ def test_a_game_is_played_to_its_winner_with_a_second_browser_in_step(served, vi
         press(phone, "One fewer", "Give the count")
     for page in (phone, tv):
         expect(page.locator(".won")).to_contain_text("Ana wins!")
+    expect(tv.locator(".standings tbody th")).to_have_text(["Ana", "Ben"])
     press(phone, "Rematch")
     shows(tv, "10 dice in play")
+    expect(tv.locator(".standings")).to_have_count(0)
 
 
 def test_only_legal_bids_are_offered_and_the_keyboard_is_enough(served, visit, session):
@@ -63,6 +50,7 @@ def test_only_legal_bids_are_offered_and_the_keyboard_is_enough(served, visit, s
     page.get_by_role("button", name="sixes", exact=True).press("Enter")
     expect(page.locator(".stepper button:enabled")).to_have_count(0)
     page.keyboard.press("Tab")
+    expect(page.get_by_role("textbox", name="Quantity")).to_be_focused()
     page.keyboard.press("Enter")
     expect(page.locator("#said")).to_have_text("Ben: six sixes.")
     expect(page.locator("[data-key=send]")).to_be_disabled()
@@ -98,36 +86,32 @@ def test_a_die_is_corrected_struck_and_added_and_only_the_change_is_announced(se
     assert hands(session) == [1, 2, 2]
 
 
-def test_a_question_shows_its_die_enlarged_and_one_tap_answers_it(served, visit, session):
+def test_a_question_shows_its_die_enlarged_and_is_answered_by_a_face_and_a_confirmation(served, visit, session):
     called(session)
     show(session, [5, 5, (4, 5), 2, 3, 4])
-    page = visit(served)
+    page = visit(served, {"width": 360, "height": 640})
     question = page.locator(".question")
-    expect(question.locator(".close-up")).to_be_in_viewport()
+    expect(question).to_be_in_viewport(ratio=1)
     assert page.request.get(served + question.locator("image").get_attribute("href")).ok
-    press(question, "four")
+    press(question, "five", "four")
+    assert hands(session) == [2, 2, 2]
+    press(question, "Confirm")
     shows(page, "Ana loses a die.")
 
 
-def test_a_photo_settles_the_call(served, visit, session, vision, reader):
-    vision.on_photo = lambda picture, revision: judge_photo(session, reader, picture, revision)
-    called(session, quantity=2, dice=(3, 3, 3))
+def test_the_total_runs_as_the_cups_come_up(served, visit, session):
+    called(session, quantity=4)
     page = visit(served)
-
-    def upload(content):
-        with page.expect_file_chooser() as chooser:
-            press(page, "Use this phone's photo")
-        chooser.value.set_files({"name": "table.jpg", "mimeType": "image/jpeg", "buffer": content})
-
-    upload(b"not a picture")
-    expect(page.locator("#toast")).to_contain_text("Take the photo again.")
-    upload(to_jpeg(photograph([[5, 5, 3], [5, 6, 2], [4, 5, 5]])))
-    shows(page, "The bid holds. Ben loses a die.")
-    expect(page.locator(".ring.match")).to_have_count(5)
-    assert page.request.get(served + page.locator(".picture image").get_attribute("href")).ok
+    show(session, [5, 1], waited=False, owners=["Cy", "Cy"])
+    expect(page.locator(".found")).to_have_text("So far2×")
+    shows(page, "Still wanted: Ana, Ben.")
+    show(session, [5, 1, 5, 2], waited=False, owners=["Cy", "Cy", "Ana", "Ana"])
+    expect(page.locator(".found")).to_have_text("So far3×")
+    expect(page.locator(".hand .total")).to_have_text(["→ 3", "→ 2"])
+    expect(page.locator(".hand:has(.wanted) bdi")).to_have_text(["Ben"])
 
 
-def test_a_phone_joins_by_the_code_and_plays_on_after_a_restart(visit, vision, places, monkeypatch):
+def test_a_phone_joins_where_its_link_led_and_plays_on_after_a_restart(visit, vision, places, monkeypatch):
     monkeypatch.setattr(guards, "is_host", lambda _: False)
     secret = places.root / "secret"
     monkeypatch.setattr("tabletop.web.server.load_secret", lambda _: load_secret(secret))
@@ -141,9 +125,13 @@ def test_a_phone_joins_by_the_code_and_plays_on_after_a_restart(visit, vision, p
 
     with running(0) as (session, url):
         session.do(moves.Start(NAMES))
-        page = visit(url)
-        page.get_by_label("The table's code").fill(Joining(load_secret(secret)).code)
-        press(page, "Join", "fives", "Bid four fives")
+        page = visit(f"{url}/history?page=2#top")
+        for code in ("WRONG", Joining(load_secret(secret)).code):
+            page.get_by_label("The table's code").fill(code)
+            press(page, "Join")
+        expect(page).to_have_url(f"{url}/history?page=2#top")
+        page.goto(url)
+        press(page, "fives", "Bid four fives")
         shows(page, "Ben's turn")
     expect(page.locator("#notices")).to_contain_text("Reconnecting")
     with running(int(url.rpartition(":")[2])) as (session, _):
@@ -151,20 +139,6 @@ def test_a_phone_joins_by_the_code_and_plays_on_after_a_restart(visit, vision, p
         press(page, "sixes", "Bid four sixes")
         shows(page, "Cy's turn")
         assert session.snapshot.view.game.bids == (Said("Ana", Bid(4, 5)), Said("Ben", Bid(4, 6)))
-
-
-def test_a_sleeping_phone_catches_up_when_it_wakes(served, visit, session):
-    session.do(moves.Start(NAMES))
-    page = visit(served)
-    shows(page, "Ana's turn")
-    sleep = """hidden => {
-        Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
-        document.dispatchEvent(new Event("visibilitychange"));
-    }"""
-    page.evaluate(sleep, True)
-    session.do(moves.PlaceBid(Bid(4, 5)))
-    page.evaluate(sleep, False)
-    shows(page, "Ben's turn")
 
 
 def test_a_dudo_out_of_turn_catches_up_on_the_bid_and_holds_verdicts_meanwhile(served, visit, session):
@@ -177,10 +151,10 @@ def test_a_dudo_out_of_turn_catches_up_on_the_bid_and_holds_verdicts_meanwhile(s
     press(sheet(page), "Dudo on five fives")
     shows(page, "Cy calls dudo on Ben's five fives.")
     until(lambda: not session.held)
-    press(page, "Give the count")
+    give_count(page, 5)
     shows(page, "Cy loses a die.")
     press(page, "Dudo")  # with no bid logged at all
-    press(sheet(page), "Ben", "sixes", "Dudo on four sixes")
+    press(sheet(page), "Ben", "sixes", "One more", "Dudo on four sixes")
     shows(page, "Ben calls dudo on Ana's four sixes.")
 
 
@@ -191,16 +165,17 @@ def test_names_stay_text_and_the_table_is_changed_from_the_menu(served, visit, s
     press(page, "Menu", "Players")
     name = page.get_by_role("group", name="Ana", exact=True).get_by_role("textbox")
     name.fill(hostile)
+    press(page, "Add a player")
+    page.keyboard.type("Cy")
+    press(page, "Seat The newcomer one place earlier")
+    press(page.get_by_role("group", name="The newcomer's dice"), "One fewer")
     name.press("Enter")
     shows(page, f"{hostile}'s turn")
-    page.get_by_label("The newcomer's name").fill("Cy")
-    press(page, "Add a player", "Seat Cy one place earlier")
     expect(page.locator(".seat .name")).to_have_text([hostile, "Cy", "{bid} $& </p>"])
-    press(page.get_by_role("group", name="Cy's dice"), "One fewer")
     shows(page, "14 dice in play")
     expect(page.locator("main img")).to_have_count(0)
 
-    press(page, "Close", "Menu", "Rules")
+    press(page, "Menu", "Rules")
     page.get_by_role("switch", name="Ones are wild").uncheck()
     press(page, "Save")
     shows(page, "Ones are not wild")
@@ -223,6 +198,7 @@ def test_a_simulated_table_shows_the_newcomers_dice_and_a_panel_to_press(visit, 
     with serve(session, vision, port=0, panel=lambda: panel, simulated=Newcomer()) as site:
         page = visit(site.url)
         shows(page, "Simulated table")
+        press(page, "The panel, simulated")
         expect(page.get_by_role("img", name="two, five, five")).to_be_visible()
         expect(page.get_by_role("img", name="Seat 1: blinking")).to_be_attached()
         press(page, "Panel key 4")
@@ -238,34 +214,112 @@ def test_a_page_speaks_only_once_its_device_has_asked(served, visit, session):
     shows(page, "Ana's turn")
     session.do(moves.PlaceBid(Bid(4, 5)))
     shows(page, "Ben's turn")
-    press(page, "Speak on this device")
+    press(page, "Menu")
+    page.get_by_role("switch", name="Speak on this device").check()
     session.do(moves.PlaceBid(Bid(4, 6)))
     until(lambda: page.evaluate("spoken.length") > 1)
     assert page.evaluate("spoken") == ["I will call the game.", "Ben: four sixes."]
 
 
-def test_slips_are_mended_from_the_page(visit, session, vision):
-    switched_off = []
+def test_one_tap_says_again_where_the_game_stands_on_every_page(served, visit, session):
     session.do(moves.Start(NAMES))
     session.do(moves.PlaceBid(Bid(4, 5)))
+    phone, tv = visit(served), visit(served, script=TV_MODE)
+    in_step(tv, session)
+    press(phone, "Say it again")
+    for page in (phone, tv):
+        expect(page.locator("#toast")).to_contain_text("Ana: four fives.")
+    assert session.snapshot.repeats == 1
+
+
+def test_a_quantity_is_typed_and_outlasts_a_face_and_another_phones_bid(served, visit, session):
+    session.do(moves.Start(NAMES))
+    page = visit(served)
+    quantity, send = page.get_by_role("textbox", name="Quantity"), page.locator("[data-key=send]")
+    quantity.press_sequentially("1")
+    session.do(moves.PlaceBid(Bid(4, 5)))
+    shows(page, "Ben's turn")
+    page.keyboard.type("x2")
+    press(page, "twos", "sixes")
+    expect(send).to_have_text("Bid twelve sixes")
+    quantity.fill("16")
+    expect(send).to_have_text("Only 15 dice are in play")
+    quantity.fill("3")
+    expect(send).to_have_text("At least four sixes")
+    quantity.press("Enter")
+    quantity.fill("12")
+    session.do(moves.PlaceBid(Bid(12, 6)))  # somebody else logs the very same bid
+    expect(send).to_have_text("Tap a face")
+    assert bids(session) == [("Ana", 4, 5), ("Ben", 12, 6)]
+
+
+def test_a_call_shows_the_bid_that_it_would_be_judged_on(served, visit, session):
+    session.do(moves.Start(NAMES))
+    session.do(moves.PlaceBid(Bid(4, 5)))
+    page = visit(served)
+    press(page, "Dudo")
+    expect(page.locator(".judged bdi")).to_have_text("Ana")
+    expect(page.locator(".judged .bid")).to_have_accessible_name("four fives")
+    press(sheet(page), "That was not the last bid", "Ana", "One more", "sixes", "Dudo on five sixes")
+    shows(page, "Ana calls dudo on Cy's five sixes.")
+
+
+def test_with_calls_only_a_round_is_its_call_and_its_count(served, visit, session):
+    session.do(moves.Start(NAMES))
+    page = visit(served)
+    press(page, "Menu")
+    page.get_by_role("switch", name="Calls only").check()
+    press(page, "Close")
+    expect(page.locator("#controls button")).to_have_text(["Dudo", "Calza"])
+    press(page, "Dudo", "Cy", "fours")
+    page.get_by_role("textbox", name="Quantity").fill("11")
+    page.keyboard.press("Enter")
+    shows(page, "Cy calls dudo on Ben's eleven fours.")
+    page.get_by_role("textbox", name="The count").fill("10")
+    page.keyboard.press("Enter")
+    shows(page, "Ben loses a die.")
+    assert session.snapshot.preferences.calls_only
+
+
+def test_one_tap_sends_a_round_to_the_right(served, visit, session):
+    session.do(moves.Start(NAMES, Rules().switched([("direction", "opener")])))
+    page = visit(served)
+    press(page, "Play to the right")
+    shows(page, "To the right")
+    press(page, "fives", "Bid four fives")
+    shows(page, "Cy's turn")
+    expect(page.locator("[data-key=direction]")).to_have_count(0)
+
+
+def test_a_right_to_left_name_does_not_reorder_the_sentence_around_it(served, visit, session):
+    session.do(moves.Start(("Ana", "Ben")))
+    page = visit(served)
+    left_edges = """heading => [...heading.textContent.matchAll(/'|turn/g)].map(({ index }) => {
+        const range = document.createRange();
+        range.setStart(heading.firstChild, index);
+        range.setEnd(heading.firstChild, index + 1);
+        return range.getBoundingClientRect().left;
+    })"""
+    for name in ("\u202eAna", "שרה 2"):
+        session.do(moves.Start((name, "Ben")))
+        in_step(page, session)
+        apostrophe, turn = page.locator(".turn").evaluate(left_edges)
+        assert apostrophe < turn
+        expect(page.locator(".turn")).to_have_text(f"\u2068{name}\u2069's turn")
+
+
+def test_filming_is_switched_on_from_the_menu_and_announced_on_every_screen(served, visit, session):
+    phone, tv = visit(served), visit(served, script=TV_MODE)
+    press(phone, "Menu")
+    phone.get_by_role("switch", name="Film the games").check()
+    for screen in (sheet(phone), tv.locator("#notices"), visit(f"{served}/history").locator("main")):
+        expect(screen.get_by_text("Filming is on.")).to_be_in_viewport()
+    phone.get_by_role("switch", name="Film the games").uncheck()
+    expect(tv.locator("#notices")).to_be_empty()
+
+
+def test_the_box_is_switched_off_from_the_menu(visit, session, vision):
+    switched_off = []
     with serve(session, vision, port=0, panel=lambda: None, power_off=lambda: switched_off.append(True)) as site:
-        page = visit(site.url)
-        press(page, "Change the last bid")
-        press(sheet(page), "One fewer", "Bid three fives")
-        expect(page.locator(".standing .bid")).to_have_accessible_name("three fives")
-        press(page, "Catch up on bids")
-        press(sheet(page), "Cy", "sixes", "Bid three sixes")
-        shows(page, "Ana's turn")
-        press(page, "Calza")
-        press(sheet(page), "Ben")
-        shows(page, "Ben calls calza on Cy's three sixes.")
-        press(page, "Give the count")
-        shows(page, "Ben already has five dice.")
-        press(page, "Undo", "OK")
-        shows(page, "Waiting for the dice")
-        press(page, "Menu", "Reroll the round", "Reroll the round")
-        shows(page, "Ana opens")
-        press(page, "Menu", "Players", "Remove Cy", "Remove Cy")
-        shows(page, "10 dice in play")
-        press(page, "Menu", "Power off", "Power off")
+        press(visit(site.url), "Menu", "Power off", "Power off")
         until(lambda: switched_off)

@@ -40,6 +40,20 @@ def test_the_code_joins_in_any_case_and_leaves_the_address_bar(box):
     assert phone.get("/api/state").status_code == 200
 
 
+@pytest.mark.parametrize(
+    ("path", "onward"),
+    [("/history?game=a1&", "/history?game=a1"), ("//elsewhere.example/?", "/elsewhere.example/"), ("/%5Cx?", "/%5Cx")],
+)
+def test_joining_leads_on_to_the_page_asked_for_and_never_to_another_site(box, path, onward):
+    joined = box.device().get(f"http://{BOX}:8080{path}code={box.joining.code}")
+    assert (joined.status_code, joined.headers["location"]) == (303, onward)
+
+
+def test_the_join_page_keeps_a_query_as_text(box):
+    page = box.device().get("/history", params={'"><b>': '"><i>'})
+    assert 'name="&quot;&gt;&lt;b&gt;" value="&quot;&gt;&lt;i&gt;"' in page.text
+
+
 @pytest.mark.parametrize("header", [{"x-forwarded-for": "127.0.0.1"}, {"host": "localhost"}, {"cookie": "tabletop=00"}])
 def test_no_header_stands_in_for_the_code(box, header):
     assert box.device().get("/api/state", headers=header).status_code == 401

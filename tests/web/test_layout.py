@@ -1,27 +1,53 @@
-from itertools import combinations
+"""Every screen at every size: nothing is cut off or overlaps, and what can be tapped is large enough."""
 
+import pytest
 from playwright.sync_api import expect
 
-from tabletop.referee import moves
-from tabletop.rules import Bid
+from tabletop.rules import note
+from tests.web.looks import SIZES, faults
+from tests.web.pages import TV_MODE
+from tests.web.screens import LONG_NAMES, screens
+
+WIDE = [size for size in SIZES if size["width"] > size["height"]]
 
 
-def test_no_seat_covers_another_or_the_bid_at_any_size(served, visit, session):
-    def overlap(a, b):
-        return a["left"] < b["right"] and b["left"] < a["right"] and a["top"] < b["bottom"] and b["top"] < a["bottom"]
+def faults_at(page, sizes):
+    found = {}
+    for size in sizes:
+        page.set_viewport_size(size)
+        found |= dict.fromkeys(faults(page), size)
+    return found
 
-    session.prefer(aid=True)
+
+@pytest.mark.parametrize(("language", "players", "sizes"), [("es", 10, SIZES), ("en", 6, SIZES[::3])])
+def test_every_screen_of_a_phone_or_tablet(served, visit, session, language, players, sizes):
+    session.prefer(language=language, aid=True)
+    session.advertise("http://192.168.100.200:8080", "ACDEFH")
     page = visit(served)
-    for seats in (4, 6):
-        session.do(moves.Start(tuple(f"Maximiliana de la Cruz {seat}" for seat in range(seats))))
-        session.do(moves.PlaceBid(Bid(12, 5)))
-        expect(page.locator(".seat")).to_have_count(seats)
-        expect(page.locator(".standing")).to_be_visible()
-        for width, height in ((320, 568), (390, 664), (390, 750), (820, 1100), (1280, 720)):
-            page.set_viewport_size({"width": width, "height": height})
-            boxes = page.locator(".seat, .middle .bid, .middle .who, .facts span").evaluate_all(
-                "parts => parts.map((part) => [part.className, part.getBoundingClientRect().toJSON()])"
-            )
-            clashes = [(a, b) for a, b in combinations(boxes, 2) if "seat" in a[0] + b[0] and overlap(a[1], b[1])]
-            assert [(a[0], b[0]) for a, b in clashes] == [], (seats, width, height)
-            assert page.evaluate("document.documentElement.scrollWidth") <= width
+    for screen in screens(page, session, LONG_NAMES[:players]):
+        assert faults_at(page, sizes) == {}, screen
+    page.goto(f"{served}/nowhere")
+    assert faults_at(page, sizes) == {}
+
+
+def test_a_tv_shows_everything_without_scrolling_and_has_no_controls(served, visit, session):
+    session.prefer(language="es", aid=True)
+    session.advertise("http://192.168.100.200:8080", "ACDEFH")
+    session.notify("camera", note("no-camera"))
+    page = visit(served, WIDE[0], TV_MODE)
+    for screen in screens(page, session, with_sheets=False):
+        assert faults_at(page, WIDE[2:]) == {}, screen
+        expect(page.get_by_role("img", name="Código QR")).to_be_in_viewport(ratio=1)
+    page.mouse.move(10, 10)
+    page.get_by_role("button", name="Menú").click()
+    page.get_by_role("switch", name="Modo tele").uncheck()
+    expect(page.locator(".watching")).to_have_count(0)
+
+
+def test_the_check_sees_each_kind_of_fault(served, visit):
+    page = visit(served)
+    page.get_by_role("button", name="New game").evaluate("""button => {
+        Object.assign(button.style, { minHeight: "20px", width: "50px", whiteSpace: "nowrap", translate: "0 -30px" });
+    }""")
+    found = " ".join(faults(page))
+    assert [fault for fault in ("too small to tap", "cut off", "overlaps") if fault not in found] == []

@@ -70,6 +70,51 @@ def test_an_illegal_command_is_refused_in_the_tables_language(box, session):
     assert box.do("bid", bid=[16, 2]).json()["message"].startswith("La cantidad va de 1 a 15.")
 
 
+def test_an_unknown_address_and_a_malformed_request_are_worded_in_the_tables_language(box, session):
+    session.prefer(language="es")
+    for path in ("/nowhere", "/static/nothing.js", "/history/nothing"):
+        page = box.host.get(path)
+        assert (page.status_code, "Esa página no existe" in page.text, 'href="/"' in page.text) == (404, True, True)
+    assert refused(box.host.get("/api/nothing")) == (404, "page-not-found")
+    assert refused(box.host.get("/api/do")) == (405, "page-wrong-method")
+    assert box.do("count", count="x").json()["message"] == (
+        "La página envió algo que la mesa no entiende, en «count.count». Recárgala."
+    )
+
+
+def test_housekeeping_is_taken_alone_or_together_and_together_is_all_or_nothing(box, session):
+    session.do(moves.Start(NAMES))
+    box.do("set-hand", name="Ana", dice=4)
+    changes = [{"do": "set-hand", "name": "Ben", "dice": 2}, {"do": "rename", "name": "Cy", "to": "ana"}]
+    assert refused(box.do("arrange", changes=changes)) == (409, "name-taken")
+    assert refused(box.host.post("/api/do", json=changes[0])) == (409, "stale")
+    assert hands(session) == [4, 5, 5]
+
+
+def test_a_page_that_names_itself_must_wait_a_moment_after_anothers_change(box, session, monkeypatch):
+    monkeypatch.setattr("tabletop.session.guards.GUARD_S", 3600)
+    box.do("start", names=NAMES, page="a")
+    assert refused(box.do("bid", bid=[3, 4], page="b")) == (409, "just-changed")
+    assert box.do("bid", bid=[3, 4], page="a").status_code == 204
+
+
+def test_a_photo_names_its_call_and_its_seat(box, session, vision):
+    seats = []
+    vision.on_photo = lambda picture, revision, seat: seats.append(seat)
+    called(session)
+    call = box.state()["reveal"]["call"]
+
+    def upload(**params):
+        return box.host.post("/api/photo", params={"call": call, **params}, content=PHOTO)
+
+    box.do("add-die", face=2)
+    assert upload(seat=2).status_code == 204
+    assert refused(upload(seat="two")) == (409, "photo-no-such-seat")
+    called(session)
+    assert refused(upload(seat=2)) == (409, "stale")
+    assert seats == [2]
+
+
 def test_uploads_past_the_limit_are_refused_and_the_limit_named(box, session, vision):
     called(session)
     declared = box.upload(b"", headers={"content-length": str(MOST_PHOTO_MB * 10**6 + 1)})

@@ -2,9 +2,8 @@
 import { h, range, redraw, region } from "./dom.js";
 import { form, select, stepper } from "./inputs.js";
 import { ask, post, table } from "./link.js";
-import { MOST_PLAYERS } from "./setup.js";
 import { openSheet } from "./sheet.js";
-import { faceWord, t } from "./words.js";
+import { book, faceWord, t } from "./words.js";
 
 const FRAME_MS = 400;
 const AIM_MS = 800;
@@ -127,7 +126,7 @@ function steps(state) {
       h("p", {}, t("page-calibrate-hint")),
       form(wanted, ({ players }, set) =>
         h("div", { class: "setting" }, h("span", { class: "grow" }, t("page-aim-players")),
-          stepper(t("page-aim-players"), players, 2, MOST_PLAYERS, (players) => set({ players })))),
+          stepper(t("page-aim-players"), players, 2, book.most_players, (players) => set({ players })))),
       emblem,
       h("button", { class: "primary", onclick: calibrate }, t("page-calibrate-now")),
       result,

@@ -25,8 +25,9 @@ export function redraw(element, ...children) {
   element.replaceChildren(...present(children));
   if (!focused || focused.isConnected) return;
   const heirs = [...element.querySelectorAll("[data-key]:not(:disabled)")];
-  const heir = heirs.find((child) => child.dataset.key === focused.dataset.key) ?? element.closest("[tabindex]");
-  heir?.focus({ preventScroll: true });
+  const heir = heirs.find((child) => child.dataset.key === focused.dataset.key);
+  (heir ?? element.closest("[tabindex]"))?.focus({ preventScroll: true });
+  if (heir && focused.selectionStart != null) heir.setSelectionRange(focused.selectionStart, focused.selectionEnd);
 }
 
 const drawn = new WeakMap();

@@ -15,24 +15,53 @@ export const faceButtons = (pick, { chosen, allowed = () => true, under, label =
         onclick: () => pick(face),
       }, die(face), under && h("small", {}, under(face)))));
 
+const stepButton = (label, by, more) =>
+  h("button", { class: "square", "data-key": `${label} ${by}`, "data-repeats": true, "aria-label": t(by < 0 ? "page-fewer" : "page-more"), ...more },
+    icon(by < 0 ? "minus" : "plus"));
+
 export function stepper(label, value, least, most, change) {
-  const step = (by, name, words) =>
-    h("button", {
-      class: "square",
-      "data-key": `${label}-${name}`,
-      "aria-label": words,
-      disabled: value === null || value + by < least || value + by > most,
-      onclick: () => change(value + by),
-    }, icon(name));
-  return h("div", { class: "stepper", role: "group", "aria-label": label },
-    step(-1, "minus", t("page-fewer")), h("output", {}, value ?? "–"), step(1, "plus", t("page-more")));
+  const step = (by) => stepButton(label, by, { disabled: value + by < least || value + by > most, onclick: () => change(value + by) });
+  return h("div", { class: "stepper", role: "group", "aria-label": label }, step(-1), h("output", {}, value), step(1));
+}
+
+/**
+ * A number to type or to step to. It is updated in place, since a redraw would interrupt the typing.
+ * `show({value, least, most, start})`: from an empty field, plus gives `start` and minus gives one fewer.
+ */
+export function numberField(label, change, enter) {
+  const [fewer, more] = [h("span", {}), h("span", {})];
+  const field = h("input", {
+    inputmode: "numeric", maxlength: 2, autocomplete: "off", placeholder: "?", "aria-label": label, "data-repeats": true,
+    onfocus: () => field.select(),
+    oninput: () => {
+      field.value = field.value.replace(/\D/g, "");
+      change(field.value ? Number(field.value) : null);
+    },
+    onkeydown: (event) => {
+      if (event.key !== "Enter" || event.repeat) return;
+      event.preventDefault();
+      enter();
+    },
+  });
+  function show({ value, least, most, start, disabled = false }) {
+    if (value !== (field.value ? Number(field.value) : null)) field.value = value ?? "";
+    field.disabled = disabled;
+    const within = (number) => Math.max(least, Math.min(most, number));
+    const step = (by) => {
+      const to = within(value === null ? start + Math.min(by, 0) : value + by);
+      return stepButton(label, by, { disabled: disabled || (value !== null && (to - value) * by <= 0), onclick: () => change(to) });
+    };
+    redraw(fewer, step(-1));
+    redraw(more, step(1));
+  }
+  return { element: h("div", { class: "stepper", role: "group", "aria-label": label, tabindex: -1 }, fewer, field, more), show };
 }
 
 export const playerButtons = (label, players, chosen, pick, tag = () => null) =>
   h("div", { class: "people", role: "group", "aria-label": label },
     players.map((player) =>
       h("button", {
-        "data-key": `player-${player.seat}`,
+        "data-key": `${label} ${player.seat}`,
         "aria-pressed": chosen === undefined ? null : String(player.name === chosen),
         onclick: () => pick(player.name),
       }, token(player.seat), h("bdi", { class: "grow" }, player.name), tag(player))));

@@ -4,7 +4,7 @@ const SAME_HEAP = 3.2; // die edges between neighbours
 const RIM = 1.25;
 const LARGEST_DIE = 0.14; // of the frame's height
 const LEAST_ZOOM = 1.35;
-const MOST_HEAPS = 9;
+const MOST_HEAPS = 12;
 const NUDGES = 60;
 
 const apart = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);

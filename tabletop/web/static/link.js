@@ -1,13 +1,14 @@
 // The line to the table: the newest state comes in, and requests go out.
-import { redraw, h } from "./dom.js";
-import { book, loadWords, t } from "./words.js";
+import { clearError, showError } from "./messages.js";
+import { PATIENCE_MS, book, loadWords, t } from "./words.js";
 
 const SILENCE_MS = 12000; // the server beats every five seconds
 const RETRY_MS = 1000;
-const TOAST_MS = 5000;
+const TOO_BUSY = 429;
 
+export const pageId = String(crypto.getRandomValues(new Uint32Array(1))[0]);
 export const table = { state: null, host: false, online: true };
-let source, watchdog, toastTimer, changed, arrivals = Promise.resolve();
+let source, watchdog, changed, arrivals = Promise.resolve();
 
 function lost() {
   hangUp();
@@ -24,6 +25,7 @@ function alive() {
 async function arrive(state) {
   if (state.preferences.language !== book.language) await loadWords().catch(lost);
   if (!book.language) return;
+  if (state.revision !== table.state?.revision) clearError();
   Object.assign(table, { state, online: source !== null });
   changed();
 }
@@ -57,40 +59,48 @@ export function follow(onChange) {
   connect();
 }
 
-/** In the open sheet if there is one, since it covers everything else. */
-export function tell(message) {
-  const inSheet = document.querySelector("dialog[open] .error");
-  if (inSheet) return redraw(inSheet, message);
-  const toast = document.getElementById("toast");
-  redraw(toast, h("p", {}, message));
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => redraw(toast), TOAST_MS);
+async function answerTo(path, body, patience) {
+  const json = !(body instanceof Blob);
+  const request = { method: "POST", headers: json ? { "content-type": "application/json" } : {}, body: json ? JSON.stringify(body) : body };
+  const signal = AbortSignal.timeout(patience);
+  for (;;) {
+    const response = await fetch(path, { ...request, signal });
+    if (json || response.status !== TOO_BUSY) return response;
+    await new Promise((resume) => setTimeout(resume, RETRY_MS)); // another phone's photo is being read
+  }
 }
 
-/** The answer (true if it has no body), or null once the refusal has been told. */
-export async function post(path, body, { quiet = false } = {}) {
-  const json = !(body instanceof Blob);
+/** The answer (true if it has no body), or null once the refusal has been shown. `patience` is in milliseconds. */
+export async function post(path, body, { quiet = false, patience = PATIENCE_MS } = {}) {
   let message;
+  if (!quiet) clearError();
   try {
-    const headers = json ? { "content-type": "application/json" } : {};
-    const response = await fetch(path, { method: "POST", headers, body: json ? JSON.stringify(body) : body });
+    const response = await answerTo(path, body, patience);
     if (response.ok) return response.status === 204 || (await response.json());
     ({ message } = await response.json().catch(() => ({ message: t("page-failed") })));
   } catch {
     message = t("page-unreachable");
   }
-  if (!quiet) tell(message);
+  if (!quiet) showError(message);
   return null;
 }
 
-let ordering = false;
+/** What a route gives, or null. */
+export async function get(path) {
+  try {
+    const response = await fetch(path, { signal: AbortSignal.timeout(PATIENCE_MS) });
+    return response.ok ? await response.json() : null;
+  } catch {
+    return null;
+  }
+}
 
-/** A command, on the revision that this page shows. A double tap sends it once. */
+/** A command, on the revision that this page shows. No other is sent until it has been answered. */
 export async function order(what, details = {}) {
-  if (ordering) return null;
-  ordering = true;
-  const done = await post("/api/do", { do: what, revision: table.state.revision, ...details });
-  ordering = false;
+  if (document.body.classList.contains("busy")) return null;
+  document.body.classList.add("busy");
+  const done = await post("/api/do", { do: what, revision: table.state.revision, page: pageId, ...details });
+  document.body.classList.remove("busy");
   return done;
 }
 
@@ -99,11 +109,11 @@ export const ask = (to) => post("/api/ask", { to });
 /** What this device remembers for itself. Storage may be switched off. */
 export const device = {
   settings: {},
-  has(name) {
+  has(name, usually = false) {
     try {
-      return this.settings[name] ?? localStorage.getItem(`tabletop-${name}`) === "on";
+      return this.settings[name] ?? { on: true, off: false }[localStorage.getItem(`tabletop-${name}`)] ?? usually;
     } catch {
-      return false;
+      return usually;
     }
   },
   set(name, on) {

@@ -1,6 +1,7 @@
 // A picture of the panel. Its keys drive the mock pins, so holding one down does what it does on the box.
 import { h, range } from "./dom.js";
 import { post, table } from "./link.js";
+import { icon } from "./pieces.js";
 import { t } from "./words.js";
 
 const RENEW_MS = 2000;
@@ -54,14 +55,14 @@ const lamp = (name, label, seat) =>
   h("span", { class: seat ? `lamp seat-${seat}` : `lamp lamp-${name}`, role: "img", "data-lamp": name, "data-label": label }, h("i", {}), seat ? null : label);
 
 export function panelPicture() {
-  return h("details", { class: "panel", open: true }, h("summary", { class: "eyebrow" }, t("page-panel")),
+  return h("section", { class: "panel", "aria-label": t("page-panel") },
     h("div", { class: "panel-face" },
       h("img", { class: "oled", alt: t("page-display"), width: 128, height: 64 }),
       h("div", { class: "lamps" }, ["palifico", "lose", "gain"].map((name) => lamp(name, t(`page-lamp-${name}`)))),
       range(1, 6).map((seat) => lamp(`seat${seat}`, t("page-seat-n", { n: seat }), seat)),
       range(1, 6).map((digit) => key(String(digit), String(digit))),
       key("minus", "−", t("page-fewer")), key("plus", "+", t("page-more")),
-      key("dudo", "DUDO"), key("calza", "CALZA"), key("undo", "UNDO"), key("ok", "OK")));
+      key("dudo", "DUDO"), key("calza", "CALZA"), key("undo", icon("undo"), t("page-undo")), key("ok", "OK")));
 }
 
 /** In place: redrawing would take a key from under the finger that holds it. */

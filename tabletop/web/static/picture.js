@@ -4,7 +4,7 @@ import { lensesFor } from "./lenses.js";
 import { icon } from "./pieces.js";
 import { t } from "./words.js";
 
-const ASPECT = 16 / 9;
+const [TALLEST, WIDEST] = [1, 16 / 9]; // the frame on a phone
 const MARGIN = 2.2; // die edges
 const TAP_REACH = 1;
 
@@ -17,15 +17,21 @@ function backdrop(reveal, dice, revision) {
     svg("image", { class: "crop", href: `/api/crop/${id}?at=${revision}.${x}.${y}`, x: x - crop / 2, y: y - crop / 2, width: crop, height: crop }));
 }
 
-/** The part of the picture that holds the dice, so that they are as large as they can be. */
-function frame(dice, [pictureWidth, pictureHeight]) {
+/** The box round the dice, as left, top, width and height. */
+function extent(dice) {
   const margin = MARGIN * Math.max(...dice.map((die) => die.size));
   const span = (values) => [Math.min(...values) - margin, Math.max(...values) + margin];
   const [[left, right], [top, bottom]] = [span(dice.map((die) => die.x)), span(dice.map((die) => die.y))];
-  const width = Math.min(pictureWidth, Math.max(right - left, (bottom - top) * ASPECT));
-  const height = Math.min(pictureHeight, Math.max(bottom - top, width / ASPECT));
-  const start = (middle, length, whole) => Math.max(0, Math.min(whole - length, middle - length / 2));
-  return [start((left + right) / 2, width, pictureWidth), start((top + bottom) / 2, height, pictureHeight), width, height];
+  return [left, top, right - left, bottom - top];
+}
+
+/** The part of the picture to show in a frame of this shape. A picture that cannot fill the frame is centred in it. */
+function viewOf(dice, aspect, size) {
+  const [left, top, wide, high] = extent(dice);
+  const width = Math.max(wide, high * aspect);
+  const start = (middle, length, whole) =>
+    !whole ? middle - length / 2 : length > whole ? (whole - length) / 2 : Math.max(0, Math.min(whole - length, middle - length / 2));
+  return [start(left + wide / 2, width, size?.[0]), start(top + high / 2, width / aspect, size?.[1]), width, width / aspect];
 }
 
 function ring(die, turn, asked) {
@@ -39,6 +45,7 @@ function ring(die, turn, asked) {
 }
 
 let lensesOff = false;
+let resizing = null;
 
 /** `tapped(die, spot)` gets the die nearest the tap, or null on bare table. */
 export function picture(reveal, counted, revision, tapped) {
@@ -47,7 +54,11 @@ export function picture(reveal, counted, revision, tapped) {
   const source = svg("g", { id: "dice-picture" }, backdrop(reveal, dice, revision));
   const scene = svg("g", {});
   const drawing = svg("svg", { class: "picture", "aria-hidden": "true" }, svg("defs", {}, source), scene);
-  const switcher = h("button", { class: "zoom", "data-key": "zoom", onclick: switchLenses });
+  const switcher = h("button", { class: "zoom square acts", "data-key": "zoom", onclick: switchLenses });
+
+  const [, , wide, high] = extent(dice);
+  let [aspect, size] = [Math.max(TALLEST, Math.min(WIDEST, wide / high)), reveal.size];
+  const frame = h("div", { class: "frame felt", "--aspect": aspect }, drawing, switcher);
 
   function switchLenses() {
     lensesOff = !lensesOff;
@@ -72,7 +83,7 @@ export function picture(reveal, counted, revision, tapped) {
   };
 
   function show() {
-    const box = frame(dice, reveal.size ?? [Infinity, Infinity]);
+    const box = viewOf(dice, aspect, size);
     // While cups are still coming up, lenses would jump about.
     const possible = reveal.verdict || reveal.question ? lensesFor(dice, box) : [];
     const lenses = lensesOff ? [] : possible;
@@ -85,8 +96,22 @@ export function picture(reveal, counted, revision, tapped) {
       ? [reveal.picture && svg("use", { class: "dimmed", href: "#dice-picture", onclick: switchLenses }), lenses.map(lens)]
       : svg("g", { onclick: tap }, svg("rect", { x, y, width, height, fill: "transparent" }), svg("use", { href: "#dice-picture" }), rings(dice)));
   }
+  resizing?.disconnect();
+  resizing = new ResizeObserver(([{ contentRect: { width, height } }]) => {
+    if (!height) return;
+    aspect = width / height;
+    show();
+  });
+  resizing.observe(frame);
+  if (reveal.picture) {
+    const whole = h("img", { src: reveal.picture });
+    whole.addEventListener("load", () => {
+      size = [whole.naturalWidth, whole.naturalHeight];
+      show();
+    });
+  }
   show();
-  return [drawing, switcher];
+  return frame;
 }
 
 /** A die, or a spot on the table, enlarged. */

@@ -1,50 +1,104 @@
-// The players of a game in progress: names, hands, seats, leaving and joining.
-import { h, region } from "./dom.js";
-import { form, select, stepper } from "./inputs.js";
-import { order } from "./link.js";
+// The players of a game: names, hands, seats, leaving and joining. Nothing changes until Save, and then in one step.
+import { h, redraw } from "./dom.js";
+import { stepper } from "./inputs.js";
+import { order, table } from "./link.js";
 import { icon, token } from "./pieces.js";
-import { MOST_PLAYERS } from "./setup.js";
-import { closeSheet, confirmSheet, openSheet } from "./sheet.js";
-import { t } from "./words.js";
+import { closeAfter, closeSheet, openSheet } from "./sheet.js";
+import { book, t } from "./words.js";
 
-const FULL_HAND = 5;
+// A row of the draft is {was, name, dice, leaves}: `was` is the player as the game has them, or null for a newcomer.
+const rowOf = (player) => ({ was: player, name: player.name, dice: player.dice, leaves: false });
 
-function playerRow(game, { name, seat, dice }, index) {
-  const names = game.players.map((player) => player.name);
-  const moveUp = () => {
-    names.splice(index - 1, 2, name, names[index - 1]);
-    return order("reseat", { names });
-  };
-  const rename = async ({ target }) => {
-    if (!(await order("rename", { name, to: target.value }))) target.value = name;
-  };
-  const leave = () => confirmSheet(t("page-remove", { name }), t("page-leave-hint"), () => order("leave", { name }));
-  return h("div", { class: "player-row", role: "group", "aria-label": name },
-    token(seat),
-    h("input", { class: "grow", value: name, "data-key": `name-${seat}`, "aria-label": t("page-name"), onchange: rename }),
-    stepper(t("page-dice-of", { name }), dice, 0, FULL_HAND, (dice) => order("set-hand", { name, dice })),
-    h("button", { class: "plain square", "data-key": `up-${name}`, disabled: !index || game.bids.length > 0, "aria-label": t("page-move-up", { name }), onclick: moveUp }, icon("up")),
-    h("button", { class: "plain square", "aria-label": t("page-remove", { name }), onclick: leave }, icon("close")));
+/** The draft over a game that has changed meanwhile: only what was edited here is kept. */
+function rebased(rows, players) {
+  const renamed = (was, player) => was.seat === player.seat && !players.some(({ name }) => name === was.name);
+  const seated = players.map((player) => {
+    const row = rows.find(({ was }) => was && (was.name === player.name || renamed(was, player))) ?? rowOf(player);
+    const kept = (field) => (row[field] === row.was[field] ? player[field] : row[field]);
+    return { ...row, was: player, name: kept("name"), dice: kept("dice") };
+  });
+  return [...seated, ...rows.filter(({ was }) => !was)];
 }
 
-function joining(game) {
-  const fewest = Math.min(...game.players.map(({ dice }) => dice || FULL_HAND));
-  return form({ name: "", dice: fewest, after: game.players.at(-1).name }, (joiner, set) => [
-    h("h3", { class: "eyebrow" }, t("page-someone-joins")),
-    h("div", { class: "row" },
-      h("input", { class: "grow", value: joiner.name, placeholder: t("page-name"), "aria-label": t("page-newcomer"), oninput: (event) => (joiner.name = event.target.value) }),
-      stepper(t("page-newcomer-dice"), joiner.dice, 1, FULL_HAND, (dice) => set({ dice }))),
-    select(t("page-sits-after"), game.players.map(({ name }) => [name, name]), joiner.after, (after) => (joiner.after = after)),
-    h("button", { onclick: () => order("join", joiner) }, icon("plus"), t("page-add-player")),
-  ]);
+/** In an order in which nobody is left alone at the table halfway through. */
+function changesOf(rows, players) {
+  const seated = rows.filter(({ was }) => was);
+  const staying = rows.filter(({ leaves }) => !leaves);
+  const renames = seated.filter(({ was, name }) => name.trim() !== was.name).map(({ was, name }) => ({ do: "rename", name: was.name, to: name }));
+  const hands = staying.filter(({ was, dice }) => was && dice !== was.dice).sort((a, b) => b.dice - a.dice)
+    .map(({ name, dice }) => ({ do: "set-hand", name, dice }));
+  const leaves = seated.filter(({ leaves }) => leaves).map(({ name }) => ({ do: "leave", name }));
+  const lastSeated = staying.findLast(({ was }) => was) ?? seated.at(-1);
+  const joins = staying.flatMap(({ was, name, dice }, index) => (was ? [] : { do: "join", name, dice, after: (staying[index - 1] ?? lastSeated).name }));
+  const moved = seated.some(({ was }, index) => was.seat !== players[index].seat);
+  const reseat = moved ? [{ do: "reseat", names: staying.map(({ name }) => name) }] : [];
+  return [...renames, ...(rows.length > book.most_players ? [...leaves, ...joins] : [...joins, ...leaves]), ...hands, ...reseat];
 }
 
 export function playersSheet() {
-  const [seated, newcomer] = [h("div", { class: "stack" }), h("div", {})];
-  const update = ({ game }) => {
-    if (!game?.turn) return closeSheet();
-    region(seated, [game.players, game.bids.length > 0], () => game.players.map((player, index) => playerRow(game, player, index)));
-    region(newcomer, game.players.map(({ name }) => name), () => game.players.length < MOST_PLAYERS && joining(game));
+  const list = h("div", { class: "stack", tabindex: -1 });
+  let { game } = table.state;
+  let rows = game.players.map(rowOf);
+
+  const changing = (change) => (value) => {
+    change(value);
+    draw();
   };
-  openSheet(t("page-players"), [h("p", { class: "small quiet" }, t("page-players-hint")), seated, newcomer], { update });
+
+  function playerRow(row, index) {
+    const { was } = row;
+    const name = was?.name ?? t("page-newcomer");
+    const key = was?.seat ?? `new ${index}`;
+    const mayMove = index > 0 && !(was && rows[index - 1].was && game.bids.length);
+    const remove = () => (was ? (row.leaves = !row.leaves) : rows.splice(index, 1));
+    return h("div", { class: row.leaves ? "player-row leaves" : "player-row", role: "group", "aria-label": name },
+      was ? token(was.seat) : h("span", { class: "token free" }),
+      h("input", {
+        value: row.name, dir: "auto", autocomplete: "off", "data-key": `name ${key}`, disabled: row.leaves,
+        placeholder: t("page-name"), "aria-label": t(was ? "page-name" : "page-newcomer-name"),
+        oninput: (event) => (row.name = event.target.value),
+      }),
+      !game.winner && h("div", { class: "row" },
+        row.leaves ? h("p", { class: "small lose" }, t(was.dice ? "page-leaves-round" : "page-leaves"))
+          : stepper(t("page-dice-of", { name }), row.dice, was ? 0 : 1, book.full_hand, changing((dice) => (row.dice = dice))),
+        h("button", {
+          class: "plain square", "data-key": `up ${key}`, disabled: !mayMove, "aria-label": t("page-move-up", { name }),
+          onclick: changing(() => rows.splice(index - 1, 2, row, rows[index - 1])),
+        }, icon("up")),
+        h("button", { class: "plain square", "data-key": `remove ${key}`, "aria-label": t(row.leaves ? "page-keep" : "page-remove", { name }), onclick: changing(remove) },
+          icon(row.leaves ? "undo" : "close"))));
+  }
+
+  function add() {
+    rows.push({ was: null, name: "", dice: Math.min(...game.players.map(({ dice }) => dice || book.full_hand)), leaves: false });
+    draw();
+    [...list.querySelectorAll("input")].at(-1).focus();
+  }
+
+  function draw() {
+    const room = !game.winner && rows.filter(({ leaves }) => !leaves).length < book.most_players;
+    redraw(list, rows.map(playerRow), room && h("button", { onclick: add }, icon("plus"), t("page-add-player")));
+  }
+
+  function update(state) {
+    if (!state.game || state.game_id !== gameId) return closeSheet();
+    const facts = ({ players, winner }) => JSON.stringify([players, winner]);
+    const changed = facts(state.game) !== facts(game);
+    ({ game } = state);
+    if (!changed) return undefined; // a bid does not disturb a name that is being typed
+    rows = rebased(rows, game.players);
+    return draw();
+  }
+
+  function save() {
+    const changes = changesOf(rows, game.players);
+    return changes.length ? closeAfter(order("arrange", { changes })) : closeSheet();
+  }
+  const gameId = table.state.game_id;
+  draw();
+  openSheet(t("page-players"), [
+    !game.winner && h("p", { class: "small quiet" }, t("page-players-hint")),
+    list,
+    h("button", { class: "primary commit", onclick: save }, t("page-save")),
+  ], { update, tall: true });
 }

@@ -1,95 +1,116 @@
-// A new game, and the rules.
-import { h } from "./dom.js";
-import { form, select, toggle } from "./inputs.js";
-import { order, table } from "./link.js";
+// A new game: who sits where, who opens, and the rules.
+import { h, range } from "./dom.js";
+import { form, select } from "./inputs.js";
+import { get, order, table } from "./link.js";
 import { icon, token } from "./pieces.js";
-import { closeAfter, closeSheet, openSheet } from "./sheet.js";
-import { book, t } from "./words.js";
+import { rulesForm } from "./rules.js";
+import { closeAfter, openSheet } from "./sheet.js";
+import { book, isolated, t } from "./words.js";
 
-export const MOST_PLAYERS = 6;
-const NEEDS = { "calza-in-palifico": ["calza", "palifico"], "calza-heads-up": ["calza"], "palifico-heads-up": ["palifico"], "palifico-lock": ["palifico"] };
+const FEWEST_SEATS = 2;
+const FIRST_SHOWN = 12;
 
-const differences = (rules, base) => Object.entries(rules).filter(([name, value]) => base[name] !== value);
+const isEmpty = (seat) => !seat.name.trim();
+const emptySeats = (count) => range(1, count).map(() => ({ name: "" }));
 
-/** The presets, and under them the switches. `rules` is changed in place. */
-function rulesForm(rules, unfolded) {
-  let switches = { open: unfolded };
-  const control = (name, values, change) =>
-    values.length === 2 && values[0] === "on"
-      ? toggle(t(`page-switch-${name}`), rules[name] === "on", (on) => change({ [name]: on ? "on" : "off" }))
-      : select(t(`page-switch-${name}`), values.map((value) => [value, t(`page-setting-${value}`)]), rules[name], (value) => change({ [name]: value }));
-  return form(rules, (_, set) => {
-    const chosen = Object.keys(book.presets).find((name) => !differences(rules, book.presets[name]).length);
-    const preset = ([name, settings]) =>
-      h("button", { "data-key": name, "aria-pressed": String(name === chosen), onclick: () => set(settings) },
-        t(`page-preset-${name}`), h("small", {}, t(`page-preset-${name}-hint`)));
-    switches = h("details", { open: switches.open }, h("summary", {}, t("page-house-rules")),
-      Object.entries(book.switches)
-        .filter(([name]) => (NEEDS[name] ?? []).every((needed) => rules[needed] !== "off"))
-        .map(([name, values]) => control(name, values, set)));
-    return [h("div", { class: "presets", role: "group", "aria-label": t("page-rules") }, Object.entries(book.presets).map(preset)), switches];
-  });
-}
-
-export function rulesSheet() {
-  const { game } = table.state;
-  const now = game.next_rules ?? game.rules;
-  const rules = { ...now };
-  const save = () => {
-    const changed = differences(rules, now);
-    return changed.length ? closeAfter(order("change-rules", { rules: Object.fromEntries(changed) })) : closeSheet();
+/** The people of the roster. A tap gives one the next seat, and another takes it away again. */
+function rosterButtons({ people, last_table: last }, plan, change) {
+  const { seats } = plan;
+  function tap(name, seat) {
+    if (seat >= 0) return change({ seats: seats.filter((_, index) => index !== seat) });
+    const free = seats.findIndex(isEmpty);
+    seats[free < 0 ? seats.length : free] = { name, picked: true };
+    return change({});
+  }
+  const full = seats.length >= book.most_players && !seats.some(isEmpty);
+  const person = (name) => {
+    const seat = seats.findIndex((taken) => taken.name.trim() === name);
+    return h("button", { "data-key": `person ${name}`, "aria-pressed": String(seat >= 0), disabled: full && seat < 0, onclick: () => tap(name, seat) },
+      seat < 0 ? h("span", { class: "token free" }) : token(seat + 1), h("bdi", { class: "grow" }, name));
   };
-  openSheet(t("page-rules"), [
-    rulesForm(rules, true),
-    game.bids.length > 0 && h("p", { class: "small quiet" }, t("page-rules-next-round")),
-    h("button", { class: "primary commit", onclick: save }, t("page-save")),
-  ]);
+  const hidden = plan.everyone ? 0 : people.length - FIRST_SHOWN;
+  return [
+    last.length >= FEWEST_SEATS && h("button", { class: "same-table", "data-key": "same", onclick: () => change({ seats: last.map((name) => ({ name, picked: people.includes(name) })) }) },
+      t("page-same-table"), h("small", {}, last.map(isolated).join(", "))),
+    people.length > 0 && [
+      h("h3", { class: "eyebrow" }, t("page-tap-people")),
+      h("div", { class: "people roster", role: "group", "aria-label": t("page-roster") }, (hidden > 0 ? people.slice(0, FIRST_SHOWN) : people).map(person)),
+      h("div", { class: "row links" },
+        hidden > 0 && h("button", { class: "link", onclick: () => change({ everyone: true }) }, t("page-more-people", { count: hidden })),
+        h("a", { class: "button link", href: "/history?people" }, t("page-edit-people"))),
+    ],
+  ];
 }
 
-export function newGameSheet() {
-  const { game } = table.state;
-  const rules = { ...(game?.rules ?? book.presets.perudo) };
-  const seats = (game?.players ?? []).map(({ name }) => ({ name }));
-  while (seats.length < (game ? 2 : 3)) seats.push({ name: "" });
-  const plan = { starter: null };
-  const nameOf = (seat) => seat.name.trim() || t("page-player-n", { n: seats.indexOf(seat) + 1 });
+function seatRows({ seats }, change, nameOf, typed) {
+  const toNextEmpty = (index) => (event) => {
+    const next = seats.findIndex((seat, other) => other > index && isEmpty(seat));
+    if (event.key !== "Enter" || event.isComposing || next < 0) return;
+    event.preventDefault();
+    document.querySelector(`[data-key="name-${next}"]`).focus();
+  };
+  const field = (seat, index) =>
+    h("input", {
+      class: "grow", value: seat.name, autocomplete: "off", dir: "auto", "data-key": `name-${index}`,
+      placeholder: t("page-player-n", { n: index + 1 }), "aria-label": t("page-player-n", { n: index + 1 }),
+      onkeydown: toNextEmpty(index),
+      oninput: (event) => typed(seat, event.target.value),
+    });
+  const moveUp = (seat, index) => {
+    seats.splice(index - 1, 2, seat, seats[index - 1]);
+    change({});
+  };
+  return seats.map((seat, index) =>
+    h("div", { class: "row seated" }, token(index + 1),
+      seat.picked ? h("bdi", { class: "grow" }, seat.name) : field(seat, index),
+      h("button", { class: "plain square", disabled: !index, "data-key": `up ${nameOf(seat)}`, "aria-label": t("page-move-up", { name: nameOf(seat) }), onclick: () => moveUp(seat, index) }, icon("up")),
+      h("button", {
+        class: "plain square", disabled: isEmpty(seat) && seats.length <= FEWEST_SEATS, "aria-label": t("page-remove", { name: nameOf(seat) }),
+        onclick: () => change({ seats: seats.filter((other) => other !== seat) }),
+      }, icon("close"))));
+}
 
-  const players = form(plan, (_, set) => {
-    const changing = (change) => () => {
-      change();
-      set({ starter: seats.includes(plan.starter) ? plan.starter : null });
-    };
+export async function newGameSheet() {
+  const roster = (await get("/history/data/regulars")) ?? { people: [], last_table: [] };
+  const { game } = table.state;
+  const rules = { ...(game?.next_rules ?? game?.rules ?? book.presets.perudo) };
+  const plan = { seats: emptySeats(roster.people.length ? FEWEST_SEATS : 3), starter: null, everyone: false };
+  const nameOf = (seat) => seat.name.trim() || t("page-player-n", { n: plan.seats.indexOf(seat) + 1 });
+
+  const players = form(plan, (_, change) => {
+    const { seats } = plan;
+    seats.push(...emptySeats(FEWEST_SEATS - seats.length));
+    if (!seats.includes(plan.starter)) plan.starter = null;
     const starter = select(t("page-who-opens"),
-      [["-1", t("page-by-chance")], ...seats.map((seat, index) => [String(index), nameOf(seat)])],
+      [["-1", t("page-by-chance")], ...seats.map((seat, index) => [String(index), isolated(nameOf(seat))])],
       String(seats.indexOf(plan.starter)), (index) => (plan.starter = seats[index] ?? null));
-    const row = (seat, index) =>
-      h("div", { class: "row" }, token(index + 1),
-        h("input", {
-          class: "grow", value: seat.name, autocomplete: "off", "data-key": `name-${index}`,
-          placeholder: t("page-player-n", { n: index + 1 }), "aria-label": t("page-player-n", { n: index + 1 }),
-          oninput: (event) => {
-            seat.name = event.target.value;
-            starter.querySelectorAll("option")[index + 1].textContent = nameOf(seat);
-          },
-        }),
-        h("button", { class: "plain square", "data-key": `up-${index}`, disabled: !index, "aria-label": t("page-move-up", { name: nameOf(seat) }), onclick: changing(() => seats.splice(index - 1, 2, seat, seats[index - 1])) }, icon("up")),
-        h("button", { class: "plain square", disabled: seats.length < 3, "aria-label": t("page-remove", { name: nameOf(seat) }), onclick: changing(() => seats.splice(index, 1)) }, icon("close")));
+    const typed = (seat, name) => {
+      seat.name = name;
+      starter.querySelectorAll("option")[seats.indexOf(seat) + 1].textContent = isolated(nameOf(seat));
+    };
     const add = () => {
-      changing(() => seats.push({ name: "" }))();
+      change({ seats: [...seats, { name: "" }] });
       [...players.querySelectorAll("input")].at(-1).focus();
     };
     return [
-      seats.map(row),
-      seats.length < MOST_PLAYERS && h("button", { onclick: add }, icon("plus"), t("page-add-player")),
+      rosterButtons(roster, plan, change),
+      h("p", { class: "quiet small" }, t("page-seating-hint")),
+      seatRows(plan, change, nameOf, typed),
+      seats.length < book.most_players && h("button", { onclick: add }, icon("plus"), t("page-add-player")),
       starter,
     ];
   });
-  const start = () => closeAfter(order("start", { names: seats.map(nameOf), rules, starter: plan.starter && nameOf(plan.starter) }));
+  const start = () => closeAfter(order("start", { names: plan.seats.map(nameOf), rules, starter: plan.starter && nameOf(plan.starter) }));
   openSheet(t("page-new-game"), [
-    h("p", { class: "quiet small" }, t("page-seating-hint")),
+    game && !game.winner && h("p", { class: "small warning" }, t("page-replaces-game")),
     players,
     rulesForm(rules, false),
-    game && !game.winner && h("p", { class: "small quiet" }, t("page-replaces-game")),
-    h("button", { class: "primary big commit", onclick: start }, t("page-start")),
-  ]);
+    h("button", { class: "primary commit", onclick: start }, t("page-start")),
+  ], { tall: true });
+}
+
+/** The roster's names for the last table, which follow renames and merges. */
+export async function rematch(game) {
+  const names = (await get("/history/data/regulars"))?.last_table ?? game.players.map(({ name }) => name);
+  if (table.state.game.winner) order("start", { names, rules: game.rules });
 }

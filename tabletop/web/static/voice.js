@@ -1,9 +1,11 @@
 // What changed, for screen readers and, where this device has asked for it, aloud.
 import { h, redraw } from "./dom.js";
 import { device } from "./link.js";
+import { showNews } from "./messages.js";
 import { book, t } from "./words.js";
 
 const SETTLE_MS = 350; // a bid is often adjusted just after it is made
+const SPOKEN_NOTICES = /^(live-view|recording)/;
 export const canSpeak = "speechSynthesis" in window;
 let heard, warned, timer;
 
@@ -27,9 +29,10 @@ export function setVoice(on) {
 export function announce({ said, notices }) {
   const first = heard === undefined;
   const lines = first || said.id === heard ? [] : said.lines;
-  const warnings = first ? [] : notices.filter(({ key }) => key.startsWith("live-view") && !warned.includes(key));
+  const warnings = first ? [] : notices.filter(({ key }) => SPOKEN_NOTICES.test(key) && !warned.includes(key));
   [heard, warned] = [said.id, notices.map(({ key }) => key)];
-  if (lines.length) redraw(document.getElementById("said"), h("p", {}, lines.join(" ")));
+  if (lines.length && said.again) showNews(lines.join(" "));
+  else if (lines.length) redraw(document.getElementById("said"), h("p", {}, lines.join(" ")));
   const aloud = [...warnings.map(({ text }) => text), ...lines].join(" ");
   if (!aloud || !canSpeak || !device.has("voice")) return;
   clearTimeout(timer);

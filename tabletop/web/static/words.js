@@ -1,19 +1,27 @@
 // The catalogue, in the table's language.
 
-/** {language, words, switches, presets, most_photo_mb}, once loaded. */
+/** How long any request may take, unless it is known to be slow. */
+export const PATIENCE_MS = 8000;
+
+/** {language, words, switches, presets, most_photo_mb, most_players, full_hand}, once loaded. */
 export const book = { words: {} };
 
 export async function loadWords() {
-  const response = await fetch("/api/words");
+  const response = await fetch("/api/words", { signal: AbortSignal.timeout(PATIENCE_MS) });
   if (!response.ok) throw new Error(`words: ${response.status}`);
   Object.assign(book, await response.json());
   document.documentElement.lang = book.language;
 }
 
+const REORDERS = /[\u0590-\u08ff\u200e\u200f\u202a-\u202e\u2066-\u2069\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
+
+/** Keeps a right-to-left name from reordering the sentence around it. */
+export const isolated = (text) => (REORDERS.test(text) ? `\u2068${String(text).replace(/[\u2066-\u2069]/g, "")}\u2069` : text);
+
 /** Fills in {name} and {count:die|dice}. Sentences that need more come ready from the server. */
 export function t(key, details = {}) {
   return book.words[key].replace(/\{(\w+)(?::([^|}]*)\|([^}]*))?\}/g, (_, name, one, many) =>
-    one === undefined ? details[name] : details[name] === 1 ? one : many,
+    one === undefined ? isolated(details[name]) : details[name] === 1 ? one : many,
   );
 }
 

@@ -1,0 +1,37 @@
+// Tonight's standings, between games.
+import { h, region } from "./dom.js";
+import { get } from "./link.js";
+import { fitScreen } from "./tv.js";
+import { t } from "./words.js";
+
+const MOST_ROWS = 12;
+const REFRESH_MS = 15000; // people are named, merged and left out on another page
+const element = document.getElementById("standings");
+let moment = null;
+
+function card(rows) {
+  const row = ({ place, name, games, wins, points }) =>
+    h("tr", {}, h("td", {}, place), h("th", { scope: "row" }, h("bdi", {}, name)), [games, wins, points].map((figure) => h("td", {}, figure)));
+  return h("table", { class: "card standings" },
+    h("thead", {}, h("tr", {},
+      h("th", { colspan: 2, scope: "col" }, h("h2", {}, t("history-tonight"))),
+      ["history-played", "history-wins", "history-points"].map((key) => h("th", { class: "eyebrow", scope: "col" }, t(key))))),
+    h("tbody", {}, rows.slice(0, MOST_ROWS).map(row)));
+}
+
+async function refresh() {
+  const asked = moment;
+  const tonight = asked ? await get(`/history/data/tonight?offset=${new Date().getTimezoneOffset()}`) : { rows: [] };
+  if (asked !== moment || !tonight) return;
+  region(element, tonight.rows, () => tonight.rows.length > 0 && card(tonight.rows));
+  fitScreen();
+}
+
+export function followStandings({ game, revision, preferences, from_another_day: old }) {
+  const now = !game || game.winner || old ? `${revision} ${preferences.language}` : null;
+  if (now === moment) return;
+  moment = now;
+  refresh();
+}
+
+setInterval(() => moment && !document.hidden && refresh(), REFRESH_MS);

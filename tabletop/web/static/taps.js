@@ -1,0 +1,79 @@
+// A tap counts only if its control has been under that spot, with that meaning, for a moment. So the second half of a
+// double tap does nothing, and nor does a tap aimed at a screen that somebody else has just changed.
+
+const DEAD_MS = 500;
+const REMEMBERED_MS = 10000; // longer than a finger stays down
+const CONTROLS = "dialog, button, a, label, input, select, summary, .picture";
+
+/** The recent screens, oldest first: when each appeared, and where its controls were, by meaning. */
+let screens = [];
+let press = { at: 0 };
+let lastTap = null;
+
+/** A control's name, within the `data-scope` that says which moment of the game or which sheet it belongs to. */
+function meaningOf(control) {
+  const name = control.dataset.key ?? control.getAttribute("aria-label") ?? (control.matches("dialog, .picture") ? "" : control.textContent);
+  return `${control.closest("[data-scope]")?.dataset.scope} ${control.tagName} ${name}`;
+}
+
+function places() {
+  const sheet = document.querySelector("dialog[open]");
+  const found = new Map();
+  for (const control of (sheet ?? document).querySelectorAll(CONTROLS)) {
+    const meaning = meaningOf(control);
+    found.set(meaning, [...(found.get(meaning) ?? []), control.getBoundingClientRect()]);
+  }
+  // A tap on the backdrop arrives at the dialog.
+  return sheet ? found.set(meaningOf(sheet), [new DOMRect(0, 0, innerWidth, innerHeight)]) : found;
+}
+
+const shownSince = (time) => screens.filter((_, index) => (screens[index + 1]?.at ?? Infinity) > time);
+
+function noteChange() {
+  const at = performance.now();
+  screens = [...shownSince(at - REMEMBERED_MS), { at, places: places() }];
+}
+
+/** Whoever scrolls or turns the phone has watched the controls move. */
+function noteMove() {
+  screens.at(-1).places = places();
+}
+
+function isSteady(control, meaning) {
+  // Browsers give a fingertip's near miss to the control, so the spot is taken to be its nearest point.
+  const box = control.tagName === "DIALOG" ? new DOMRect(0, 0, innerWidth, innerHeight) : control.getBoundingClientRect();
+  const x = Math.max(box.left + 2, Math.min(box.right - 2, press.x));
+  const y = Math.max(box.top + 2, Math.min(box.bottom - 2, press.y));
+  const covers = ({ left, right, top, bottom }) => left <= x && x <= right && top <= y && y <= bottom;
+  return shownSince(press.at - DEAD_MS).every((screen) => screen.places.get(meaning)?.some(covers));
+}
+
+function judge(event) {
+  const control = event.target.closest?.("label") ?? event.target.closest?.(CONTROLS);
+  if (!control || !event.detail) return; // the keyboard and screen readers name their control
+  const meaning = meaningOf(control);
+  const doubled = lastTap?.meaning === meaning && lastTap.press !== press && press.at - lastTap.press.at < DEAD_MS;
+  if (isSteady(control, meaning) && (!doubled || "repeats" in control.dataset)) {
+    lastTap = { meaning, press };
+  } else {
+    event.preventDefault();
+    event.stopPropagation();
+  }
+}
+
+export function guardTaps() {
+  noteChange();
+  new MutationObserver(noteChange).observe(document.body, {
+    subtree: true,
+    childList: true,
+    attributeFilter: ["class", "hidden", "open", "data-scope"],
+  });
+  addEventListener("scroll", noteMove, { capture: true, passive: true });
+  addEventListener("resize", noteMove);
+  addEventListener("animationend", noteMove);
+  document.addEventListener("load", noteChange, true); // a picture can push the controls down
+  addEventListener("pointerdown", ({ timeStamp, x, y }) => (press = { at: timeStamp, x, y }), true);
+  addEventListener("click", judge, true);
+  // A key that is held down would go on to press whatever gets the focus next.
+  addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault(), true);
+}

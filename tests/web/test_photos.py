@@ -1,0 +1,72 @@
+"""A phone as the camera, with the real reader."""
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from tabletop.session.photos import judge_photo
+from tabletop.sim.table import photograph
+from tabletop.vision.pictures import to_jpeg
+from tests.web.pages import press, sheet, shows
+from tests.web.props import called, hands
+
+
+@pytest.fixture
+def page(served, visit, session, vision, reader):
+    vision.on_photo = lambda picture, revision, seat: judge_photo(session, reader, picture, revision, seat)
+    called(session, quantity=5, dice=(3, 3, 3))
+    return visit(served)
+
+
+def send(page, button, picture):
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name=button).first.click()
+    content = picture if isinstance(picture, bytes) else to_jpeg(picture)
+    with page.expect_response("**/api/photo*"):
+        chooser.value.set_files({"name": "dice.jpg", "mimeType": "image/jpeg", "buffer": content})
+    expect(page.locator("body.reading")).to_have_count(0)
+
+
+def test_photos_of_one_cup_each_add_up_and_any_hand_can_be_retaken_or_added_to(page, session):
+    wanted = page.locator(".hand:has(.wanted) bdi")
+    send(page, "Photo of Ana's hand", photograph([[2, 3, 4]]))
+    expect(wanted).to_have_text(["Ben", "Cy"])
+    send(page, "Photo of Cy's hand", photograph([[5, 6, 2]]))
+    expect(wanted).to_have_text(["Ben"])
+    send(page, "Retake Ana's hand", photograph([[5, 5, 3]]))
+    expect(page.locator(".found")).to_have_text("So far3×")
+
+    send(page, "Photo of Ben's hand", np.full((600, 800, 3), 90, np.uint8))
+    expect(page.locator("#toast")).to_contain_text("No dice were found in that photo.")
+    expect(page.locator(".seen")).to_have_count(6)
+
+    send(page, "Photo of Ben's hand", photograph([[5, 4]]))
+    shows(page, "Ben: 2 of 3.")
+    press(page, "Add a die to Ben's hand")
+    press(sheet(page), "five")
+    shows(page, "The bid holds. Ben loses a die.")
+    expect(page.get_by_role("group", name="Ben").locator(".seen")).to_have_count(3)
+    assert hands(session) == [3, 2, 3]
+
+
+def test_a_portrait_photo_of_the_table_settles_the_call_and_sits_in_the_middle(page):
+    send(page, "Photo of all the dice", b"not a picture")
+    expect(page.locator("#toast")).to_contain_text("Take the photo again.")
+    send(page, "Photo of all the dice", np.rot90(photograph([[5, 5, 3], [5, 6, 2], [4, 5, 5]])).copy())
+    shows(page, "The bid holds. Ben loses a die.")
+    expect(page.locator(".ring.match")).to_have_count(5)
+    page.set_viewport_size({"width": 1400, "height": 500})
+    press(page, "Show the whole picture")
+    page.wait_for_function("""() => {
+        const box = (part) => document.querySelector(part).getBoundingClientRect();
+        const [frame, photo] = [box(".frame"), box(".picture use")];
+        const offCentre = Math.abs(photo.left + photo.right - frame.left - frame.right) / 2;
+        return photo.width && photo.width < frame.width && offCentre < 2;
+    }""")
+
+
+def test_a_photo_waits_its_turn_while_another_phones_is_read(page):
+    busy = [{"status": 429, "json": {"refused": "page-busy", "message": "Busy."}}]
+    page.route("**/api/photo*", lambda route: route.fulfill(**busy.pop()) if busy else route.continue_())
+    send(page, "Photo of Ana's hand", photograph([[2, 3, 4]]))
+    expect(page.locator(".seen")).to_have_count(3)
