@@ -1,7 +1,6 @@
 // Giving the box a home network. The password lives in its field alone, and goes with the sheet.
 import { h, redraw } from "./dom.js";
 import { post } from "./link.js";
-import { showError } from "./messages.js";
 import { openSheet } from "./sheet.js";
 import { t } from "./words.js";
 
@@ -16,7 +15,6 @@ function joinForm({ mode, name: current, nearby, host }, body) {
   async function join() {
     const taken = await post("/api/network", { name: name.value, password: password.value });
     if (!taken) return;
-    showError("");
     redraw(body,
       h("p", {}, h("strong", {}, t("network-press-ok"))),
       h("p", {}, t("network-then", { name: taken.name, host })),
