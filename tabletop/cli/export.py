@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import shlex
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,19 +13,29 @@ import typer
 from tabletop.cli.common import StateDir, fail, simulated
 
 if TYPE_CHECKING:
-    from tabletop.storage.archive import StoredGame
-    from tabletop.storage.outlines import Outline
+    from tabletop.storage.archive import Archive, StoredGame
 
 
-def _summary(stored: StoredGame, outline: Outline | None) -> str:
+_COUNTED_GAMES = 100
+
+
+def _listing(archive: Archive, games: list[StoredGame]) -> Iterator[str]:
+    """An older game that the history has not read is given a round for each roll, voided ones included."""
+    from tabletop.history.summary_cache import cached_rounds
+    from tabletop.storage.outlines import outlines
     from tabletop.text import isolated
 
-    heading = f"{stored.number:5}  {time.strftime('%Y-%m-%d %H:%M', time.localtime(stored.started))}"
-    if outline is None:
-        return f"{heading}  damaged"
-    players, rounds = ", ".join(isolated(player.name) for player in outline.game.players), outline.rounds
-    ending = f"{isolated(outline.game.winner)} won" if outline.game.winner else "unfinished"
-    return f"{heading}  {players}: {rounds} round{'' if rounds == 1 else 's'}, {ending}"
+    known = cached_rounds(archive, games[_COUNTED_GAMES:]) if len(games) > _COUNTED_GAMES else {}
+    for stored, outline in outlines(archive, games, lambda game: games[0].number - game.number < _COUNTED_GAMES):
+        heading = f"{stored.number:5}  {time.strftime('%Y-%m-%d %H:%M', time.localtime(stored.started))}"
+        if outline is None:
+            yield f"{heading}  damaged"
+            continue
+        game = outline.game
+        players = ", ".join(isolated(player.name) for player in game.players)
+        rounds = known.get(stored.id, game.roll - 1) if outline.rounds is None else outline.rounds
+        ending = f"{isolated(game.winner)} won" if game.winner else "unfinished"
+        yield f"{heading}  {players}: {rounds} round{'' if rounds == 1 else 's'}, {ending}"
 
 
 def _write(text: str, output: Path) -> None:
@@ -60,7 +71,6 @@ def export(
     from tabletop.record.export import export_record
     from tabletop.storage.archive import Archive
     from tabletop.storage.database import DamagedError, JournalError
-    from tabletop.storage.outlines import outlines
     from tabletop.storage.places import Places
 
     if listing and (number or output):
@@ -74,7 +84,7 @@ def export(
                 step = f"For the simulated ones, add --state-dir {shlex.quote(str(simulated(places).root))}"
             fail(f"No games are stored in {places.root}. {step}")
         if listing:
-            typer.echo("\n".join(_summary(*game) for game in outlines(archive, games)))
+            typer.echo("\n".join(_listing(archive, games)))
             return
         if (chosen := next((stored for stored in games if number in (None, stored.number)), None)) is None:
             fail(f'There is no game {number}. "tabletop export --list" shows the numbers.')

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from tabletop.referee.events import Step
@@ -13,37 +13,50 @@ from tabletop.storage.archive import Archive, StoredGame
 from tabletop.storage.database import reading
 
 _VERDICTS = ("reveal", "count", "counted")
-_KINDS = "SELECT group_concat(kind) FROM (SELECT kind FROM events WHERE game = ? ORDER BY number)"
-_EVENT = "SELECT kind, body FROM events WHERE game = ? ORDER BY number DESC LIMIT 1 OFFSET ?"
+_BACKWARDS = "SELECT kind, number FROM events WHERE game = ? ORDER BY number DESC"
 
 
 @dataclass(frozen=True)
 class Outline:
     game: Game
     """As its last move left it."""
-    rounds: int
+    rounds: int | None
+    """How many were settled, if they were counted."""
 
 
-def _outline(database: sqlite3.Connection, stored: StoredGame) -> Outline | None:
-    kinds = (database.execute(_KINDS, (stored.id,)).fetchone()[0] or "").split(",")
-    standing: list[int] = []
-    for at, kind in enumerate(kinds):
+def _standing(database: sqlite3.Connection, game_id: str) -> Iterator[tuple[str, int]]:
+    """The kind and number of each step that has not been undone, the last first."""
+    undone = 0
+    for kind, number in database.execute(_BACKWARDS, (game_id,)):
         if kind == "undo":
-            del standing[-1:]
+            undone += 1
+        elif kind != "kept" and undone:
+            undone -= 1
         elif kind != "kept":
-            standing.append(at)
-    if len(kinds) < stored.events or not standing or kinds[standing[0]] != "start":
-        return None
+            yield kind, number
+
+
+def _outline(database: sqlite3.Connection, game_id: str, counted: bool) -> Outline | None:
     try:
-        last = codec.decode(*database.execute(_EVENT, (stored.id, len(kinds) - 1 - standing[-1])).fetchone())
-    except ValueError:
+        kind, number = next(_standing(database, game_id))
+        last = codec.decode(kind, *database.execute("SELECT body FROM events WHERE number = ?", (number,)).fetchone())
+    except (StopIteration, ValueError):
         return None
-    return Outline(last.game, sum(kinds[at] in _VERDICTS for at in standing)) if isinstance(last, Step) else None
+    assert isinstance(last, Step)
+    if not counted:
+        return Outline(last.game, None)
+    kinds = [kind for kind, _ in _standing(database, game_id)]
+    return Outline(last.game, sum(kind in _VERDICTS for kind in kinds)) if kinds[-1] == "start" else None
 
 
-def outlines(archive: Archive, games: Sequence[StoredGame]) -> Iterator[tuple[StoredGame, Outline | None]]:
-    """None for a game that is damaged. Raises JournalError."""
+def outlines(
+    archive: Archive, games: Sequence[StoredGame], counted: Callable[[StoredGame], bool] = lambda _: False
+) -> Iterator[tuple[StoredGame, Outline | None]]:
+    """None for a game that is seen to be damaged. Raises JournalError.
+
+    Counting a game's rounds takes every page that the game lies on, which is many times the rest of the work.
+    """
     if games:
         with reading(archive.path) as database:
             for stored in games:
-                yield stored, _outline(database, stored)
+                yield stored, _outline(database, stored.id, counted(stored))

@@ -8,7 +8,7 @@ from tests.history.games import game_commands
 
 
 def agree(archive):
-    found = list(outlines(archive, archive.games()))
+    found = list(outlines(archive, archive.games(), lambda _: True))
     for stored, outline in found:
         log = archive.log(stored.id)
         assert outline == Outline(log.game, len(log.verdicts))
