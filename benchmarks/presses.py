@@ -1,194 +1,205 @@
-"""Random presses with bounce, chords and holds, mixed with a page's commands and a camera's reports.
+"""Presses a round on the twelve buttons, for each way of playing.
 
-    python -m benchmarks.presses [COUNT] [--seed N]
+    python -m benchmarks.presses [GAMES] [--seed N]
 
-It fails at an exception, an illegal game, a hold left on the session, a mode that cannot be left or a journal that
-does not fold to the game on the table. Time is simulated, except in the figures for a press.
+Computer players play whole games, and a scorer enters them on the real panel logic by the manual's plain method, with
+no slips. Every press counts, OK included, and nothing is left to a time-out. A held digit counts as one press, and
+the holds are given as well. The count of the dice is the camera's work, so it is not included. It fails if a call is
+logged otherwise than it was made.
 """
 
 from __future__ import annotations
 
 import argparse
 import random
-import statistics
 import tempfile
-import time
-from collections import Counter
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
 from tabletop import rules
-from tabletop.panel.devices.tunes import TUNES
-from tabletop.panel.display.paint import paint
+from tabletop.bots.opponents import choose
 from tabletop.panel.logic.controls import Controls
-from tabletop.panel.logic.presses import DIGITS, KEYS, Edge
-from tabletop.referee import commands, moves
-from tabletop.referee.commands import Command
-from tabletop.reveal.report import Reading, Report
-from tabletop.rules import FACES, FULL_HAND, PRESETS, Game, RefusedError
+from tabletop.panel.logic.presses import HOLD_S, Edge
+from tabletop.referee import moves
+from tabletop.rules import FACES, Game
 from tabletop.session import GameSession
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal
-from tabletop.text import LANGUAGES, say
-from tabletop.vision.die import Die
 
-MODES = frozenset({"caller", "correct", "count", "not-a-die", "menu", "live-view"})
-_DEEPEST_MENU = 5
-_NAMES = ("Ana", "María Ángeles Núñez-Peña", "{0} [b]", "李小龙", "Player 2", "a.*")
-_FRAME = np.zeros((48, 64, 3), np.uint8)
+TABLES = (2, 3, 4, 5, 6, 8, 10)
+TARGET = 4.5
+"""The most presses that a calls-only round may take on average, at every table."""
 
 
-def check_game(game: Game) -> None:
-    seats = [player.seat for player in game.players]
-    assert seats == sorted(set(seats) & set(range(1, 7))), game
-    assert all(0 <= player.dice <= FULL_HAND for player in game.players), game
-    assert game.playing, game
-    assert (game.turn is None) == (game.winner is not None), game
-    assert game.turn is None or game.player(game.turn).dice, game
-    if said := game.standing:
-        assert said.bid.quantity >= 1, game
-        assert said.bid.face in FACES, game
-    if game.call:
-        assert said, game
-        assert game.call.caller != said.bidder, game
-        assert game.player(game.call.caller).dice, game
+@dataclass(frozen=True)
+class Round:
+    called: Game
+    """As it stood at the call, with all its bids."""
+    count: int
 
 
-class Party:
-    def __init__(self, session: GameSession, seed: int) -> None:
-        self.session, self.chance, self.now = session, random.Random(seed), 0.0
-        self.controls = Controls(session, self.now, lambda: None, random.Random(seed))
-        self.stages: Counter[str] = Counter()
-        self.press_ms: list[float] = []
+def played(players: int, chance: random.Random) -> Iterator[Round]:
+    """One game between computer players."""
+    game = rules.new_game([f"Player {seat}" for seat in range(1, players + 1)])
+    while not game.winner:
+        hands = {player.name: chance.choices(FACES, k=player.dice) for player in game.playing}
+        while not game.call:
+            turn = game.in_progress()
+            move = choose(game, turn, hands[turn], chance)
+            game = (
+                rules.place_bid(game, move.bid)
+                if isinstance(move, moves.PlaceBid)
+                else rules.make_call(game, move.kind, move.caller)
+            )
+        count = rules.count_faces(game, [face for hand in hands.values() for face in hand])
+        yield Round(game, count)
+        game, _ = rules.settle(game, count)
+
+
+class Scorer:
+    """Whoever works the panel, on a simulated clock."""
+
+    def __init__(self, session: GameSession, clock: list[float]) -> None:
+        self.session, self._clock = session, clock
+        self.controls = Controls(session, clock[0])
+        self.presses = self.holds = 0
+
+    @property
+    def game(self) -> Game:
+        assert self.session.snapshot.view.game
+        return self.session.snapshot.view.game
 
     def wait(self, seconds: float) -> None:
-        self.now += seconds
-        self.controls.tick(self.now)
-        self.check()
+        self.controls.tick(self._clock[0])
+        self._clock[0] += seconds
+        self.controls.tick(self._clock[0])
 
-    def edge(self, key: str, down: bool) -> None:
-        revision, began = self.session.snapshot.view.revision, time.perf_counter()
-        self.controls.edge(Edge(key, "down" if down else "up", self.now))
-        if self.session.snapshot.view.revision != revision:
-            self.press_ms.append(1000 * (time.perf_counter() - began))
-        self.check()
+    def press(self, key: str, held: bool = False) -> None:
+        self.wait(1.1)
+        self.controls.edge(Edge(key, "down", self._clock[0]))
+        self.wait(HOLD_S + 0.01 if held else 0.1)
+        self.controls.edge(Edge(key, "up", self._clock[0]))
+        self.presses, self.holds = self.presses + 1, self.holds + held
 
-    def check(self) -> None:
-        face, snapshot = self.controls.face, self.session.snapshot
-        assert face.stage in TUNES
-        assert face.stage == "live-view" or self.session.held == (face.stage in MODES), face.stage
-        assert set(face.lights.values()) != {"off"}, face.stage
-        if snapshot.view.game:
-            check_game(snapshot.view.game)
+    def number(self, number: int) -> None:
+        self.press(str((number - 1) % 6 + 1), held=number > 6)
 
-    def press(self) -> None:
-        chance = self.chance
-        key = chance.choice((*KEYS, *DIGITS[:3], "ok", "ok", "plus", "dudo"))
-        chord = [key, *(chance.sample(KEYS, chance.randint(1, 3)) if chance.random() < 0.05 else ())]
-        for down in (True, False):
-            for key in chord:
-                for _ in range(chance.randint(1, 3) if chance.random() < 0.15 else 0):
-                    self.edge(key, down)
-                    self.now += 0.002
-                    self.edge(key, not down)
-                self.edge(key, down)
-            if down and chance.random() < 0.1:
-                for _ in range(chance.choice((5, 5, 5, 8, 50))):
-                    self.wait(0.2)
-            self.wait(0.08 if down else chance.choices((0.05, 0.5, 1.2, 3.5, 100), (10, 30, 50, 9, 1))[0])
-            chance.shuffle(chord)
-        face = self.controls.face
-        self.stages[face.stage] += 1
-        paint(face.screen, face.beat)
-        assert all(say(line, face.screen.language) for line in face.prompt)
+    def seat(self, name: str) -> None:
+        self.number(self.game.player(name).seat)
 
-    def page_command(self) -> Command:
-        chance, game = self.chance, self.session.snapshot.view.game
-        names = tuple(chance.sample(_NAMES, chance.randint(2, 6)))
-        start = moves.Start(names, chance.choice(list(PRESETS.values())), tuple(chance.randint(1, 3) for _ in names))
-        if game is None:
-            return start
-        name = chance.choice(game.players).name
-        choices: list[Command] = [
-            moves.PlaceBid(chance.choice(rules.legal_bids(game) or [rules.Bid(1, 1)])),
-            moves.MakeCall("dudo"),
-            moves.MakeCall("calza", name),
-            moves.GiveCount(chance.randint(0, game.dice_in_play)),
-            commands.Undo(),
-            chance.choice((start, moves.Reroll(), moves.Leave(name), moves.Rename(name, names[0]))),
-            chance.choice((moves.SetHand(name, chance.randint(0, 5)), moves.Join(names[0], 1, name))),
-        ]
-        return chance.choice(choices)
+    def step(self, by: int) -> None:
+        for _ in range(abs(by)):
+            self.press("plus" if by > 0 else "minus")
 
-    def page(self) -> None:
-        draw = self.chance.random()
-        if draw < 0.03:
-            self.session.ask_live_view()
-        elif draw < 0.06:
-            self.session.prefer(language=self.chance.choice(LANGUAGES))
-            self.session.advertise(self.chance.choice((None, "http://tabletop.example:8080")), "123456")
-        else:
-            with suppress(RefusedError):
-                self.session.do(self.page_command())
-
-    def camera(self) -> None:
-        chance, context, before = self.chance, self.session.context, self.session.snapshot.view
-        if context is None:
+    def quantity(self, quantity: int, holding: bool = True) -> None:
+        """The buttons have no 7, 8, 9 or 0, so a number with one of those is reached from the nearest without."""
+        if holding and quantity <= 12:
+            self.number(quantity)
             return
-        readings = []
-        for number in range(context.in_play + chance.choice((0, 0, 0, -1, -2, 1)) if context.called else 0):
-            faces = set(chance.sample(FACES, 1 if chance.random() < 0.8 else 3))
-            die = Die(chance.uniform(0, 64), 20, 8, tuple((face in faces) / len(faces) for face in FACES))
-            readings.append(Reading(number, die, chance.choice((None, context.hands[0][0]))))
-        held, closed, uncalled = self.session.held, chance.random() < 0.05, not context.called and chance.random() < 0.1
-        report = Report(context, tuple(readings), True, closed, uncalled=uncalled)
-        self.session.see(report, _FRAME, {reading.id: _FRAME[:16, :16] for reading in readings})
-        assert not held or self.session.snapshot.view.game == before.game, "a verdict fell under an open mode"
+        typable = (number for number in range(1, self.game.dice_in_play + 1) if set(str(number)) <= set("123456"))
+        nearest = min(typable, key=lambda number: len(str(number)) + abs(number - quantity))
+        for digit in str(nearest):
+            self.press(digit)
+        self.step(quantity - nearest)
 
-    def leave_the_mode(self) -> None:
-        """By UNDO, or by walking away."""
-        if self.chance.random() < 0.5 and self.session.snapshot.live_view != "asked":
-            self.wait(100)
-        for _ in range(_DEEPEST_MENU + 1):
-            if self.controls.face.stage not in MODES:
-                return
-            self.wait(0.4)
-            if self.controls.face.stage in MODES:
-                self.edge("undo", True)
-                self.edge("undo", False)
-        raise AssertionError(f"{self.controls.face.stage} cannot be left")
+    def bid(self, bid: rules.Bid) -> None:
+        usual = rules.usual_bid(self.game, bid.face)
+        self.press(str(bid.face))
+        self.step(bid.quantity - usual.quantity)
+
+    def name_the_bidder(self, bidder: str) -> None:
+        if self.controls.output.stage == "bidder":
+            self.seat(bidder)
 
 
-def run(count: int, seed: int, folder: Path) -> Party:
-    with closing(GameSession(Journal(folder / "games.sqlite3"), Evidence(folder / "evidence"))) as session:
-        party = Party(session, seed)
-        for at in range(count):
-            party.press()
-            if party.chance.random() < 0.08:
-                party.page()
-            if party.chance.random() < 0.3:
-                party.camera()
-            if at % 20 == 0:
-                party.wait(0)
-                party.leave_the_mode()
-        if game_id := session.snapshot.game_id:
-            assert session.archive.log(game_id).game == session.snapshot.view.game, "the journal differs from the table"
-    return party
+def every_bid(scorer: Scorer, called: Game) -> None:
+    _, call = rules.open_call(called)
+    for said in called.bids:
+        scorer.bid(said.bid)
+    scorer.press(call.kind)
+    scorer.seat(call.caller)
+
+
+def catching_up(scorer: Scorer, called: Game) -> None:
+    said, call = rules.open_call(called)
+    offered = rules.usual_bid(scorer.game, 2)
+    scorer.press(call.kind)
+    scorer.seat(call.caller)
+    if said.bid.face != offered.face:
+        scorer.press(str(said.bid.face))
+    scorer.step(said.bid.quantity - offered.quantity)
+    scorer.press("ok")
+    scorer.name_the_bidder(said.bidder)
+
+
+def calls_only(scorer: Scorer, called: Game, holding: bool = True) -> None:
+    said, call = rules.open_call(called)
+    scorer.press(call.kind)
+    scorer.seat(call.caller)
+    scorer.quantity(said.bid.quantity, holding)
+    scorer.press(str(said.bid.face))
+    if scorer.controls.output.stage == "typing":  # it could have been the second digit of the quantity
+        scorer.press("ok")
+    scorer.name_the_bidder(said.bidder)
+
+
+def calls_only_unheld(scorer: Scorer, called: Game) -> None:
+    calls_only(scorer, called, holding=False)
+
+
+Way = Callable[[Scorer, Game], None]
+WAYS: dict[str, Way] = {
+    "every bid": every_bid,
+    "every bid chosen, none logged": catching_up,
+    "calls only": calls_only,
+    "calls only, no quantity held": calls_only_unheld,
+}
+
+
+@contextmanager
+def scoring(folder: Path, way: Way) -> Iterator[Scorer]:
+    clock = [0.0]
+    journal, evidence = Journal(folder / "games.sqlite3"), Evidence(folder / "evidence")
+    with closing(GameSession(journal, evidence, clock=lambda: clock[0])) as session:
+        session.prefer(calls_only=way in (calls_only, calls_only_unheld))
+        yield Scorer(session, clock)
+
+
+def presses_a_round(games: Iterable[list[Round]], way: Way, folder: Path) -> tuple[float, float]:
+    """The presses, and how many of them were held."""
+    rounds = 0
+    with scoring(folder, way) as scorer:
+        for game in games:
+            scorer.session.do(moves.Start(tuple(player.name for player in game[0].called.players)))
+            for one in game:
+                way(scorer, one.called)
+                assert rules.open_call(scorer.game) == rules.open_call(one.called), (scorer.game, one.called)
+                scorer.session.do(moves.GiveCount(one.count))
+                rounds += 1
+    return scorer.presses / rounds, scorer.holds / rounds
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("count", nargs="?", type=int, default=100_000)
+    parser.add_argument("games", nargs="?", type=int, default=10, help="at each size of table")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        party = run(options.count, options.seed, Path(folder))
-    cuts = statistics.quantiles(party.press_ms, n=100)
-    print(f"{options.count} presses, {party.now / 3600:.0f} simulated hours, no fault.")
-    print(f"A logged press, to disk and to its lights: median {cuts[49]:.2f} ms, 99th percentile {cuts[98]:.1f} ms.")
-    print("Presses ended in:", ", ".join(f"{stage} {count}" for stage, count in party.stages.most_common()))
+    chance, worst = random.Random(options.seed), 0.0
+    print("Presses a round, and in brackets the holds among them.")
+    print("Players | Rounds |", " | ".join(WAYS))
+    for players in TABLES:
+        games = [list(played(players, chance)) for _ in range(options.games)]
+        cells = []
+        for way in WAYS.values():
+            with tempfile.TemporaryDirectory() as folder:
+                presses, holds = presses_a_round(games, way, Path(folder))
+            worst = max(worst, presses) if way is calls_only else worst
+            cells.append(f"{presses:.2f} ({holds:.2f})")
+        print(players, sum(map(len, games)), *cells, sep=" | ", flush=True)
+    if worst > TARGET:
+        raise SystemExit(f"Calls only took {worst:.2f} presses at one table, which is over {TARGET}.")
 
 
 if __name__ == "__main__":

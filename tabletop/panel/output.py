@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from tabletop.arrays import Picture
@@ -21,6 +21,15 @@ Spot = tuple[float, float]
 
 def seat_light(game: Game, name: str) -> str:
     return f"seat{game.player(name).seat}"
+
+
+def on_the_leds(lights: Lights) -> Lights:
+    """There are six seat lights, so seats 7 to 10 are shown as a sum: seat 8 lights 6 and 2."""
+    leds: Lights = {light: lights.get(light, "off") for light in LIGHTS}
+    for extra, led in enumerate(SEAT_LIGHTS, len(SEAT_LIGHTS) + 1):
+        if state := lights.get(f"seat{extra}"):
+            leds |= {light: state for light in (led, SEAT_LIGHTS[-1]) if leds[light] != "blink"}
+    return leds
 
 
 def short(bid: Bid) -> str:
@@ -45,6 +54,8 @@ class Screen:
     """One row, which shows its text a piece at a time. It gives way if the lines need the room."""
     notices: tuple[Note, ...] = ()
     """These take turns in the foot's row, and never give way."""
+    cells: tuple[Note, ...] = ()
+    """One for each player, set in two columns above the lines."""
     chosen: int | None = None
     """In a list, the line under the cursor."""
     closeup: Closeup | None = None
@@ -52,6 +63,13 @@ class Screen:
     names: tuple[str, ...] = ()
     """What may be cut short to make the rest fit."""
     language: Language = "en"
+    public: Screen | None = None
+    """For a screen with a password: what a page, a log or the voice gets in its place."""
+    recording: bool = False
+    """A dot in the heading says that the game is being filmed."""
+
+    def for_anyone(self) -> Screen:
+        return replace(self.public, language=self.language, recording=self.recording) if self.public else self
 
 
 @dataclass(frozen=True)
@@ -75,7 +93,12 @@ class PanelOutput:
     beat: int
     """How often the screen's text has moved on since the screen came up."""
     lights: Mapping[str, Light]
+    """Each of LIGHTS."""
     prompt: tuple[Note, ...]
     figure: Bid | int | None
     tone: tuple[int, str]
     """The last tune, numbered so that the same one can sound twice."""
+    lit: Mapping[str, Light] = field(default_factory=dict)
+    """What the lights stand for, with seats 7 to 10 under their own numbers."""
+    resting: bool = False
+    """Nothing has happened for a long while, so the display shows a few moving words in place of the screen."""

@@ -18,7 +18,7 @@ from tabletop.panel.devices.i2c import Feeder, Frame
 from tabletop.panel.devices.keypad import Keypad
 from tabletop.panel.devices.pins import PinsError
 from tabletop.panel.devices.tunes import pitch_at
-from tabletop.panel.display.paint import paint
+from tabletop.panel.display.paint import paint, paint_resting
 from tabletop.panel.logic.controls import Controls
 from tabletop.panel.logic.presses import KEYS, PAD_DIGITS, SHORTCUTS, Edge
 from tabletop.panel.output import PanelOutput
@@ -57,8 +57,8 @@ class RunningPanel:
         self._lock, self._fingers = threading.RLock(), threading.Lock()
         self._closed = False
         self._advanced_at = self._mended_at = self._tune_at = self._blink_at = clock()
-        self.face = self._controls.face
-        self._image = paint(self.face.screen)
+        self.output = self._controls.output
+        self._image = paint(self.output.screen)
         self._mend()
         self.display: Feeder[Frame] | None = None
         self._keypad = None
@@ -98,25 +98,30 @@ class RunningPanel:
         return done.wait(timeout)
 
     def lights(self) -> Mapping[str, str]:
-        return self.face.lights
+        return self.output.lights
 
     def prompt(self) -> tuple[Note, ...]:
         """What the panel is asking or refusing, beyond the session's own view."""
-        return self.face.prompt
+        return self.output.prompt
 
     def display_png(self) -> bytes:
-        self._image.copy().save(file := io.BytesIO(), "PNG")
+        """The display's pixels for a page, so with no password on them."""
+        with self._lock:
+            screen, image = self.output.screen, self._image.copy()
+        if screen.public:
+            image = paint(screen.for_anyone())
+        image.save(file := io.BytesIO(), "PNG")
         return file.getvalue()
 
     def subscribe(self, changed: Callable[[], None]) -> Callable[[], None]:
         """Call `changed` now and whenever lights, pixels or prompt change. It must only wake its own thread."""
-        return self.watch(lambda face, image: changed())
+        return self.watch(lambda output, image: changed())
 
     def watch(self, watcher: Watcher) -> Callable[[], None]:
-        """As `subscribe`, for an output that shows the face or its pixels."""
+        """As `subscribe`, for a device that shows the PanelOutput or its pixels."""
         with self._lock:
             self._watchers.append(watcher)
-            watcher(self.face, self._image)
+            watcher(self.output, self._image)
 
         def stop() -> None:
             with self._lock, suppress(ValueError):
@@ -189,36 +194,36 @@ class RunningPanel:
         self._controls.tick(now)
         if now >= self._mended_at + MEND_S:
             self._mend()
-        wait = self._work_pins(self._controls.face, now)
-        self._publish(self._controls.face)
+        wait = self._work_pins(self._controls.output, now)
+        self._publish(self._controls.output)
         for done in waiting:
             done.set()
         return min(wait, _HELD_TICK_S) if self._controls.fingers.waiting else wait
 
-    def _work_pins(self, face: PanelOutput, now: float) -> float:
-        if face.tone != self.face.tone:
+    def _work_pins(self, output: PanelOutput, now: float) -> float:
+        if output.tone != self.output.tone:
             self._tune_at = now
-        if face.lights != self.face.lights:
+        if output.lights != self.output.lights:
             self._blink_at = now  # a blink starts lit, so that no light is late
         blinked = now - self._blink_at
-        hertz, left = pitch_at(face.tone[1], now - self._tune_at) or (0, BLINK_S)
+        hertz, left = pitch_at(output.tone[1], now - self._tune_at) or (0, BLINK_S)
         if board := self._board:
             lit = ("on", "blink") if blinked % (2 * BLINK_S) < BLINK_S else ("on",)
-            board.light([name for name, state in face.lights.items() if state in lit])
+            board.light([name for name, state in output.lights.items() if state in lit])
             board.sound(hertz)
             board.check_releases()
             self._report(note("panel-no-part", parts=tuple(board.broken)) if board.broken else None)
         return min(left, BLINK_S - blinked % BLINK_S) + 0.001
 
-    def _publish(self, face: PanelOutput) -> None:
-        was, image = self.face, self._image
-        if (face.screen, face.beat) != (was.screen, was.beat):
-            image = paint(face.screen, face.beat)
+    def _publish(self, output: PanelOutput) -> None:
+        was, image = self.output, self._image
+        if (output.screen, output.beat, output.resting) != (was.screen, was.beat, was.resting):
+            image = (paint_resting if output.resting else paint)(output.screen, output.beat)
         if image is not self._image and image.tobytes() == self._image.tobytes():
             image = self._image
-        changed = image is not self._image or face.screen != was.screen
+        changed = image is not self._image or output.screen != was.screen
         with self._lock:
-            self.face, self._image = face, image
-            if changed or (face.lights, face.prompt, face.figure) != (was.lights, was.prompt, was.figure):
+            self.output, self._image = output, image
+            if changed or (output.lit, output.prompt, output.figure) != (was.lit, was.prompt, was.figure):
                 for watcher in self._watchers:
-                    watcher(face, image)
+                    watcher(output, image)

@@ -5,7 +5,7 @@ import time
 import numpy as np
 
 from tabletop.panel.devices.pins import mock_factory
-from tabletop.panel.display.paint import lay_out
+from tabletop.panel.display.layout import lay_out
 from tabletop.panel.logic.presses import HOLD_S
 from tabletop.panel.output import LIGHTS
 from tabletop.panel.thread import RunningPanel
@@ -17,6 +17,7 @@ from tabletop.text import say
 from tabletop.vision.die import Die
 
 NAMES = ("Ana", "Ben", "Cy")
+TEN = (*NAMES, "Dee", "Eve", "Fay", "Gus", "Hal", "Ivy", "Jo")
 SHORT = {"+": "plus", "-": "minus"}
 
 
@@ -39,21 +40,21 @@ class Bench:
         assert self.panel.settle()
 
     def down(self, key):
-        self.factory.pin(self.settings.buttons[SHORT.get(key, key)]).drive_low()
+        self.panel.drive(SHORT.get(key, key), True)
         self.wait()
 
     def up(self, key):
-        self.factory.pin(self.settings.buttons[SHORT.get(key, key)]).drive_high()
+        self.panel.drive(SHORT.get(key, key), False)
         self.wait()
 
     def press(self, keys, after=1.1):
-        """Press each of some keys, `after` seconds since the last. "menu" holds OK."""
-        for key in keys.split():
+        """Press each of some keys, `after` seconds since the last. "2_" holds 2, and "menu" holds OK."""
+        for key in keys.replace("menu", "ok_").split():
             self.wait(after)
-            self.down("ok" if key == "menu" else key)
-            if key == "menu":
+            self.down(key.rstrip("_"))
+            if key.endswith("_"):
                 self.wait(HOLD_S + 0.01)
-            self.up("ok" if key == "menu" else key)
+            self.up(key.rstrip("_"))
 
     def start(self, names=NAMES, dice=None, **rules):
         self.session.do(moves.Start(names, Rules(**rules), dice))
@@ -76,22 +77,31 @@ class Bench:
         return [player.dice for player in self.game.players]
 
     @property
+    def names(self):
+        return tuple(player.name for player in self.game.players)
+
+    @property
+    def verdict(self):
+        ruling = self.session.snapshot.view.ruling
+        return ruling and ruling.verdict
+
+    @property
     def standing(self):
         said = self.game.standing
         return said and f"{said.bidder} {said.bid.quantity}x{said.bid.face}"
 
     @property
     def stage(self):
-        return self.panel.face.stage
+        return self.panel.output.stage
 
     @property
     def tune(self):
-        return self.panel.face.tone[1]
+        return self.panel.output.tone[1]
 
     @property
     def text(self):
-        layout = lay_out(self.panel.face.screen)
-        rows = (*layout.head, self.panel.face.screen.big, *layout.body, *layout.foot)
+        layout = lay_out(self.panel.output.screen)
+        rows = (*layout.head, self.panel.output.screen.big, *layout.body, *layout.foot)
         return " ".join(" ".join(rows).split())
 
     @property

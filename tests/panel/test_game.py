@@ -1,6 +1,6 @@
 """Whole games."""
 
-from benchmarks import presses
+from benchmarks import random_presses
 from tabletop.session.photos import judge_photo
 from tabletop.sim.table import photograph
 
@@ -65,5 +65,5 @@ def test_three_players_to_a_winner_on_pins_and_pictures(bare, reader):
 
 
 def test_random_presses(tmp_path):
-    party = presses.run(1000, 0, tmp_path)
+    party = random_presses.run(1000, 0, tmp_path)
     assert party.stages.keys() >= {"bidding", "caller", "correct", "count", "question", "menu", "lost"}

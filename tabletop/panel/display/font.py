@@ -1,5 +1,8 @@
 """Text for a 128x64 display: luma's 5x7 letters, set proportionally, with accents put on them.
 
+Pillow's own fonts are worse here: its scalable one has no accented letters, and its bitmap one is a sixth wider and
+stops at Latin-1. Scalable fonts also run their letters together at nine pixels with no grey.
+
 A glyph is its columns, each a bit mask whose bit 0 is the top of a row. Letters start two pixels down.
 """
 
@@ -37,6 +40,7 @@ _OWN: dict[str, Glyph] = {
     "×": (0x88, 0x50, 0x20, 0x50, 0x88),
     "…": (0x100, 0, 0x100, 0, 0x100),
     "·": (0x20,),
+    "●": (0x70, 0xF8, 0xF8, 0xF8, 0x70),
     ".": (0x100,),
     ",": (0x200, 0x180),
     ":": (0x110,),
@@ -77,12 +81,26 @@ def has_glyph(letter: str) -> bool:
 
 
 @lru_cache(512)
+def _spelling(letter: str) -> str:
+    if has_glyph(letter):
+        return letter
+    plain = anyascii(letter)
+    is_emoji = len(plain) > 2 and plain[0] == plain[-1] == ":"
+    return "*" if is_emoji else "".join(filter(has_glyph, plain))[:6]
+
+
+def spelt(text: str) -> str:
+    """The letters that are drawn for a text. They always run left to right, and marks of direction have none."""
+    return "".join(map(_spelling, text))
+
+
+@lru_cache(512)
 def _glyph(letter: str) -> Glyph:
     """With the gap that follows it."""
-    if has_glyph(letter):
-        base, *marks = list(unicodedata.normalize("NFD", letter))
-        return (*(_accented(base, marks[0]) if marks else _plain(base)), 0)
-    return tuple(column for plain in anyascii(letter)[:4] if has_glyph(plain) for column in _glyph(plain))
+    if not has_glyph(letter):
+        return tuple(column for plain in _spelling(letter) for column in _glyph(plain))
+    base, *marks = list(unicodedata.normalize("NFD", letter))
+    return (*(_accented(base, marks[0]) if marks else _plain(base)), 0)
 
 
 def width(text: str) -> int:

@@ -2,32 +2,38 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from urllib.parse import quote
 
+from tabletop.panel.display.invitations import invitations
+from tabletop.panel.logic.presses import holds_for
 from tabletop.panel.output import SEAT_LIGHTS, Closeup, Lights, Look, Screen, seat_light, short
 from tabletop.referee.questions import Question
-from tabletop.referee.view import Ruling, Tally
-from tabletop.rules import Game, Note, note, open_call
+from tabletop.referee.view import Ruling, Tally, View
+from tabletop.rules import MOST_PLAYERS, Bid, Game, Note, Player, note, open_call
 from tabletop.session import Snapshot
 from tabletop.text.verdicts import change_note, count_note, outcome_note, sequel_notes
 
 _BEATS_A_TURN = 3
+_CUPS_SHOWN = 2
 
 
-def join_link(snapshot: Snapshot) -> str | None:
-    if snapshot.address and snapshot.code:
-        return f"{snapshot.address}/?code={quote(snapshot.code)}"
-    return snapshot.address
+def hold_hint(numbers: Iterable[int]) -> tuple[Note, ...]:
+    """How to press those of `numbers` that have no button, if there are any."""
+    holds = holds_for(numbers)
+    if not holds:
+        return ()
+    (first, low), (last, high) = min(holds.items()), max(holds.items())
+    digits, meanings = (first, low) if first == last else (f"{first}-{last}", f"{low}-{high}")
+    return (note("panel-hold-hint", digits=digits, numbers=meanings),)
 
 
-def join_screen(snapshot: Snapshot, head: Note, *lines: Note) -> Screen:
-    """`lines`, and beside them how to reach the page if it is on offer."""
-    if not snapshot.address:
-        return Screen(head, lines, foot=(note("panel-menu-hint"),))
-    address = note("panel-text", text=snapshot.address.removeprefix("http://"))
-    code = [note("panel-code", code=snapshot.code)] if snapshot.code else []
-    return Screen(head, (*lines, address, *code), qr=join_link(snapshot))
+def seat_cells(players: Iterable[Player]) -> tuple[Note, ...]:
+    return tuple(note("panel-seat", seat=player.seat, name=player.name) for player in players)
+
+
+def may_choose_direction(game: Game) -> bool:
+    return game.rules.direction == "opener" and not game.bids
 
 
 def call_head(game: Game) -> Note:
@@ -50,7 +56,11 @@ def closeup(snapshot: Snapshot, die_id: int) -> Closeup | None:
 
 
 def asks_for_a_missing_die(question: Question) -> bool:
-    return question.note.key in ("missing", "missing-whose")
+    return question.note.key in ("missing", "hand-short")
+
+
+def asks_only_for_the_count(view: View) -> bool:
+    return view.question is not None and view.question.note.key == "give-the-count"
 
 
 def _running_total(tally: Tally) -> tuple[Note, ...]:
@@ -58,9 +68,16 @@ def _running_total(tally: Tally) -> tuple[Note, ...]:
     return (note("panel-run", parts=cups),) if cups else ()
 
 
-def _no_game(snapshot: Snapshot) -> Look:
-    screen = join_screen(snapshot, note("panel-start"), note("panel-press-players"))
-    return Look("no-game", screen, dict.fromkeys(SEAT_LIGHTS[1:], "blink"), (note("panel-ask-players"),))
+def _in_turn(screens: Sequence[Screen], beat: int) -> Screen:
+    return screens[beat // _BEATS_A_TURN % len(screens)]
+
+
+def _no_game(snapshot: Snapshot, beat: int) -> Look:
+    head, asked = note("panel-start"), note("panel-press-players")
+    alone = Screen(head, (asked, *hold_hint(range(MOST_PLAYERS + 1))), foot=(note("panel-menu-hint"),))
+    screen = _in_turn(invitations(snapshot, head, asked) or (alone,), beat)
+    prompt = note("panel-ask-players", most=MOST_PLAYERS)
+    return Look("no-game", screen, dict.fromkeys(SEAT_LIGHTS[1:], "blink"), (prompt,))
 
 
 def _resume(game: Game) -> Look:
@@ -70,26 +87,42 @@ def _resume(game: Game) -> Look:
     return Look("resume", screen, lights, (note("panel-resume"), note("panel-resume-keys")))
 
 
-def live_view_look() -> Look:
-    screen = Screen(note("panel-live-view"), (note("live-view-asked"), note("panel-live-view-keys")))
-    return Look("live-view", screen, dict.fromkeys(("palifico", "lose", "gain"), "blink"))
+def _counting(view: View, game: Game) -> Screen:
+    """The bid about to be judged, until the first cup is up, and then the running total."""
+    foot = (note("panel-count-hint"),)
+    if not view.dice:
+        return Screen(call_head(game), (note("panel-lift"),), short(open_call(game)[0].bid), foot)
+    seen = note("panel-seen", seen=len(view.dice), in_play=game.dice_in_play)
+    lines = _running_total(view.tally[-_CUPS_SHOWN:]) or (seen,)
+    return Screen(call_head(game), lines, str(view.total), (seen, *foot) if view.tally else foot)
+
+
+def _answer_keys(view: View, question: Question) -> tuple[Note, ...]:
+    if view.offers_no:
+        return (note("panel-yes-or-no"),)
+    face = [note("panel-missing-keys")] if asks_for_a_missing_die(question) else []
+    return *face, note("panel-type-count" if asks_only_for_the_count(view) else "panel-count-hint")
 
 
 def _called(snapshot: Snapshot, game: Game) -> Look:
     view, head, lights = snapshot.view, call_head(game), call_lights(game)
-    if view.question is None:
-        lines = _running_total(view.tally) or (note("panel-lift"),)
-        big = "" if view.tally else short(open_call(game)[0].bid)
-        return Look("called", Screen(head, lines, big, (note("panel-count-hint"),)), lights)
+    if (question := view.question) is None:
+        return Look("called", _counting(view, game), lights)
     lights |= {"lose": "blink", "gain": "blink"}
-    if view.question.die is None:
-        keys = note("panel-missing-keys" if asks_for_a_missing_die(view.question) else "panel-count-hint")
-        return Look("question", Screen(head, (view.question.note,), foot=(keys,)), lights)
-    owner = next((reading.owner for reading in view.dice if reading.id == view.question.die), None)
-    if owner and any(player.name == owner for player in game.players):
-        lights[seat_light(game, owner)] = "blink"
-    asked = note("panel-whose-face" if owner else "panel-which-face", name=owner)
-    screen = Screen(head, (asked,), foot=(note("panel-die-keys"),), closeup=closeup(snapshot, view.question.die))
+    if question.owner and question.owner in (player.name for player in game.players):
+        lights[seat_light(game, question.owner)] = "blink"
+    if question.die is None:
+        keys = _answer_keys(view, question)
+        so_far = Bid(view.total, open_call(game)[0].bid.face)
+        total = [note("panel-so-far", count=so_far)] if view.dice and view.wanted and not view.offers_ok else []
+        screen = Screen(head, (note("panel-run", parts=(*total, question.note)),), foot=keys)
+        if view.offers_no:  # nothing else tells which key is the no, so this row does not give way
+            return Look("question", replace(screen, foot=(), notices=keys), lights, keys)
+        return Look("question", screen, lights)
+    asked = question.note
+    if asked.key.startswith("which-face"):  # there is no ring on the panel's picture of it
+        asked = note("panel-whose-face" if question.owner else "panel-which-face", name=question.owner)
+    screen = Screen(head, (asked,), foot=(note("panel-die-keys"),), closeup=closeup(snapshot, question.die))
     return Look("question", screen, lights)
 
 
@@ -106,45 +139,63 @@ def _ruled(ruling: Ruling, game: Game, beat: int) -> Look:
     lines = _verdict_lines(ruling, game)
     if ruling.tally and beat // _BEATS_A_TURN % 2:
         lines = (*_running_total(ruling.tally), change_note(ruling))
-    foot = () if game.palifico else (note("panel-opens", name=turn),)  # the palifico line has named the opener
-    screen = Screen(call_head(ruling.before), lines, foot=foot)
+    opens = () if game.palifico else (note("panel-opens", name=turn),)  # the palifico line has named the opener
+    screen = Screen(call_head(ruling.before), lines, foot=opens)
+    if direction := _direction_notes(game):  # this one must not give way, since it answers a press
+        screen = replace(screen, foot=(), notices=(*direction, *opens))
     return Look("palifico" if game.palifico else "lost" if lost else "gained", screen, lights)
 
 
 def _won(snapshot: Snapshot, game: Game, winner: str, beat: int) -> Look:
     ruling, rematch = snapshot.view.ruling, note("panel-rematch")
-    if snapshot.address and beat // _BEATS_A_TURN % 2:
-        screen = join_screen(snapshot, note("panel-game-over"), rematch)
-    elif ruling:
-        screen = Screen(call_head(ruling.before), _verdict_lines(ruling, game), foot=(rematch,))
+    if ruling:
+        result = Screen(call_head(ruling.before), _verdict_lines(ruling, game), foot=(rematch,))
     else:
-        screen = Screen(note("panel-game-over"), (note("wins", name=winner),), foot=(rematch,))
+        result = Screen(note("panel-game-over"), (note("wins", name=winner),), foot=(rematch,))
+    screen = _in_turn((result, *invitations(snapshot, note("panel-game-over"), rematch)), beat)
     return Look("won", screen, {seat_light(game, winner): "blink", "gain": "blink"})
 
 
-def _bidding(game: Game) -> Look:
+def _dice_note(game: Game) -> Note:
+    return note("panel-palifico-dice" if game.palifico else "panel-dice", count=game.dice_in_play)
+
+
+def _direction_notes(game: Game) -> tuple[Note, ...]:
+    return (note(f"panel-goes-{game.direction}"),) if may_choose_direction(game) else ()
+
+
+def hands_screen(game: Game, snapshot: Snapshot) -> Screen:
+    """Everybody's dice, under the standing bid or who opens."""
+    hands = tuple(note("panel-hand", name=player.name, dice=player.dice) for player in game.playing)
+    said, turn = game.standing, game.in_progress()
+    head = note("panel-bid-by", name=said.bidder, bid=said.bid) if said else note("panel-opens", name=turn)
+    next_press = note("panel-call-hint" if snapshot.preferences.calls_only else "panel-bid-hint")
+    foot = *_direction_notes(game), _dice_note(game), next_press, note("panel-menu-hint")
+    return Screen(head, cells=hands, foot=foot)
+
+
+def _bidding(snapshot: Snapshot, game: Game) -> Look:
     turn = game.in_progress()
-    table = note("panel-palifico-dice" if game.palifico else "panel-dice", count=game.dice_in_play)
     if said := game.standing:
-        screen = Screen(
-            note("panel-bids", name=said.bidder), (note("panel-turn", name=turn),), short(said.bid), (table,)
-        )
+        turn_note = note("panel-turn", name=turn)
+        screen = Screen(note("panel-bids", name=said.bidder), (turn_note,), short(said.bid), (_dice_note(game),))
     else:
-        hands = tuple(note("panel-cup", name=player.name, total=player.dice) for player in game.playing)
-        lines = note("panel-run", parts=hands), table
-        screen = Screen(note("panel-opens", name=turn), lines, foot=(note("panel-bid-hint"), note("panel-menu-hint")))
+        screen = hands_screen(game, snapshot)
     return Look("bidding", screen, {seat_light(game, turn): "on"})
 
 
 def game_look(snapshot: Snapshot, beat: int) -> Look:
     view, game = snapshot.view, snapshot.view.game
     if game is None:
-        return _no_game(snapshot)
+        return _no_game(snapshot, beat)
     if game.winner:
         return _won(snapshot, game, game.winner, beat)
     if snapshot.from_another_day:
         return _resume(game)
-    look = _called(snapshot, game) if game.call else _ruled(view.ruling, game, beat) if view.ruling else _bidding(game)
+    if game.call:
+        look = _called(snapshot, game)
+    else:
+        look = _ruled(view.ruling, game, beat) if view.ruling else _bidding(snapshot, game)
     if game.palifico:
         look = replace(look, lights={**look.lights, "palifico": "on"})
     if view.prompt and view.ruling:  # most likely the last round's dice, so the verdict stays

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import threading
 from collections import deque
 
@@ -12,16 +13,17 @@ from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
-from tabletop.panel.display.game_screens import join_link
-from tabletop.panel.display.paint import words
-from tabletop.panel.output import PanelOutput
+from tabletop.panel.display.invitations import join_link
+from tabletop.panel.display.layout import words
+from tabletop.panel.output import PanelOutput, Screen
 from tabletop.rules import Note, note
 from tabletop.session import GameSession, Mailbox, Snapshot
-from tabletop.text import say
+from tabletop.text import isolated, say
 
 Hand = tuple[str, tuple[int, ...]]
 """At a simulated table, the newcomer's name and the dice under their cup."""
 
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _LAMPS = {"off": "·", "on": "●", "blink": "◉"}
 _COLOURS = {"palifico": "yellow", "lose": "red", "gain": "green"}
 
@@ -33,37 +35,46 @@ def _qr(link: str) -> Text:
     return Text("\n".join(lines), style="bright_white on black", no_wrap=True)
 
 
-def _screen_lines(face: PanelOutput) -> list[Text]:
-    screen = face.screen
-    lines = [Text(words(screen.head, screen.language), style="bold reverse")]
+def _text(line: Note, screen: Screen, style: str = "", before: str = "") -> Text:
+    """A network's name can hold anything, a terminal's escape codes included."""
+    return Text(before + _CONTROLS.sub("?", words(line, screen.language)), style=style)
+
+
+def _screen_lines(screen: Screen) -> list[Text]:
+    lines = [_text(screen.head, screen, "bold reverse")]
     lines += [Text(screen.big, style="bold cyan")] if screen.big else []
+    lines += [Text("   ").join(_text(cell, screen) for cell in screen.cells)] if screen.cells else []
     for at, line in enumerate(screen.lines):
         cursor = "" if screen.chosen is None else "> " if at == screen.chosen else "  "
-        lines.append(Text(cursor + words(line, screen.language), style="bold" if at == screen.chosen else ""))
+        lines.append(_text(line, screen, "bold" if at == screen.chosen else "", cursor))
     if screen.closeup:
         across, down = (round(100 * share) for share in screen.closeup.spot)
-        lines.append(Text(say(note("panel-die-place", across=across, down=down), screen.language)))
-    return [*lines, *(Text(words(line, screen.language), style="dim") for line in screen.foot)]
+        lines.append(_text(note("panel-die-place", across=across, down=down), screen))
+    return [
+        *lines,
+        *(_text(line, screen, "dim") for line in screen.foot),
+        *(_text(line, screen, "yellow") for line in screen.notices),
+    ]
 
 
-def _seats(face: PanelOutput, snapshot: Snapshot) -> RenderableType:
+def _seats(output: PanelOutput, snapshot: Snapshot) -> RenderableType:
     seats = Table.grid(padding=(0, 1))
     for player in snapshot.view.game.players if snapshot.view.game else ():
-        lamp = _LAMPS[face.lights[f"seat{player.seat}"]]
-        cells = Text(f"{lamp} {player.seat}"), Text(player.name), Text("■ " * player.dice)
+        lamp = _LAMPS[output.lit.get(f"seat{player.seat}", "off")]
+        cells = Text(f"{lamp} {player.seat}"), Text(isolated(player.name)), Text("■ " * player.dice)
         seats.add_row(*cells, style="" if player.dice else "dim")
     lamps = Text()
     for name, colour in _COLOURS.items():
-        label = name if name == "palifico" else say(note(f"panel-{name}"), face.screen.language)
-        lamps.append(f"{_LAMPS[face.lights[name]]} {label}  ", "dim" if face.lights[name] == "off" else colour)
+        label = name if name == "palifico" else say(note(f"panel-{name}"), output.screen.language)
+        lamps.append(f"{_LAMPS[output.lights[name]]} {label}  ", "dim" if output.lights[name] == "off" else colour)
     return Group(seats, lamps)
 
 
-def _standing_lines(snapshot: Snapshot, hand: Hand | None) -> list[Text]:
+def _standing_lines(snapshot: Snapshot, screen: Screen, hand: Hand | None) -> list[Text]:
     def said(line: Note, style: str) -> Text:
-        return Text(say(line, snapshot.preferences.language), style=style)
+        return _text(line, screen, style)
 
-    lines = [said(notice, "yellow") for notice in snapshot.notices]
+    lines = [said(notice, "yellow") for notice in snapshot.notices if notice not in screen.notices]
     if hand:
         lines.append(said(note("panel-own-hand", name=hand[0], faces=" ".join(map(str, hand[1]))), "bold"))
     if snapshot.address:
@@ -72,13 +83,14 @@ def _standing_lines(snapshot: Snapshot, hand: Hand | None) -> list[Text]:
     return lines
 
 
-def picture(face: PanelOutput, snapshot: Snapshot, hand: Hand | None = None) -> RenderableType:
-    game, link = snapshot.view.game, join_link(snapshot)
-    table = Group(Panel(Group(*_screen_lines(face)), width=44), _seats(face, snapshot))
+def picture(output: PanelOutput, snapshot: Snapshot, hand: Hand | None = None) -> RenderableType:
+    game, screen = snapshot.view.game, output.screen
+    link = screen.qr or (join_link(snapshot) if not game or game.winner else None)
+    table = Group(Panel(Group(*_screen_lines(screen)), width=44), _seats(output, snapshot))
     sides = Table.grid(padding=(0, 1))
-    sides.add_row(table, _qr(link) if link and (face.screen.qr or not game or game.winner) else "")
+    sides.add_row(table, _qr(link) if link else "")
     keys = Text(say(note("panel-terminal-keys"), snapshot.preferences.language), style="dim")
-    return Group(sides, *_standing_lines(snapshot, hand), keys)
+    return Group(sides, *_standing_lines(snapshot, screen, hand), keys)
 
 
 class Terminal:
@@ -89,15 +101,15 @@ class Terminal:
         if not self._console.encoding.startswith("utf") and hasattr(self._console.file, "reconfigure"):
             self._console.file.reconfigure(errors="replace")
         self._mailbox: Mailbox[PanelOutput] = Mailbox()
-        self._face: PanelOutput | None = None
+        self._output: PanelOutput | None = None
         self._hand: Hand | None = None
         self._unsubscribe = session.subscribe(self._session_changed)
         self._thread = threading.Thread(target=self._run, name="terminal", daemon=True)
         self._thread.start()
 
-    def show(self, face: PanelOutput) -> None:
-        self._face = face
-        self._mailbox.put(face)
+    def show(self, output: PanelOutput) -> None:
+        self._output = output
+        self._mailbox.put(output)
 
     def show_hand(self, hand: Hand | None) -> None:
         self._hand = hand
@@ -109,8 +121,8 @@ class Terminal:
         self._thread.join(2)
 
     def _session_changed(self, snapshot: Snapshot) -> None:
-        if self._face:
-            self._mailbox.put(self._face)
+        if self._output:
+            self._mailbox.put(self._output)
 
     def _run(self) -> None:
         if not self._console.is_interactive:
@@ -118,15 +130,16 @@ class Terminal:
             return
         with Live(console=self._console, auto_refresh=False) as live:
             while self._mailbox.take():
-                assert self._face
-                live.update(picture(self._face, self._session.snapshot, self._hand), refresh=True)
+                assert self._output
+                live.update(picture(self._output, self._session.snapshot, self._hand), refresh=True)
 
     def _log(self) -> None:
-        written: deque[str] = deque(maxlen=2)  # two, since some screens take turns
+        written: deque[str] = deque(maxlen=3)  # since some screens take turns
         while self._mailbox.take():
-            assert self._face
-            standing = _standing_lines(self._session.snapshot, self._hand)
-            line = " | ".join(text.plain for text in (*_screen_lines(self._face), *standing))
-            if line not in (written if self._face.beat else list(written)[-1:]):
+            assert self._output
+            screen = self._output.screen.for_anyone()
+            standing = _standing_lines(self._session.snapshot, screen, self._hand)
+            line = " | ".join(text.plain for text in (*_screen_lines(screen), *standing))
+            if line not in (written if self._output.beat else list(written)[-1:]):
                 written.append(line)
                 self._console.print(Text(line), soft_wrap=True)

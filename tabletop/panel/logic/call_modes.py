@@ -1,40 +1,77 @@
-"""The modes around a call: who called, what the bid really was, and the count."""
+"""The modes that log a call: who called, what the bid was, and who had made it."""
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
 
 from tabletop import rules
-from tabletop.panel.display.game_screens import call_head, call_lights, closeup
+from tabletop.panel.display.game_screens import hold_hint, seat_cells
 from tabletop.panel.logic.mode import Mode, PanelContext
-from tabletop.panel.logic.presses import DIGITS, STEPS
+from tabletop.panel.logic.numbers import Number
+from tabletop.panel.logic.presses import DIGITS, STEPS, Gestures, holds_for
 from tabletop.panel.output import Lights, Look, Screen, seat_light, short
 from tabletop.referee import commands, moves
-from tabletop.rules import Bid, CallKind, Game, RefusedError, note
+from tabletop.rules import Bid, CallKind, Game, Note, Player, RefusedError, note
 
 CALLS: dict[str, CallKind] = {"dudo": "dudo", "calza": "calza"}
-CALLER_S = 3.0
+PRESUMED_S = 3.0
 
 
 def _check_allowed(game: Game, kind: CallKind) -> None:
-    """Refuse at once a call that these rules allow to nobody, whatever the bids were."""
-    turn = game.in_progress()
-    game = rules.catch_up(replace(game, call=None), Bid(1, 2), game.after(turn, -1))
-    try:
-        rules.make_call(game, kind, game.after(turn) if kind == "calza" and game.rules.calza == "not-next" else turn)
-    except RefusedError as refusal:
-        raise RefusedError("no-calza-heads-up") if refusal.why.key == "own-bid" else refusal from None
+    if why := rules.call_barred(game, kind):
+        raise RefusedError.because(why)
+
+
+def _checked_quantity(quantity: int, game: Game) -> int:
+    if not 1 <= quantity <= game.dice_in_play:
+        raise RefusedError("bad-quantity", in_play=game.dice_in_play)
+    return quantity
 
 
 def _logged_bid(game: Game) -> Bid:
     return game.standing.bid if game.standing else rules.usual_bid(game, 2)
 
 
-def call_pressed(game: Game, kind: CallKind) -> Mode:
+def _seated_at(key: str, game: Game) -> str:
+    seated = {str(player.seat): player.name for player in game.players}
+    if key not in seated:
+        raise RefusedError("panel-empty-seat", seat=int(key))
+    return game.acting(seated[key]).name
+
+
+def _seat_gestures(game: Game) -> Gestures:
+    return Gestures(holds_for(player.seat for player in game.playing))
+
+
+def _seat_look(stage: str, head: Note, asked: Note, game: Game, offered: list[Player], presumed: str | None) -> Look:
+    lights: Lights = {seat_light(game, one.name): "blink" if presumed in (None, one.name) else "on" for one in offered}
+    hints = (
+        *hold_hint(player.seat for player in offered),
+        *([note("panel-presumed", name=presumed)] if presumed else ()),
+    )
+    screen = Screen(head, cells=seat_cells(offered), foot=hints[::-1] or (note("panel-press-seat"),))
+    return Look(stage, screen, lights, (asked,))
+
+
+def call_pressed(table: PanelContext, kind: CallKind) -> Mode:
+    game = table.game
     _check_allowed(game, kind)
+    if table.snapshot.preferences.calls_only:
+        return AskCaller(kind, None, typing=True)
     if game.call:
         return CorrectBid(kind, game.call.caller, _logged_bid(game))
     return AskCaller(kind, game.turn if kind == "dudo" and game.standing else None)
+
+
+def _log_call(kind: CallKind, caller: str, bid: Bid, table: PanelContext) -> Mode | None:
+    """For a bid given at the call. Anybody may have made one that calza is called on, so then the table is asked."""
+    game = table.game
+    bidders = rules.bidders(game, kind, caller)
+    if len(bidders) > 1 and game.standing != rules.Said(bidders[0], bid):
+        return AskBidder(kind, caller, bid, bidders)
+    table.do(commands.CorrectCall(kind, caller, bid))
+    return None
 
 
 @dataclass(frozen=True)
@@ -44,22 +81,26 @@ class AskCaller(Mode):
     """Who is taken to have called if nobody says otherwise."""
     bid: Bid | None = None
     """The last bid, if it has just been put right."""
+    typing: bool = False
+    """The bid is to be typed next, whatever has been logged."""
 
     @property
     def patience(self) -> float:
-        return CALLER_S if self.presumed else super().patience
+        return PRESUMED_S if self.presumed else super().patience
+
+    def gestures(self, table: PanelContext) -> Gestures:
+        return _seat_gestures(table.game)
 
     def press(self, key: str, table: PanelContext) -> Mode | None:
-        game = table.game
-        if key in DIGITS:
-            seated = {player.seat: player.name for player in game.players}
-            if int(key) not in seated:
-                raise RefusedError("panel-empty-seat", seat=int(key))
-            return self._called_by(game.acting(seated[int(key)]).name, table)
-        if key == self.kind:
-            return CorrectBid(self.kind, None, self.bid or _logged_bid(game))
+        if key.isdigit():
+            return self._called_by(_seated_at(key, table.game), table)
+        if key == self.kind and not self.typing:
+            return CorrectBid(self.kind, None, self.bid or _logged_bid(table.game))
         if key in CALLS:
-            return replace(self, kind=CALLS[key], presumed=None) if self.bid else call_pressed(game, CALLS[key])
+            opened = call_pressed(table, CALLS[key])
+            return replace(self, kind=CALLS[key], presumed=None) if self.bid or self.typing else opened
+        if key == "plus":
+            return AskCaller(self.kind, None, typing=True)
         if key == "ok" and self.presumed:
             return self._called_by(self.presumed, table)
         if key == "undo":
@@ -74,114 +115,153 @@ class AskCaller(Mode):
 
     def _called_by(self, caller: str, table: PanelContext) -> Mode | None:
         game = table.game
+        if self.typing:
+            return TypeBid(self.kind, caller)
         if self.bid:
-            table.do(commands.CorrectCall(self.kind, caller, self.bid))
-        elif game.standing is None or (self.kind == "dudo" and caller != game.turn):
+            return _log_call(self.kind, caller, self.bid, table)
+        if game.standing is None or (self.kind == "dudo" and caller not in rules.callers(game, "dudo")):
             return CorrectBid(self.kind, caller, _logged_bid(game))
-        else:
-            table.do(moves.MakeCall(self.kind, caller))
+        table.do(moves.MakeCall(self.kind, caller))
         return None
 
     def look(self, table: PanelContext) -> Look:
         game = table.game
-        lights: Lights = {
-            seat_light(game, player.name): "blink" if self.presumed in (None, player.name) else "on"
-            for player in game.playing
-        }
+        bid = None if self.typing else self.bid or (game.standing.bid if game.standing else None)
         asked = note("panel-who-calls", call=self.kind)
-        seats = tuple(note("panel-seat", seat=player.seat, name=player.name) for player in game.playing)
-        foot = note("panel-presumed", name=self.presumed) if self.presumed else note("panel-press-seat")
-        head = note("panel-who-calls-bid", call=self.kind, bid=self.bid or _logged_bid(game))
-        screen = Screen(head if self.bid or game.standing else asked, (note("panel-run", parts=seats),), foot=(foot,))
-        return Look("caller", screen, lights, (asked,), self.bid)
+        head = note("panel-who-calls-bid", call=self.kind, bid=bid) if bid else asked
+        return replace(_seat_look("caller", head, asked, game, list(game.playing), self.presumed), figure=bid)
+
+
+@dataclass(frozen=True)
+class AskBidder(Mode):
+    kind: CallKind
+    caller: str
+    bid: Bid
+    bidders: tuple[str, ...]
+    """The presumed one is first."""
+
+    @property
+    def patience(self) -> float:
+        return PRESUMED_S
+
+    def gestures(self, table: PanelContext) -> Gestures:
+        return _seat_gestures(table.game)
+
+    def press(self, key: str, table: PanelContext) -> Mode | None:
+        if key in CALLS:
+            return call_pressed(table, CALLS[key])
+        if key.isdigit():
+            table.do(commands.CorrectCall(self.kind, self.caller, self.bid, _seated_at(key, table.game)))
+        elif key != "undo":
+            self.expire(table)
+        return None
+
+    def expire(self, table: PanelContext) -> None:
+        table.do(commands.CorrectCall(self.kind, self.caller, self.bid, self.bidders[0]))
+
+    def look(self, table: PanelContext) -> Look:
+        game = table.game
+        offered = [player for player in game.playing if player.name in self.bidders]
+        asked = note("panel-who-bid", bid=self.bid)
+        look = _seat_look("bidder", asked, asked, game, offered, self.bidders[0])
+        return replace(look, lights={**look.lights, "palifico": "blink"}, figure=self.bid)
+
+
+def _bid_look(stage: str, kind: CallKind, caller: str | None, game: Game, asked: Note, big: str, *hints: Note) -> Look:
+    lights: Lights = {"palifico": "blink"}
+    head = note("panel-call-alone", call=kind)
+    if caller:
+        lights[seat_light(game, caller)] = "on"
+        head = note("panel-call-by", call=kind, caller=caller)
+    return Look(stage, Screen(head, (asked,), big, hints), lights, (asked,))
 
 
 @dataclass(frozen=True)
 class CorrectBid(Mode):
+    """The logged bid, changed a part at a time."""
+
     kind: CallKind
     caller: str | None
     bid: Bid
+
+    def gestures(self, table: PanelContext) -> Gestures:
+        return Gestures(holds_for(range(table.game.dice_in_play + 1)))
 
     def press(self, key: str, table: PanelContext) -> Mode | None:
         game = table.game
         if key in DIGITS:
             return replace(self, bid=replace(self.bid, face=int(key)))
-        if key in STEPS:
-            quantity = max(1, min(self.bid.quantity + STEPS[key], game.dice_in_play))
-            if quantity == self.bid.quantity:
-                raise RefusedError("bad-quantity", in_play=game.dice_in_play)
-            return replace(self, bid=replace(self.bid, quantity=quantity))
+        if key in STEPS or key.isdigit():
+            quantity = self.bid.quantity + STEPS[key] if key in STEPS else int(key)
+            return replace(self, bid=replace(self.bid, quantity=_checked_quantity(quantity, game)))
         if key in CALLS:
             _check_allowed(game, CALLS[key])
             return AskCaller(CALLS[key], None, self.bid)
-        if key == "ok" and self.caller is None:
-            # A corrected bid may mean missed turns, so the seat on turn is not presumed.
-            return AskCaller(self.kind, None, self.bid)
-        if key == "ok" and self.caller:
-            table.do(commands.CorrectCall(self.kind, self.caller, self.bid))
-        return None
+        if key != "ok":
+            return None
+        # A corrected bid may mean missed turns, so the seat on turn is not presumed.
+        return (
+            _log_call(self.kind, self.caller, self.bid, table) if self.caller else AskCaller(self.kind, None, self.bid)
+        )
 
     def look(self, table: PanelContext) -> Look:
-        lights: Lights = {"palifico": "blink"}
-        head = note("panel-call-alone", call=self.kind)
-        if self.caller:
-            lights[seat_light(table.game, self.caller)] = "on"
-            head = note("panel-call-by", call=self.kind, caller=self.caller)
-        screen = Screen(head, (note("panel-last-bid"),), short(self.bid), (note("panel-correct-keys"),))
-        return Look("correct", screen, lights, (note("panel-last-bid-was", bid=self.bid),), self.bid)
+        asked, keys = note("panel-last-bid"), note("panel-correct-keys")
+        look = _bid_look("correct", self.kind, self.caller, table.game, asked, short(self.bid), keys)
+        return replace(look, prompt=(note("panel-last-bid-was", bid=self.bid),), figure=self.bid)
 
 
 @dataclass(frozen=True)
-class EnterCount(Mode):
-    count: int
+class TypeBid(Mode):
+    """The bid as it is said: its quantity, then its face, which logs the call."""
 
-    @classmethod
-    def opened_by(cls, key: str, game: Game) -> EnterCount:
-        """`+` starts at the least count that makes the bid, and `-` just short of it."""
-        return cls(min(_logged_bid(game).quantity - (key == "minus"), game.dice_in_play))
+    kind: CallKind
+    caller: str
+    quantity: Number | None = None
+    shorter: Bid | None = None
+    """After `1` `2`, the other thing that may be meant: one two, and not twelve of something."""
 
-    @property
-    def patience(self) -> float:
-        return 60
+    def gestures(self, table: PanelContext) -> Gestures:
+        most = table.game.dice_in_play
+        if self.quantity is None:
+            return Gestures(holds_for(range(most + 1)))
+        return Gestures(next_digits=self.quantity.next_digits(most))
 
     def press(self, key: str, table: PanelContext) -> Mode | None:
-        game = table.game
-        if key in STEPS or key in DIGITS:
-            count = self.count + STEPS[key] if key in STEPS else int(key)
-            if not 0 <= count <= game.dice_in_play:
-                raise RefusedError("bad-count", in_play=game.dice_in_play)
-            return EnterCount(count)
+        game, typed = table.game, self.quantity
         if key in CALLS:
-            return call_pressed(game, CALLS[key])
+            _check_allowed(game, CALLS[key])
+            return AskCaller(CALLS[key], None, typing=True)
+        if key == "undo":
+            return TypeBid(self.kind, self.caller) if typed else None
+        if key == "ok" and self.shorter:
+            return _log_call(self.kind, self.caller, self.shorter, table)
+        if key == "ok" and typed:
+            return TypeBid(self.kind, self.caller, Number(typed.value))
         if key == "ok":
-            table.do(moves.GiveCount(self.count))
-        return None
+            raise RefusedError("panel-quantity-first")
+        if typed is None:
+            return self._begun(key, game)
+        if key in STEPS or key in typed.next_digits(game.dice_in_play):
+            quantity = typed.after(key, game.dice_in_play)
+            _checked_quantity(quantity.value, game)
+            return TypeBid(self.kind, self.caller, quantity, Bid(typed.value, int(key)) if key in DIGITS else None)
+        if key not in DIGITS:
+            raise RefusedError("no-such-face", face=int(key))
+        return _log_call(self.kind, self.caller, Bid(typed.value, int(key)), table)
+
+    def _begun(self, key: str, game: Game) -> TypeBid:
+        """`+` starts at a third of the dice, near where most rounds end, and `-` just short of it."""
+        third = math.ceil(game.dice_in_play / 3)
+        quantity = Number(third - (key == "minus")) if key in STEPS else Number(int(key), len(key) == 1)
+        _checked_quantity(quantity.value, game)
+        return replace(self, quantity=quantity)
 
     def look(self, table: PanelContext) -> Look:
-        game = table.game
-        face = _logged_bid(game).face
-        asked = note("panel-how-many-wild" if len(game.matching_faces(face)) > 1 else "panel-how-many", face=face)
-        screen = Screen(call_head(game), (asked,), str(self.count), (note("panel-count-keys"),))
-        lights: Lights = {**call_lights(game), "lose": "on", "gain": "on"}
-        return Look("count", screen, lights, (asked, note("panel-count-is", count=self.count)), self.count)
-
-
-@dataclass(frozen=True)
-class NotADie(Mode):
-    """OK alone could be taken for "yes, that face", so striking a die out takes a second OK."""
-
-    die: int
-
-    def press(self, key: str, table: PanelContext) -> Mode | None:
-        if key in STEPS:
-            return EnterCount.opened_by(key, table.game)
-        if key in CALLS:
-            return call_pressed(table.game, CALLS[key])
-        if key != "undo":
-            table.do(commands.CorrectDie(self.die, int(key) if key in DIGITS else None))
-        return None
-
-    def look(self, table: PanelContext) -> Look:
-        asked = note("panel-not-a-die")
-        screen = Screen(call_head(table.game), (asked,), closeup=closeup(table.snapshot, self.die))
-        return Look("not-a-die", screen, {**call_lights(table.game), "lose": "blink"}, (asked,))
+        game, typed = table.game, self.quantity
+        if typed is None:
+            hints = hold_hint(range(game.dice_in_play + 1)) or (note("panel-type-number"),)
+            return _bid_look("typing", self.kind, self.caller, game, note("panel-bid-quantity"), "?×?", *hints)
+        hint = note("panel-or-ok-for", bid=self.shorter) if self.shorter else note("panel-face-logs")
+        look = _bid_look("typing", self.kind, self.caller, game, note("panel-bid-face"), f"{typed.value}×?", hint)
+        prompt = note("panel-typed-quantity", count=typed.value), *([hint] if self.shorter else ())
+        return replace(look, prompt=prompt, figure=typed.value)

@@ -4,30 +4,21 @@ from __future__ import annotations
 
 import random
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
-from tabletop.panel.display.game_screens import game_look, live_view_look
+from tabletop.panel.display.invitations import request_look
+from tabletop.panel.display.presenter import Presenter
 from tabletop.panel.logic import key_meanings
+from tabletop.panel.logic.guard import SlipGuard
 from tabletop.panel.logic.menus import main_menu
-from tabletop.panel.logic.mode import Mode, PanelContext
-from tabletop.panel.logic.presses import DIGITS, KEYS, Edge, Fingers, Gestures, Press, label
-from tabletop.panel.output import LIGHTS, Look, PanelOutput, Screen
-from tabletop.rules import Note, RefusedError, note
-from tabletop.session import GameSession, Snapshot
+from tabletop.panel.logic.mode import SOURCE, Mode, PanelContext
+from tabletop.panel.logic.presses import STEPS, Edge, Fingers, Gestures, Press, label
+from tabletop.panel.output import PanelOutput
+from tabletop.rules import RefusedError, note
+from tabletop.session import GameSession
 
-GUARD_S = 1.0
-REFUSAL_S = 4.0
-BEAT_S = 2.0
-_VERDICTS = ("lost", "gained", "palifico", "won")
-_HOLDER, _STUCK = "panel", "panel-stuck"
-
-
-def _meaning(snapshot: Snapshot) -> object:
-    """Changes whenever the digits and OK come to mean something else."""
-    game, view = snapshot.view.game, snapshot.view
-    round_so_far = game and (game.roll, bool(game.call), game.winner)
-    return snapshot.game_id, round_so_far, view.question, snapshot.from_another_day, snapshot.live_view == "asked"
+_STUCK = "panel-stuck"
+_MENU_STAGES = ("menu", "confirm")
 
 
 class Controls:
@@ -43,21 +34,20 @@ class Controls:
         self._session, self._power_off, self._chance = session, power_off, chance or random.SystemRandom()
         self.fingers = Fingers()
         self._mode: Mode | None = None
-        self._opened_on = session.snapshot
-        self._meaning = _meaning(session.snapshot)
-        self._pressed_at = self._shown_at = self._guarded_until = self._refused_until = now
-        self._refusal: Note | None = None
+        self._seen = session.snapshot
+        """The game that the next press is about."""
+        self._guard, self._presenter = SlipGuard(self._seen), Presenter(self._seen, now)
+        self._pressed_at = now
         self._stuck: tuple[str, ...] = ()
-        self._shown: object = None
-        self._announced: tuple[str, object, int | None] | None = None
-        self._tone = (0, "")
-        self.face = self._face(now)
+        self.output = self._output(now)
 
     def edge(self, edge: Edge) -> None:
         self._catch_up(edge.at)
-        if press := self.fingers.edge(edge, Gestures()):
+        if press := self.fingers.overtaken(edge):
             self._press(press, edge.at)
-        self.face = self._face(edge.at)
+        if press := self.fingers.edge(edge, self._gestures()):
+            self._press(press, edge.at)
+        self.output = self._output(edge.at)
 
     def tick(self, now: float) -> None:
         self._catch_up(now)
@@ -65,8 +55,9 @@ class Controls:
             self._press(press, now)
         if (stuck := self.fingers.stuck(now)) != self._stuck:
             self._stuck = stuck
-            self._session.notify(_STUCK, note("panel-stuck", keys=tuple(map(label, stuck))) if stuck else None)
-        self.face = self._face(now)
+            keys = tuple(note("panel-key-undo") if key == "undo" else label(key) for key in stuck)
+            self._session.notify(_STUCK, note("panel-stuck", keys=keys) if stuck else None)
+        self.output = self._output(now)
 
     def reset(self) -> None:
         """Close whatever is open, and leave nothing of the panel's on the session."""
@@ -75,39 +66,46 @@ class Controls:
         self._session.notify(_STUCK, None)
 
     def _table(self) -> PanelContext:
-        snapshot = self._opened_on if self._mode else self._session.snapshot
-        return PanelContext(self._session, snapshot, self._chance, self._power_off)
+        return PanelContext(self._session, self._seen, self._chance, self._power_off)
+
+    def _gestures(self) -> Gestures:
+        return self._mode.gestures(self._table()) if self._mode else key_meanings.gestures(self._table())
+
+    def _output(self, now: float) -> PanelOutput:
+        return self._presenter.output(self._seen, self._mode.look(self._table()) if self._mode else None, now)
 
     def _enter(self, mode: Mode | None) -> None:
         was_open, self._mode = self._mode is not None, mode
         if was_open != (mode is not None):
-            self._session.hold(_HOLDER, mode is not None)
+            self._session.hold(SOURCE, mode is not None)
 
     def _catch_up(self, now: float) -> None:
         """Take in what the camera, a page or the clock has changed."""
-        if self._mode and self._session.snapshot.view.revision != self._opened_on.view.revision:
-            self._enter(None)
-            self._guard(now)
-        if self._mode and now >= self._pressed_at + self._mode.patience:
-            self._attempt(partial(self._mode.expire, self._table()), now)
-            self._enter(None)
-            self._guard(now)
-        snapshot = self._session.snapshot
-        if snapshot.view.revision != self._opened_on.view.revision:
+        overtaken = self._session.snapshot.view.revision != self._seen.view.revision
+        if self._mode and not (overtaken or self.fingers.waiting) and now >= self._pressed_at + self._mode.patience:
+            table = self._table()
+            self._attempt(partial(self._mode.expire, table), now)
+            # Once a call has been logged by waiting, `+` and UNDO mean what they were expected to.
+            self._guard.pause(now, every_key=table.snapshot is self._seen)
+            self._settle(None, table)
             self.fingers.stop_repeating()
-        self._opened_on = snapshot if not self._mode else self._opened_on
-        if (meaning := _meaning(snapshot)) != self._meaning:
-            self._meaning, self._refusal = meaning, None
-            self._guard(now)
-
-    def _guard(self, now: float) -> None:
-        self._guarded_until = now + GUARD_S
-        self.fingers.stop_repeating()
+        snapshot = self._session.snapshot
+        if self._mode and snapshot.view.revision != self._seen.view.revision:
+            self._enter(None)
+            snapshot = self._session.snapshot
+        self._seen = snapshot
+        if self._guard.watch(snapshot, self._mode is not None, now):
+            self.fingers.stop_repeating()
+            self._presenter.clear()
 
     def _press(self, press: Press, now: float) -> None:
-        self._pressed_at, self._refusal = now, None
-        if self._attempt(partial(self._act, press.key, now), now, quietly=press.repeated):
-            self._sound("press")
+        wakes_only = self.output.resting and press.key == "ok"
+        self._pressed_at = now
+        if self._guard.is_spent(press):
+            return
+        self._presenter.pressed(now)
+        if wakes_only or self._attempt(partial(self._act, press, now), now, quietly=press.repeated):
+            self._presenter.sound("press", self._session.snapshot)
         self._catch_up(now)
 
     def _attempt(self, action: Callable[[], None], now: float, quietly: bool = False) -> bool:
@@ -116,67 +114,40 @@ class Controls:
         except RefusedError as refusal:
             self.fingers.stop_repeating()
             if not quietly:
-                self._refusal, self._refused_until = refusal.why, now + REFUSAL_S
-                self._sound("refused")
+                self._presenter.refuse(refusal.why, self._seen, now)
             return False
         return True
 
-    def _act(self, key: str, now: float) -> None:
-        if now < self._guarded_until and (key in DIGITS or key == "ok"):
+    def _act(self, press: Press, now: float) -> None:
+        if self._guard.too_soon(press):
             raise RefusedError("panel-too-soon")
-        if key not in (*KEYS, "menu"):
-            raise RefusedError("panel-not-listed")
-        session, table, mode = self._session, self._table(), self._mode
-        if session.snapshot.live_view == "asked":
-            (session.allow_live_view if key == "ok" else session.close_live_view)()
+        key, table, was, in_menu = press.key, self._table(), self._mode, self.output.stage in _MENU_STAGES
+        if request_look(table.snapshot):
+            self._answer_request(key == "ok", table)
+            mode = was
         elif key == "menu":
-            mode = None if mode and self.face.stage == "menu" else main_menu(table)
+            mode = None if was and in_menu else main_menu(table)
+        elif was and key == "redo":
+            raise RefusedError("panel-not-listed")
+        elif was:
+            mode = was.press(key, table)
         else:
-            mode = mode.press(key, table) if mode else key_meanings.press(key, table)
-        # Noted before the hold is let go, so that a verdict which then falls counts as the camera's doing.
-        self._meaning = _meaning(session.snapshot)
-        self._opened_on = table.snapshot if mode else session.snapshot
+            mode = key_meanings.press(key, table, self._guard.still_backing_out(now))
+        left_a_mode = was is not None and mode is None
+        self._guard.note_backing_out(key == "undo" and left_a_mode and (in_menu or bool(self._seen.view.ruling)), now)
+        answered = was is None and table.snapshot.view.question != self._seen.view.question
+        if key not in ("undo", "menu", *STEPS) and (left_a_mode or answered or (mode and mode.confirms)):
+            self._guard.spend(key, now)
+        self._settle(mode, table)
+
+    def _settle(self, mode: Mode | None, table: PanelContext) -> None:
+        """The panel's own doing is noted before the hold is let go, since a verdict may fall as soon as it is."""
+        self._seen = table.snapshot
+        self._guard.accept(table.snapshot, mode is not None)
         self._enter(mode)
 
-    def _sound(self, tune: str) -> None:
-        if not self._session.snapshot.preferences.muted:
-            self._tone = self._tone[0] + 1, tune
-
-    def _look(self, snapshot: Snapshot, beat: int) -> Look:
-        if snapshot.live_view == "asked":
-            return live_view_look()
-        if self._mode:
-            return self._mode.look(self._table())
-        look = game_look(snapshot, beat)
-        return replace(look, screen=replace(look.screen, notices=snapshot.notices))
-
-    def _face(self, now: float) -> PanelOutput:
-        snapshot = self._session.snapshot
-        view, game = snapshot.view, snapshot.view.game
-        if now >= self._refused_until:
-            self._refusal = None
-        if (shown := (view.revision, view.question, self._mode, self._refusal, snapshot.notices)) != self._shown:
-            self._shown, self._shown_at = shown, now
-        beat = int(max(0, now - self._shown_at) / BEAT_S)
-        look = self._look(snapshot, beat)
-        self._announce(look.stage, snapshot)
-
-        screen, prompt = look.screen, look.prompt
-        if self._refusal:
-            screen, prompt = Screen(note("panel-refused"), (self._refusal,), screen.big), (self._refusal,)
-        players = (*(game.players if game else ()), *(view.ruling.before.players if view.ruling else ()))
-        screen = replace(screen, names=tuple(player.name for player in players), language=snapshot.preferences.language)
-        standing = game.standing.bid if game and game.standing else None
-        lights = {light: look.lights.get(light, "off") for light in LIGHTS}
-        figure = standing if look.figure is None else look.figure
-        return PanelOutput(look.stage, screen, beat, lights, prompt, figure, self._tone)
-
-    def _announce(self, stage: str, snapshot: Snapshot) -> None:
-        """Each mode has its tune, as has each verdict and each die asked about."""
-        game, question = snapshot.view.game, snapshot.view.question
-        roll = snapshot.game_id, game and game.roll
-        news = stage, roll, question.die if question and stage == "question" else None
-        if self._announced and self._announced != news and not self._refusal:
-            old_verdict = stage in _VERDICTS and self._announced[1] == roll
-            self._sound("bidding" if old_verdict else stage)
-        self._announced = news
+    def _answer_request(self, allowed: bool, table: PanelContext) -> None:
+        if table.snapshot.live_view == "asked":
+            (self._session.allow_live_view if allowed else self._session.close_live_view)()
+        elif request := table.snapshot.network_request:
+            request.answer(allowed)

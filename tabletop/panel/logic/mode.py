@@ -7,15 +7,19 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from tabletop.panel.logic.presses import Gestures
 from tabletop.panel.output import Look
+from tabletop.referee import commands, moves
 from tabletop.referee.commands import Command
 from tabletop.rules import Game, RefusedError
 from tabletop.session import GameSession, Snapshot
 
+SOURCE = "panel"
 
-@dataclass(frozen=True)
+
+@dataclass
 class PanelContext:
-    """The session, as it stood when the button was pressed."""
+    """The session as the player saw it, and then as the press has left it."""
 
     session: GameSession
     snapshot: Snapshot
@@ -28,11 +32,12 @@ class PanelContext:
             raise RefusedError("no-game")
         return self.snapshot.view.game
 
-    def do(self, *commands: Command) -> None:
-        revision = self.snapshot.view.revision
-        for command in commands:
-            self.session.do(command, revision)
-            revision = self.session.snapshot.view.revision
+    def do(self, command: Command) -> None:
+        self.session.do(command, self.snapshot.view.revision, source=SOURCE)
+        self.snapshot = self.session.snapshot
+
+    def arrange(self, move: moves.Arrangement) -> None:
+        self.do(commands.Arrange((move,)))
 
 
 class Mode(ABC):
@@ -42,6 +47,14 @@ class Mode(ABC):
     def patience(self) -> float:
         """Seconds with no press until `expire`."""
         return 30
+
+    @property
+    def confirms(self) -> bool:
+        """Whether it asks "are you sure?", which a second tap on the key that opened it must not answer."""
+        return False
+
+    def gestures(self, table: PanelContext) -> Gestures:
+        return Gestures()
 
     @abstractmethod
     def press(self, key: str, table: PanelContext) -> Mode | None:

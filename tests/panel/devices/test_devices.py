@@ -58,7 +58,7 @@ class Bus:
         if len(frame) < 1024:
             return False
         picture = np.unpackbits(frame.reshape(8, 1, 128), axis=1, bitorder="little").reshape(64, 128)
-        return np.array_equal(np.rot90(picture, turns), np.array(paint(panel.face.screen, panel.face.beat)))
+        return np.array_equal(np.rot90(picture, turns), np.array(paint(panel.output.screen, panel.output.beat)))
 
 
 @pytest.fixture

@@ -81,7 +81,7 @@ def test_without_lgpio_no_other_driver_is_tried_and_the_page_can_still_press(chi
         assert "python3-lgpio" in notices(session)
         panel.drive("3", True)
         assert panel.settle()
-        assert panel.face.stage == "menu"
+        assert panel.output.stage == "menu"
     assert (notices(session), session.held) == ("", False)
 
 
@@ -132,7 +132,7 @@ def test_one_exception_does_not_kill_the_buttons(session, monkeypatch, caplog):
     bench = Bench(session)
     with closing(bench.panel):
         with monkeypatch.context() as broken:
-            broken.setattr(key_meanings, "press", lambda key, table: 1 / 0)
+            broken.setattr(key_meanings, "press", lambda *given: 1 / 0)
             bench.press("4")
         bench.press("3 1")
         assert bench.dice == [5, 5, 5]
@@ -141,7 +141,7 @@ def test_one_exception_does_not_kill_the_buttons(session, monkeypatch, caplog):
 
 def test_a_panel_that_stops_advancing_is_not_alive(bench, monkeypatch):
     writing, disk = threading.Event(), threading.Event()
-    monkeypatch.setattr(bench.session, "do", lambda *given: writing.set() or disk.wait(20))
+    monkeypatch.setattr(bench.session, "do", lambda *given, **named: writing.set() or disk.wait(20))
     bench.wait(2)
     assert bench.panel.alive()
     bench.panel.drive("5", True)

@@ -1,23 +1,28 @@
 """What reaches the display's pixels."""
 
 import io
+from contextlib import closing
 
 import cv2
 import numpy as np
 import pytest
 from PIL import Image
+from rich.console import Console
 
+from tabletop.panel.devices.tunes import TUNES
 from tabletop.panel.display import font
-from tabletop.panel.display.paint import lay_out, paint
+from tabletop.panel.display.layout import lay_out
+from tabletop.panel.display.names import NAME_LENGTHS, shortened
+from tabletop.panel.display.paint import paint
+from tabletop.panel.display.presenter import BEAT_S, REST_AFTER_S
+from tabletop.panel.display.terminal import Terminal
 from tabletop.panel.output import Screen
 from tabletop.referee import moves
-from tabletop.rules import note
+from tabletop.rules import Bid, note
+from tabletop.session.network import Hotspot
 from tabletop.text import LANGUAGES, catalogue
-from tests.panel.bench import die
+from tests.panel.display.tour import ADDRESS, HOTSPOT, LONG, tour
 from tests.panel.logic.test_calling import DOUBT
-
-LONG = tuple(f"{first} Ángeles Núñez-Peña"[:24] for first in ("María", "Íñigo", "Wiebke", "José", "Zoë", "Mme"))
-ADDRESS = "http://192.168.100.123:8080"
 
 
 def pixels(bench):
@@ -54,42 +59,59 @@ def test_other_scripts_are_spelt_in_latin_letters():
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-@pytest.mark.parametrize("names", [LONG, tuple(f"Jugador {seat}" for seat in range(1, 7))])
+@pytest.mark.parametrize("names", [LONG, tuple(f"Jugador {seat}" for seat in range(1, 11))])
 def test_everything_fits(bare, language, names):
-    def check():
-        bare.wait()
-        screen = bare.panel.face.screen
-        layout = lay_out(screen)
-        assert layout.fits or screen.chosen is not None, layout
-        assert all(font.width(row) <= layout.room for row in (*layout.head, *layout.body, *layout.foot)), layout
-        if screen.chosen is not None:
-            assert not any(row.endswith("…") and "Ángeles" not in row for row in layout.body), layout
-
-    def walk(keys):
-        for key in keys.split():
-            bare.press(key)
-            check()
-
     bare.session.prefer(language=language)
-    bare.session.advertise(ADDRESS, "123456")
-    check()
-    bare.start(names, (5, 2, 5, 5, 5, 5))
-    walk("ok + 5 + + + + + 6 - calza 2 + calza 6 undo undo undo dudo 2 6")
-    bare.show("5" * 5, waited=True)
-    check()
-    bare.see([die(at, 5, names[1], or_else=4) for at in range(27)], waited=True)
-    walk(
-        "ok undo + ok 3 undo undo ok + undo menu 1 1 undo undo 2 5 4 undo - ok menu menu 4 2 menu menu 5 1 undo 2 menu"
-    )
-    walk("menu 6 1 undo")
-    bare.session.ask_live_view()
-    check()
-    bare.start(names[:2], (1, 1))
-    walk("2 dudo 2 + ok 3")
-    bare.wait(5)
-    check()
-    bare.wait(6)
-    check()
+    stages = set()
+    for _ in tour(bare, names):
+        screen = bare.panel.output.screen
+        layout = lay_out(screen)
+        cells = [cell for row in (*layout.head, *layout.body, *layout.foot) for cell in row.split("\t")]
+        assert layout.fits or screen.chosen is not None, layout
+        assert all(font.width(cell) <= layout.room for cell in cells), layout
+        assert language == "en" or "UNDO" not in " ".join(cells), layout
+        if screen.chosen is not None:
+            assert all(any(name[:3] in row for name in names) for row in layout.body if row.endswith("…")), layout
+        stages.add(bare.stage)
+    assert stages >= set(TUNES) - {"press", "refused", "resume", "uncalled", "gained", "palifico"}
+
+
+@pytest.mark.parametrize("most", NAME_LENGTHS)
+def test_shortened_names_stay_apart(most):
+    names = ("María Ángeles Núñez-Peña", "María Ángeles Ortiz-Peña", "Mario", "Jugador 1", "Jugador 10", "Ana", "Ana B")
+    assert len({shortened(name, names, most) for name in names}) == len(names)
+
+
+@pytest.mark.parametrize(("name", "drawn"), [("שרה", "srh"), ("\u202eAna", "Ana"), ("\u3164", "?"), ("🎲 Cy", "* Cy")])
+def test_an_odd_name_leaves_the_sentence_around_it_in_order(name, drawn):
+    def painted(bidder):
+        head = note("panel-call", caller="Ben", call="dudo", bidder=bidder, bid=Bid(4, 5))
+        return paint(Screen(head, names=(bidder,))).tobytes()
+
+    assert painted(name) == painted(drawn)
+
+
+def test_a_display_left_alone_lights_no_pixel_for_long(bare):
+    bare.start(dice=(1, 0, 1))
+    bare.press("2 dudo 3 + ok")
+    bare.wait(REST_AFTER_S)
+    frames = []
+    for _ in range(100):
+        frames.append(pixels(bare) > 0)
+        bare.wait(BEAT_S)
+    assert np.mean(frames, axis=0).max() <= 0.1
+    assert all(frame.any() for frame in frames)
+    bare.press("ok")
+    assert bare.game.winner == "Ana"
+    assert shows(pixels(bare), "Ana wins!")
+
+
+def test_a_move_from_a_page_wakes_the_display(bench):
+    bench.wait(REST_AFTER_S)
+    assert bench.panel.output.resting
+    bench.session.do(moves.PlaceBid(Bid(4, 5)))
+    bench.wait()
+    assert shows(pixels(bench), "4×5", 3)
 
 
 def test_text_too_long_for_the_display_takes_turns():
@@ -110,7 +132,10 @@ def test_a_notice_runs_along_the_foot_and_leaves_the_bid_up(bench):
 
 
 def scanned(bench):
-    framed = cv2.resize(np.pad(pixels(bench), 8), None, fx=6, fy=6, interpolation=cv2.INTER_NEAREST)
+    """What a phone reads off the real display."""
+    output = bench.panel.output
+    shown = np.array(paint(output.screen, output.beat).convert("L"))
+    framed = cv2.resize(np.pad(shown, 8), None, fx=6, fy=6, interpolation=cv2.INTER_NEAREST)
     return cv2.QRCodeDetector().detectAndDecode(framed)[0]
 
 
@@ -128,6 +153,38 @@ def test_the_qr_code_scans_between_games_and_from_the_menu(bare):
     bare.session.do(moves.SetHand("Ben", 0))
     bare.wait(6)
     assert scanned(bare) == link
+
+
+def test_the_hotspots_two_codes_scan_in_turn_and_from_the_menu(bare):
+    wifi, page = "WIFI:T:WPA;S:Tabletop-7K3F;P:mw4mw7k2qx;;", "http://10.42.0.1/?code=123456"
+    bare.session.advertise("http://10.42.0.1", "123456")
+    bare.session.show_network(HOTSPOT, None)
+    bare.wait()
+    assert scanned(bare) == wifi
+    bare.wait(6)
+    assert scanned(bare) == page
+    bare.start()
+    bare.press("menu 6 1")
+    assert scanned(bare) == wifi
+    assert HOTSPOT.password in bare.text.replace(" ", "")
+    bare.press("ok")
+    assert scanned(bare) == page
+
+
+def test_the_hotspots_password_reaches_no_page_voice_or_log(bench):
+    def told(password):
+        bench.session.show_network(Hotspot(HOTSPOT.name, password), None)
+        bench.press("menu 6 1")
+        with closing(Terminal(bench.session, Console(file=(log := io.StringIO())))) as terminal:
+            terminal.show(bench.panel.output)
+        heard = bench.panel.display_png(), bench.prompt, log.getvalue()
+        bench.press("undo")
+        return heard
+
+    bench.session.advertise(ADDRESS, "123456")
+    assert told("aaaaaaaaaa") == (heard := told("bbbbbbbbbb"))
+    assert HOTSPOT.name in heard[1]
+    assert HOTSPOT.name in heard[2]
 
 
 def test_a_question_shows_the_die_and_where_it_lies(bench):

@@ -37,7 +37,7 @@ session.close()
 
 def drawn(bench):
     console = Console(file=io.StringIO(), width=80)
-    console.print(picture(bench.panel.face, bench.session.snapshot))
+    console.print(picture(bench.panel.output, bench.session.snapshot))
     return console.file.getvalue()
 
 
@@ -70,7 +70,7 @@ def test_a_pipe_gets_a_line_for_each_screen_in_any_encoding(bench):
     file = io.TextIOWrapper(io.BytesIO(), "ascii", write_through=True)
     bench.press("5")
     with closing(Terminal(bench.session, Console(file=file))) as terminal:
-        terminal.show(bench.panel.face)
+        terminal.show(bench.panel.output)
     assert file.buffer.getvalue().strip() == b"Ana's bid | 4?5 | Next: Ben | 15 dice in play"
 
 

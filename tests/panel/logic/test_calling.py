@@ -7,7 +7,7 @@ import pytest
 from tabletop.panel.devices.tunes import TUNES
 from tabletop.referee import moves
 from tabletop.rules import Call
-from tests.panel.bench import die
+from tests.panel.bench import NAMES, die
 
 THREE_FIVES = "55123 23466 23466"
 DOUBT = [*(die(at, int(face)) for at, face in enumerate("55123234662346")), die(14, 5, "Cy", or_else=4)]
@@ -67,7 +67,7 @@ def test_a_calza_that_nobody_may_call_is_refused_at_once(bare, dice, rules, why)
         ("5 dudo 2 dudo dudo 1", "Cy 4x5", Call("dudo", "Ana")),
         ("5 dudo 2 calza ok", "Ana 4x5", Call("calza", "Ben")),
         ("5 dudo calza 3", "Ana 4x5", Call("calza", "Cy")),
-        ("5 calza calza 6 ok 1", "Cy 4x6", Call("calza", "Ana")),
+        ("5 calza calza 6 ok 1 ok", "Cy 4x6", Call("calza", "Ana")),
         ("dudo 3 6 + ok", "Ben 5x6", Call("dudo", "Cy")),
         ("5 dudo ok", "Ana 4x5", Call("dudo", "Ben")),
         ("5 dudo undo", "Ana 4x5", None),
@@ -185,6 +185,37 @@ def test_cup_by_cup_keeps_a_running_total(bare):
     bare.see(dice)
     bare.wait(6)
     assert "Ben: 2 Cy: 3 Ana: 3 Ana loses a die." in bare.text
+
+
+def test_the_total_runs_as_cups_come_up_even_before_their_owners_are_known(bench):
+    bench.press("5 dudo 2")
+    assert bench.text.startswith("Ben: dudo on Ana's 4×5 4×5 Lift the cups")
+    bench.show("51234")
+    assert bench.text.startswith("Ben: dudo on Ana's 4×5 2 5 of 15 dice seen")
+    bench.see([die(at, int(face), "Cy") for at, face in enumerate("51234")], waited=True)
+    assert "Two fives so far. 5 of 15: waiting for Ana and Ben." in bench.text
+
+
+def test_a_short_hand_names_its_owner_and_takes_the_missing_face(bench):
+    bench.press("5 dudo 2")
+    bench.see([die(at, int(face), NAMES[at // 5]) for at, face in enumerate("55123234662346")], waited=True)
+    assert "Cy: 4 of 5." in bench.text
+    assert "seat3" in bench.leds()[1]
+    bench.press("5")
+    added = bench.session.snapshot.view.ruling.dice
+    assert [reading.owner for reading in added].count("Cy") == 5
+    assert bench.dice == [5, 4, 5]
+
+
+@pytest.mark.parametrize(("key", "dice"), [("ok", [4, 5, 5]), ("1", [4, 5, 5]), ("2", [5, 5, 5])])
+def test_a_question_is_answered_either_way(bench, key, dice):
+    bench.press("5 dudo 2")
+    bench.show(THREE_FIVES)
+    bench.press("undo undo dudo 2")
+    assert "OK or 1: yes. 2: no" in bench.text
+    bench.press(key)
+    assert bench.dice == dice
+    assert not bench.session.snapshot.view.offers_no
 
 
 def test_cups_up_with_no_call_asks_for_it(bench):

@@ -8,21 +8,18 @@ import pytest
 from tabletop.referee import moves
 from tabletop.rules import PRESETS, SWITCHES, Bid
 from tabletop.session import GameSession
+from tabletop.session.network import NetworkRequest
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal
 from tests.panel.bench import NAMES, Bench
 
 
-def names(bench):
-    return tuple(player.name for player in bench.game.players)
-
-
 def test_a_first_game_takes_two_presses(bare):
-    assert bare.prompt == "How many players? Press 2 to 6."
+    assert bare.prompt == "How many players? Press 2 to 6, or hold 1 to 4 for 7 to 10."
     bare.press("1")
     assert bare.tune == "refused"
     bare.press("3 2")
-    assert (names(bare), bare.game.turn) == (("Player 1", "Player 2", "Player 3"), "Player 2")
+    assert (bare.names, bare.game.turn) == (("Player 1", "Player 2", "Player 3"), "Player 2")
 
 
 def test_chance_can_pick_anyone(bench):
@@ -40,14 +37,14 @@ def test_ok_after_a_win_is_a_rematch_under_the_same_rules(bare):
     assert "Ana wins!" in bare.text
     assert (bare.tune, bare.leds()) == ("won", (set(), {"seat1", "gain"}))
     bare.press("ok")
-    assert (names(bare), bare.dice, bare.game.rules.calza) == (NAMES, [5, 5, 5], "off")
-    bare.press("undo")
+    assert (bare.names, bare.dice, bare.game.rules.calza) == (NAMES, [5, 5, 5], "off")
+    bare.press("undo ok")
     assert bare.game.winner == "Ana"
 
 
 def test_a_rematch_with_nobody_left_asks_for_players(bare):
     bare.start(("Ana", "Ben"))
-    bare.press("menu 5 1 2 ok 4 1")
+    bare.press("menu 5 1 2 ok ok 4 1")
     assert bare.dice == [5] * 4
 
 
@@ -65,19 +62,19 @@ def test_every_house_rule(bench, place, switch):
 
 
 def test_reroll_and_fixing_a_hand(bench):
-    bench.press("5 menu 3")
+    bench.press("5 menu 3 ok")
     assert (bench.standing, bench.game.roll) == (None, 2)
     bench.press("menu 4 2 3")
     assert bench.dice == [5, 3, 5]
-    bench.press("menu 4 2 - - - ok")
+    bench.press("menu 4 2 - - - ok ok")
     assert bench.dice == [5, 0, 5]
 
 
 def test_leaving_and_joining(bench):
-    bench.press("menu 5 1 2")
-    assert names(bench) == ("Ana", "Cy")
+    bench.press("menu 5 1 2 ok")
+    assert bench.names == ("Ana", "Cy")
     bench.press("menu 5 2 1 3")
-    assert (names(bench), bench.dice) == (("Ana", "Player 2", "Cy"), [5, 3, 5])
+    assert (bench.names, bench.dice) == (("Ana", "Player 2", "Cy"), [5, 3, 5])
 
 
 def test_players_named_for_their_seats_stay_so_when_one_joins(bare):
@@ -118,7 +115,7 @@ def test_a_failure_to_power_off_is_said(session):
     bench = Bench(session, power_off=refuse)
     with closing(bench.panel):
         bench.press("menu 6 4 2")
-        assert bench.prompt == "Could not switch off: Permission denied."
+        assert bench.prompt == "Could not switch off: permission is denied."
 
 
 @pytest.mark.parametrize(
@@ -156,3 +153,16 @@ def test_a_page_cannot_slip_its_request_under_an_ok_meant_for_something_else(ben
     bench.wait(0.1)
     bench.up("ok")
     assert bench.session.snapshot.live_view == "asked"
+
+
+@pytest.mark.parametrize(("key", "allowed"), [("ok", True), ("5", False), ("undo", False), ("menu", False)])
+def test_only_ok_allows_a_home_network(bench, key, allowed):
+    answers = []
+    bench.press("3")
+    bench.wait(2)
+    bench.session.show_network(None, NetworkRequest("Casa {0}", answers.append))
+    bench.press("ok", after=0.2)
+    assert "Casa {0}" in bench.text
+    assert answers == []
+    bench.press(key)
+    assert (answers, bench.standing) == ([allowed], "Ana 4x3")

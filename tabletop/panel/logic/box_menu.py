@@ -1,0 +1,62 @@
+"""The menu of the box itself: reaching the page, language, sound, the way of playing, the camera and power."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from tabletop.panel.display.invitations import invitations
+from tabletop.panel.logic.lists import Card, Item, Menu, Pick, numbered
+from tabletop.panel.logic.mode import PanelContext
+from tabletop.panel.output import Screen
+from tabletop.rules import Note, RefusedError, note
+from tabletop.text import LANGUAGES, cause_of
+
+
+def _preferring(**changes: object) -> Pick:
+    return lambda table: table.session.prefer(**changes)
+
+
+def _page_card(table: PanelContext) -> Card:
+    if not (screens := invitations(table.snapshot, note("panel-page-head"), turned_by_hand=True)):
+        raise RefusedError("panel-no-page")
+    return Card(screens)
+
+
+def _power_off(switch_off: Callable[[], None], table: PanelContext) -> Card:
+    try:
+        switch_off()
+    except OSError as error:
+        raise RefusedError("panel-still-on", cause=cause_of(error)) from error
+    return Card((Screen(note("panel-power-off"), (note("panel-goodbye"),)),))
+
+
+def _power_menu(switch_off: Callable[[], None], table: PanelContext) -> Menu:
+    choices: list[tuple[Note, Pick]] = [
+        (note("panel-play-on"), lambda table: None),
+        (note("panel-power-off"), partial(_power_off, switch_off)),
+    ]
+    return numbered(note("panel-power-off-ask"), choices)
+
+
+def _logging_menu(table: PanelContext) -> Menu:
+    choices = [
+        (note("panel-every-bid"), _preferring(calls_only=False)),
+        (note("panel-calls-only"), _preferring(calls_only=True)),
+    ]
+    return numbered(note("panel-logging"), choices, int(table.snapshot.preferences.calls_only))
+
+
+def box_menu(table: PanelContext) -> Menu:
+    """Lines keep their digits when one is left out."""
+    now = table.snapshot.preferences
+    other = LANGUAGES[(LANGUAGES.index(now.language) + 1) % len(LANGUAGES)]
+    power = [Item(4, note("panel-power-off"), partial(_power_menu, table.power_off))] if table.power_off else []
+    items = (
+        Item(1, note("panel-page"), _page_card),
+        Item(2, note(f"panel-language-{other}"), _preferring(language=other)),
+        Item(3, note("panel-unmute" if now.muted else "panel-mute"), _preferring(muted=not now.muted)),
+        *power,
+        Item(5, note("panel-logging"), _logging_menu),
+    )
+    return Menu(note("panel-box"), items)

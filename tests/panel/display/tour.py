@@ -1,0 +1,54 @@
+"""A walk through every screen of the panel."""
+
+from tabletop.session.network import Hotspot, NetworkRequest
+from tests.panel.bench import die
+
+FIRST_NAMES = ("María", "Íñigo", "Wiebke", "José", "Zoë", "Mme", "Mario", "Óscar", "Guillermo", "Maximiliano")
+LONG = tuple(f"{first} Ángeles Núñez-Peñalosa"[:24].strip() for first in FIRST_NAMES)
+ADDRESS = "http://192.168.100.123:8080"
+HOTSPOT = Hotspot("Tabletop-7K3F", "mw4mw7k2qx")
+
+
+def tour(bench, names):
+    """Pauses at each screen. It takes ten names."""
+    session = bench.session
+
+    def walk(keys):
+        for key in keys.split():
+            bench.press(key)
+            yield
+
+    def after(seconds=0):
+        bench.wait(seconds)
+        yield
+
+    yield from walk("1 4_ undo")
+    session.advertise(ADDRESS, "123456")
+    yield from after(5)
+    bench.start(names, (5, 2, *[5] * 8), direction="opener")
+    yield from walk("+ - 5 + + ok 6 - calza 2 + calza 6 undo undo undo undo_ calza calza 3 ok 1 undo dudo 3 + + ok")
+    cups = [die(at, 2 + at % 4, names[2 + at // 5]) for at in range(15)]
+    for readings, waited in ((cups, False), (cups[:14], True), (cups, True)):
+        bench.see(readings, waited=waited)
+        yield
+    bench.show("5" * 5, waited=True)
+    yield from after()
+    owners = [player.name for player in bench.game.players for _ in range(player.dice)]
+    bench.see([die(at, 5, owner, or_else=4) for at, owner in enumerate(owners)], waited=True)
+    yield
+    yield from walk("ok undo + 1 2 ok")
+    yield from after(6)
+    yield from walk("menu 1 + ok 1 2 undo undo undo 1 undo undo 2 5 4 undo 5_ undo - menu")
+    yield from walk("menu 3 undo 4 2 - - ok menu menu 5 1 2 undo undo undo undo undo ok")
+    yield from walk("+ ok menu 6 5 2 5 dudo 4_ 1 2 3 dudo undo menu 6 1 undo")
+    session.show_network(HOTSPOT, None)
+    yield from walk("menu 6 1 ok ok")
+    session.show_network(HOTSPOT, NetworkRequest("W" * 32, lambda allowed: session.show_network(HOTSPOT, None)))
+    yield from after()
+    yield from walk("undo")
+    session.ask_live_view()
+    yield from after()
+    bench.start(names[:2], (1, 1))
+    yield from walk("undo undo menu 5 3 ok 1 menu dudo 2 1 2 + ok 3")
+    for _ in range(4):
+        yield from after(6)
