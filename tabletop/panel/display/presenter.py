@@ -14,6 +14,7 @@ BEAT_S = 2.0
 REFUSAL_S = ASIDE_S = 4.0
 REST_AFTER_S = 15 * 60
 _VERDICTS = ("lost", "gained", "palifico", "won")
+_RECORDING = note("recording")
 _TOO_SOON = ("panel-too-soon", "just-changed", "stale")
 
 
@@ -67,7 +68,8 @@ class Presenter:
         screen, prompt = self._with_refusal(look.screen), (self._refusal,) if self._refusal else look.prompt
         players = (*(game.players if game else ()), *(view.ruling.before.players if view.ruling else ()))
         names = tuple(dict.fromkeys((*screen.names, *(player.name for player in players))))
-        screen = replace(screen, names=names, language=snapshot.preferences.language)
+        language, recording = snapshot.preferences.language, _RECORDING in snapshot.notices
+        screen = replace(screen, names=names, language=language, recording=recording)
         figure = (game.standing.bid if game and game.standing else None) if look.figure is None else look.figure
         resting = now >= self._stirred_at + REST_AFTER_S
         lights = on_the_leds(look.lights)
@@ -91,7 +93,10 @@ class Presenter:
             screen = hands_screen(view.game, snapshot)
         elif aside and view.undone:
             return replace(look, screen=_with_undone(screen, view.undone, snapshot))
-        return replace(look, screen=replace(screen, notices=(*screen.notices, *snapshot.notices)))
+        # The heading's dot is always there, so these words may give way to a verdict.
+        foot = (*screen.foot, _RECORDING) if _RECORDING in snapshot.notices else screen.foot
+        troubles = (notice for notice in snapshot.notices if notice != _RECORDING)
+        return replace(look, screen=replace(screen, foot=foot, notices=(*screen.notices, *troubles)))
 
     def _with_refusal(self, screen: Screen) -> Screen:
         if self._refusal is None:

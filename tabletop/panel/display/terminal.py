@@ -74,7 +74,7 @@ def _standing_lines(snapshot: Snapshot, screen: Screen, hand: Hand | None) -> li
     def said(line: Note, style: str) -> Text:
         return _text(line, screen, style)
 
-    lines = [said(notice, "yellow") for notice in snapshot.notices if notice not in screen.notices]
+    lines = [said(notice, "yellow") for notice in snapshot.notices if notice not in (*screen.notices, *screen.foot)]
     if hand:
         lines.append(said(note("panel-own-hand", name=hand[0], faces=" ".join(map(str, hand[1]))), "bold"))
     if snapshot.address:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from tabletop.panel.display.invitations import invitations
-from tabletop.panel.logic.lists import Card, Item, Menu, Pick, numbered
+from tabletop.panel.logic.lists import Card, Confirm, Item, Menu, Pick, numbered
 from tabletop.panel.logic.mode import PanelContext
 from tabletop.panel.output import Screen
 from tabletop.rules import Note, RefusedError, note
@@ -47,6 +47,17 @@ def _logging_menu(table: PanelContext) -> Menu:
     return numbered(note("panel-logging"), choices, int(table.snapshot.preferences.calls_only))
 
 
+def _camera_menu(table: PanelContext) -> Menu:
+    filming = table.snapshot.preferences.recording
+    start = Confirm(note("panel-film-ask"), _preferring(recording=True))
+    film = (
+        (note("panel-film-off"), _preferring(recording=False))
+        if filming
+        else (note("panel-film-on"), lambda table: start)
+    )
+    return numbered(note("panel-camera"), [film])
+
+
 def box_menu(table: PanelContext) -> Menu:
     """Lines keep their digits when one is left out."""
     now = table.snapshot.preferences
@@ -58,5 +69,6 @@ def box_menu(table: PanelContext) -> Menu:
         Item(3, note("panel-unmute" if now.muted else "panel-mute"), _preferring(muted=not now.muted)),
         *power,
         Item(5, note("panel-logging"), _logging_menu),
+        Item(6, note("panel-camera"), _camera_menu),
     )
     return Menu(note("panel-box"), items)

@@ -15,7 +15,7 @@ CARD = (
     ("Choose the direction", "+ for right or - for left, before the first bid"),
     ("Put the last bid right", "the call button again; face, + or -; OK"),
     ("Answer for a die", "its face, or OK twice if it is no die"),
-    ("Give the count", "the number, or + or - up to it, then OK"),
+    ("Give the count", "+ or -, then step or type the number; OK"),
     ("Hear it again", "OK: the verdict, or where the game stands"),
     ("Take anything back", "UNDO. Hold UNDO to redo"),
     ("Play again", "OK after a win"),

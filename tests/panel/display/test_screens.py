@@ -106,6 +106,20 @@ def test_a_display_left_alone_lights_no_pixel_for_long(bare):
     assert shows(pixels(bare), "Ana wins!")
 
 
+def test_filming_is_switched_in_the_menu_and_shown_on_every_screen(bench):
+    def dot():
+        return shows(255 - pixels(bench)[:10], "●")
+
+    assert not dot()
+    bench.press("menu 6 6 1 ok")
+    assert "Filming is on." in bench.text
+    for key in ("5", "-", "dudo", "2", "+", "ok", "undo", "menu", "6", "6"):
+        bench.press(key)
+        assert dot(), key
+    bench.press("1")
+    assert (dot(), bench.session.snapshot.preferences.recording) == (False, False)
+
+
 def test_a_move_from_a_page_wakes_the_display(bench):
     bench.wait(REST_AFTER_S)
     assert bench.panel.output.resting
