@@ -47,15 +47,13 @@ def _logging_menu(table: PanelContext) -> Menu:
     return numbered(note("panel-logging"), choices, int(table.snapshot.preferences.calls_only))
 
 
+def _ask_to_film(table: PanelContext) -> Confirm:
+    return Confirm(note("panel-film-ask"), _preferring(recording=True))
+
+
 def _camera_menu(table: PanelContext) -> Menu:
-    filming = table.snapshot.preferences.recording
-    start = Confirm(note("panel-film-ask"), _preferring(recording=True))
-    film = (
-        (note("panel-film-off"), _preferring(recording=False))
-        if filming
-        else (note("panel-film-on"), lambda table: start)
-    )
-    return numbered(note("panel-camera"), [film])
+    stop, start = (note("panel-film-off"), _preferring(recording=False)), (note("panel-film-on"), _ask_to_film)
+    return numbered(note("panel-camera"), [stop if table.snapshot.preferences.recording else start])
 
 
 def box_menu(table: PanelContext) -> Menu:

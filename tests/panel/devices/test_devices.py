@@ -64,7 +64,7 @@ class Bus:
 @pytest.fixture
 def bus(monkeypatch, session):
     bus = Bus()
-    session.do(moves.Start(NAMES))
+    session.do(moves.Start(NAMES), source="panel")
     monkeypatch.setattr(i2c, "open_bus", lambda number: bus)
     monkeypatch.setattr(i2c, "RETRY_S", 0.02)
     monkeypatch.setattr(i2c, "monotonic", lambda: bus.now)

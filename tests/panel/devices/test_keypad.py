@@ -35,7 +35,7 @@ def test_a_number_pad_plays_and_can_be_plugged_in_late(pad, session):
     bench = Bench(session, parse_settings("keypad.enabled = true"))
     with closing(bench.panel):
         assert (notices(session), bench.panel.real) == ("No number pad: none is plugged in.", False)
-        bench.start()
+        bench.press("3 1")
         bench.wait(2)
         pad.plug_in()
         until(lambda: bench.panel.real)

@@ -45,7 +45,7 @@ def chips(tmp_path, monkeypatch):
 
 @pytest.fixture
 def lgpio(chips, session):
-    session.do(moves.Start(NAMES))
+    session.do(moves.Start(NAMES), source="panel")
     return chips({0: "pinctrl-rp1"})
 
 
@@ -80,6 +80,7 @@ def test_without_lgpio_no_other_driver_is_tried_and_the_page_can_still_press(chi
     with opened(session) as panel:
         assert "python3-lgpio" in notices(session)
         panel.drive("3", True)
+        panel.drive("3", False)
         assert panel.settle()
         assert panel.output.stage == "menu"
     assert (notices(session), session.held) == ("", False)
@@ -118,7 +119,7 @@ def test_a_press_reaches_the_led_and_the_pins_are_given_back(lgpio, session):
 
 def test_callbacks_only_queue_so_a_slow_commit_holds_up_no_button(lgpio, session, monkeypatch):
     disk, do = threading.Event(), session.do
-    monkeypatch.setattr(session, "do", lambda *given: disk.wait(20) and do(*given))
+    monkeypatch.setattr(session, "do", lambda *given, **named: disk.wait(20) and do(*given, **named))
     with opened(session) as panel:
         for key in "456":
             lgpio.finger(SETTINGS.buttons[key], True)

@@ -41,7 +41,7 @@ def tour(bench, names):
     yield from after(6)
     yield from walk("menu 1 + ok 1 2 undo undo undo 1 undo undo 2 5 4 undo 5_ undo - menu")
     yield from walk("menu 3 undo 4 2 - - ok menu menu 5 1 2 undo undo undo undo undo ok")
-    yield from walk("+ ok menu 6 5 2 5 dudo 4_ 1 2 3 dudo undo menu 6 1 undo")
+    yield from walk("+ ok menu 6 5 2 5 dudo 4_ 1 2 3 dudo undo + ok menu 6 1 undo")
     session.show_network(HOTSPOT, None)
     yield from walk("menu 6 1 ok ok")
     session.show_network(HOTSPOT, NetworkRequest("W" * 32, lambda allowed: session.show_network(HOTSPOT, None)))
