@@ -10,6 +10,8 @@ from tabletop.storage import contents
 from tabletop.storage.database import reading
 from tabletop.storage.merge import Transaction
 
+_EVENTS_A_STEP = 100
+
 
 def _check_pages(database: sqlite3.Connection, table: str = "") -> None:
     if database.execute(f"PRAGMA integrity_check({table or 1})").fetchone() != ("ok",):
@@ -17,7 +19,7 @@ def _check_pages(database: sqlite3.Connection, table: str = "") -> None:
 
 
 def check_games(path: Path, writing: Transaction | None = None) -> Iterator[None]:
-    """One game a step, the newest first. Raises JournalError. With `writing`, missing checksums are filled in."""
+    """About one whole game a step, the newest first. Raises JournalError. With `writing`, missing checksums are filled in."""
     with reading(path) as database:
         listed = list(contents.headings(database))
         dict(contents.entries(database))
@@ -28,13 +30,19 @@ def check_games(path: Path, writing: Transaction | None = None) -> Iterator[None
         with writing() as database:
             unchecked = {name for (name,) in database.execute("SELECT name FROM preferences WHERE checksum IS NULL")}
             contents.save_entries(database, [each for each in contents.entries(database) if each[0] in unchecked])
-    for heading in reversed(listed):
+    while listed:
         yield
+        unchecked_games, events = [], 0
         with reading(path) as database:
-            game = contents.sound_game(database, heading.id)
-        if writing and heading.checksum is None:
+            while listed and events < _EVENTS_A_STEP:
+                game = contents.sound_game(database, (heading := listed.pop()).id)
+                events += len(game.rows)
+                if heading.checksum is None:
+                    unchecked_games.append(game)
+        if writing and unchecked_games:
             with writing() as database:
-                contents.save_checksum(database, game)
+                for game in unchecked_games:
+                    contents.save_checksum(database, game)
 
 
 def verify(path: Path) -> None:

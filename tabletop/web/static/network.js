@@ -1,6 +1,6 @@
 // Giving the box a home network. The password lives in its field alone, and goes with the sheet.
 import { h, redraw } from "./dom.js";
-import { post } from "./link.js";
+import { get, post } from "./link.js";
 import { openSheet } from "./sheet.js";
 import { t } from "./words.js";
 
@@ -35,6 +35,6 @@ function joinForm({ mode, name: current, nearby, host }, body) {
 export async function networkSheet() {
   const body = h("div", { class: "stack" });
   openSheet(t("network-title"), body);
-  const network = await fetch("/api/network").then((answer) => answer.json(), () => ({ message: t("page-unreachable") }));
-  redraw(body, network.mode ? joinForm(network, body) : h("p", {}, network.message));
+  const network = await get("/api/network");
+  redraw(body, network ? joinForm(network, body) : h("p", {}, t("page-unreachable")));
 }
