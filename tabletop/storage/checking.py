@@ -19,7 +19,7 @@ def _check_pages(database: sqlite3.Connection, table: str = "") -> None:
 
 
 def check_games(path: Path, writing: Transaction | None = None) -> Iterator[None]:
-    """About one whole game a step, the newest first. Raises JournalError. With `writing`, missing checksums are filled in."""
+    """A game or so a step, the newest first. Raises JournalError. `writing` fills in missing checksums."""
     with reading(path) as database:
         listed = list(contents.headings(database))
         dict(contents.entries(database))
