@@ -38,21 +38,23 @@ def _key(game: StoredGame) -> str:
     return f"{game.id}:{game.events}"
 
 
-def _file_of(archive: Archive) -> CacheFile[_Summaries]:
-    return CacheFile(archive.path.with_name(CACHE_NAME), TypeAdapter(tuple[int, _Summaries]), _FORMAT)
+@dataclass(frozen=True)
+class _Rounds:
+    rounds: int
 
 
 def cached_rounds(archive: Archive, games: Sequence[StoredGame]) -> dict[str, int]:
     """The settled rounds of those games that the file knows, by id. No game is read, and nothing is written."""
-    known = _file_of(archive).load() or {}
-    return {game.id: summary.rounds for game in games if (summary := known.get(_key(game)))}
+    known = CacheFile(archive.path.with_name(CACHE_NAME), TypeAdapter(tuple[int, dict[str, _Rounds]]), _FORMAT).load()
+    return {game.id: known[_key(game)].rounds for game in games if _key(game) in known} if known else {}
 
 
 class SummaryCache:
     """Safe to use from any thread. Each game costs the same to read, however many there are."""
 
     def __init__(self, archive: Archive, clock: Callable[[], float] = time.monotonic) -> None:
-        self._archive, self._clock, self._file = archive, clock, _file_of(archive)
+        self._archive, self._clock = archive, clock
+        self._file = CacheFile(archive.path.with_name(CACHE_NAME), TypeAdapter(tuple[int, _Summaries]), _FORMAT)
         self._lock = threading.Lock()
         self._summaries: _Summaries = {}
         self._newest: list[StoredGame] | None = None

@@ -6,14 +6,14 @@ import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from tabletop.referee.events import Step
+from pydantic import TypeAdapter
+
 from tabletop.rules import Game
-from tabletop.storage import codec
 from tabletop.storage.archive import Archive, StoredGame
 from tabletop.storage.database import reading
 
 _VERDICTS = ("reveal", "count", "counted")
-_BACKWARDS = "SELECT kind, number FROM events WHERE game = ? ORDER BY number DESC"
+_BACKWARDS = "SELECT kind, body FROM events WHERE game = ? ORDER BY number DESC"
 
 
 @dataclass(frozen=True)
@@ -24,29 +24,38 @@ class Outline:
     """How many were settled, if they were counted."""
 
 
-def _standing(database: sqlite3.Connection, game_id: str) -> Iterator[tuple[str, int]]:
-    """The kind and number of each step that has not been undone, the last first."""
+@dataclass(frozen=True)
+class _Left:
+    """The one part of a stored step that is wanted. Decoding the move too would take several times as long."""
+
+    game: Game
+
+
+_LEFT = TypeAdapter(_Left)
+
+
+def _standing(database: sqlite3.Connection, game_id: str) -> Iterator[tuple[str, str]]:
+    """The kind and body of each step that has not been undone, the last first."""
     undone = 0
-    for kind, number in database.execute(_BACKWARDS, (game_id,)):
+    for kind, body in database.execute(_BACKWARDS, (game_id,)):
         if kind == "undo":
             undone += 1
         elif kind != "kept" and undone:
             undone -= 1
         elif kind != "kept":
-            yield kind, number
+            yield kind, body
 
 
-def _outline(database: sqlite3.Connection, game_id: str, counted: bool) -> Outline | None:
+def _outline(steps: Iterator[tuple[str, str]], counted: bool) -> Outline | None:
     try:
-        kind, number = next(_standing(database, game_id))
-        last = codec.decode(kind, *database.execute("SELECT body FROM events WHERE number = ?", (number,)).fetchone())
+        kind, body = next(steps)
+        game = _LEFT.validate_json(body).game
     except (StopIteration, ValueError):
         return None
-    assert isinstance(last, Step)
     if not counted:
-        return Outline(last.game, None)
-    kinds = [kind for kind, _ in _standing(database, game_id)]
-    return Outline(last.game, sum(kind in _VERDICTS for kind in kinds)) if kinds[-1] == "start" else None
+        return Outline(game, None)
+    kinds = [kind, *(earlier for earlier, _ in steps)]
+    return Outline(game, sum(kind in _VERDICTS for kind in kinds)) if kinds[-1] == "start" else None
 
 
 def outlines(
@@ -59,4 +68,4 @@ def outlines(
     if games:
         with reading(archive.path) as database:
             for stored in games:
-                yield stored, _outline(database, stored.id, counted(stored))
+                yield stored, _outline(_standing(database, stored.id), counted(stored))
