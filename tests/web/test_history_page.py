@@ -9,9 +9,10 @@ from tabletop.history import screens
 from tabletop.referee import commands, moves
 from tabletop.rules import Bid
 from tabletop.web import history_routes
-from tests.history.games import game_commands, play, readings
-from tests.history.test_statistics import FIRST, START
+from tests.history.games import play, quick_game, readings
+from tests.history.test_statistics import FIRST, SECOND, START
 from tests.web.conftest import TV
+from tests.web.looks import SIZES, faults
 
 MARKUP = "<img src=x onerror=a()>"
 TWO_ROUNDS = [
@@ -84,7 +85,7 @@ def test_games_without_summaries_arrive_and_are_paged(session, served, visit, mo
     play(session, [START, *FIRST] * 5)
     page = visit(f"{served}/history")
     expect(page.get_by_text("Page 1 of 3")).to_be_visible()
-    expect(page.get_by_role("status")).to_be_empty()
+    expect(page.locator("#news")).to_be_empty()
     page.get_by_role("link", name="Older").click()
     expect(page.locator(".game-card")).to_contain_text(["Game 3", "Game 2"])
 
@@ -97,11 +98,53 @@ def test_no_games_and_no_such_game(served, visit):
         expect(page.get_by_role("alert")).to_contain_text("no such game")
 
 
-def test_no_screen_is_wider_than_a_small_phone(session, served, visit):
-    game = play(session, game_commands(["W" * 24, "María Ángeles Núñez-Peña", "Cy"], seed=1))
+def test_a_partial_count_is_at_least_and_unlogged_bids_give_no_bluffs(session, served, visit):
+    game = play(session, [START, moves.PlaceBid(Bid(3, 5), by="Ben"), *FIRST[2:], *SECOND[:1]])
+    play(session, [moves.MakeCall("dudo"), moves.GiveCount(1, unseen=1)])
+    page = visit(f"{served}/history?game={game}#2")
+    expect(page.locator(".given")).to_contain_text("at least1×")
+    page.keyboard.press("ArrowLeft")
+    expect(page.get_by_text("Not every bid of this round was logged.")).to_be_visible()
+    page.get_by_role("link", name="Players").click()
+    expect(page.get_by_role("row", name="Ben").get_by_role("cell").nth(1)).to_have_text("– not known")
+    expect(page.get_by_text("as in calls-only play")).to_be_visible()
+
+
+def test_a_right_to_left_name_leaves_the_words_around_it_in_order(session, served, visit):
+    play(session, quick_game("שרה", "محمد 2", "Ana"))
+    page = visit(f"{served}/history")
+    page.wait_for_selector(".game-card")
+    lefts = [name.bounding_box()["x"] for name in page.locator(".game-card bdi").all()]
+    assert (len(lefts), lefts) == (3, sorted(lefts))
+    expect(page.locator(".outcome")).to_have_text("\u2068שרה\u2069 won")
+
+
+def test_a_refused_edit_keeps_what_was_typed_and_a_double_tap_sends_one(session, served, visit):
+    play(session, quick_game("Ana", "Ben"))
+    page = visit(f"{served}/history?people")
+    page.get_by_label("New person").fill("ben")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("Somebody is already called Ben.")
+    page.keyboard.type("ito")
+    sent = []
+    page.on("request", lambda request: request.method == "POST" and sent.append(request))
+    page.get_by_role("button", name="Add").evaluate("button => { button.click(); button.click(); }")
+    expect(page.locator(".person strong")).to_have_text(["Ana", "Ben", "benito"])
+    assert len(sent) == 1
+
+
+def test_nothing_is_cut_off_or_too_small_at_a_full_table_of_long_names(session, served, visit):
+    names = ["W" * 24, "María Ángeles Núñez-Peña", *(f"Bartholomew Fitzwilliam{n}" for n in range(7)), "Player 10"]
+    start, *rest = quick_game(*names)
+    shown = commands.Judge(readings({name: [3] for name in names}))
+    for command in [start, *rest[:2], shown, *rest[3:]]:
+        session.do(command)
     session.prefer(language="es")
-    page = visit(f"{served}/history", {"width": 320, "height": 600})
-    for query in ("", "?players", f"?game={game}"):
+    page = visit(f"{served}/history")
+    for query in ("", "?league", "?players", "?people", f"?game={session.snapshot.game_id}"):
         page.goto(f"{served}/history{query}")
-        page.wait_for_selector(".downloads")
-        assert page.evaluate("document.documentElement.scrollWidth") == 320
+        page.wait_for_selector("#screen h1")
+        page.evaluate("document.querySelector('summary')?.click()")
+        for size in (SIZES[0], SIZES[2], SIZES[-1]):
+            page.set_viewport_size(size)
+            assert [fault for fault in faults(page) if fault != f'cut off: input. "{names[0]}"'] == []  # it scrolls
