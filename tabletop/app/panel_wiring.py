@@ -14,7 +14,7 @@ from tabletop.panel.devices.i2c import Digits, Display, Feeder, Frame, Output, f
 from tabletop.panel.devices.pins import gpio_factory, mock_factory, on_a_pi
 from tabletop.panel.output import PanelOutput
 from tabletop.panel.thread import RunningPanel
-from tabletop.rules import note
+from tabletop.rules import Note, note
 from tabletop.session import GameSession
 from tabletop.settings.file import Settings
 from tabletop.sim.game import SimulatedTable
@@ -32,7 +32,7 @@ def _feeding(
     output: Callable[[], Output[T]],
     part: Callable[[PanelOutput, Image.Image], T],
 ) -> Iterator[Feeder[T]]:
-    def report(cause: str | None) -> None:
+    def report(cause: Note | None) -> None:
         session.notify(f"panel-{name}", note(f"panel-no-{name}", cause=cause) if cause else None)
 
     with closing(Feeder(name, output, report)) as feeder:

@@ -96,7 +96,7 @@ class VisionThread:
             if found:
                 save_calibration(self._file, found)
         except CalibrationError as error:
-            return False, [*advice, note("calibration-unusable", cause=str(error))]
+            return False, [*advice, note("calibration-unusable", cause=error.why)]
         finally:
             self._on_thread(self._load_calibration)
         return found is not None, advice
@@ -190,7 +190,7 @@ class VisionThread:
         try:
             self._calibration = load_calibration(self._file)
         except CalibrationError as error:
-            self._calibration, trouble = Calibration(), note("calibration-unusable", cause=str(error))
+            self._calibration, trouble = Calibration(), note("calibration-unusable", cause=error.why)
         self._watcher = self._watcher if self._calibration == before else None
         self._session.notify("calibration", trouble)
         self._session.set_blind(self._lent or self._open_camera is None)

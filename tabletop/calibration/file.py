@@ -14,15 +14,21 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from tabletop.arrays import Picture
 from tabletop.camera.base import Tuning
 from tabletop.reveal.layout import THUMBNAIL, Drift, Layout, Zone
-from tabletop.rules import TabletopError
+from tabletop.rules import Note, TabletopError, note
 from tabletop.storage.textfile import TextFileError, read_text
+from tabletop.text import cause_of
 
 VERSION = 2
 MOST_KB = 200
+_DAMAGED = note("calibration-damaged")
 
 
 class CalibrationError(TabletopError, ValueError):
-    """The message names the cause."""
+    """The message names the file and the cause, and `why` says it briefly in any language."""
+
+    def __init__(self, message: str, why: Note) -> None:
+        super().__init__(message)
+        self.why = why
 
 
 @dataclass(frozen=True)
@@ -72,18 +78,23 @@ def load_calibration(path: Path) -> Calibration:
     try:
         fields = json.loads(read_text(path, MOST_KB))
         if isinstance(fields, dict) and isinstance(fields.get("version"), int) and fields["version"] > VERSION:
-            raise TextFileError(f"{path} is from a newer Tabletop.")
+            raise CalibrationError(f"{path} is from a newer Tabletop.", note("calibration-newer"))
         stored = _Stored.model_validate(fields)
         reference = base64.b64decode(stored.reference) if stored.reference else None
         if reference and len(reference) != THUMBNAIL[0] * THUMBNAIL[1]:
             raise ValueError("reference has the wrong length")
+    except CalibrationError:
+        raise
     except TextFileError as error:
-        raise CalibrationError(str(error)) from error
+        refused = error.__cause__
+        why = note("calibration-unreadable", cause=cause_of(refused)) if isinstance(refused, OSError) else _DAMAGED
+        raise CalibrationError(str(error), why) from error
     except ValidationError as error:
         fault = error.errors()[0]
-        raise CalibrationError(f"{path} is damaged ({'.'.join(map(str, fault['loc']))}: {fault['msg']}).") from error
+        where = ".".join(map(str, fault["loc"]))
+        raise CalibrationError(f"{path} is damaged ({where}: {fault['msg']}).", _DAMAGED) from error
     except (ValueError, RecursionError) as error:
-        raise CalibrationError(f"{path} is damaged ({error}).") from error
+        raise CalibrationError(f"{path} is damaged ({error}).", _DAMAGED) from error
     layout = Layout(
         die_px=stored.die_px,
         emblem=stored.emblem,
@@ -122,4 +133,5 @@ def save_calibration(path: Path, calibration: Calibration) -> None:
             path.with_suffix(".previous.json").write_bytes(path.read_bytes())
         path.with_suffix(".new").replace(path)
     except OSError as error:
-        raise CalibrationError(f"{path} cannot be written: {error.strerror}.") from error
+        why = note("calibration-unwritable", cause=cause_of(error))
+        raise CalibrationError(f"{path} cannot be written: {error.strerror}.", why) from error

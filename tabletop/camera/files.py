@@ -10,6 +10,7 @@ from pathlib import Path
 
 from tabletop.arrays import Picture
 from tabletop.camera.base import CameraError, Optics, Tuning
+from tabletop.camera.supervised import in_its_own_words
 
 _log = logging.getLogger(__name__)
 _SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".bmp", ".tif", ".tiff")
@@ -46,7 +47,7 @@ class Files:
             refuse_video(source)
             self._paths = deque(_pictures_in(source) if source.is_dir() else [source])
         except OSError as error:
-            raise CameraError("camera-failed", cause=f"{source.name}: {error.strerror}") from error
+            raise CameraError("camera-failed", cause=in_its_own_words(error)) from error
         if not self._paths:
             raise CameraError("camera-no-pictures", source=source.name)
 
@@ -57,8 +58,8 @@ class Files:
             try:
                 return self._load(self._paths[-1])
             except ValueError as error:
-                cause = str(error)
-                _log.warning("%s", cause)
+                cause = in_its_own_words(error)
+                _log.warning("%s", error)
         raise CameraError("camera-failed", cause=cause)
 
     def tune(self, tuning: Tuning) -> Tuning:

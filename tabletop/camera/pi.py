@@ -16,7 +16,8 @@ import cv2
 from tabletop.arrays import Picture
 from tabletop.camera.base import CameraError, Optics, Tuning
 from tabletop.camera.profiles import Mode, profile_of
-from tabletop.camera.supervised import Driver, brief
+from tabletop.camera.supervised import Driver, in_its_own_words
+from tabletop.rules import note
 
 DEVICES = Path("/dev")
 _FRAME_WAIT_S = 2.0
@@ -46,7 +47,7 @@ def _picamera2() -> Any:
     except Exception as error:  # under the wrong numpy it is a ValueError
         if isinstance(error, ModuleNotFoundError) and not board():
             raise CameraError("camera-absent") from None
-        raise CameraError("camera-library", cause=brief(error)) from error
+        raise CameraError("camera-library", cause=in_its_own_words(error)) from error
 
 
 def _absence() -> CameraError:
@@ -118,7 +119,7 @@ class PiCamera(Driver):
             case "NV12":
                 return cv2.cvtColor(pixels, cv2.COLOR_YUV2BGR_NV12)
             case other:
-                raise CameraError("camera-failed", cause=f"format {other}")
+                raise CameraError("camera-failed", cause=note("cause-picture-format", name=other))
 
     def tune(self, tuning: Tuning) -> Tuning:
         stops = self._allowed("ExposureValue", tuning.exposure_value) if "ExposureValue" in self._ranges else 0

@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 
 from tabletop.arrays import Picture
 from tabletop.camera.base import CameraError, Optics, Tuning
-from tabletop.rules import Note
+from tabletop.rules import Note, note
 
 T = TypeVar("T")
 _log = logging.getLogger(__name__)
@@ -73,6 +73,11 @@ def brief(error: BaseException) -> str:
     return " ".join(str(error).split())[:120] or type(error).__name__
 
 
+def in_its_own_words(error: BaseException) -> Note:
+    """An unforeseen error is quoted, so that it can be looked up."""
+    return note("cause-other", words=brief(error))
+
+
 def _explained(error: BaseException) -> CameraError:
     cause: BaseException | None = error
     while cause:
@@ -87,7 +92,7 @@ def _explained(error: BaseException) -> CameraError:
         if "resource busy" in str(cause):  # libcamera's errors carry no number
             return CameraError("camera-busy")
         cause = cause.__cause__ or cause.__context__
-    return CameraError("camera-failed", cause=brief(error))
+    return CameraError("camera-failed", cause=in_its_own_words(error))
 
 
 class Supervised:
@@ -127,7 +132,7 @@ class Supervised:
 
     def _call(self, work: Callable[[], T], limit_s: float) -> T:
         if self._closed:
-            raise CameraError("camera-failed", cause="closed")
+            raise CameraError("camera-failed", cause=note("cause-no-device"))
         outcome: Future[T] = Future()
         self._jobs.put((work, outcome))
         if not wait([outcome], limit_s).done:

@@ -12,12 +12,14 @@ from PIL import Image, ImageDraw
 
 from tabletop.doctor.finding import Finding, Owner, join_group
 from tabletop.panel.devices.board import Board
-from tabletop.panel.devices.i2c import FAULTS, Digits, Display, Frame
-from tabletop.panel.devices.keypad import NO_EVDEV, Keypad
+from tabletop.panel.devices.i2c import FAULTS, BusOffError, Digits, Display, Frame, fault_cause
+from tabletop.panel.devices.keypad import Keypad
 from tabletop.panel.devices.pins import PinsError
 from tabletop.panel.display.paint import HEIGHT, WIDTH
 from tabletop.panel.logic.presses import DIGITS, PAD_DIGITS, Edge, label
+from tabletop.rules import Note
 from tabletop.settings.file import DigitsSettings, DisplaySettings, KeypadSettings, Settings
+from tabletop.text import say
 
 PRESS_WAIT_S = 15.0
 _GIVE_UP_AFTER = 3
@@ -143,11 +145,11 @@ def pins(settings: Settings, make_factory: Callable[[], Any], owner: Owner | Non
 def _bus_fault(part: str, error: Exception, bus: int, wiring: str) -> Finding:
     if isinstance(error, PermissionError):
         remedy = join_group("i2c")
-    elif "not switched on" in str(error):
+    elif isinstance(error, BusOffError):
         remedy = "Run: sudo raspi-config nonint do_i2c 0, and reboot."
     else:
         remedy = f"{wiring} Check its wires, and {part}.address in the settings against: i2cdetect -y {bus}"
-    return Finding(part, "fail", f"It does not answer: {getattr(error, 'strerror', None) or error}.", remedy)
+    return Finding(part, "fail", f"It cannot be used: {say(fault_cause(error))}.", remedy)
 
 
 def _test_card() -> Image.Image:
@@ -197,12 +199,12 @@ def keypad(settings: KeypadSettings, owner: Owner | None) -> Iterator[Finding]:
     if not settings.enabled:
         return
     edges: queue.SimpleQueue[Edge] = queue.SimpleQueue()
-    troubles: list[str | None] = []
-    with closing(Keypad(settings.device, edges.put, troubles.append)) as pad:
-        if not pad.connected:
-            remedy = join_group("input") if "group" in str(troubles[0]) else "Plug it in, and check keypad.device."
-            remedy = "Run the installer again." if troubles[0] == NO_EVDEV else remedy
-            yield Finding("keypad", "fail", f"There is no number pad: {troubles[0]}.", remedy)
+    troubles: list[Note | None] = []
+    with closing(Keypad(settings.device, edges.put, troubles.append)):
+        if troubles and (why := troubles[0]):
+            remedies = {"keypad-forbidden": join_group("input"), "library-missing": "Run the installer again."}
+            remedy = remedies.get(why.key, "Plug it in, and check keypad.device.")
+            yield Finding("keypad", "fail", f"There is no number pad: {say(why)}.", remedy)
             return
         names = {key: f"{printed} on the number pad" for key, printed in PAD_LABELS.items()}
         faults = (

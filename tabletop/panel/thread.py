@@ -148,7 +148,7 @@ class RunningPanel:
     def _mocked(self) -> bool:
         return hasattr(getattr(self._factory, "pin_class", None), "drive_low")
 
-    def _keypad_lost(self, cause: str | None) -> None:
+    def _keypad_lost(self, cause: Note | None) -> None:
         self._session.notify("panel-keypad", note("panel-no-keypad", cause=cause) if cause else None)
 
     def _report(self, trouble: Note | None) -> None:
@@ -164,7 +164,7 @@ class RunningPanel:
             try:
                 self._factory = self._open_factory()
             except PinsError as error:
-                self._report(note("panel-no-pins", cause=str(error)))
+                self._report(note("panel-no-pins", cause=error.why))
             else:
                 self._board = Board(wired, self._factory, self._queue.put, self._clock)
 

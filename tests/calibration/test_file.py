@@ -39,5 +39,6 @@ def test_a_version_2_file_opens_whole():
 )
 def test_a_bad_file_names_its_cause(tmp_path, text, cause):
     (tmp_path / "c.json").write_text(text)
-    with pytest.raises(CalibrationError, match=cause):
+    with pytest.raises(CalibrationError, match=cause) as caught:
         load_calibration(tmp_path / "c.json")
+    assert caught.value.why.key == f"calibration-{cause}"

@@ -11,6 +11,7 @@ from tabletop.doctor import panel
 from tabletop.panel.devices import i2c
 from tabletop.panel.devices.pins import PinsError, mock_factory
 from tabletop.panel.logic.presses import KEYS, label
+from tabletop.rules import note
 from tabletop.settings.file import load_settings, parse_settings
 from tests.panel.devices.fake_pad import Pad
 
@@ -85,8 +86,11 @@ def test_a_stuck_button_and_a_pin_in_use_are_found_with_nobody_there(monkeypatch
 
 
 def test_a_header_that_cannot_be_opened_is_named():
-    (found,) = panel.pins(SETTINGS, mock.Mock(side_effect=PinsError("lgpio is missing")), None)
-    assert (found.level, found.said) == ("fail", "The header cannot be used: lgpio is missing.")
+    (found,) = panel.pins(SETTINGS, mock.Mock(side_effect=PinsError(note("pins-no-header"))), None)
+    assert (found.level, found.said) == (
+        "fail",
+        "The header cannot be used: no GPIO chip is labelled as a Pi's header.",
+    )
 
 
 @pytest.mark.parametrize(
@@ -136,5 +140,5 @@ def test_the_number_pad_is_walked_too(monkeypatch, tmp_path):
 
 def test_the_settings_of_a_box_with_only_a_number_pad_leave_nothing_to_complain_of():
     settings = load_settings(asset("calibration", "number-pad.toml"))
-    found = [*panel.pins(settings, mock.Mock(side_effect=PinsError), None), *panel.display(settings.display, None)]
+    found = [*panel.pins(settings, mock.Mock(side_effect=AssertionError), None), *panel.display(settings.display, None)]
     assert ([finding.level for finding in found], settings.keypad.enabled) == (["skip", "skip"], True)

@@ -13,9 +13,10 @@ from luma.core.interface.serial import i2c
 from luma.oled import device as controllers
 from PIL import Image
 
-from tabletop.rules import Bid
+from tabletop.rules import Bid, Note, TabletopError, note
 from tabletop.session import Mailbox
 from tabletop.settings.file import DigitsSettings, DisplaySettings
+from tabletop.text import cause_of, say
 
 RETRY_S, SET_UP_AGAIN_S, DIM_AFTER_S = 2.0, 5.0, 300.0
 FAULTS = (OSError, LumaError)
@@ -39,6 +40,21 @@ class Output(Protocol[Shown]):
     def close(self) -> None: ...
 
 
+class BusOffError(TabletopError, OSError):
+    def __init__(self, number: int) -> None:
+        self.why = note("i2c-off", bus=number)
+        super().__init__(say(self.why))
+
+
+def fault_cause(error: Exception) -> Note:
+    """For one of FAULTS. luma words its own errors in English, over the system's that led to them."""
+    if isinstance(error, BusOffError):
+        return error.why
+    return cause_of(
+        error.__context__ if isinstance(error, LumaError) and isinstance(error.__context__, OSError) else error
+    )
+
+
 def open_bus(number: int) -> Any:
     from smbus2 import SMBus  # needs fcntl, which Windows lacks
 
@@ -46,7 +62,7 @@ def open_bus(number: int) -> Any:
     try:
         bus.open(number)
     except FileNotFoundError:
-        raise OSError(f"I2C bus {number} is not switched on") from None
+        raise BusOffError(number) from None
     except OSError:
         bus.close()
         raise
@@ -164,9 +180,9 @@ class Digits:
 class Feeder(Generic[T]):
     """Keeps an output showing the newest value. `report` is told the cause when it is lost, and None on its return."""
 
-    def __init__(self, name: str, open_output: Callable[[], Output[T]], report: Callable[[str | None], None]) -> None:
+    def __init__(self, name: str, open_output: Callable[[], Output[T]], report: Callable[[Note | None], None]) -> None:
         self._open, self._report = open_output, report
-        self.trouble: str | None = None
+        self.trouble: Note | None = None
         self._mailbox: Mailbox[T] = Mailbox()
         self._thread = threading.Thread(target=self._run, name=name, daemon=True)
         self._thread.start()
@@ -193,7 +209,7 @@ class Feeder(Generic[T]):
                 else:
                     output.show(fresh)
             except FAULTS as error:
-                cause = self.trouble or getattr(error, "strerror", None) or str(error)
+                cause = self.trouble or fault_cause(error)
                 if output:
                     output.close()
                 output = None

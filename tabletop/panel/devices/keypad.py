@@ -14,11 +14,12 @@ from string import ascii_uppercase, digits
 from typing import Any
 
 from tabletop.panel.logic.presses import Edge
+from tabletop.rules import Note, note
+from tabletop.text import cause_of
 
 BY_ID = Path("/dev/input/by-id")
 LOOK_AGAIN_S = 2.0
 TYPING_S = 30.0
-NO_EVDEV = "evdev is missing (sudo apt install python3-evdev)"
 _PAD_KEYS = {
     **{f"KEY_KP{digit}": digit for digit in digits},
     "KEY_KPMINUS": "minus",
@@ -67,12 +68,12 @@ class Keypad:
         self,
         device: str,
         heard: Callable[[Edge], None],
-        report: Callable[[str | None], None],
+        report: Callable[[Note | None], None],
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self._device, self._heard, self._report, self._clock = device, heard, report, clock
         self._keyboards: dict[Path, _Keyboard] = {}
-        self._trouble: str | None = None
+        self._trouble: Note | None = None
         self._stop = threading.Event()
         self._look()
         self._thread = threading.Thread(target=self._run, name="keypad", daemon=True)
@@ -90,26 +91,28 @@ class Keypad:
         self._report(None)
 
     def _look(self) -> None:
-        cause = self._open_new() if sys.platform == "linux" else "it works on Linux only"
+        cause = self._open_new() if sys.platform == "linux" else note("keypad-linux-only")
         if (trouble := None if self._keyboards else cause) != self._trouble:
             self._trouble = trouble
             self._report(trouble)
 
-    def _open_new(self) -> str:
+    def _open_new(self) -> Note:
         """Gives the likeliest reason, should there still be no keyboard."""
         try:
             from evdev import InputDevice
         except ImportError:
-            return NO_EVDEV
-        cause = "none is plugged in"
+            return note("library-missing", name="evdev")
+        cause = note("keypad-absent")
         for path in sorted(BY_ID.glob("*-event-kbd")) if self._device == "auto" else [Path(self._device)]:
             try:
                 if path not in self._keyboards:
                     self._keyboards[path] = _Keyboard(InputDevice(str(path)))
             except PermissionError:
-                cause = "this user is not in the input group"
+                cause = note("keypad-forbidden")
+            except FileNotFoundError:
+                pass
             except OSError as error:
-                cause = f"{path.name}: {error.strerror}"
+                cause = cause_of(error)
         return cause
 
     def _run(self) -> None:

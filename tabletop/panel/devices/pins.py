@@ -10,7 +10,8 @@ from typing import Any
 
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
-from tabletop.rules import TabletopError
+from tabletop.rules import Note, TabletopError, note
+from tabletop.text import cause_of, say
 
 MODEL_FILE = Path("/proc/device-tree/model")
 DEVICES = Path("/dev")
@@ -18,7 +19,11 @@ _HEADER_LABELS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")
 
 
 class PinsError(TabletopError, OSError):
-    """The header's pins cannot be used. The message is the cause."""
+    """The header's pins cannot be used, and `why` says why."""
+
+    def __init__(self, why: Note) -> None:
+        super().__init__(say(why))
+        self.why = why
 
 
 def on_a_pi() -> bool:
@@ -69,8 +74,8 @@ def header_chip(lgpio: Any) -> int:
         finally:
             lgpio.gpiochip_close(handle)
     if refusals:
-        raise PinsError(f"{refusals[0]} cannot be opened; is this user in the gpio group")
-    raise PinsError("no GPIO chip is labelled as a Pi's header")
+        raise PinsError(note("pins-forbidden", chip=refusals[0]))
+    raise PinsError(note("pins-no-header"))
 
 
 def gpio_factory() -> Any:
@@ -83,6 +88,6 @@ def gpio_factory() -> Any:
     except PinsError:
         raise
     except ModuleNotFoundError as error:
-        raise PinsError("lgpio is missing (sudo apt install python3-lgpio)") from error
+        raise PinsError(note("library-missing", name="lgpio")) from error
     except Exception as error:  # lgpio's errors have no narrower base
-        raise PinsError(f"lgpio failed with {error}") from error
+        raise PinsError(cause_of(error)) from error

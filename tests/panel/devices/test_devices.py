@@ -115,6 +115,7 @@ def test_a_lost_display_is_named_and_picked_up_again(bus, session, fault, monkey
             panel.drive("5", True)
         until(lambda: notices(session).startswith("No display"))
         assert not panel.has_display()
+        assert panel.display.trouble.key == "cause-no-answer"
         bus.pixels, bus.present, bus.pixels_fail = [], {DISPLAY}, False
         until(lambda: not notices(session) and bus.shows(panel))
     assert fault == "pixels" or len(hooks) <= 2

@@ -6,6 +6,7 @@ import pytest
 from tabletop.panel.devices import keypad
 from tabletop.rules import Bid
 from tabletop.settings.file import parse_settings
+from tabletop.text import say
 from tests.panel.bench import Bench, notices, until
 from tests.panel.devices.fake_pad import Pad
 
@@ -68,4 +69,4 @@ def test_without_evdev_the_cause_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "evdev", None)
     causes = []
     keypad.Keypad("auto", print, causes.append).close()
-    assert "python3-evdev" in causes[0]
+    assert say(causes[0], "es") == "falta evdev (sudo apt install python3-evdev)"
