@@ -20,7 +20,7 @@ from tabletop.reveal.layout import Layout
 from tabletop.reveal.photo import readings_of, shrunk
 from tabletop.reveal.report import Reading, Report, RoundContext
 from tabletop.reveal.tracker import CROP_REACH, DiceReader
-from tabletop.reveal.watcher import FRAME_GAP_S, Watcher
+from tabletop.reveal.watcher import FRAME_GAP_S, IDLE_GAP_S, Watcher
 from tabletop.rules import Note, RefusedError, note
 from tabletop.session import GameSession
 from tabletop.session.camera_setup import Aim, Choices
@@ -30,7 +30,7 @@ from tabletop.vision.reader import Reader
 
 T = TypeVar("T")
 
-IDLE_GAP_S = 0.5
+
 RETRY_S = 1.0
 _log = logging.getLogger(__name__)
 
@@ -81,7 +81,7 @@ class VisionThread:
         self._thread.join(5)
 
     def judge_photo(self, picture: Picture, revision: int, seat: int | None = None) -> None:
-        photo, emblem = shrunk(picture), self._calibration.layout.emblem
+        photo, emblem = shrunk(picture), self._calibration.layout.emblem or 1
         self._on_thread(lambda: judge_photo(self._session, self._reader, photo, revision, seat, emblem=emblem))
 
     def live_picture(self) -> Picture:
@@ -238,7 +238,7 @@ class VisionThread:
         if not context.called or not self._session.watching:
             return
         if self._still is None or self._still[0] != (context.roll, context.resumed):
-            emblem = self._calibration.layout.emblem
+            emblem = self._calibration.layout.emblem or 1
             picture = self._capture(camera)
             readings = readings_of(self._reader, picture, context.hands, None, emblem)
             self._still = (context.roll, context.resumed), readings, picture

@@ -11,9 +11,9 @@ import numpy as np
 from tabletop.arrays import Picture
 from tabletop.calibration import mounting
 from tabletop.camera.base import Size
+from tabletop.reveal.clusters import clusters
 from tabletop.reveal.layout import Zone
 from tabletop.reveal.tracker import DiceReader
-from tabletop.reveal.tracks import clusters
 from tabletop.vision.die import Die
 from tabletop.vision.sheet import Sheet
 

@@ -69,7 +69,7 @@ class Footage:
         called = referee.context
         assert called
         uncalled = replace(called, called=False)
-        film.watcher.follow(uncalled)
+        film.watcher.before_the_call(called)
         for time, picture in film.due(video.at, uncalled):
             film.watcher.look(picture, time, uncalled)
         for time, picture in film.due(math.inf, called):

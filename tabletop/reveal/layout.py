@@ -37,7 +37,8 @@ class Layout:
     """The defaults are an uncalibrated table."""
 
     die_px: float | None = None
-    emblem: int = 1
+    emblem: int | None = None
+    """The face that a picture stands for, if the owner has said."""
     play_area: Zone | None = None
     discard_zone: Zone | None = None
     reference: bytes | None = None

@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 import cv2
 import numpy as np
 
 from tabletop.arrays import Array, Picture
+from tabletop.reveal.bare_table import Glance
+from tabletop.reveal.viewpoint import CameraMotion
 
 Box = tuple[int, int, int, int]
 """Left, top, right and bottom, in pixels."""
 
+_A_STIR = 0.002
+"""The share of cells that must change before the camera is suspected of having moved."""
+_FEWEST_OF_A_DIE = 7
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -19,6 +26,12 @@ def _differs(now: Array, before: Array) -> Array:
     blue, green, red = cv2.split(cv2.absdiff(now * np.float32(gain), before))
     change = cv2.max(cv2.max(blue, green), red)
     return np.asarray(change > 5 + 0.04 * before[..., 1] + 2.5 * float(np.median(change[::4, ::4])))
+
+
+def _without_specks(cells: Array) -> Array:
+    """A die changes a patch of cells. Noise, and the edge of a hand that has shifted a little, change a few."""
+    nearby = cv2.boxFilter(cells.view(np.uint8), -1, (5, 5), normalize=False)
+    return np.asarray(cells & (cv2.dilate(nearby, _NEIGHBOURS) >= _FEWEST_OF_A_DIE))
 
 
 def _merged(boxes: list[Box]) -> list[Box]:
@@ -35,65 +48,74 @@ def _merged(boxes: list[Box]) -> list[Box]:
 
 
 class Motion:
-    """Works on a grid of cells about a quarter of a die wide."""
+    """Works on a grid of cells about a quarter of a die wide. Places are in the newest picture's pixels."""
 
-    def __init__(self, first: Picture, die_px: float | None) -> None:
+    def __init__(self, first: Picture, now: float, die_px: float | None) -> None:
         self.shape = first.shape
         self._cell = max(4, round(die_px / 4 if die_px else max(first.shape) / 288))
-        self._previous = self._cells(first)
+        cells = self._cells(first)
+        self._camera = CameraMotion(cv2.cvtColor(cells, cv2.COLOR_BGR2GRAY), self._cell)
+        self.glance = Glance(now, cells, self._cell, self._camera.viewpoint)
+        self.camera_moved = True
+        self._previous = cells.astype(np.float32)
         self._as_read = self._previous.copy()
-        grid = self._previous.shape[:2]
-        self._moving, self._unread = np.ones(grid, bool), np.ones(grid, bool)
-        self._changed_at = np.full(grid, -np.inf)
+        self._moving, self._unread = np.ones(cells.shape[:2], bool), np.ones(cells.shape[:2], bool)
+        self._wanted = np.ones(cells.shape[:2], bool)
+        """To be read whether or not they have changed."""
 
     def _cells(self, picture: Picture) -> Array:
         columns, rows = max(1, picture.shape[1] // self._cell), max(1, picture.shape[0] // self._cell)
         samples = cv2.resize(picture[: rows * self._cell, : columns * self._cell], (columns * 2, rows * 2))
-        return cv2.resize(samples, (columns, rows), interpolation=cv2.INTER_AREA).astype(np.float32)
+        return cv2.resize(samples, (columns, rows), interpolation=cv2.INTER_AREA)
 
     def advance(self, picture: Picture, now: float) -> None:
         cells = self._cells(picture)
-        self._moving = _differs(cells, self._previous)
-        self._unread |= self._moving | _differs(cells, self._as_read)
-        self._changed_at[self._moving] = now
-        self._previous = cells
+        levels = cells.astype(np.float32)
+        self._moving = _differs(levels, self._previous)
+        self._unread = _without_specks(_differs(levels, self._as_read))
+        stirred = self._moving.mean() > _A_STIR or self._unread.mean() > _A_STIR
+        self.camera_moved = stirred and self._camera.advance(cv2.cvtColor(cells, cv2.COLOR_BGR2GRAY))
+        if self.camera_moved:
+            self._moving[:] = self._wanted[:] = True
+        self._unread |= self._wanted
+        self._previous, self.glance = levels, Glance(now, cells, self._cell, self._camera.viewpoint)
 
-    def to_read(self, reach: float) -> list[Box]:
-        """Boxes that hold, with `reach` pixels to spare, everything that changed and has come to rest."""
-        ready = self._ready()
+    def take_unread(self, reach: float, watched: Iterable[tuple[complex, float]]) -> list[Box]:
+        """Boxes that hold, with `reach` pixels to spare, what has changed since it was last taken.
+
+        What still moves is left for later, except in the `watched` squares: a passing shadow must not hide a die.
+        """
+        ready = (cv2.dilate(self._moving.view(np.uint8), _NEIGHBOURS) == 0) | self.camera_moved
+        for place, side in watched:
+            ready[self._square(place, side)] = True
+        ready &= self._unread
+        ready &= self._wanted | _without_specks(ready)
         if not ready.any():
             return []
+        cv2.copyTo(self._previous, ready.view(np.uint8), self._as_read)
+        self._unread &= ~ready
+        self._wanted &= ~ready
         side = 2 * round(reach / self._cell) + 1
         _, _, stats, _ = cv2.connectedComponentsWithStats(
             cv2.dilate(ready.view(np.uint8), np.ones((side, side), np.uint8))
         )
         return _merged([(x, y, x + w, y + h) for x, y, w, h in (stats[1:, :4] * self._cell).tolist()])
 
-    def _ready(self) -> Array:
-        return np.asarray(self._unread & (cv2.dilate(self._moving.view(np.uint8), _NEIGHBOURS) == 0))
+    def _face(self, place: complex, size: float) -> tuple[slice, slice]:
+        return self._square(place, 0.6 * size)
 
-    def mark_read(self) -> None:
-        ready = self._ready()
-        if ready.any():
-            self._as_read[ready] = self._previous[ready]
-            self._unread &= ~ready
-
-    def _face(self, x: float, y: float, size: float) -> tuple[slice, slice]:
+    def _square(self, place: complex, side: float) -> tuple[slice, slice]:
         def span(middle: float, cells: int) -> slice:
-            low, high = (min(max(int((middle + way * 0.3 * size) / self._cell), 0), cells - 1) for way in (-1, 1))
+            low, high = (min(max(int((middle + way * side / 2) / self._cell), 0), cells - 1) for way in (-1, 1))
             return slice(low, high + 1)
 
-        return span(y, self._previous.shape[0]), span(x, self._previous.shape[1])
+        return span(place.imag, self._previous.shape[0]), span(place.real, self._previous.shape[1])
 
-    def moving(self, x: float, y: float, size: float) -> bool:
-        return bool(self._moving[self._face(x, y, size)].any())
+    def moving(self, place: complex, size: float) -> bool:
+        return bool(self._moving[self._face(place, size)].any())
 
-    def unread(self, x: float, y: float, size: float) -> bool:
-        return bool(self._unread[self._face(x, y, size)].any())
+    def unread(self, place: complex, size: float) -> bool:
+        return bool(self._unread[self._face(place, size)].any())
 
-    def changed_at(self, x: float, y: float, size: float) -> float:
-        """When most of a face last changed; minus infinity if it looks as it did when watching began."""
-        return float(np.median(self._changed_at[self._face(x, y, size)]))
-
-    def read_again(self, x: float, y: float, size: float) -> None:
-        self._unread[self._face(x, y, size)] = True
+    def read_again(self, place: complex, size: float) -> None:
+        self._wanted[self._face(place, size)] = True

@@ -7,8 +7,9 @@ from dataclasses import replace
 import cv2
 
 from tabletop.arrays import Picture
+from tabletop.reveal.clusters import clusters
 from tabletop.reveal.report import Hands, Reading, numbered
-from tabletop.reveal.seats import Seats
+from tabletop.reveal.seats import Shown, owners, round_the_table
 from tabletop.reveal.tracker import DiceReader
 
 _LONGEST_SIDE = 3000
@@ -27,6 +28,11 @@ def readings_of(
 ) -> tuple[Reading, ...]:
     """Every die is taken to be in play. They get owners only where they lie in heaps that fit `hands` in one way."""
     readings = numbered(reader.candidates(photo, die_px, emblem))
-    return (
-        tuple(replace(r, misfit=False, source="photo") for r in Seats().assign(readings, hands)) if hands else readings
-    )
+    heaps = clusters((reading for reading in readings if reading.die.probable), lambda reading: reading.die)
+    if not hands or len(heaps) != len(hands):
+        return readings
+    middles = [sum(complex(r.die.x, r.die.y) for r in heap) / len(heap) for heap in heaps]
+    shown = [Shown(middle, heap[0].die.size, len(heap)) for middle, heap in zip(middles, heaps, strict=True)]
+    names = owners([fit for fit in round_the_table(shown, hands) if fit.whole(hands)])
+    owner = {reading.id: name for index, name in names.items() for reading in heaps[index]}
+    return tuple(replace(reading, owner=owner.get(reading.id)) for reading in readings)

@@ -1,77 +1,132 @@
-"""One reveal: its live dice, from the first cup that comes up until they are scooped."""
+"""One roll's dice, gathered into heaps from the first cup that comes up until they are scooped."""
 
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 
+from tabletop.reveal.heap import TOGETHER_S, Heap, Member
 from tabletop.reveal.tracks import Track
-from tabletop.vision.die import SURE
+from tabletop.vision.die import alike
 
-QUIET_S, LONGEST_WAIT_S = 2.5, 6.0
-"""The longer wait is for the first cup to come up, or for a hand to leave the dice that it hides."""
-SCOOPED_S, _ONE_CUP_COVERED_S = 1.5, 6.0
-_LATE_BID_S, _LATE_CALL_S = 5.0, 15.0
-_ABANDONED_S = 120.0
+_PUSHED, _NUDGED = 9.0, 2.0  # edges
+_SCOOPED_S, _COVERED_S = 1.0, 6.0
+_NEXT_CUP_S, _A_PEEK_S = 4.0, 2.5
 
 
-def solid(tracks: list[Track]) -> list[Track]:
-    return [track for track in tracks if track.die.probable]
-
-
-def in_view(tracks: list[Track]) -> int:
-    return sum(track.in_view for track in solid(tracks))
-
-
-@dataclass
 class Reveal:
-    opened: float
-    changed: float
-    """When the live dice last changed, or the call came."""
-    shown: float
-    """When a fair share of them was last in view."""
-    closed: float | None = None
-    stirred: float = -math.inf
-    """When something last moved over a die that has gone out of view."""
-    last_bid: float = -math.inf
-    live: list[Track] = field(default_factory=list)
-    fullest: list[Track] = field(default_factory=list)
-    surplus: list[Track] = field(default_factory=list)
-    """The live dice when there were too many, until the table is quiet with fewer."""
+    def __init__(self, since: float) -> None:
+        self.since = since
+        """Dice that came before this are another roll's."""
+        self.heaps: list[Heap] = []
+        self.opened: float | None = None
+        """When the call was logged or most dice lay in the open. Until then, what is hidden again was a peek."""
+        self.closed: float | None = None
+        self._shown = since
 
     @property
-    def bid_since_closing(self) -> bool:
-        return self.closed is not None and self.last_bid >= self.closed
+    def members(self) -> list[Member]:
+        return [member for heap in self.heaps for member in heap.members]
 
-    def was_a_mishap(self, now: float) -> bool:
-        """At a call: whether these dice went so long ago that they were spilt and shaken again."""
-        return self.closed is not None and (
-            now - self.closed > _LATE_CALL_S or self.last_bid - self.closed > _LATE_BID_S
-        )
+    @property
+    def grew(self) -> float:
+        return max((heap.grew for heap in self.heaps if not heap.put_down), default=-math.inf)
 
-    def waited(self, now: float, expecting: bool) -> bool:
-        return now - self.changed >= (LONGEST_WAIT_S if expecting or now - self.stirred < 1 else QUIET_S)
+    def open(self, now: float) -> None:
+        self.opened = now if self.opened is None else self.opened
 
-    def advance(self, live: list[Track], in_play: int, handled: bool, now: float) -> None:
-        fullest = len(solid(self.fullest))
-        if self.closed is not None:
-            if 2 * in_view(self.fullest) <= fullest or now - self.changed > _ABANDONED_S:
-                return
-            self.closed, self.changed = None, now  # the same dice again: they were only covered
-        if solid(live) != solid(self.live):
-            self.changed = now
-        if handled:
-            self.stirred = now
-        # A hand over one of too many dice must not make the rest look like the whole table.
-        if sum(track.die.real >= SURE for track in live) > in_play:
-            self.surplus = live
-        elif now - self.changed >= QUIET_S and now - self.stirred >= 1 and 2 * in_view(live) > in_play:
-            self.surplus = []
-        self.live = live
-        if len(solid(live)) >= min(fullest, in_play):
-            self.fullest = self.surplus or live
-        if 4 * in_view(live) > fullest or not fullest:
-            self.shown = now
-        patience = SCOOPED_S if 2 * fullest > in_play else _ONE_CUP_COVERED_S
-        if now - self.shown > patience or now - self.changed > _ABANDONED_S:
-            self.closed = now
+    def leave_out(self, tracks: Sequence[Track]) -> None:
+        for heap in self.heaps:
+            heap.members = [member for member in heap.members if member.track not in tracks]
+        self.heaps = [heap for heap in self.heaps if heap.members]
+
+    def gather(self, tracks: Sequence[Track], now: float) -> None:
+        """`tracks` are the dice at rest in view that are not known to be discards."""
+        for heap in self.heaps:
+            heap.drop_glimpses()
+            heap.beside = []
+        # Dice that were put down may yet turn out to be members that were pushed, so they are gathered afresh.
+        self.heaps = [h for h in self.heaps if h.members and (h.vouched or not h.put_down or h.taken_for_a_hand)]
+        self._once_only()
+        taken = {member.track for member in self.members}
+        new = sorted((track for track in tracks if track not in taken), key=lambda track: (track.shown, track.id))
+        new = self._follow_moved(new)
+        self.heaps = [heap for heap in self.heaps if heap.in_the_open or now - heap.seen < _A_PEEK_S]
+        for track in new:
+            near = [heap for heap in self.heaps if heap.has_room_for(track) and self._of_a_kind(heap, track)]
+            if (nearest := min(near, key=lambda heap: track.edges_from(heap.middle), default=None)) is None:
+                self.heaps.append(nearest := Heap())
+                nearest.add(track)
+            elif not nearest.offer(track):
+                nearest.beside.append(track)
+        for heap in self.heaps:
+            if self.opened is not None and heap.in_view:  # a peek may still be under way at the call
+                heap.in_the_open |= heap.came >= self.opened or now - self.opened > _A_PEEK_S / 2
+
+    def _once_only(self) -> None:
+        """A die that the table has given to one hand leaves the heap that it was in."""
+        vouched = {track for heap in self.heaps if heap.vouched for track in heap.tracks}
+        for heap in self.heaps:
+            heap.members = [member for member in heap.members if heap.vouched or member.track not in vouched]
+        self.heaps = [heap for heap in self.heaps if heap.members]
+
+    @staticmethod
+    def _of_a_kind(heap: Heap, track: Track) -> bool:
+        """A die that was put down earlier, or was there from the start, does not gather a hand round itself."""
+        if math.isinf(heap.came) or math.isinf(track.came):
+            return heap.came == track.came
+        if track.put_down:
+            return heap.put_down or heap.came - track.came < TOGETHER_S
+        return not heap.put_down or track.shown - heap.came < TOGETHER_S
+
+    def _follow_moved(self, new: list[Track]) -> list[Track]:
+        """Pair members that have left their place with dice of their face that were put down since."""
+        members, free = self.members, [track for track in new if track.put_down or not track.die.sure]
+        for member in members:
+            member.moved_to = None
+        pairs = [
+            (member.track.edges_from(track.place), member.id, track.id, member, track)
+            for member in members
+            if not member.track.in_view
+            for track in [*free, *(t for t in new if t not in free and member.track.edges_from(t.place) < _NUDGED)]
+            if member.track.seen < track.came
+            and member.track.edges_from(track.place) < _PUSHED
+            and member.track.die.face == track.die.face
+            and alike(member.track.die, track.die)
+        ]
+        left = list(new)
+        for *_, member, track in sorted(pairs):
+            if member.moved_to is None and track in left:
+                member.moved_to = track
+                left.remove(track)
+                if not member.track.die.sure and track.die.confidence > member.track.die.confidence:
+                    track.bare_before, member.track, member.moved_to = member.track.bare_before, track, None
+        return left
+
+    def may_be_moved(self, heap: Heap) -> bool:
+        """Whether this heap could be dice of the other heaps, pushed or scooped into a cup."""
+        missing = [
+            member.track
+            for other in self.heaps
+            if other is not heap and not other.put_down
+            for member in other.members
+            if member.missing and member.track.seen < heap.came
+        ]
+        for track in heap.tracks:
+            same = [t for t in missing if alike(t.die, track.die) and t.edges_from(track.place) < _PUSHED]
+            same = [t for t in same if t.die.face == track.die.face] or [t for t in same if t.gone is not None]
+            if not same:
+                return False
+            missing.remove(same[0])
+        return True
+
+    def notice_scooping(self, hands: Sequence[Heap], in_play: int, now: float) -> None:
+        members = [member for heap in hands for member in heap.members]
+        missing = [member for member in members if member.missing]
+        if 4 * len(missing) < 3 * len(members) or not members:
+            self._shown = now
+            return
+        scooped = 3 * sum(member.track.gone is not None for member in missing) >= len(members)
+        patience = _SCOOPED_S if scooped else _COVERED_S
+        if now - self._shown >= (patience if 2 * len(members) > in_play else patience + _NEXT_CUP_S):
+            self.closed = self._shown

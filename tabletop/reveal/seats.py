@@ -1,101 +1,141 @@
-"""Whose dice are whose, learnt from the reveals themselves."""
+"""Whose hand is whose, learnt from the reveals themselves.
+
+Players sit in turn order, so only the starting point and the way round are open. The sizes of the hands close them
+as soon as they differ. Until then every seating that fits is kept, and a hand is named only when they agree.
+"""
 
 from __future__ import annotations
 
+import cmath
 import itertools
-import math
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-import numpy as np
+from tabletop.reveal.report import Hands
 
-from tabletop.reveal.report import Hands, Reading
-from tabletop.vision.die import Die, colour_gap, edges_apart
-
-_TELLS_APART = 16.0  # the colour gap between two seats' dice that can be relied on
-_PLAINLY_A_DIE = 0.9
-_AT_THE_SEAT = 7.0  # edges
+_AT_THE_SEAT = 8.0  # edges
+_MOST_STRAY_HEAPS = 3
 
 
 @dataclass(frozen=True)
-class _Seat:
-    x: float
-    y: float
-    colour: tuple[float, float, float]
+class Shown:
+    """A heap of dice, as far as seating it goes."""
 
-    @classmethod
-    def of(cls, dice: Sequence[Die]) -> _Seat:
-        x, y, light, green_red, blue_yellow = np.median([(die.x, die.y, *die.colour) for die in dice], 0).tolist()
-        return cls(x, y, (light, green_red, blue_yellow))
+    middle: complex
+    edge: float
+    dice: int
+    spare: int = 0
+    """How many of them may be discards."""
+    more: int = 0
+    """How many more may belong to it."""
+
+    def misfit(self, held: int) -> int:
+        return max(0, self.dice - self.spare - held, held - self.dice - self.more)
 
 
-def _groups(dice: Sequence[Die], count: int, gap: Callable[[Die, Die], float], least: float) -> list[list[Die]]:
-    """Exactly `count` groups that stand well apart, or none."""
-    group = list(range(len(dice)))
-    widest = 0.0
-    for apart, a, b in sorted((gap(dice[a], dice[b]), a, b) for a, b in itertools.combinations(range(len(dice)), 2)):
-        if group[a] == group[b]:
-            continue
-        if len(set(group)) == count:
-            if apart < max(least, 1.3 * widest):
-                break
-            return [[die for die, own in zip(dice, group, strict=True) if own == n] for n in sorted(set(group))]
-        group, widest = [group[a] if own == group[b] else own for own in group], apart
-    return []
+@dataclass(frozen=True)
+class Seating:
+    places: dict[str, complex]
+    clockwise: bool
+
+
+@dataclass(frozen=True)
+class Fit:
+    """One way to deal the heaps to the players."""
+
+    heaps: dict[str, int]
+    """Each player's, by its index."""
+    misfit: int
+    """How many dice too many or too few the heaps that are dealt hold."""
+    clockwise: bool = True
+
+    def whole(self, hands: Hands) -> bool:
+        return not self.misfit and len(self.heaps) == len(hands)
+
+
+def _fit(heaps: dict[str, int], shown: Sequence[Shown], hands: Hands, clockwise: bool) -> Fit:
+    held = dict(hands)
+    return Fit(heaps, sum(shown[index].misfit(held[name]) for name, index in heaps.items()), clockwise)
+
+
+def _best(fits: Sequence[Fit], shown: Sequence[Shown], hands: Hands) -> list[Fit]:
+    def fault(fit: Fit) -> tuple[int, int, int]:
+        held = dict(hands)
+        return (
+            -len(fit.heaps),
+            fit.misfit,
+            sum(abs(shown[index].dice - held[name]) for name, index in fit.heaps.items()),
+        )
+
+    least = min(map(fault, fits), default=None)
+    return [fit for fit in fits if fault(fit) == least]
+
+
+def round_the_table(shown: Sequence[Shown], hands: Hands) -> list[Fit]:
+    """The best ways to give every player a heap, in turn order one way round or the other."""
+
+    def fits() -> Iterator[Fit]:
+        for chosen in itertools.combinations(range(len(shown)), len(hands)):
+            middle = sum(shown[index].middle for index in chosen) / len(chosen)
+            ring = sorted(chosen, key=lambda index: cmath.phase(shown[index].middle - middle))  # y runs down
+            for clockwise, start in itertools.product((True, False), range(len(ring))):
+                order = (ring[start:] + ring[:start])[:: 1 if clockwise else -1]
+                yield _fit(
+                    {name: index for (name, _), index in zip(hands, order, strict=True)}, shown, hands, clockwise
+                )
+
+    return _best(list(fits()), shown, hands) if len(shown) <= len(hands) + _MOST_STRAY_HEAPS else []
+
+
+def owners(fits: Sequence[Fit]) -> dict[int, str]:
+    """Play goes to the left, which is clockwise from above, so that way round is believed if it fits."""
+    likely = [fit for fit in fits if fit.clockwise] or fits
+    agreed = [(name, index) for fit in likely[:1] for name, index in fit.heaps.items()]
+    return {index: name for name, index in agreed if all(fit.heaps.get(name) == index for fit in likely)}
 
 
 class Seats:
-    """Play goes to the left, which is clockwise from above. That leaves only the starting point open, and the
-    sizes of the hands fix it as soon as they differ."""
-
     def __init__(self) -> None:
-        self._seats: dict[str, _Seat] = {}
+        self._seatings: list[Seating] = []
 
-    def learn(self, dice: Sequence[Die], hands: Hands) -> None:
-        """From the dice of one reveal, if they are all there."""
-        dice = [die for die in dice if die.probable]
-        if len(dice) != sum(held for _, held in hands) or any(die.real < _PLAINLY_A_DIE for die in dice):
-            return
-        by_place = _groups(dice, len(hands), edges_apart, 2.5)
-        by_colour = _groups(dice, len(hands), lambda a, b: colour_gap(a.colour, b.colour), _TELLS_APART / 2)
-        for groups in filter(None, (by_place, by_colour)):
-            seats = [(_Seat.of(group), len(group)) for group in groups]
-            x, y = np.mean([(seat.x, seat.y) for seat, _ in seats], 0).tolist()
-            seats.sort(key=lambda found: math.atan2(found[0].y - y, found[0].x - x))
-            turns = [seats[start:] + seats[:start] for start in range(len(seats))]
-            fits = [turn for turn in turns if [size for _, size in turn] == [size for _, size in hands]]
-            if len(fits) == 1:
-                self._seats = {name: seat for (name, _), (seat, _) in zip(hands, fits[0], strict=True)}
-            if fits:
-                return
+    def known(self, hands: Hands) -> bool:
+        return bool(self._seatings) and all(name in self._seatings[0].places for name, _ in hands)
 
-    def _known(self, hands: Hands) -> bool:
-        return all(name in self._seats for name, _ in hands)
+    def follow_renames(self, before: Hands, after: Hands) -> None:
+        gone, new = ([name for name, _ in a if name not in dict(b)] for a, b in ((before, after), (after, before)))
+        names = dict(zip(gone, new, strict=True)) if len(gone) == len(new) else {}
+        self._seatings = [
+            Seating({names.get(name, name): place for name, place in old.places.items()}, old.clockwise)
+            for old in self._seatings
+        ]
 
-    def assign(self, unowned: Sequence[Reading], hands: Hands) -> tuple[Reading, ...]:
-        if not self._known(hands):
-            self.learn([reading.die for reading in unowned], hands)
-        if not self._known(hands):
-            return tuple(unowned)
-        seats = {name: self._seats[name] for name, _ in hands}
-        coloured = all(
-            colour_gap(a.colour, b.colour) > _TELLS_APART for a, b in itertools.combinations(seats.values(), 2)
-        )
+    def edges_from_a_seat(self, place: complex, edge: float, hands: Hands) -> float:
+        if not self.known(hands):
+            return float("inf")
+        return min(abs(seating.places[name] - place) for seating in self._seatings for name, _ in hands) / edge
 
-        def claimants(die: Die) -> list[str]:
-            away, placed = min((math.dist((die.x, die.y), (seat.x, seat.y)), name) for name, seat in seats.items())
-            gap, matched = min((colour_gap(die.colour, seat.colour), name) for name, seat in seats.items())
-            return [matched] * (coloured and gap < 1.5 * _TELLS_APART) + [placed] * (away < _AT_THE_SEAT * die.size)
+    def fits(self, shown: Sequence[Shown], hands: Hands) -> list[Fit]:
+        """The best ways to give the heaps at the seats to the players who may sit there."""
+        return _best([self._at(seating, shown, hands) for seating in self._seatings], shown, hands)
 
-        def plainest_first(seen: Reading) -> tuple[bool, int, float]:
-            names = claimants(seen.die)
-            return seen.die.real < 0.5, len(set(names)) - len(names), -seen.die.real
+    @staticmethod
+    def _at(seating: Seating, shown: Sequence[Shown], hands: Hands) -> Fit:
+        claims = []
+        for index, heap in enumerate(shown):
+            away, name, held = min((abs(seating.places[n] - heap.middle) / heap.edge, n, held) for n, held in hands)
+            if away < _AT_THE_SEAT:
+                claims.append((away + min(heap.misfit(held), 2), name, index))
+        return _fit({name: index for _, name, index in sorted(claims, reverse=True)}, shown, hands, seating.clockwise)
 
-        room, readings = dict(hands), []
-        for seen in sorted(unowned, key=plainest_first):
-            names = claimants(seen.die)
-            owner = next((name for name in names if room[name]), None)
-            if owner:
-                room[owner] -= 1
-            readings.append(Reading(seen.id, seen.die, owner or next(iter(names), None), coloured and not owner))
-        return tuple(sorted(readings, key=lambda reading: reading.id))
+    def learn(self, shown: Sequence[Shown], hands: Hands) -> None:
+        """From one reveal, if every hand was seen and at most one die is amiss."""
+        fits = [fit for fit in round_the_table(shown, hands) if fit.misfit <= 1]
+        before = [(old, self._at(old, shown, hands)) for old in self._seatings] if self.known(hands) else []
+        seatings = [
+            Seating({name: (old.places[name] + shown[i].middle) / 2 for name, i in fit.heaps.items()}, old.clockwise)
+            for old, fit in before
+            if any(fit.heaps == other.heaps for other in fits)
+        ]
+        if not seatings and (not before or any(not fit.misfit for fit in fits)):  # people have changed places
+            seatings = [Seating({name: shown[i].middle for name, i in f.heaps.items()}, f.clockwise) for f in fits]
+        self._seatings = seatings or self._seatings

@@ -1,30 +1,47 @@
-"""Follows the dice that rest on the table, reading only what changed."""
+"""Follows the dice that rest on the table, reading only what changed. It knows nothing of the game."""
 
 from __future__ import annotations
 
 import itertools
 import math
 import statistics
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Protocol
 
+import cv2
+
 from tabletop.arrays import Picture
+from tabletop.reveal.bare_table import RecentFrames, Surroundings
 from tabletop.reveal.motion import Box, Motion
-from tabletop.reveal.tracks import Past, Track
-from tabletop.vision.die import SURE, Die, alike, edges_apart
+from tabletop.reveal.tracks import Track
+from tabletop.reveal.viewpoint import Viewpoint
+from tabletop.vision.die import SURE, Die, alike
 from tabletop.vision.pictures import crop_around
 
 CROP_REACH = 0.75
 """Of a die's edge: enough for the die, and too little to show what lies under a cup beside it."""
 _LOOKS_AT_A_DOUBT = 3
 _MOST_TRACKS = 200
-_IDS = itertools.count(1001)
+_AT_REST, _SAME_PLACE, _ONE_DIE = 0.15, 0.3, 0.55  # edges
+_ROUND_A_NEW_DIE, _NEW_S = 7.0, 1.2
+"""The edges across, and the time, within which the rest of its hand is expected."""
+_A_GLIMPSE_S = 1.2
+_SLIDING_S = 0.55
+"""A die may slide onto bare table as its cup comes off."""
+_LOOKS_THE_SAME = 0.7
+_IDS = itertools.count(100_001)
 """Never reused, and clear of a photograph's, so that a correction cannot land on another die."""
 
 
 class DiceReader(Protocol):
     def candidates(self, picture: Picture, die_px: float | None = None, emblem: int = 1) -> list[Die]: ...
+
+
+def _likeness(a: Picture, b: Picture) -> float:
+    """Up to 1, for two crops of a die that has not been touched."""
+    first, second = (cv2.resize(cv2.cvtColor(crop, cv2.COLOR_BGR2GRAY), (32, 32)) for crop in (a, b))
+    return float(cv2.matchTemplate(first[2:-2, 2:-2], second[5:-5, 5:-5], cv2.TM_CCOEFF_NORMED).max())
 
 
 class Tracker:
@@ -33,43 +50,52 @@ class Tracker:
         self.die_px = die_px
         self.tracks: list[Track] = []
         self._motion: Motion | None = None
+        self._recent = RecentFrames()
 
-    def interrupt(self, now: float) -> None:
-        """Frames were missed for long enough that anything may have happened."""
-        for track in self.tracks:
-            track.lost = now
-        self._motion, self.tracks = None, []
-
-    def forget(self, gone_for: float, now: float, *pasts: Past) -> None:
-        """Drop the dice with these pasts that have been out of view for so long."""
-        self.tracks = [t for t in self.tracks if t.lost is None or now - t.lost < gone_for or t.past not in pasts]
-
-    def handled(self, track: Track) -> bool:
-        """Whether a die is out of view under something that moves."""
-        die = track.die
-        return not track.in_view and self._motion is not None and self._motion.moving(die.x, die.y, 3 * die.size)
+    @property
+    def viewpoint(self) -> Viewpoint:
+        return self._motion.glance.viewpoint if self._motion else Viewpoint()
 
     def look(self, picture: Picture, now: float) -> None:
-        if self._motion is None or self._motion.shape != picture.shape:
-            self.interrupt(now)
-            self._motion = Motion(picture, self.die_px)
-            return
-        motion = self._motion
-        motion.advance(picture, now)
+        first = self._motion is None or self._motion.shape != picture.shape
+        if self._motion is None or first:
+            self._motion, self._recent, self.tracks = Motion(picture, now, self.die_px), RecentFrames(), []
+        else:
+            self._motion.advance(picture, now)
+        motion, edge = self._motion, self.die_px or max(picture.shape) / 25
+        changed = {t for t in self.tracks if motion.unread(self.viewpoint.in_picture(t.place), t.die.size)}
+        watched = [
+            (self.viewpoint.in_picture(track.place), edge * (_ROUND_A_NEW_DIE if now - track.came < _NEW_S else 1))
+            for track in self.tracks
+            if track.in_view and track.die.probable
+        ]
+        boxes = motion.take_unread(edge * 0.8, watched)
+        found = [die for box in boxes for die in self._read(picture, box, edge)]
+        places = [self.viewpoint.on_table(complex(die.x, die.y)) for die in found if die.probable]
+        places += [track.place for track in self.tracks if track.in_view and track not in changed]
+        sighted = {self._sighted(motion, die, picture, places, -math.inf if first else now) for die in found}
+        changed |= {t for t in self.tracks if t.in_view and any(s.edges_from(t.place) < _ONE_DIE for s in sighted)}
         for track in self.tracks:
-            if track.in_view and motion.unread(track.die.x, track.die.y, track.die.size):
-                track.lost = now
-        edge = self.die_px or max(picture.shape) / 25
-        seen = [die for box in motion.to_read(edge * 0.8) for die in self._read(picture, box, edge)]
-        motion.mark_read()
-        for die in seen:
-            if not motion.moving(die.x, die.y, die.size):
-                track = self._sighted(die, picture, now, motion.changed_at(die.x, die.y, die.size))
-                if track.die.real > 0.1 and track.die.confidence < 0.999 and len(track.looks) < _LOOKS_AT_A_DOUBT:
-                    motion.read_again(die.x, die.y, die.size)
-        self.tracks = [track for track in self.tracks if track.in_view or track.die.probable][-_MOST_TRACKS:]
-        if seen:
+            if track not in sighted and motion.unread(spot := self.viewpoint.in_picture(track.place), track.die.size):
+                motion.read_again(spot, track.die.size)  # even if it comes back as it was
+            if track in sighted or (track.in_view and track not in changed):
+                track.at_rest |= track not in sighted
+                track.seen_for += now - track.seen if track.in_view else 0
+                track.shown, track.seen, track.in_view = track.shown if track.in_view else now, now, True
+                track.gone = None
+            else:
+                track.in_view = False
+                if track.gone is None and track.die.probable and track in changed:
+                    track.gone = now if track.surroundings.bare_in([motion.glance])[0] else None
+        self.keep(lambda track: track.in_view or (track.at_rest and (track.die.probable or track.seen_for > 2)))
+        self._recent.add(motion.glance)
+        if found:
             self._measure()
+
+    def keep(self, wanted: Callable[[Track], bool]) -> None:
+        tracks = list(filter(wanted, self.tracks))
+        stalest = sorted(tracks, key=lambda track: (track.seen, track.die.real))[:-_MOST_TRACKS]
+        self.tracks = [track for track in tracks if track not in stalest]
 
     def _read(self, picture: Picture, box: Box, edge: float) -> Iterator[Die]:
         margin = math.ceil(edge * 1.2)
@@ -82,30 +108,42 @@ class Tracker:
             if right_size and box[0] <= die.x < box[2] and box[1] <= die.y < box[3]:
                 yield die
 
-    def _sighted(self, die: Die, picture: Picture, now: float, came: float) -> Track:
-        crop = crop_around(picture, die.x, die.y, die.size * CROP_REACH)
-        here = sorted(
-            (track for track in self.tracks if edges_apart(track.die, die) < 0.6), key=lambda t: edges_apart(t.die, die)
-        )
-        past = Past.NEW if math.isfinite(came) else Past.UNKNOWN
-        if here:
-            old = here[0]
-            turned = die.face != old.die.face and max(die.chances) > 0.9 and max(old.die.chances) > 0.9
-            if old.in_view or (
-                edges_apart(old.die, die) < 0.2 and not turned and (die.real > 0.5) == (old.die.real > 0.5)
-            ):
-                old.see(die, crop)
-                return old
-            if die.real < 0.5 <= old.die.real:
-                return old  # half hidden by a finger: what was seen before stands
-            if alike(old.die, die) and old.past is not Past.NEW:
-                past, came = old.past, old.came
-            elif old.die.real < 0.5 and old.past is not Past.NEW:
-                past = Past.UNKNOWN
-        track = Track(next(_IDS), die, crop, came, now, past)
+    def _sighted(self, motion: Motion, die: Die, picture: Picture, dice_at: list[complex], came: float) -> Track:
+        spot, now = complex(die.x, die.y), motion.glance.time
+        place, crop = self.viewpoint.on_table(spot), crop_around(picture, die.x, die.y, die.size * CROP_REACH)
+        near = sorted(self.tracks, key=lambda track: abs(track.place - place))[:4]
+        track = next((track for track in near if self._is(track, die, place, crop, now)), None)
+        if track and track.die.sure and not die.sure:
+            track.at_rest = True
+            return track  # half hidden by a finger: what was seen before stands
+        others = [other for other in dice_at if 0.5 < abs(other - place) / die.size < 2.5]
+        surroundings = Surroundings.of(place, die.size, others, motion.glance)
+        if track is None:
+            track = Track(next(_IDS), place, die, crop, came, now, now, surroundings)
+            self.tracks.append(track)
+        track.at_rest |= track.seen < now or not motion.moving(spot, die.size)
+        track.place, track.surroundings = place, surroundings
         track.see(die, crop)
-        self.tracks = [*(other for other in self.tracks if other not in here), track]
+        if die.probable and now - track.came < _A_GLIMPSE_S:  # by then the hand beside it has gone
+            track.bare_before = max(track.bare_before, self._recent.last_bare(surroundings, track.came - _SLIDING_S))
+        if track.die.real > 0.1 and track.die.confidence < 0.999 and len(track.looks) < _LOOKS_AT_A_DOUBT:
+            motion.read_again(spot, die.size)
         return track
+
+    @staticmethod
+    def _is(track: Track, die: Die, place: complex, crop: Picture, now: float) -> bool:
+        """Whether this is the track's die, untouched."""
+        if track.edges_from(place) > (_SAME_PLACE if track.at_rest else _AT_REST):
+            return False
+        turned = die.face != track.die.face and min(die.confidence, track.die.confidence) > 0.9
+        if track.in_view:
+            just_uncovered = track.seen_for < _A_GLIMPSE_S  # a finger may have hidden some pips
+            return not turned or (track.at_rest and (just_uncovered or _likeness(track.crop, crop) > _LOOKS_THE_SAME))
+        if turned:
+            return False
+        if now - track.seen < _A_GLIMPSE_S and track.gone is None:
+            return True
+        return alike(track.die, die) and _likeness(track.crop, crop) > _LOOKS_THE_SAME
 
     def _measure(self) -> None:
         """Take the dice's size from the dice, so that no calibration is needed and a stale one does no harm."""

@@ -1,43 +1,21 @@
-"""One resting die, and the evidence gathered about it."""
+"""One die at one place on the table, and the evidence gathered about it. A die that is moved becomes another track."""
 
 from __future__ import annotations
 
+import math
 from collections import deque
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from enum import Enum, auto
-from typing import TypeVar
 
 import numpy as np
 
 from tabletop.arrays import Array, Picture
-from tabletop.vision.die import Die, edges_apart
+from tabletop.reveal.bare_table import Surroundings
+from tabletop.vision.die import Die
 
-T = TypeVar("T")
-
-_IN_ONE_HAND = 3.0  # edges between dice that left one cup
 _MOST_GAIN = 1.3
 """Frames of one scene share their mistakes, so together they count for little more than the best of them."""
-
-
-class Past(Enum):
-    NEW = auto()
-    """Came into view during this roll."""
-    VOUCHED = auto()
-    """The table said that it is in play."""
-    UNKNOWN = auto()
-    SPENT = auto()
-    """Was shown in the last reveal."""
-    DISCARD = auto()
-
-
-def clusters(things: Iterable[T], die_of: Callable[[T], Die]) -> list[list[T]]:
-    """Those whose dice lie together."""
-    groups: list[list[T]] = []
-    for thing in things:
-        near = [g for g in groups if any(edges_apart(die_of(thing), die_of(other)) < _IN_ONE_HAND for other in g)]
-        groups = [*(g for g in groups if g not in near), [*(other for g in near for other in g), thing]]
-    return groups
+_COVERED_S = 2.5
+"""A cup is down for longer than this, and the hand that puts a die down passes sooner."""
 
 
 def _pooled(looks: Array) -> Array:
@@ -52,19 +30,33 @@ def _pooled(looks: Array) -> Array:
 @dataclass(eq=False)
 class Track:
     id: int
+    place: complex
+    """On the table, so that it holds when the camera moves."""
     die: Die
     crop: Picture
     came: float
-    """When it came into view; minus infinity if it was there when watching began."""
-    found: float
-    past: Past
-    lost: float | None = None
-    """When it went out of view."""
+    """When it was first seen; minus infinity if it was there when watching began."""
+    seen: float
+    """When it was last in view."""
+    shown: float
+    """When it last came into view."""
+    surroundings: Surroundings
+    bare_before: float = -math.inf
+    """When its place was last seen bare before it came."""
+    in_view: bool = True
+    at_rest: bool = False
+    gone: float | None = None
+    """When its place was seen bare, so that it is not merely covered."""
+    seen_for: float = 0
     looks: deque[Die] = field(default_factory=lambda: deque(maxlen=5))
 
     @property
-    def in_view(self) -> bool:
-        return self.lost is None
+    def put_down(self) -> bool:
+        """Whether it came onto bare table, and not from under something that had lain there."""
+        return self.came - self.bare_before < _COVERED_S
+
+    def edges_from(self, place: complex) -> float:
+        return abs(self.place - place) / self.die.size
 
     def see(self, die: Die, crop: Picture) -> None:
         self.looks.append(die)
@@ -72,4 +64,4 @@ class Track:
             self.die, self.crop = die, crop
         chances = _pooled(np.array([look.chances for look in self.looks]))
         real = _pooled(np.array([(look.real, 1 - look.real) for look in self.looks]))[0]
-        self.die, self.lost = replace(self.die, chances=tuple(chances.tolist()), real=float(real)), None
+        self.die = replace(self.die, chances=tuple(chances.tolist()), real=float(real))

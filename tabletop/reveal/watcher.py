@@ -1,4 +1,4 @@
-"""Watches the table through a game: when a reveal opens, and which dice belong to it."""
+"""Watches the table through a game, from roll to roll."""
 
 from __future__ import annotations
 
@@ -6,197 +6,133 @@ import math
 from dataclasses import replace
 
 from tabletop.arrays import Picture
+from tabletop.reveal.discards import Discards
 from tabletop.reveal.layout import Drift, Layout
-from tabletop.reveal.live import moved_discards, sort_out
-from tabletop.reveal.report import Reading, Report, RoundContext
-from tabletop.reveal.reveal import SCOOPED_S, Reveal, in_view, solid
+from tabletop.reveal.report import Report, RoundContext
+from tabletop.reveal.roll import Roll
 from tabletop.reveal.seats import Seats
 from tabletop.reveal.tracker import DiceReader, Tracker
-from tabletop.reveal.tracks import Past, Track
+from tabletop.reveal.tracks import Track
 from tabletop.vision.company import with_emblem_checked
 
-FRAME_GAP_S = 0.1
-"""Frames closer than this are skipped: a die must lie still for at least this long to be at rest."""
-_PEEK_S = 1.5
-_JUST_LIFTED_S = 3.0
-_UNKNOWN_GONE_S, _DISCARD_GONE_S = 10.0, 30.0
+FRAME_GAP_S, IDLE_GAP_S = 0.1, 0.5
+"""Between frames, while cups are coming up and otherwise."""
+_LIES_S = 8.0
+"""After a verdict, cups that come up within this time of each other are still that roll's."""
+_LEFT_LYING_S = 3.0
+_SCOOPED_S, _COVERED_S = 3.0, 90.0
 _BLIND_S = 8.0
 _DRIFT_CHECK_S = 5.0
-_OF_A_ROLL = (Past.NEW, Past.VOUCHED, Past.SPENT)
 
 
 class Watcher:
     """Give it frames in order. It uses only their times, never a clock, so a recording gives what the camera did."""
 
     def __init__(self, reader: DiceReader, layout: Layout | None = None) -> None:
-        self._layout = layout or Layout()
-        self._tracker = Tracker(reader, self._layout.die_px, self._layout.emblem)
-        self._seats = Seats()
-        self._context: RoundContext | None = None
-        self._reveal: Reveal | None = None
-        self._last_roll: tuple[int, int] | None = None
-        self._aftermath: list[Track] = []
-        """The dice that the last reveal left lying, until they are scooped."""
+        self._reader, self._layout = reader, layout or Layout()
         self._looked = self._drift_checked = -math.inf
-        self._shape: tuple[int, ...] = (1, 1)
+        self._shape: tuple[int, ...] | None = None
         self.drift = Drift()
+        self._start_afresh()
 
-    @property
-    def busy(self) -> bool:
-        """Whether a reveal is under way, so that frames should come as fast as they can."""
-        return self._reveal is not None and self._reveal.closed is None
+    def _start_afresh(self) -> None:
+        self._tracker = Tracker(self._reader, self._layout.die_px, self._layout.emblem or 1)
+        self._discards, self._seats = Discards(), Seats()
+        self._roll: Roll | None = None
+        self._last_roll: Roll | None = None
+        self._last_lies_until = -math.inf
+
+    def before_the_call(self, context: RoundContext) -> None:
+        """A video starts before its call, so an open call at the first frame is no sign of frames missed."""
+        self._roll = Roll(replace(context, called=False), -math.inf, self._discards, self._seats)
 
     def gap(self, context: RoundContext) -> float:
-        return FRAME_GAP_S if self.busy or context.called else 0.5
-
-    def follow(self, context: RoundContext) -> None:
-        self._follow(context, 0)
-        self._looked = 0
-
-    def last_word(self, now: float, context: RoundContext) -> Report:
-        just_called = self._context is not None and not self._context.called
-        self._follow(context, now)
-        if just_called:
-            self._call_logged(context, now)
-        return replace(self._report(context, now), waited=True)
+        """How long after the last frame the next is wanted."""
+        roll = self._roll
+        news = roll is not None and context.called and context != roll.context
+        return FRAME_GAP_S if news or (roll and roll.busy(self._looked)) else IDLE_GAP_S
 
     def crops(self, report: Report) -> dict[int, Picture]:
         """A small picture of each die in a report."""
-        tracks = [*self._reveal.fullest, *self._reveal.surplus, *self._reveal.live] if self._reveal else []
-        wanted = {reading.id for reading in report.readings}
-        return {track.id: track.crop for track in tracks if track.id in wanted}
+        tracks = self._roll.tracks() if self._roll else {}
+        return {reading.id: tracks[reading.id].crop for reading in report.readings}
 
     def look(self, picture: Picture, now: float, context: RoundContext) -> Report:
-        just_called = context.called and self._context is not None and not self._context.called
-        self._follow(context, now)
-        if now - self._looked >= FRAME_GAP_S - 1e-3:
-            if now - self._looked > _BLIND_S:
-                self._was_blind(context, now)
-            if now - self._drift_checked > _DRIFT_CHECK_S:
-                self.drift, self._drift_checked = self._layout.drift(picture, self.drift), now
-            self._looked, self._shape = now, picture.shape
+        if self._shape and (now - self._looked > _BLIND_S or picture.shape != self._shape):
+            self._start_afresh()
+        if now - self._drift_checked > _DRIFT_CHECK_S:
+            self.drift, self._drift_checked = self._layout.drift(picture, self.drift), now
+        if now - self._looked >= FRAME_GAP_S / 2:
             self._tracker.look(picture, now)
-        if just_called:
-            self._call_logged(context, now)
-        self._tidy(now)
-        return self._report(context, now)
+            self._looked, self._shape = now, picture.shape
+        return self._report(now, context)
 
-    def _was_blind(self, context: RoundContext, now: float) -> None:
-        """The table may have counted by eye and shaken again, so an open call is not settled by what comes up next."""
-        self._tracker.interrupt(now)
-        self._reveal = (self._reveal or Reveal(now, now, now)) if context.called else None
-        if self._reveal:
-            self._reveal.closed = now
+    def last_word(self, now: float, context: RoundContext) -> Report:
+        """A video has ended, so there is nothing more to wait for."""
+        return replace(self._report(now, context, ended=True), waited=True, paused=True)
 
-    def _sorted_out(self, context: RoundContext, opened: float) -> tuple[list[Track], list[Track]]:
-        def admitted(tracks: list[Track]) -> list[Track]:
-            return [track for track in tracks if self._layout.admits(track.die, self._shape, self.drift)]
-
-        live, unknown = sort_out(self._tracker.tracks, opened, any(dice == 1 for _, dice in context.hands))
-        return admitted(live), admitted(unknown)
-
-    def _follow(self, context: RoundContext, now: float) -> None:
-        """Take in what has happened in the game since the last frame."""
-        before, self._context = self._context, context
-        if before is None:
-            return
-        if context.roll != before.roll:
-            self._change_roll(before, context, now)
-            return
-        if context.bids > before.bids and not context.called:
-            self._bid_logged(now)
-        reveal = self._reveal
-        if reveal and before.called and not context.called and not solid(reveal.fullest):
-            self._reveal = None  # the call was taken back before any cup came up
-        if context.resumed != before.resumed and reveal and reveal.closed is not None:
-            self._tracker.forget(0, now, *_OF_A_ROLL)
-            self._reveal = Reveal(reveal.opened, now, now)
-        if context.vouched != before.vouched:
-            for track in self._sorted_out(context, reveal.opened if reveal else now)[1]:
-                track.past = Past.VOUCHED
-
-    def _call_logged(self, context: RoundContext, now: float) -> None:
-        """Dice that are hidden again count only if everybody showed. Otherwise it may have been a peek."""
-        reveal = self._reveal = None if self._reveal and self._reveal.was_a_mishap(now) else self._reveal
-        if reveal is None or len(solid(reveal.fullest)) < context.in_play:
-            self._tracker.forget(0, now, *_OF_A_ROLL)
-            self._reveal = reveal and Reveal(reveal.opened, now, now, reveal.closed)
+    def _report(self, now: float, context: RoundContext, ended: bool = False) -> Report:
+        roll = self._follow(context, now)
+        shape = self._shape or (1, 1)
+        in_view = [t for t in self._tracker.tracks if t.in_view and self._layout.admits(t.die, shape, self.drift)]
+        if self._last_roll and now < self._last_lies_until:
+            self._watch_last_roll(self._last_roll, in_view, now)
+            roll.reveal.since = math.nextafter(now, math.inf)
         else:
-            reveal.changed = now
+            roll.advance(in_view, now, ended)
+            self._tidy(roll, now)
+        report = roll.report(self._tracker.viewpoint, now)
+        dice = [reading.die for reading in report.readings]  # the reader saw them a few at a time
+        return replace(
+            report, readings=tuple(replace(r, die=with_emblem_checked(r.die, dice)) for r in report.readings)
+        )
 
-    def _change_roll(self, before: RoundContext, context: RoundContext, now: float) -> None:
-        shown = solid(self._reveal.fullest) if self._reveal else []
-        self._seats.learn([track.die for track in shown], before.hands)
-        new_game = context.roll[0] != before.roll[0]
-        if new_game:
-            self._seats = Seats()  # the colours may have been swapped
-        undone = context.roll == self._last_roll and context.roll < before.roll
-        doubted = self._sorted_out(before, self._reveal.opened)[1] if self._reveal else []
-        for track in self._tracker.tracks:
-            if track.past is Past.SPENT:
-                track.past = Past.VOUCHED if undone else Past.UNKNOWN
-            elif track.past in (Past.NEW, Past.VOUCHED):
-                track.past = Past.UNKNOWN if track in doubted or undone else Past.SPENT
-            elif track.in_view and len(shown) == before.in_play:
-                track.past = Past.DISCARD  # the live dice made up the number without it
-        self._tracker.forget(0 if new_game else _DISCARD_GONE_S, now, Past.DISCARD)
-        self._aftermath = [] if undone else [track for track in shown if track.in_view]
-        self._last_roll, self._reveal = before.roll, None
-
-    def _bid_logged(self, now: float) -> None:
-        if 2 * in_view(self._aftermath) > len(self._aftermath):
-            return  # logged early, with the last round still on the table
-        self._aftermath = []
-        if self._reveal and self._reveal.closed is None:
-            return  # logged late, with the cups already up
-        if self._reveal:
-            self._reveal.last_bid = now
-        moved = moved_discards(self._tracker.tracks)
-        self._tracker.tracks = [track for track in self._tracker.tracks if track not in moved.values()]
-        for track in self._tracker.tracks:
-            if track.in_view and track.past in (Past.NEW, Past.SPENT):
-                just_lifted = track.past is Past.NEW and now - track.came < _JUST_LIFTED_S
-                track.past = Past.UNKNOWN if just_lifted else Past.DISCARD
-
-    def _tidy(self, now: float) -> None:
-        """Outside a reveal, what is no longer in view was a peek or has been scooped."""
-        if self._aftermath:
-            for track in self._tracker.tracks:
-                if track.past is Past.NEW:
-                    track.past = Past.SPENT  # cups that came up after the verdict, and dice being pushed about
-            spent = [track for track in solid(self._tracker.tracks) if track.past is Past.SPENT]
-            if 2 * sum(t.lost is None or now - t.lost < SCOOPED_S / 2 for t in spent) <= len(self._aftermath):
-                self._aftermath = []
-        elif self._reveal is None or self._reveal.bid_since_closing:
-            self._tracker.forget(_PEEK_S, now, *_OF_A_ROLL)
-            self._tracker.forget(_UNKNOWN_GONE_S, now, Past.UNKNOWN)
+    def _follow(self, context: RoundContext, now: float) -> Roll:
+        roll = self._roll
+        if roll is None:
+            roll = Roll(context, -math.inf, self._discards, self._seats)
+            # The table may have counted by eye and shaken again, so what comes up next cannot settle an open call.
+            roll.reveal.closed = now if context.called else None
+        elif context.roll != roll.context.roll:
+            roll = self._next_roll(roll, context, now)
         else:
-            self._tracker.forget(_PEEK_S, now, Past.SPENT)
+            self._seats.follow_renames(roll.context.hands, context.hands)
+        if context.called:
+            self._last_lies_until = -math.inf
+        roll.follow(context, now)
+        self._roll = roll
+        return roll
 
-    def _report(self, context: RoundContext, now: float) -> Report:
-        reveal = self._reveal
-        live, unknown = self._sorted_out(context, reveal.opened if reveal else now)
-        most_in_the_open = in_view(live) > max(context.in_play / 2, *(dice for _, dice in context.hands))
-        if reveal and reveal.bid_since_closing and most_in_the_open and not context.called:
-            reveal = None  # what closed was a mishap, and the bidding went on
-        if reveal is None:
-            if not context.called and not most_in_the_open:
-                return Report(context)
-            reveal = self._reveal = Reveal(now, now, now)
-        handled = any(track.past is Past.NEW and self._tracker.handled(track) for track in self._tracker.tracks)
-        reveal.advance(live, context.in_play, handled, now)
-        if not context.called:
-            if reveal.closed is not None and not context.bids:
-                self._reveal = None  # dice spilt before the opening bid
-            return Report(context, uncalled=reveal.closed is None and most_in_the_open)
-        unvouched = self._readings(unknown, context) if len(solid(live)) + len(unknown) == context.in_play else ()
-        if reveal.closed is not None:
-            return Report(
-                context, self._readings(reveal.fullest, context), True, True, () if reveal.fullest else unvouched
-            )
-        waited = reveal.waited(now, expecting=not (solid(live) or unvouched))
-        return Report(context, self._readings(reveal.surplus or live, context), waited, doubted=unvouched)
+    def _next_roll(self, roll: Roll, context: RoundContext, now: float) -> Roll:
+        last, self._last_roll, self._last_lies_until = self._last_roll, roll, -math.inf
+        if last and last.context.roll == context.roll:  # a verdict is undone
+            self._last_roll = None
+            self._discards.take_back(last.reveal.since)
+            return last
+        if context.roll[0] != roll.context.roll[0]:
+            self._seats = Seats()
+        else:
+            roll.end()
+            self._last_lies_until = now + _LIES_S if roll.context.called and roll.reveal.closed is None else -math.inf
+        return Roll(replace(context, called=False), math.nextafter(self._looked, math.inf), self._discards, self._seats)
 
-    def _readings(self, tracks: list[Track], context: RoundContext) -> tuple[Reading, ...]:
-        dice = [track.die for track in tracks]  # the reader saw them a few at a time
-        return self._seats.assign([Reading(t.id, with_emblem_checked(t.die, dice)) for t in tracks], context.hands)
+    def _watch_last_roll(self, last: Roll, in_view: list[Track], now: float) -> None:
+        """Cups still come up after a verdict. Their dice are not the next roll's, and they show where people sit."""
+        was_whole = last.dealt.whole
+        last.advance(in_view, now)
+        if last.dealt.whole and not was_whole:
+            last.end()
+        lies_until = max(self._last_lies_until, last.reveal.grew + _LIES_S)
+        self._last_lies_until = lies_until if last.reveal.closed is None else now
+
+    def _tidy(self, roll: Roll, now: float) -> None:
+        since, members = roll.reveal.since, {member.track for member in roll.reveal.members}
+        if now - since > _LEFT_LYING_S:
+            self._discards.add(t for t in self._tracker.tracks if t.in_view and t.die.probable and t.came < since)
+        self._discards.forget(now)
+
+        def may_come_back(track: Track) -> bool:
+            scooped = track.gone is not None or (track.came < since and not track.put_down)
+            return now - track.seen < (_SCOOPED_S if scooped else _COVERED_S)
+
+        self._tracker.keep(lambda track: track in members or track in self._discards or may_come_back(track))

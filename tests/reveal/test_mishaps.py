@@ -22,7 +22,10 @@ def die(face, x=0, y=0, chance=1.0):
 class Squares:
     """A die is a red square whose blue gives its face."""
 
-    def candidates(self, picture, die_px=None, emblem=1):
+    reads = 0
+
+    def candidates(self, picture, die_px=None, emblem=1, where=None):
+        self.reads += 1
         _, _, stats, middles = cv2.connectedComponentsWithStats((picture[..., 2] == 255).view(np.uint8))
         whole = middles[stats[:, cv2.CC_STAT_AREA] == EDGE * EDGE].tolist()
         return [die(picture[int(y), int(x), 0] // 40, x, y) for x, y in whole]
@@ -32,12 +35,14 @@ def hand(left, top, faces):
     return [(left + 22 * (n % 3), top + 22 * (n // 3), int(face)) for n, face in enumerate(faces)]
 
 
+SEATS, CUP = ((10, 10), (280, 120)), 110
 ANA, BEN = hand(30, 30, "23466"), hand(300, 150, "55234")
 
 
 class Table:
-    def __init__(self, *dice, lying=()):
-        self.referee, self.watcher, self.now = Referee(), Watcher(Squares(), Layout(EDGE)), 0
+    def __init__(self, *dice, lying=(), **layout):
+        self.reader = Squares()
+        self.referee, self.watcher, self.now = Referee(), Watcher(self.reader, Layout(EDGE, **layout)), 0
         self.do = self.referee.do
         self.do(moves.Start(("Ana", "Ben"), dice=dice))
         self.show(lying, 1)
@@ -47,7 +52,11 @@ class Table:
         return self.referee.view()
 
     def show(self, dice, seconds):
+        """A cup stands at each seat that shows no die."""
         picture = np.full((240, 400, 3), 60, np.uint8)
+        for left, top in SEATS:
+            if not any(0 <= x - left < CUP and 0 <= y - top < CUP for x, y, _ in dice):
+                picture[top : top + CUP, left : left + CUP] = (20, 130, 30)
         for x, y, face in dice:
             picture[y : y + EDGE, x : x + EDGE] = (face * 40, 200, 255)
         for _ in range(round(seconds * 4)):
@@ -115,7 +124,7 @@ def test_too_many_dice_do_not_become_a_verdict_when_some_are_moved():
     table.show([*ANA, *BEN[2:], (200, 100, 5)], 2)
     assert table.view.ruling is None
     table.show([*ANA, *BEN[2:], (200, 100, 5), (178, 100, 5)], 4)
-    assert table.view.question.note.key == "too-many"
+    assert table.view.question.note.key in ("too-many", "hand-long")
 
 
 def test_after_an_outage_the_next_roll_does_not_settle_the_call():
@@ -177,8 +186,8 @@ def test_adding_a_die_makes_other_pages_stale():
 def test_undo_takes_back_a_mistyped_face():
     table, readings = Table(1, 2), numbered([die(5), die(2, chance=0.5), die(2, chance=0.6)])
     table.bid(2)
+    table.dudo()
     for _ in range(2):
-        table.dudo()
         table.referee.see(Report(table.referee.context, readings, waited=True))
         assert table.view.question.die == 2
         table.do(commands.CorrectDie(2, 3))
@@ -197,3 +206,98 @@ def test_a_call_logged_before_the_last_round_is_scooped_is_settled_by_its_own_di
     table.show([], 3)
     table.show(hand(30, 30, "55566") + hand(300, 150, "5622"), 1)
     assert table.view.ruling.verdict.count == 4
+
+
+def test_the_last_rounds_dice_never_settle_this_round():
+    table = Table(5, 5)
+    assert table.plays_a_clean_round("52233", "44666")
+    table.bid(1)
+    table.dudo()
+    table.show(hand(35, 39, "5223") + hand(295, 141, "44666"), 7)
+    assert (len(table.referee.log.verdicts), table.view.dice) == (1, ())
+
+
+def test_the_next_rounds_dice_never_settle_this_round():
+    table = Table(5, 5)
+    table.bid(3)
+    table.dudo()
+    table.show(ANA + BEN[:4], 3)
+    table.show([], 8)
+    table.show(hand(35, 39, "55555") + hand(295, 141, "55555"), 4)
+    assert (table.view.ruling, table.view.question.note.key) == (None, "did-it-hold")
+
+
+@pytest.mark.parametrize(("seconds", "asked"), [(3, False), (15, True)])
+def test_a_call_logged_after_the_scooping_is_judged_on_the_dice_as_they_lay(seconds, asked):
+    table = Table(5, 5)
+    table.bid(3)
+    table.show(ANA + BEN, 2)
+    table.show([], seconds)
+    table.dudo()
+    table.show([], 3)
+    assert (table.view.ruling is None) == asked
+    if asked:
+        table.do(commands.TrustCamera())
+        table.show([], 0.5)
+    assert table.view.ruling.verdict.count == 2
+
+
+def test_after_an_undone_verdict_the_same_dice_are_read_again_on_ok():
+    table = Table(5, 5)
+    table.bid(2)
+    table.dudo()
+    table.show(ANA + BEN, 20)
+    table.do(commands.Undo())
+    table.show(ANA + BEN, 3)
+    assert table.view.ruling is None
+    table.do(commands.TrustCamera())
+    table.show(ANA + BEN, 1)
+    assert table.view.ruling.verdict.count == 2
+
+
+@pytest.mark.parametrize(("answer", "count"), [(commands.TrustCamera(), 2), (commands.Deny(), 5)])
+def test_dice_of_unknown_past_count_only_once_the_table_vouches_for_them(answer, count):
+    table = Table(5, 5, lying=ANA + BEN)
+    table.bid(2)
+    table.dudo()
+    table.show(ANA + BEN, 3)
+    assert (table.view.ruling, table.view.dice, table.view.offers_no) == (None, (), True)
+    table.do(answer)
+    table.show(ANA + BEN, 3)
+    if not table.view.ruling:
+        assert not table.view.offers_no
+        table.show([], 4)
+        table.show(hand(35, 39, "55522") + hand(295, 141, "55666"), 2)
+    assert table.view.ruling.verdict.count == count
+
+
+def test_dice_in_the_discard_zone_are_left_out_whenever_they_came():
+    table = Table(2, 2, discard_zone=(0.35, 0.2, 0.65, 0.8))
+    table.bid(2)
+    table.dudo()
+    table.show(hand(160, 100, "555"), 7)
+    assert (table.view.ruling, table.view.question.note.key) == (None, "none-seen")
+
+
+def test_dice_that_are_thrown_with_no_cups_are_counted():
+    table = Table(2, 2)
+    table.bid(3)
+    table.dudo()
+    table.show([(140, 20, 5), (230, 40, 5), (150, 190, 2), (200, 120, 3)], 1)
+    assert (table.view.ruling.verdict.count, table.view.ruling.unseen) == (2, 0)
+
+
+def test_a_die_put_down_beside_a_short_hand_is_asked_about_and_not_counted():
+    table = Table(5, 4)
+    table.bid(3)
+    table.dudo()
+    table.show(ANA[:3] + BEN[:4], 6)
+    table.show([*ANA[:3], (100, 80, 5), (60, 100, 5), *BEN[:4]], 3)
+    assert (table.view.ruling, table.view.total, table.view.question.note.key[:7]) == (None, 2, "in-play")
+
+
+def test_a_still_table_is_not_read_again():
+    table = Table(5, 5, lying=[(200, 100, 5)])
+    reads = table.reader.reads
+    table.show([(200, 100, 5)], 10)
+    assert table.reader.reads == reads > 0

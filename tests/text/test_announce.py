@@ -85,7 +85,7 @@ def test_a_verdict_judged_again_names_the_new_call():
 
 def test_an_undone_verdict_reopens_the_call():
     words = heard([START, BID, DUDO, SHOWN], [commands.Undo()])["en"]
-    assert words.startswith("Taken back. Ben calls dudo on Ana's three fives. Did the bid hold?")
+    assert words.startswith("Taken back. Ben calls dudo on Ana's three fives. How many match?")
 
 
 def test_a_question_is_asked():

@@ -1,0 +1,83 @@
+"""When a spot on the table was last seen bare, which tells a die that was put down from one that a cup came off.
+
+A spot is bare at one time, and holds a die at another, if the table round it looks the same at both and the middle
+does not. The same spots are compared across time, so the table may have any pattern.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tabletop.arrays import Array
+from tabletop.reveal.viewpoint import Viewpoint
+
+_REMEMBERED_S, _EVERY_S = 15.0, 0.3
+_RING = np.concatenate([radius * np.exp(2j * np.pi * (np.arange(12) + radius) / 12) for radius in (1.0, 1.25)])
+_MIDDLE = np.array([0, 0.25, -0.25, 0.25j, -0.25j])
+_CLEAR_OF_A_DIE = 0.9  # edges
+_SHADOW = 1.25
+"""How much a passing shadow may darken a spot that still looks the same."""
+
+
+@dataclass(frozen=True)
+class Glance:
+    """A small copy of one frame."""
+
+    time: float
+    cells: Array
+    cell: int
+    viewpoint: Viewpoint
+
+    def at(self, places: Array) -> Array:
+        spots = (places * self.viewpoint.turn + self.viewpoint.shift) / self.cell
+        rows, columns = self.cells.shape[:2]
+        colours = self.cells[spots.imag.astype(int).clip(0, rows - 1), spots.real.astype(int).clip(0, columns - 1)]
+        return np.asarray(colours + np.float32(4))
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """A die's spot and the table round it, as they looked with the die there."""
+
+    places: Array
+    colours: Array
+
+    @classmethod
+    def of(cls, place: complex, edge: float, others: Sequence[complex], glance: Glance) -> Surroundings:
+        ring = place + edge * _RING
+        if others:
+            free = (abs(ring[:, None] - np.array(others)) > _CLEAR_OF_A_DIE * edge).all(1)
+            ring = ring[free] if free.sum() >= 4 else ring
+        places = np.concatenate([place + edge * _MIDDLE, ring])
+        return cls(places, glance.at(places))
+
+    def bare_in(self, glances: Sequence[Glance]) -> Array:
+        ratios = np.array([glance.at(self.places) for glance in glances]) / self.colours
+        light = np.median(ratios[:, len(_MIDDLE) :, 1], axis=1).clip(1 / _SHADOW, _SHADOW)
+        change = ratios / light[:, None, None]
+        hue = change / change.mean(2, keepdims=True)
+        noise = 3 / self.colours.mean(1)
+        same = (abs(change.mean(2) - 1) < 0.12 + noise) & (abs(hue - 1).max(2) < 0.035 + noise)
+        return np.asarray((same[:, len(_MIDDLE) :].mean(1) >= 0.6) & (same[:, : len(_MIDDLE)].mean(1) < 0.5))
+
+
+class RecentFrames:
+    def __init__(self) -> None:
+        self._glances: deque[Glance] = deque()
+
+    def add(self, glance: Glance) -> None:
+        if not self._glances or glance.time - self._glances[-1].time >= _EVERY_S:
+            self._glances.append(glance)
+        while glance.time - self._glances[0].time > _REMEMBERED_S:
+            self._glances.popleft()
+
+    def last_bare(self, surroundings: Surroundings, before: float) -> float:
+        """Minus infinity if not in any frame that is remembered."""
+        glances = [glance for glance in self._glances if glance.time < before]
+        bare = np.flatnonzero(surroundings.bare_in(glances)) if glances else ()
+        return glances[bare[-1]].time if len(bare) else -math.inf

@@ -1,0 +1,86 @@
+"""Where the camera is looking from. An arm sways, a laptop is nudged, and a phone is held in a hand."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from tabletop.arrays import Array
+
+# Distances here are in the cells of the small picture, which are about a quarter of a die wide.
+_STILL, _AGREES = 0.2, 0.5
+_FEWEST_POINTS = 8
+_SPREAD = 0.08
+"""Of the picture. Points that move together in a smaller patch are a hand or a cup."""
+
+
+@dataclass(frozen=True)
+class Viewpoint:
+    """Takes places on the table to places in a picture. Places are complex numbers, in the first picture's pixels."""
+
+    turn: complex = 1
+    """The rotation and the change of scale."""
+    shift: complex = 0
+
+    def in_picture(self, place: complex) -> complex:
+        return place * self.turn + self.shift
+
+    def on_table(self, place: complex) -> complex:
+        return (place - self.shift) / self.turn
+
+    def then(self, turn: complex, shift: complex) -> Viewpoint:
+        return Viewpoint(self.turn * turn, self.shift * turn + shift)
+
+
+def _complex(points: Array) -> Array:
+    return np.asarray(points[..., 0] + 1j * points[..., 1]).ravel()
+
+
+class CameraMotion:
+    """Follows corners from a reference frame, which is renewed when too many of them have gone."""
+
+    def __init__(self, first: Array, cell: int) -> None:
+        self.viewpoint, self._cell = Viewpoint(), cell
+        self._refer_to(first)
+
+    def _refer_to(self, grey: Array) -> None:
+        corners = cv2.goodFeaturesToTrack(grey, 120, 0.004, max(4, min(grey.shape) // 20))
+        self._reference, self._corners = grey, corners
+        self._reference_viewpoint, self._since = self.viewpoint, Viewpoint()
+
+    def advance(self, grey: Array) -> bool:
+        """Whether the camera has moved since the last frame."""
+        if self._corners is None or len(self._corners) < _FEWEST_POINTS:
+            self._refer_to(grey)
+            return False
+        then, now = self._followed(grey)
+        unmoved = int((abs(_complex(then) * self._since.turn + self._since.shift - _complex(now)) < _STILL).sum())
+        since, agreeing = self._best_fit(then, now, grey.shape) if 2 * unmoved < len(then) else (None, 0)
+        moved = since is not None and 3 * unmoved < agreeing
+        if since and moved:
+            self._since = since
+            self.viewpoint = self._reference_viewpoint.then(since.turn, since.shift * self._cell)
+        if 2 * (agreeing if moved else unmoved) < len(self._corners):
+            self._refer_to(grey)
+        return moved
+
+    def _followed(self, grey: Array) -> tuple[Array, Array]:
+        """The corners that are found again, and that lead back to where they were."""
+        then = self._corners
+        now, found, _ = cv2.calcOpticalFlowPyrLK(self._reference, grey, then, then.copy(), winSize=(11, 11))
+        back, found_back, _ = cv2.calcOpticalFlowPyrLK(grey, self._reference, now, now.copy(), winSize=(11, 11))
+        kept = (found & found_back).ravel().astype(bool) & (abs(_complex(back) - _complex(then)) < _AGREES)
+        return then[kept], now[kept]
+
+    @staticmethod
+    def _best_fit(then: Array, now: Array, shape: tuple[int, ...]) -> tuple[Viewpoint | None, int]:
+        if len(then) < _FEWEST_POINTS:
+            return None, 0
+        matrix, inliers = cv2.estimateAffinePartial2D(then, now, ransacReprojThreshold=_AGREES)
+        agreeing = _complex(then)[inliers.ravel() > 0]
+        if matrix is None or len(agreeing) < _FEWEST_POINTS or agreeing.std() < _SPREAD * math.hypot(*shape):
+            return None, 0
+        return Viewpoint(complex(matrix[0, 0], matrix[1, 0]), complex(matrix[0, 2], matrix[1, 2])), len(agreeing)
