@@ -12,14 +12,21 @@ import numpy as np
 from tabletop.arrays import Array, Picture
 from tabletop.sim import props
 from tabletop.sim.canvas import Canvas, Cube, Slant
-from tabletop.sim.dice import BLANK, EMBLEM, random_light, random_style
+from tabletop.sim.dice import BLANK, EMBLEM, Style, random_light, random_style
+from tabletop.sim.hard_dice import HARD_MAKES, emblem_in_parts, table_for
+from tabletop.sim.lookalikes import LOOKALIKES, fingers, open_cup
 from tabletop.sim.optics import random_camera, random_lighting, smear
 from tabletop.sim.paint import Rng, any_colour, blur, clouds, hsv, log_uniform, pick, squares_overlap, turn
-from tabletop.sim.surfaces import plain, random_surface, wood
+from tabletop.sim.surfaces import dotted, plain, random_surface, wood
 
 SIDE = 256
 SMALLEST, LARGEST = 21, 49
 """The sizes that the finder answers for, in a scene that it sees at half scale."""
+
+_EVERYDAY_SHARE = 0.18  # chance alone would seldom draw the commonest sight of all: white dice on a plain table
+_HARD_SHARE = 0.3
+_LOOKALIKE_SHARE = 0.24
+_MOST_CUBES = 50
 
 # Columns of a scene's labels.
 X, Y, SIZE, FACE, CLEAR = range(5)
@@ -49,10 +56,19 @@ class Scene:
         return np.asarray(cv2.imdecode(np.frombuffer(self.jpeg, np.uint8), cv2.IMREAD_COLOR))
 
 
-def _spots(rng: Rng, sizes: Sequence[float], everyday: bool) -> list[Array]:
+@dataclass(frozen=True)
+class _Setting:
+    surface: Array
+    styles: list[Style]
+    emblem_face: int | None
+    lean: float
+    """How much of the full range of viewing angles is used."""
+
+
+def _spots(rng: Rng, sizes: Sequence[float], clumping: float) -> list[Array]:
     """Where dice stand on the table: alone, in clumps, and squared up in rows."""
     spots: list[Array] = []
-    clumping, tidiness = 0.1 if everyday else pick(rng, (0.1, 0.6, 0.9)), pick(rng, (0.1, 0.3, 0.85))
+    tidiness = pick(rng, (0.1, 0.3, 0.85))
     for size in sizes:
         for _ in range(12):
             at, yaw = rng.uniform(-0.5, 0.5, 2) * SIDE, rng.uniform(0, math.tau)
@@ -70,31 +86,55 @@ def _spots(rng: Rng, sizes: Sequence[float], everyday: bool) -> list[Array]:
     return spots
 
 
-def _cubes(rng: Rng, size: float, table_colour: Array, everyday: bool) -> list[Cube]:
+def _setting(rng: Rng, backdrops: Sequence[Scene]) -> _Setting:
+    kind = rng.random()
+    if kind < _EVERYDAY_SHARE:
+        whites = [hsv(rng.uniform(0.05, 0.18), rng.uniform(0, 0.2), rng.uniform(0.8, 1)) for _ in range(3)]
+        styles = [replace(random_style(rng, white), vein=None, translucence=0) for white in whites]
+        surface = pick(rng, (plain, plain, wood))(rng, SIDE, SIDE, any_colour(rng))
+        return _Setting(surface, [*styles, random_style(rng)], pick(rng, (None, None, None, 1)), 0.8)
+    if kind < _EVERYDAY_SHARE + _HARD_SHARE:
+        make = pick(rng, HARD_MAKES)
+        emblem_face = pick(rng, (1, 6)) if make is emblem_in_parts else None
+        return _Setting(table_for(rng, make, SIDE, SIDE), [make(rng), make(rng)], emblem_face, 0.9)
+    if backdrops and rng.random() < 0.15:
+        surface = pick(rng, backdrops).picture().astype(np.float32) / 255
+    elif rng.random() < 0.07:
+        surface = dotted(rng, SIDE, SIDE, any_colour(rng))
+    else:
+        surface = random_surface(rng, SIDE, SIDE)
+    table_colour = surface[::16, ::16].mean((0, 1))
+    styles = [random_style(rng, table_colour if rng.random() < 0.14 else None) for _ in range(pick(rng, (1, 2, 4)))]
+    return _Setting(surface, styles, pick(rng, (None, 1, 1, 6)), 1)
+
+
+def _cubes(rng: Rng, size: float, setting: _Setting, most: int) -> list[Cube]:
     square = pick(rng, (0, 0, 1, rng.random()))
     tilt = pick(rng, (rng.uniform(0, 14), rng.uniform(0, 30), rng.uniform(18, 41 + 5 * square)))
-    slant = Slant(math.radians(tilt * (0.6 if everyday else 1)), rng.uniform(0, math.tau), square)
-    styles = [random_style(rng, table_colour if rng.random() < 0.14 else None) for _ in range(pick(rng, (1, 2, 4)))]
-    if everyday:
-        whites = [hsv(rng.uniform(0.05, 0.18), rng.uniform(0, 0.2), rng.uniform(0.8, 1)) for _ in range(4)]
-        styles = styles[:2] + [replace(random_style(rng, white), vein=None, translucence=0) for white in whites]
-    emblem_face = pick(rng, (None, None, None, 1) if everyday else (None, 1, 1, 6))
-    count = int(rng.integers(4, 17) * min(3, (32 / size) ** 1.2)) + 1
+    slant = Slant(math.radians(tilt * setting.lean), rng.uniform(0, math.tau), square)
+    emblem_face = setting.emblem_face
+    count = min(most, int(rng.integers(4, 17) * min(3, (32 / size) ** 1.2)) + 1)
     mixed = SMALLEST < size < LARGEST and rng.random() < 0.2
     sizes = [log_uniform(rng, 20, 54) if mixed else size * rng.uniform(0.97, 1.03) for _ in range(count)]
     cubes = []
-    for spot in _spots(rng, sizes, everyday):
+    for spot in _spots(rng, sizes, pick(rng, (0.1, 0.6, 0.9))):
         x, y = slant.ground @ spot[:2] + slant.rise * (spot[2] - size) + SIDE / 2
         face = pick(rng, (1, 2, 2, 3, 4, 5, 6, 2, 3, 4, 5, 6, emblem_face or 1, emblem_face or 1))
-        style, seen = pick(rng, styles), slant
+        style, seen = pick(rng, setting.styles), slant
         if face == emblem_face and rng.random() < 0.9:
             face = EMBLEM
-        if rng.random() < 0.04:
+        if rng.random() < 0.03:
             face, style = BLANK, replace(random_style(rng), translucence=0)  # a sugar cube or a game piece
         elif rng.random() < 0.012:  # cocked: two faces show about equally
             seen = Slant(math.radians(44), spot[3], 0)
         cubes.append(Cube(x, y, spot[2], spot[3], face, style, seen, emblem_face))
     return cubes
+
+
+def _stacked_on(rng: Rng, below: Cube) -> Cube:
+    x, y = (below.x, below.y) + (below.slant.rise + rng.normal(0, 0.15, 2)) * below.size
+    face = pick(rng, [face for face in range(1, 7) if face != below.emblem_face])
+    return replace(below, x=x, y=y, size=below.size * 1.03, yaw=rng.uniform(0, math.tau), face=face)
 
 
 def _lay_prop(rng: Rng, canvas: Canvas, sprite: Array, size: float) -> Array:
@@ -139,29 +179,27 @@ def contrast(picture: Picture, x: float, y: float, size: float) -> float:
 
 def draw_scene(rng: Rng, backdrops: Sequence[Scene] = ()) -> Scene:
     """One scene. `backdrops` are patches of real photographs with no dice in them."""
-    # Chance alone would seldom draw the commonest sight of all: white dice lying apart on a plain table.
-    everyday = rng.random() < 0.25
-    if everyday:
-        surface = pick(rng, (plain, plain, wood))(rng, SIDE, SIDE, any_colour(rng))
-    elif backdrops and rng.random() < 0.15:
-        surface = pick(rng, backdrops).picture().astype(np.float32) / 255
-    else:
-        surface = random_surface(rng, SIDE, SIDE)
-    table_colour = surface[::16, ::16].mean((0, 1))
-    canvas = Canvas(surface, random_light(rng), rng.uniform(0.1, 0.75), log_uniform(rng, 0.6, 7))
+    setting = _setting(rng, backdrops)
+    canvas = Canvas(setting.surface, random_light(rng), rng.uniform(0.1, 0.75), log_uniform(rng, 0.6, 7))
 
     # Some scenes are far off scale, as most levels of a search for an unknown size are.
     off_scale = rng.random() < 0.08
     size = log_uniform(rng, SMALLEST + 1, LARGEST - 2)
     edge = pick(rng, (rng.uniform(8, 14), rng.uniform(85, 200))) if off_scale else size
-    cubes = _cubes(rng, edge, table_colour, everyday)
-    decoys = [_lay_prop(rng, canvas, pick(rng, props.CLUTTER)(rng), size) for _ in range(pick(rng, (0, 1, 1, 2, 3, 5)))]
-    if rng.random() < 0.12 and not off_scale:
-        cubes = cubes[: rng.integers(3)]
+    misleading = rng.random() < _LOOKALIKE_SHARE
+    few = misleading or (rng.random() < 0.05 and not off_scale)
+    cubes = _cubes(rng, edge, setting, int(rng.integers(5)) if few else _MOST_CUBES)
+    things, count = (LOOKALIKES, pick(rng, (2, 3, 5))) if misleading else (props.CLUTTER, pick(rng, (0, 1, 1, 2, 4)))
+    decoys = [_lay_prop(rng, canvas, pick(rng, things)(rng), size) for _ in range(count)]
+    if cubes and rng.random() < 0.06:  # thrown into a cup or a bowl, which then looks like a larger die's face
+        canvas.paste(open_cup(rng), (cubes[0].x, cubes[0].y), turn(rng.uniform(0, math.tau)) * size / props.UNIT * 0.7)
     canvas.lay_cubes(rng, cubes)
-    if rng.random() < 0.12:
-        _lay_prop(rng, canvas, pick(rng, (props.hand, props.cup, props.card, props.tool))(rng), size)
-    rolling = [cube for cube in cubes if rng.random() < 0.012 and min(cube.x, cube.y) > 0 and not off_scale]
+    if cubes and cubes[0].face != BLANK and rng.random() < 0.08:
+        cubes.append(_stacked_on(rng, cubes[0]))
+        canvas.lay_cube(rng, cubes[-1], len(cubes))
+    if rng.random() < 0.14:
+        _lay_prop(rng, canvas, pick(rng, (props.hand, fingers, fingers, props.cup, props.card, props.tool))(rng), size)
+    rolling = [cube for cube in cubes if rng.random() < 0.018 and min(cube.x, cube.y) > 0 and not off_scale]
     for cube in rolling:
         _blur_out(rng, canvas, cube)
 

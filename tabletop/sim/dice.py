@@ -44,6 +44,8 @@ class Style:
     pip_ring: float = 0
     pip_glare: float = 0
     """How far the lamp washes out the half of a pip that faces it."""
+    pip_glint: float = 0
+    """How bright the lamp's image in each pip is."""
     polish: float = 0
     """How much of the room the rounded edges mirror."""
     gloss: float = 0.3
@@ -59,6 +61,8 @@ class Style:
     emblem_inks: tuple[Array, Array] | None = None
     """Further colours, for an emblem printed in several."""
     emblem_reach: float = 0.72
+    imprint: Array | None = None
+    """Fine print between the pips of the even faces."""
 
 
 @dataclass(frozen=True)
@@ -214,7 +218,14 @@ def draw_die(rng: Rng, style: Style, pose: Pose, light: Light, top: int, emblem_
         ink *= 1 - np.clip(towards * 3 - rng.uniform(0, 1.2), 0, 1) * dent * rng.uniform(0, 0.6)
         lit = np.clip(-towards * 4 - rng.uniform(0, 0.8), 0, 1) * (faces != EMBLEM)
         ink += (1 - ink) * (lit * style.pip_glare)
+    if style.pip_glint:
+        (at_u, at_v), wide = light.key[:2] * -0.6, rng.uniform(0.25, 0.5)
+        glint = np.exp(-((du - at_u) ** 2 + (dv - at_v) ** 2) / wide**2) * (faces != EMBLEM)
+        ink += (1 - ink) * np.minimum(glint * style.pip_glint * 1.4, 1)
     colour = _body(rng, style, pose, faces, u, v)
+    if style.imprint is not None:
+        letters = _sample(style.imprint, (v + 1) * emblems.SIDE / 2, (u + 1) * emblems.SIDE / 2, cv2.BORDER_CONSTANT)
+        colour += (style.pip[:, None] - colour) * (letters * (faces % 2 == 0) * 0.8)
     if style.crater:
         rim = np.clip((min(0.8, style.one_radius * rng.uniform(1.3, 1.8)) - np.sqrt(u * u + v * v)) * 14, 0, 1) * (
             faces == 1

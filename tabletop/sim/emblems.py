@@ -190,3 +190,27 @@ def emblem(rng: Rng) -> Array:
     if glyph.mean() < 14:
         return emblem(rng)
     return cv2.GaussianBlur(glyph, (0, 0), 0.9).astype(np.float32) / 255
+
+
+def in_parts(rng: Rng) -> Array:
+    """Two to five small pictures or letters set round the middle, where a pip counter would see that many pips."""
+    parts = pick(rng, (2, 3, 4, 4, 4, 5))
+    size = rng.uniform(0.46, 0.62) if parts < 5 else rng.uniform(0.36, 0.45)
+    letter: Array = np.zeros((SIDE, SIDE), np.uint8)
+    lettering(rng, letter, (SIDE / 2, SIDE / 2), 66, _INK)
+    letter = cv2.dilate(letter, np.ones((5, 5), np.uint8))
+    pictures = [emblem(rng), pick(rng, (emblem(rng), letter.astype(np.float32) / 255))]
+    glyph, first, turned = np.zeros((SIDE, SIDE), np.float32), pick(rng, (0, math.pi / 4)), rng.random() < 0.5
+    for n in range(parts):
+        angle = first + n * math.tau / parts
+        linear, at = turn(angle * turned) * size, _MIDDLE + turn(angle) @ (SIDE * (0.54 - size / 2), 0)
+        placing = np.column_stack([linear, at - linear @ _MIDDLE])
+        glyph = np.maximum(glyph, cv2.warpAffine(pictures[n % 2], placing, (SIDE, SIDE)))
+    return glyph
+
+
+def serial_number(rng: Rng) -> Array:
+    """A few thin characters across the middle of a face."""
+    glyph = np.zeros((SIDE, SIDE), np.uint8)
+    lettering(rng, glyph, (SIDE / 2, SIDE / 2), rng.uniform(12, 20), _INK, int(rng.integers(3, 5)))
+    return cv2.GaussianBlur(glyph, (0, 0), 0.9).astype(np.float32) / 255

@@ -31,7 +31,7 @@ from tabletop.sim.paint import (
 UNIT = 36
 
 
-class _Sheet:
+class Sheet:
     """A transparent sheet measured in dice, with the origin in its middle."""
 
     def __init__(self, width: float, height: float) -> None:
@@ -79,7 +79,7 @@ def cup(rng: Rng, colour: Array | None = None, lean: float | None = None) -> Arr
     """A cup upside down, its base displaced towards +x by `lean` dice."""
     colour = any_colour(rng) if colour is None else colour
     lean = rng.uniform(0, 2.5) if lean is None else lean
-    sheet = _Sheet(4.4 + 2 * lean, 4.4)
+    sheet = Sheet(4.4 + 2 * lean, 4.4)
     for step in np.linspace(0, 1, 12):
         sheet.disc((lean * step, 0), 2.15 - 0.4 * step, colour * (0.55 + 0.25 * step))
     sheet.disc((lean, 0), 1.7, colour)
@@ -90,7 +90,7 @@ def cup(rng: Rng, colour: Array | None = None, lean: float | None = None) -> Arr
 def hand(rng: Rng) -> Array:
     """A hand at the sprite's middle, pointing to +x, with its forearm."""
     skin = hsv(rng.uniform(0.02, 0.09), rng.uniform(0.25, 0.6), rng.uniform(0.3, 0.95))
-    sheet = _Sheet(18, 8)
+    sheet = Sheet(18, 8)
     sheet.line(np.array([[-7.3, 0], [-2, 0]]), 3, skin)
     sheet.box((-0.6, 0), 4.6, 4, 1.4, skin)
     sheet.box((-7.5, 0), 3, 3.6, 0.3, any_colour(rng))
@@ -107,7 +107,7 @@ def hand(rng: Rng) -> Array:
 
 def glass(rng: Rng) -> Array:
     """A drink, or a mug with its handle."""
-    sheet, colour = _Sheet(7, 4.4), any_colour(rng)
+    sheet, colour = Sheet(7, 4.4), any_colour(rng)
     if rng.random() < 0.5:
         stroke(sheet.pixels, sheet.at(rounded_box((2.3, 0), 1.8, rng.uniform(0.3, 1.2), 0.4)), sheet.ink(colour), 12)
     sheet.disc((0, 0), 2, colour)
@@ -121,7 +121,7 @@ def token(rng: Rng) -> Array:
     """Coins, bottle caps, chips, sweets and shirt buttons."""
     radius, kind = rng.uniform(0.35, 1.1), pick(rng, (0, 0, 1, 2, 2, 3, 4, 5))
     colour = hsv(rng.uniform(0.05, 0.14), rng.uniform(0, 0.6), rng.uniform(0.4, 0.9)) if kind == 0 else any_colour(rng)
-    sheet, ink = _Sheet(2.3 * radius, 2.3 * radius), ink_for(rng, colour)
+    sheet, ink = Sheet(2.3 * radius, 2.3 * radius), ink_for(rng, colour)
     sheet.disc((0, 0), radius, colour)
     if rng.random() < 0.6:
         sheet.disc((0, 0), radius * rng.uniform(0.7, 0.92), colour * rng.uniform(0.5, 1.3), int(rng.integers(1, 4)))
@@ -149,7 +149,7 @@ def token(rng: Rng) -> Array:
 
 def card(rng: Rng) -> Array:
     width = log_uniform(rng, 1.1, 4)
-    sheet, ink = _Sheet(width, width * 1.42), pick(rng, (hsv(0, 0.85, 0.8), hsv(0, 0, 0.08)))
+    sheet, ink = Sheet(width, width * 1.42), pick(rng, (hsv(0, 0.85, 0.8), hsv(0, 0, 0.08)))
     sheet.box((0, 0), width, width * 1.42, width * 0.06, hsv(0.12, rng.uniform(0, 0.1), rng.uniform(0.8, 1)))
     rows = pick(rng, ((-1, 1), (-1, 0, 1), (-1, -0.33, 0.33, 1), (0,)))
     spots = [(x * 0.2, y * 0.44) for x in pick(rng, ((-1, 1), (-1, 1), (0,))) for y in rows]
@@ -168,7 +168,7 @@ def card(rng: Rng) -> Array:
 def keys(rng: Rng) -> Array:
     """Lettered keys: a keyboard, a keypad, or a loose tile."""
     columns, rows, pitch = int(rng.integers(1, 7)), int(rng.integers(1, 5)), rng.uniform(1.04, 1.5)
-    sheet, colour = _Sheet(columns * pitch + 0.8, rows * pitch + 0.4), any_colour(rng)
+    sheet, colour = Sheet(columns * pitch + 0.8, rows * pitch + 0.4), any_colour(rng)
     ink, radius, letter = ink_for(rng, colour), pick(rng, (0.06, 0.12, 0.2, 0.5)), rng.uniform(0.18, 0.55)
     sheet.box((0, 0), columns * pitch + 0.8, rows * pitch + 0.4, 0.2, pick(rng, (colour * 0.5, any_colour(rng))))
     offset, dished, stagger = pick(rng, (0, 0, -0.18)), rng.random() < 0.5, pick(rng, (0, 0.3))
@@ -189,7 +189,7 @@ def keys(rng: Rng) -> Array:
 def panel(rng: Rng) -> Array:
     """Push buttons and LEDs on a board, like our own panel. A bare switch has four rivets round its cap."""
     columns, rows, pitch = int(rng.integers(2, 5)), int(rng.integers(1, 4)), rng.uniform(1.3, 1.9)
-    sheet, board = _Sheet(columns * pitch + 0.4, rows * pitch + 0.6), any_colour(rng)
+    sheet, board = Sheet(columns * pitch + 0.4, rows * pitch + 0.6), any_colour(rng)
     sheet.box((0, 0), columns * pitch + 0.4, rows * pitch + 0.6, 0.1, board)
     housing, rivets, cap = pick(rng, (hsv(0, 0, 0.1), hsv(0, 0, 0.65))), rng.random() < 0.6, rng.uniform(0.27, 0.46)
     for row in range(rows):
@@ -211,7 +211,7 @@ def panel(rng: Rng) -> Array:
 def phone(rng: Rng) -> Array:
     """The camera end of a phone lying on its face."""
     zoom = rng.uniform(0.55, 1.2)
-    sheet, colour = _Sheet(4 * zoom, 8 * zoom), any_colour(rng)
+    sheet, colour = Sheet(4 * zoom, 8 * zoom), any_colour(rng)
     sheet.box((0, 0), 4 * zoom, 8 * zoom, 0.6 * zoom, colour)
     bump = np.array([-0.85, -2.85]) * zoom
     sheet.box((bump[0], bump[1]), 1.9 * zoom, 1.9 * zoom, 0.45 * zoom, pick(rng, (colour * 0.8, colour * 0.2)))
@@ -228,7 +228,7 @@ def phone(rng: Rng) -> Array:
 
 def plug(rng: Rng) -> Array:
     """A USB plug on its cable."""
-    sheet, colour, width = _Sheet(9, 3), any_colour(rng), rng.uniform(0.7, 1.1)
+    sheet, colour, width = Sheet(9, 3), any_colour(rng), rng.uniform(0.7, 1.1)
     sheet.line(np.array([[-4.3, rng.uniform(-1.2, 1.2)], [-2.5, 0], [0, 0]]), 0.25, colour)
     sheet.box((1.25, 0), 1, width * 0.85, 0.03, hsv(0, 0, rng.uniform(0.5, 0.9)))
     for side in (-1, 1):
@@ -241,7 +241,7 @@ def plug(rng: Rng) -> Array:
 def badge(rng: Rng) -> Array:
     """A printed logo: bare, or on an oblong label."""
     size, colour = rng.uniform(0.6, 2), any_colour(rng)
-    sheet = _Sheet(size * 3, size * 1.4)
+    sheet = Sheet(size * 3, size * 1.4)
     if rng.random() < 0.45:
         sheet.box((0, 0), size * rng.uniform(1.8, 3), size * rng.uniform(1, 1.4), rng.uniform(0, 0.4), colour)
     sheet.logo(rng, size, ink_for(rng, colour))
@@ -250,7 +250,7 @@ def badge(rng: Rng) -> Array:
 
 def snacks(rng: Rng) -> Array:
     """Nuts, crumbs, beads and drops."""
-    sheet, colour, size = _Sheet(4, 4), any_colour(rng), log_uniform(rng, 0.12, 0.7)
+    sheet, colour, size = Sheet(4, 4), any_colour(rng), log_uniform(rng, 0.12, 0.7)
     for _ in range(rng.integers(2, 12)):
         at = rng.uniform(-1.1, 1.1, 2)
         sheet.line(np.array([at, at + rng.uniform(-1, 1, 2) * size * 0.7]), size, colour * rng.uniform(0.75, 1.1))
@@ -260,7 +260,7 @@ def snacks(rng: Rng) -> Array:
 def tool(rng: Rng) -> Array:
     """Pens, knives, remotes and rulers: long things with holes, rivets or print."""
     width, colour = log_uniform(rng, 0.3, 1.6), any_colour(rng)
-    sheet, ink, pitch = _Sheet(8, width), ink_for(rng, colour), rng.uniform(0.3, 1.5)
+    sheet, ink, pitch = Sheet(8, width), ink_for(rng, colour), rng.uniform(0.3, 1.5)
     sheet.box((0, 0), 8, width, rng.uniform(0, 0.5), colour)
     sheet.box((rng.uniform(-3, 3), 0), rng.uniform(0.3, 2), width, 0.05, any_colour(rng))
     if rng.random() < 0.4:

@@ -162,6 +162,35 @@ def _printed(rng: Rng, height: int, width: int, colour: Array) -> Array:
     return sheet.astype(np.float32) / 255
 
 
+def dotted(rng: Rng, height: int, width: int, colour: Array) -> Array:
+    """Polka dots of about a pip's size and spacing, square or staggered."""
+    pitch, stagger = log_uniform(rng, 9, 45), pick(rng, (0, 0.5))
+    along, across = (axis / pitch + clouds(rng, height, width, 60) * 0.05 for axis in _axes(rng, height, width))
+    away = np.hypot((along + stagger * np.floor(across)) % 1 - 0.5, across % 1 - 0.5)
+    mix = np.clip((rng.uniform(0.1, 0.33) - away) * pitch + 0.5, 0, 1).astype(np.float32)
+    folds = three(1 + clouds(rng, height, width, rng.uniform(15, 60)) * rng.uniform(0, 0.2))
+    return np.asarray((plain(rng, height, width, colour) * three(1 - mix) + tint(mix, ink_for(rng, colour))) * folds)
+
+
+def lattice(rng: Rng, height: int, width: int, colour: Array) -> Array:
+    """A grille, a wicker mat or lace: strong bars over a ground of another shade."""
+    pitch, bar = log_uniform(rng, 6, 30), rng.uniform(0.08, 0.25)
+    a, b = (np.abs(axis / (pitch * rng.uniform(1, 1.8)) % 1 - 0.5) for axis in _axes(rng, height, width))
+    mix = np.clip((bar - np.minimum(a, b)) * pitch + 0.5, 0, 1).astype(np.float32)
+    return np.asarray(tint(1 - mix, colour) + tint(mix, ink_for(rng, colour)))
+
+
+def ringed(rng: Rng, height: int, width: int, colour: Array) -> Array:
+    """Bowls, saucers and the bottoms of cups."""
+    surface = plain(rng, height, width, colour)
+    for _ in range(rng.integers(2, 6)):
+        at, radius = rng.random(2) * (width, height), rng.uniform(40, 90)
+        while radius > 28:
+            disc(surface, at + rng.normal(0, 1.5, 2), radius, (colour * rng.uniform(0.6, 1.6)).tolist())
+            radius -= rng.uniform(2, 16)
+    return blur(surface, rng.uniform(0.6, 2))
+
+
 def _one_surface(rng: Rng, height: int, width: int) -> Array:
     common = (plain, wood, _rough, _woven, _checked, _speckled, _heaped)
     kind = pick(rng, (*common, *common, plain, wood, _glittering, _printed, _written))

@@ -1,0 +1,95 @@
+"""Makes of dice that are hard to read, each with the kind of table on which it is hardest."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from tabletop.arrays import Array
+from tabletop.sim import emblems, surfaces
+from tabletop.sim.dice import Style, random_style
+from tabletop.sim.paint import Rng, any_colour, hsv, pick
+
+
+def _white(rng: Rng) -> Array:
+    return hsv(rng.uniform(0.05, 0.18), rng.uniform(0, 0.2), rng.uniform(0.8, 1))
+
+
+def _opaque(rng: Rng, body: Array) -> Style:
+    return replace(random_style(rng, body), vein=None, translucence=0)
+
+
+def dark(rng: Rng) -> Style:
+    """On a dark grey table little but the pips can be seen."""
+    style = _opaque(rng, hsv(rng.random(), rng.uniform(0, 0.3), rng.uniform(0.04, 0.16)))
+    return replace(style, pip=_white(rng) * rng.uniform(0.6, 1), gloss=style.gloss * 0.5)
+
+
+def translucent(rng: Rng) -> Style:
+    """As casinos use: flush white pips, and at times a printed number."""
+    style = random_style(rng, hsv(pick(rng, (0, rng.random())), rng.uniform(0.6, 1), rng.uniform(0.3, 0.85)))
+    return replace(
+        style,
+        pip=_white(rng),
+        vein=None,
+        accent=None,
+        accented=(),
+        pip_depth=pick(rng, (0, 0, 0.5)),
+        translucence=rng.uniform(0.4, 1),
+        glassy=rng.random() < 0.35,
+        imprint=emblems.serial_number(rng) if rng.random() < 0.3 else None,
+    )
+
+
+def large_single_pip(rng: Rng) -> Style:
+    style = _opaque(rng, pick(rng, (_white(rng), any_colour(rng))))
+    crater = pick(rng, (0, 0, rng.uniform(-0.4, 0.9)))
+    return replace(style, one_radius=rng.uniform(0.36, 0.64), crater=crater, pip_glint=pick(rng, (0, rng.random())))
+
+
+def emblem_in_parts(rng: Rng) -> Style:
+    style = _opaque(rng, any_colour(rng))
+    return replace(style, emblem=emblems.in_parts(rng), emblem_reach=rng.uniform(0.68, 0.9))
+
+
+def glaring(rng: Rng) -> Style:
+    """Glossy, so that every pip mirrors the lamp."""
+    style = _opaque(rng, pick(rng, (_white(rng), _white(rng), any_colour(rng))))
+    return replace(
+        style,
+        pip_depth=rng.uniform(0.3, 0.9),
+        pip_glare=pick(rng, (0, rng.uniform(0.3, 0.9))),
+        pip_glint=rng.uniform(0.5, 1),
+        gloss=rng.uniform(0.5, 1),
+    )
+
+
+def red_and_blue(rng: Rng) -> Style:
+    """The common Asian make: close pips, a large red one and a red four."""
+    radius = rng.uniform(0.16, 0.24)
+    return replace(
+        _opaque(rng, _white(rng)),
+        pip=hsv(rng.uniform(0.6, 0.7), rng.uniform(0.2, 0.9), rng.uniform(0.1, 0.55)),
+        accent=hsv(rng.uniform(-0.03, 0.02), rng.uniform(0.65, 1), rng.uniform(0.6, 0.95)),
+        accented=(1, 4),
+        pip_radius=radius,
+        spacing=rng.uniform(max(0.33, radius * 1.6), 0.53),
+        six_spacing=(rng.uniform(radius * 1.2, 0.5), rng.uniform(radius * 2.15, 0.58)),
+        one_radius=rng.uniform(0.28, 0.5),
+    )
+
+
+HARD_MAKES: tuple[Callable[[Rng], Style], ...] = (
+    *(dark, translucent, large_single_pip, emblem_in_parts, glaring, glaring, red_and_blue, red_and_blue),
+)
+
+
+def table_for(rng: Rng, make: Callable[[Rng], Style], height: int, width: int) -> Array:
+    if make is dark:
+        grey = hsv(rng.random(), rng.uniform(0, 0.15), rng.uniform(0.13, 0.45))
+        return pick(rng, (surfaces.plain, surfaces.ringed))(rng, height, width, grey)
+    if make is translucent:
+        return pick(rng, (surfaces.lattice, surfaces.dotted, surfaces.ringed))(rng, height, width, any_colour(rng))
+    if rng.random() < 0.5:
+        return pick(rng, (surfaces.plain, surfaces.wood))(rng, height, width, any_colour(rng))
+    return surfaces.random_surface(rng, height, width)
