@@ -27,7 +27,7 @@ SCENES = 6000
 """Mistakes are so rare that fewer would leave the fit to chance."""
 FALSE_WEIGHT = 3
 """A real picture has far more table for each die than a drawn scene, so more chances of a false one."""
-_SIDE_FACE = 1.1  # edges; a mark nearer than this to a die is on its side, which `company` deals with
+_SIDE_FACE = 1.1  # edges; a mark nearer than this to a die is on its side, which `which_are_dice` deals with
 _LEAST_CONTRAST = 70
 _SEED = 1 << 40  # apart from any training run's
 
@@ -48,7 +48,7 @@ def _samples(weights: Path, scenes: int) -> tuple[Array, Array, Array]:
             continue  # it may hold dice too large or small to be labelled
         pyramid = Pyramid(picture := scene.picture())
         marks = finder.find(marker, pyramid, 2 * finder.DIE_PX, MARK_THRESHOLD)
-        looks = faces.look_again(reader, pyramid, faces.read_crops(reader, pyramid, marks[:, :3]))
+        looks = faces.look_again(reader, pyramid, faces.read_spots(reader, pyramid, marks[:, :3]))
         for mark, outputs in zip(marks, looks.swapaxes(0, 1), strict=True):
             away = np.linalg.norm(scene.dice[:, :2] - outputs.mean(0)[faces.PLACE][:2], axis=1) / scene.dice[:, SIZE]
             if away.min() > _SIDE_FACE:

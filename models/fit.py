@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.optim import swa_utils
 
-from models.networks import export
+from models.export import export
+from models.networks import FaceReader, Finder
 from tabletop.arrays import Array
 
 MATRIX_RATE = 0.012
@@ -30,7 +31,7 @@ def _orthogonalise(update: Tensor) -> Tensor:
 
 
 def fit(
-    network: nn.Module,
+    network: Finder | FaceReader,
     batches: Iterator[tuple[Array, Array]],
     loss_of: Callable[[Tensor, Tensor], Tensor],
     steps: int,
@@ -39,24 +40,27 @@ def fit(
     end: Path,
 ) -> None:
     """Train with the rate's factor running between `rates`; write the checkpoint `end` and an ONNX file beside it."""
-    network = network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     weights = [weight for weight in network.parameters() if weight.ndim > 1]
-    matrices = weights[1:-1]
+    for weight in weights:
+        if weight.ndim == 4:
+            weight.data = weight.data.contiguous(memory_format=torch.channels_last)
+    matrices = [weight for weight in weights if weight is not network.head.weight][1:]
     others = [weight for weight in network.parameters() if not any(weight is matrix for matrix in matrices)]
     adam = torch.optim.AdamW(others, weight_decay=0.01, betas=(0.9, 0.99), fused=True)
     momenta = [torch.zeros(len(matrix), matrix[0].numel()) for matrix in matrices]
-    average = swa_utils.AveragedModel(network, multi_avg_fn=swa_utils.get_ema_multi_avg_fn(AVERAGING**4))
     if start.exists():
         saved = torch.load(start)
         network.load_state_dict(saved["network"])
-        adam.load_state_dict(saved["adam"])
-        momenta = saved["momenta"]
+        if "adam" in saved:
+            adam.load_state_dict(saved["adam"])
+            momenta = saved["momenta"]
+    average = swa_utils.AveragedModel(network, multi_avg_fn=swa_utils.get_ema_multi_avg_fn(AVERAGING**4))
 
     quick_halves = bool(torch.cpu.get_capabilities().get("avx512_bf16"))  # elsewhere bfloat16 is emulated
-    began, losses = time.monotonic(), []
+    began, losses = time.process_time(), []
     for step, (inputs, targets) in zip(range(steps), batches, strict=False):
         factor = (rates[0] + (rates[1] - rates[0]) * step / steps) * min(1, (step + 1) / WARM_UP_STEPS)
-        pixels = torch.from_numpy(inputs).contiguous(memory_format=torch.channels_last)
+        pixels = network.given(inputs).contiguous(memory_format=torch.channels_last)
         with torch.autocast("cpu", torch.bfloat16, enabled=quick_halves):
             outputs = network(pixels)
         loss = loss_of(outputs.float(), torch.from_numpy(targets))
@@ -75,15 +79,17 @@ def fit(
             average.update_parameters(network)
         losses.append(loss.item())
         if len(losses) == 400 or step == steps - 1:
-            seconds = time.monotonic() - began
+            seconds = time.process_time() - began
             print(
                 f"{end.stem}: step {step + 1}/{steps}, loss {sum(losses) / len(losses):.4f}, {seconds:.0f} s",
                 flush=True,
             )
             losses = []
 
-    swa_utils.update_bn((torch.from_numpy(next(batches)[0]) for _ in range(40)), average.module)
-    export(average.module, end.with_suffix(".onnx"))
+    examples, averaged = [next(batches)[0] for _ in range(40)], type(network)()
+    averaged.load_state_dict(average.module.state_dict())
+    swa_utils.update_bn(map(network.given, examples), averaged)
+    export(averaged, examples[:16], end.with_suffix(".onnx"))
     torch.save(
         {"network": network.state_dict(), "adam": adam.state_dict(), "momenta": momenta}, end.with_suffix(".new")
     )

@@ -25,14 +25,14 @@ def with_false_peaks(marker: Network, scene: Scene, apart: float) -> Scene:
     peaks = finder.find(marker, Pyramid(scene.picture()), 2 * finder.DIE_PX, 0.1)
     away = np.linalg.norm(peaks[:, None, :2] - scene.dice[None, :, :2], axis=2)
     false = peaks[(away > apart * scene.dice[:, SIZE]).all(1)]
-    return replace(scene, decoys=np.vstack([scene.decoys, false[np.argsort(-false[:, 3])[:5], :3]]))
+    return replace(scene, decoys=np.vstack([scene.decoys, false[np.argsort(-false[:, 3])[:8], :3]]))
 
 
-def with_practice(rng: Rng, reader: Network | None, scene: Scene) -> Scene:
+def with_practice(rng: Rng, reader: Network, scene: Scene) -> Scene:
     """Have the spots that the face reader already finds easy shown less often."""
     picture, spots = scene.picture(), len(scene.dice) + len(scene.decoys)
     samples = {n: made for n in range(spots) if (made := sample(rng, picture, scene, n))}
-    if reader is None or not samples:
+    if not samples:
         return scene
     crops, targets = (np.array(column) for column in zip(*samples.values(), strict=True))
     outputs, face = reader(faces.normalise(crops)), targets[:, 0].astype(int)

@@ -1,14 +1,13 @@
-"""The two networks, and their export to ONNX."""
+"""The two networks."""
 
 from __future__ import annotations
-
-import warnings
-from pathlib import Path
 
 import torch
 from torch import Tensor, nn
 
-from tabletop.vision.faces import CROP, OUTPUTS
+from tabletop.arrays import Array
+from tabletop.vision.faces import CROP, LEVELS_PER_SPREAD, OUTPUTS
+from tabletop.vision.runtime import MID_LEVEL
 
 
 def _conv(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
@@ -25,8 +24,19 @@ class _Residual(nn.Module):
         return torch.relu(features + self.branch(features))
 
 
-class Finder(nn.Module):
+class _OnPixels(nn.Module):
+    LEVEL: float
+    """What one level of an input byte is worth."""
+
+    def given(self, pixels: Array) -> Tensor:
+        """The reader's bytes as the first layer takes them."""
+        return (torch.from_numpy(pixels.astype("f4")).permute(0, 3, 1, 2) - MID_LEVEL) * self.LEVEL
+
+
+class Finder(_OnPixels):
     """Centred pixels in; for each 4x4 cell a die's logit, offset (x, y) and log size out."""
+
+    LEVEL = 1
 
     def __init__(self) -> None:
         super().__init__()
@@ -41,8 +51,10 @@ class Finder(nn.Module):
         return nn.functional.pixel_shuffle(self.head(self.body(pixels)), 2)
 
 
-class FaceReader(nn.Module):
+class FaceReader(_OnPixels):
     """A crop in; the columns that `tabletop.vision.faces` names out."""
+
+    LEVEL = 1 / LEVELS_PER_SPREAD
 
     def __init__(self) -> None:
         super().__init__()
@@ -56,26 +68,9 @@ class FaceReader(nn.Module):
             _Residual(80),
             _conv(80, 112, 2),
         )
-        self.head = nn.Sequential(
-            nn.Flatten(), nn.Linear(112 * (CROP // 16) ** 2, 160), nn.ReLU(), nn.Linear(160, OUTPUTS)
-        )
+        self.features = nn.Sequential(nn.Flatten(), nn.Linear(112 * (CROP // 16) ** 2, 160), nn.ReLU())
+        self.head = nn.Linear(160, OUTPUTS)
 
     def forward(self, crops: Tensor) -> Tensor:
-        outputs: Tensor = self.head(self.body(crops))
+        outputs: Tensor = self.head(self.features(self.body(crops)))
         return outputs
-
-
-def export(network: nn.Module, path: Path) -> None:
-    free = {0: "n", 2: "height", 3: "width"} if isinstance(network, Finder) else {0: "n"}
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # the tracing exporter is deprecated, but writes opset 13
-        torch.onnx.export(
-            network.eval(),
-            (torch.zeros(1, 3, CROP, CROP),),
-            path,
-            input_names=["pixels"],
-            output_names=["outputs"],
-            dynamic_axes={"pixels": free, "outputs": {axis: f"out_{name}" for axis, name in free.items()}},
-            opset_version=13,
-            dynamo=False,
-        )

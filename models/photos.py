@@ -43,8 +43,8 @@ def _top_face(reader: Network, pyramid: Pyramid, peaks: Array, box: dict[str, An
     span, face = math.sqrt(box["w"] * box["h"]), box["face"]
     near = peaks[np.hypot(peaks[:, 0] - box["x"], peaks[:, 1] - box["y"]) < 0.4 * span]
     spots = np.vstack([near[np.argsort(-near[:, 3])[:2], :3], [[box["x"], box["y"], span * 0.8]]])
-    spots = faces.read_crops(reader, pyramid, spots)[:, faces.PLACE]
-    outputs = (faces.read_crops(reader, pyramid, spots) + faces.read_crops(reader, pyramid, spots, 2)) / 2
+    spots = faces.read_spots(reader, pyramid, spots)[:, faces.PLACE]
+    outputs = (faces.read_spots(reader, pyramid, spots) + faces.read_spots(reader, pyramid, spots, 2)) / 2
     chances, spots = softmax(outputs[:, faces.FACES]), outputs[:, faces.PLACE]
     agrees = chances[:, face - 1] + chances[:, EMBLEM - 1] * (face in (1, 6))
     fits = (np.hypot(spots[:, 0] - box["x"], spots[:, 1] - box["y"]) < 0.4 * span) & (spots[:, 2] > 0.4 * span)

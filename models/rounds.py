@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import pickle
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,33 +13,31 @@ import numpy as np
 import torch
 
 from models import photos
+from models.export import export
 from models.fit import fit
+from models.folded import load_folded
 from models.losses import face_loss, finder_loss
 from models.mining import with_false_peaks, with_practice
 from models.networks import FaceReader, Finder
+from models.recipe import Recipe
 from models.samples import face_batches, finder_batches
 from models.scenes import Scene, draw_scene
+from tabletop.arrays import Array
 from tabletop.sim.paint import Rng
 from tabletop.vision.runtime import Network
 
 PHOTO_SHARE = 0.25
 """Of the scenes; they hold fewer dice than drawn ones."""
 RECENT_SCENES = 9000
-
-
-@dataclass(frozen=True)
-class Round:
-    finder_steps: int
-    face_steps: int
-    rates: tuple[float, float]
-    new_scenes: int
-    """Drawn at the end of the round, for the rounds after it."""
-    relabel: bool = False
-    """Whether the round opens by finding the photographs' top faces afresh."""
+NETWORKS: dict[str, type[Finder | FaceReader]] = {"finder": Finder, "faces": FaceReader}
+_MEASURING_SCENES = 300
 
 
 @dataclass(frozen=True)
 class Run:
+    recipe: Recipe
+    start: Path | None
+    """The folder of the networks to be fine-tuned. None starts from random weights."""
     work: Path
     photos: Path | None
     seed: int
@@ -58,44 +56,57 @@ class Run:
             path.with_suffix(".new").replace(path)
             print(f"{job}: {len(scenes)} scenes", flush=True)
 
-    def _load(self, kind: str, before: int, newest_only: bool = False) -> list[Scene]:
-        paths = sorted(path for path in self.work.glob(f"{kind}-*.pickle") if int(path.stem.split("-")[1]) < before)
+    def _load(self, kind: str, until: int, newest_only: bool = False) -> list[Scene]:
+        paths = sorted(path for path in self.work.glob(f"{kind}-*.pickle") if int(path.stem.split("-")[1]) <= until)
         return [scene for path in paths[-newest_only:] for scene in pickle.loads(path.read_bytes())]
 
     def network(self, name: str, number: int) -> Path:
         return self.work / f"{name}-{number:02}.onnx"
 
-    def _reader(self, number: int) -> Network | None:
-        """The last round's: this round's may still be training."""
-        return Network(self.network("faces", number - 1), 1) if number > 1 else None
+    def _latest(self, number: int) -> tuple[Network, Network] | None:
+        """The finder and the face reader as a round finds them. A run from scratch begins with none."""
+        if number == 1 and not self.start:
+            return None
+        return Network(self.network("finder", number - 1), 1), Network(self.network("faces", number - 1), 1)
 
     def cut_backdrops(self) -> None:
         self._store("backdrops-00", lambda rng: photos.backdrops(rng, self.photos) if self.photos else [])
 
-    def draw(self, number: int, count: int, part: int = 0) -> None:
-        def make(rng: Rng) -> list[Scene]:
-            backdrops = self._load("backdrops", 1)
-            scenes = [draw_scene(rng, backdrops) for _ in range(count)]
-            if not number:
-                return scenes
-            marker, reader = Network(self.network("finder", number), 1), self._reader(number)
-            return [with_practice(rng, reader, with_false_peaks(marker, scene, 0.5)) for scene in scenes]
+    def take_up(self, name: str) -> None:
+        """Write the starting network as the checkpoint of round 0."""
+        checkpoint = self.network(name, 0).with_suffix(".pt")
+        if not self.start or checkpoint.exists():
+            return
+        rng, network = self._rng(checkpoint.stem), NETWORKS[name]()
+        batches = _batches(name, rng, [draw_scene(rng) for _ in range(_MEASURING_SCENES)])
+        examples = [next(batches)[0] for _ in range(8)]
+        load_folded(network, self.start / f"{name}.onnx", network.given(examples[0]))
+        export(network, examples, self.network(name, 0))
+        torch.save({"network": network.state_dict()}, checkpoint)
 
-        self._store(f"scenes-{number:02}-{part}", make)
+    def draw(self, number: int, half: int) -> None:
+        def make(rng: Rng) -> list[Scene]:
+            backdrops, count = self._load("backdrops", 0), self.recipe.scenes // (1 if number == 1 else 2)
+            scenes = [draw_scene(rng, backdrops) for _ in range(count)]
+            if not (latest := self._latest(number)):
+                return scenes
+            return [with_practice(rng, latest[1], with_false_peaks(latest[0], scene, 0.5)) for scene in scenes]
+
+        self._store(f"scenes-{number:02}-{half}", make)
 
     def relabel(self, number: int) -> None:
+        folder, latest = self.photos, self._latest(number)
+        if not folder or not latest or (number - (1 if self.start else 2)) % self.recipe.relabel_every:
+            return
+
         def make(rng: Rng) -> list[Scene]:
-            if not self.photos:
-                return []
-            marker, reader = (Network(self.network(name, number - 1), 1) for name in ("finder", "faces"))
-            scenes = photos.labelled_patches(rng, self.photos, marker, reader) + self._load("backdrops", 1)
+            scenes = photos.labelled_patches(rng, folder, *latest) + self._load("backdrops", 0)
             # Some photographs are so oblique that a side face is no different from a top.
-            return [with_false_peaks(marker, scene, 1) for scene in scenes]
+            return [with_practice(rng, latest[1], with_false_peaks(latest[0], scene, 1)) for scene in scenes]
 
         self._store(f"photos-{number:02}", make)
 
     def _scenes(self, number: int) -> list[Scene]:
-        """All that was made before this round, so that neither network waits for the other."""
         drawn, real = self._load("scenes", number), self._load("photos", number, newest_only=True)
         # The newest count twice: they have been seen least, and hold the newest networks' mistakes.
         drawn = drawn[-2 * RECENT_SCENES :] + drawn[-RECENT_SCENES:]
@@ -103,19 +114,16 @@ class Run:
         order = np.random.default_rng(number).permutation(len(real))
         return drawn + [real[order[n % len(real)]] for n in range(wanted)]
 
-    def train(self, name: str, number: int, plan: Round) -> None:
+    def train(self, name: str, number: int) -> None:
         start, end = (self.network(name, n).with_suffix(".pt") for n in (number - 1, number))
         if end.exists():
             return
-        rng, scenes = self._rng(end.stem), self._scenes(number)
-        if name == "finder":
-            fit(Finder(), finder_batches(rng, scenes, 16), finder_loss, plan.finder_steps, plan.rates, start, end)
-        else:
-            fit(FaceReader(), face_batches(rng, scenes, 128), face_loss, plan.face_steps, plan.rates, start, end)
+        batches = _batches(name, self._rng(end.stem), self._scenes(number))
+        loss, steps = (
+            (finder_loss, self.recipe.finder_steps) if name == "finder" else (face_loss, self.recipe.face_steps)
+        )
+        fit(NETWORKS[name](), batches, loss, steps, self.recipe.rates(number), start, end)
 
-    def finder_side(self, number: int, plan: Round) -> None:
-        """What one core does while the other trains the face reader."""
-        if plan.relabel:
-            self.relabel(number)
-        self.train("finder", number, plan)
-        self.draw(number, plan.new_scenes)
+
+def _batches(name: str, rng: Rng, scenes: list[Scene]) -> Iterator[tuple[Array, Array]]:
+    return finder_batches(rng, scenes, 16) if name == "finder" else face_batches(rng, scenes, 128)

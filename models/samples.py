@@ -12,8 +12,10 @@ from models.scenes import FACE, SIDE, SIZE, SKIP, Scene, contrast
 from tabletop.arrays import Array, Picture
 from tabletop.sim.paint import Rng, pick, turn
 from tabletop.vision import faces, finder
+from tabletop.vision.pyramid import Pyramid
 
-_CELLS = SIDE // 2 // finder.STRIDE
+_FINDER_SIDES = (128, 112, 96, 96)
+"""What a scene is reduced to. The smaller the dice that the finder can mark, the fewer pixels it has to look at."""
 _SHUFFLED_SCENES = 900
 
 
@@ -25,9 +27,9 @@ def _recolour(rng: Rng, picture: Picture) -> Picture:
     return cv2.LUT(cv2.transform(picture, mix), curve)
 
 
-def _finder_sample(rng: Rng, scene: Scene) -> tuple[Array, Array]:
-    """Half-size pixels, and planes of: heat, its weight, x and y offset, log size, their weight."""
-    picture = _recolour(rng, cv2.resize(scene.picture(), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
+def _finder_sample(rng: Rng, scene: Scene, side: int) -> tuple[Array, Array]:
+    """Reduced pixels, and planes of: heat, its weight, x and y offset, log size, their weight."""
+    picture = _recolour(rng, Pyramid(scene.picture()).scaled(side / SIDE))
     dice = scene.dice.copy()
     for axis in (0, 1):
         if rng.random() < 0.5:
@@ -35,9 +37,10 @@ def _finder_sample(rng: Rng, scene: Scene) -> tuple[Array, Array]:
     if rng.random() < 0.5:
         picture, dice[:, :2] = cv2.transpose(picture), dice[:, [1, 0]]
 
-    cell = 2 * finder.STRIDE
-    middles = (np.arange(_CELLS) + 0.5) * cell - 0.5
-    target = np.zeros((6, _CELLS, _CELLS), np.float32)
+    cells = side // finder.STRIDE
+    cell = SIDE / cells
+    middles = (np.arange(cells) + 0.5) * cell - 0.5
+    target = np.zeros((6, cells, cells), np.float32)
     target[1] = scene.complete
     for x, y, size, face, _ in dice.tolist():
         dx, dy = (x - middles)[None] / cell, (y - middles)[:, None] / cell
@@ -48,15 +51,17 @@ def _finder_sample(rng: Rng, scene: Scene) -> tuple[Array, Array]:
             continue
         heat = np.exp((away.min() - away) / (2 * (0.2 * size / cell) ** 2))
         own = (heat > target[0]) & (heat > 0.02)
-        for plane, values in enumerate((heat, 1, dx, dy, math.log(size / 2 / finder.DIE_PX), heat * (heat > 0.3))):
+        log_size = math.log(size * side / SIDE / finder.DIE_PX)
+        for plane, values in enumerate((heat, 1, dx, dy, log_size, heat * (heat > 0.3))):
             np.copyto(target[plane], values, where=own)
     return picture, target
 
 
 def finder_batches(rng: Rng, scenes: Sequence[Scene], size: int) -> Iterator[tuple[Array, Array]]:
     while True:
-        pictures, targets = zip(*(_finder_sample(rng, pick(rng, scenes)) for _ in range(size)), strict=True)
-        yield finder.centred(np.array(pictures).transpose(0, 3, 1, 2)), np.array(targets)
+        side = pick(rng, _FINDER_SIDES)
+        pictures, targets = zip(*(_finder_sample(rng, pick(rng, scenes), side) for _ in range(size)), strict=True)
+        yield np.array(pictures), np.array(targets)
 
 
 def _crop(rng: Rng, picture: Picture, x: float, y: float, size: float, error: float) -> tuple[Array, list[float]]:
@@ -66,7 +71,7 @@ def _crop(rng: Rng, picture: Picture, x: float, y: float, size: float, error: fl
     axes = turn(rng.uniform(0, math.tau)) @ np.diag([squash * pick(rng, (1, -1)), 1 / squash])
     seen = size * math.exp(-drift[2])
     centre = (x, y) - axes @ drift[:2] * seen
-    crop = faces.cut(picture, faces.placing(centre[0], centre[1], axes * seen / faces.CROP_DIE_PX))
+    crop = faces.cut(picture, faces.placing(centre[0], centre[1], (axes * seen / faces.CROP_DIE_PX).tolist()))
     return crop, (drift * faces.PLACE_GAIN).tolist()
 
 

@@ -1,4 +1,4 @@
-"""Train the finder and the face reader on two cores. Run it again to resume.
+"""Train the finder and the face reader, export them and fit the confidence. Run it again to resume.
 
 python -m models.train --photos FOLDER
 """
@@ -9,61 +9,53 @@ import argparse
 import os
 import shutil
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Executor, ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 
 from models.calibrate import calibrate
-from models.rounds import Round, Run
+from models.recipe import FINE_TUNING, FROM_SCRATCH
+from models.rounds import NETWORKS, Run
 from tabletop.assets import asset
 
-FIRST_SCENES = 2500
-ROUNDS = (
-    Round(1200, 1200, (1, 0.7), 3500),
-    Round(600, 1800, (0.8, 0.8), 3000, relabel=True),
-    Round(2000, 2000, (0.8, 0.8), 8000),
-    Round(1400, 2000, (0.7, 0.7), 6000, relabel=True),
-    Round(2000, 2000, (0.6, 0.6), 7000),
-    Round(1400, 2000, (0.55, 0.45), 6000, relabel=True),
-    Round(2000, 2000, (0.45, 0.27), 6000),
-    Round(4000, 2400, (0.27, 0), 4500, relabel=True),
-    Round(1200, 1500, (0.13, 0), 0),
-    Round(1500, 2000, (0.5, 0.55), 5000, relabel=True),
-    Round(2000, 2700, (0.55, 0.53), 6000),
-    Round(2000, 2700, (0.53, 0.47), 6000),
-    Round(2000, 2700, (0.47, 0.38), 5000, relabel=True),
-    Round(2000, 2700, (0.38, 0.29), 6000),
-    Round(2000, 2700, (0.29, 0.19), 5000, relabel=True),
-    Round(2000, 2700, (0.19, 0.09), 6000),
-    Round(4000, 2700, (0.09, 0), 0),
-)
+
+def _side_by_side(pool: Executor, *jobs: Callable[[], None]) -> None:
+    for running in [pool.submit(job) for job in jobs]:
+        running.result()
 
 
-def _side_by_side(*jobs: Callable[[], None]) -> None:
-    with ProcessPoolExecutor(2, get_context("spawn")) as pool:
-        for running in [pool.submit(job) for job in jobs]:
-            running.result()
+def train(run: Run, out: Path, cores: int) -> None:
+    run.work.mkdir(parents=True, exist_ok=True)
+    with ProcessPoolExecutor(cores, get_context("spawn")) as pool:
+        _side_by_side(pool, run.cut_backdrops, *(partial(run.take_up, name) for name in NETWORKS))
+        for number in range(1, run.recipe.rounds + 1):
+            _side_by_side(pool, partial(run.relabel, number), *(partial(run.draw, number, half) for half in (0, 1)))
+            _side_by_side(pool, *(partial(run.train, name, number) for name in NETWORKS))
+    out.mkdir(parents=True, exist_ok=True)
+    for name in NETWORKS:
+        shutil.copyfile(run.network(name, run.recipe.rounds), out / f"{name}.onnx")
+    calibrate(out, run.recipe.calibration_scenes)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--photos", type=Path, help="a folder of photographs with a labels.json (see README.md here)")
+    parser.add_argument(
+        "--start",
+        type=Path,
+        default=Path(__file__).with_name("released"),
+        help="a folder with the floating-point finder.onnx and faces.onnx to be fine-tuned",
+    )
+    parser.add_argument("--from-scratch", action="store_true", help="start from random weights, and train for longer")
     parser.add_argument("--work", type=Path, default=Path("work"), help="for scenes and checkpoints")
     parser.add_argument("--out", type=Path, default=asset("models", "weights"), help="for the finished weights")
+    parser.add_argument("--cores", type=int, choices=(1, 2), default=2)
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
-    args.work.mkdir(parents=True, exist_ok=True)
-    run = Run(args.work, args.photos, args.seed)
-    run.cut_backdrops()
-    _side_by_side(*(partial(run.draw, 0, FIRST_SCENES, part) for part in (0, 1)))
-    for number, plan in enumerate(ROUNDS, 1):
-        _side_by_side(partial(run.finder_side, number, plan), partial(run.train, "faces", number, plan))
-    args.out.mkdir(parents=True, exist_ok=True)
-    for name in ("finder", "faces"):
-        shutil.copyfile(run.network(name, len(ROUNDS)), args.out / f"{name}.onnx")
-    calibrate(args.out)
+    recipe, start = (FROM_SCRATCH, None) if args.from_scratch else (FINE_TUNING, args.start)
+    train(Run(recipe, start, args.work, args.photos, args.seed), args.out, args.cores)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -19,6 +20,15 @@ if TYPE_CHECKING:
 def _facts(die: Die) -> dict[str, object]:
     place = {"x": round(die.x, 1), "y": round(die.y, 1), "size": round(die.size, 1)}
     return {**place, "face": die.face, "confidence": round(die.confidence, 5), "sure": die.sure}
+
+
+def _emblem_face(typed: str) -> int | None:
+    if typed.strip().lower() == "auto":
+        return None
+    with suppress(ValueError):
+        if 1 <= (face := int(typed)) <= 6:
+            return face
+    raise typer.BadParameter("give a face from 1 to 6, or auto.", param_hint="--emblem")
 
 
 def _summary(dice: list[Die]) -> str:
@@ -48,7 +58,9 @@ def read(
     die_px: Annotated[
         float | None, typer.Option(min=8, max=5000, metavar="N", help="A die's rough edge in pixels. Much faster.")
     ] = None,
-    emblem: Annotated[int, typer.Option(min=1, max=6, metavar="FACE", help="The face that a picture stands for.")] = 1,
+    emblem: Annotated[
+        str, typer.Option(metavar="FACE", help="The face that a picture stands for, or auto to go by the other dice.")
+    ] = "1",
     threads: Annotated[int, typer.Option(min=1, max=64, metavar="N", help="How many cores to use.")] = 1,
     annotate: Annotated[
         bool, typer.Option("--annotate", help="Also write each picture, dice ringed and numbered, as NAME-dice.jpg.")
@@ -62,12 +74,13 @@ def read(
 
     if die_px != die_px:  # not a number, which passes the range check
         raise typer.BadParameter("give a size in pixels.", param_hint="--die-px")
+    stands_for = _emblem_face(emblem)
     reader, failed, ms = Reader(threads), False, 0.0
 
     def timed(picture: Picture, edge: float | None) -> list[Die]:
         nonlocal ms
         began = time.perf_counter()
-        found = reader.read(picture, edge, emblem)
+        found = reader.read(picture, edge, stands_for)
         ms = round(ms + 1000 * (time.perf_counter() - began), 1)
         return found
 

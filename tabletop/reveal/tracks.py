@@ -4,27 +4,15 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
-import numpy as np
-
-from tabletop.arrays import Array, Picture
+from tabletop.arrays import Picture
 from tabletop.reveal.bare_table import Surroundings
 from tabletop.vision.die import Die
+from tabletop.vision.frames import over_frames
 
-_MOST_GAIN = 1.3
-"""Frames of one scene share their mistakes, so together they count for little more than the best of them."""
 _COVERED_S = 2.5
 """A cup is down for longer than this, and the hand that puts a die down passes sooner."""
-
-
-def _pooled(looks: Array) -> Array:
-    """Rows of chances, one a look, as one row."""
-    logs = np.log(np.maximum(looks, 1e-9))
-    total = logs.sum(0)
-    best, pooled = (float(np.diff(np.sort(rows)[..., -2:]).max()) for rows in (logs, total))
-    weights = np.exp((total - total.max()) * min(1, _MOST_GAIN * best / max(pooled, 1e-9)))
-    return np.asarray(weights / weights.sum())
 
 
 @dataclass(eq=False)
@@ -62,6 +50,4 @@ class Track:
         self.looks.append(die)
         if die.confidence >= max(look.confidence for look in self.looks):
             self.die, self.crop = die, crop
-        chances = _pooled(np.array([look.chances for look in self.looks]))
-        real = _pooled(np.array([(look.real, 1 - look.real) for look in self.looks]))[0]
-        self.die = replace(self.die, chances=tuple(chances.tolist()), real=float(real))
+        self.die = over_frames(self.die, self.looks)

@@ -13,7 +13,7 @@ from tabletop.reveal.roll import Roll
 from tabletop.reveal.seats import Seats
 from tabletop.reveal.tracker import DiceReader, Tracker
 from tabletop.reveal.tracks import Track
-from tabletop.vision.company import with_emblem_checked
+from tabletop.vision.profile import DiceProfile
 
 FRAME_GAP_S, IDLE_GAP_S = 0.1, 0.5
 """Between frames, while cups are coming up and otherwise."""
@@ -82,9 +82,10 @@ class Watcher:
             roll.advance(in_view, now, ended)
             self._tidy(roll, now)
         report = roll.report(self._tracker.viewpoint, now)
-        dice = [reading.die for reading in report.readings]  # the reader saw them a few at a time
+        # The reader saw them a few at a time.
+        dice = DiceProfile().judged([reading.die for reading in report.readings], self._layout.emblem)
         return replace(
-            report, readings=tuple(replace(r, die=with_emblem_checked(r.die, dice)) for r in report.readings)
+            report, readings=tuple(replace(r, die=die) for r, die in zip(report.readings, dice, strict=True))
         )
 
     def _follow(self, context: RoundContext, now: float) -> Roll:

@@ -9,7 +9,7 @@ import zipfile
 from collections import OrderedDict
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from tabletop.arrays import Picture
@@ -48,7 +48,7 @@ class Evidence:
 
     def keep_correction(self, name: str, crop: Picture, read: Die | None, face: int | None) -> None:
         """`read` is None for a die that was missed, and `face` None for one that was no die."""
-        facts = json.dumps({"read": read and asdict(read), "face": face}).encode()
+        facts = json.dumps({"read": read and asdict(replace(read, look=None)), "face": face}).encode()
         self._writer.submit(lambda: self._write(f"corrected-{name}.jpg", to_jpeg(crop, 97)))
         self._writer.submit(self._write, f"corrected-{name}.json", facts)
 

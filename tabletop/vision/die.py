@@ -3,10 +3,20 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from tabletop.arrays import Array
+from tabletop.vision.look import Look
+
+Colour = tuple[float, float, float]
 
 SURE = 0.99
 """The confidence from which the reader stands by a die."""
+_LIGHTNESS = 0.45
+_SAME_MAKE_SIZE = 1.22
 
 
 @dataclass(frozen=True)
@@ -21,8 +31,12 @@ class Die:
     """The chance that this is a die at all."""
     emblem: bool = False
     """Whether it shows a picture in place of pips."""
-    colour: tuple[float, float, float] = (0, 0, 0)
+    colour: Colour = (0, 0, 0)
     """The body's, as CIE Lab."""
+    open_emblem: bool = False
+    """Whether it shows an emblem and what that stands for is in doubt, for every die of its make."""
+    look: Look | None = field(default=None, compare=False, repr=False)
+    """None for a die that the reader has not just seen."""
 
     @property
     def face(self) -> int:
@@ -42,9 +56,34 @@ class Die:
         return self.confidence >= SURE
 
 
-def colour_gap(a: tuple[float, float, float], b: tuple[float, float, float]) -> float:
+def with_odds(chance: float, factor: float) -> float:
+    return chance * factor / (chance * factor + 1 - chance)
+
+
+def certainly(face: int) -> tuple[float, ...]:
+    return tuple(float(face == other) for other in range(1, 7))
+
+
+def colour_gap(a: Colour, b: Colour) -> float:
     """Lightness counts for little, since shadows change it."""
-    return math.hypot(0.45 * (a[0] - b[0]), a[1] - b[1], a[2] - b[2])
+    return math.hypot(_LIGHTNESS * (a[0] - b[0]), a[1] - b[1], a[2] - b[2])
+
+
+def same_colours(colours: Sequence[Colour], others: Sequence[Colour]) -> Array:
+    """For each pair, whether dice of those colours could be of one make."""
+    a, b = (np.reshape(each, (-1, 3)) * (_LIGHTNESS, 1, 1) for each in (colours, others))
+    return np.asarray(np.linalg.norm(a[:, None] - b, axis=2) < 9 + 0.25 * np.hypot(b[:, 1], b[:, 2]))
+
+
+def same_sizes(dice: Sequence[Die], others: Sequence[Die]) -> Array:
+    """For each pair of the dice of one picture, whether their sizes could be those of one make."""
+    a, b = (np.log([die.size for die in each]) for each in (dice, others))
+    return np.asarray(np.abs(a[:, None] - b) < math.log(_SAME_MAKE_SIZE))
+
+
+def same_makes(dice: Sequence[Die]) -> Array:
+    colours = [die.colour for die in dice]
+    return np.asarray(same_colours(colours, colours) & same_sizes(dice, dice))
 
 
 def alike(a: Die, b: Die) -> bool:

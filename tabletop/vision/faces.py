@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
 
 from tabletop.arrays import Array
 from tabletop.vision.pyramid import Pyramid
-from tabletop.vision.runtime import Network
+from tabletop.vision.runtime import MID_LEVEL, Network
 
 CROP = 48
 CROP_DIE_PX = 24
@@ -22,14 +23,16 @@ PLACE = slice(9, 12)
 """Where the top face really is: x and y in quarters of an edge, and four times the log of its relative size."""
 OUTPUTS = 12
 PLACE_GAIN = 4
+LEVELS_PER_SPREAD = 22
 
 _BATCH = 16
 _SECOND_LOOKS = ((0.8, 1.0), (2.0, 0.92), (3.5, 1.08))  # angle and zoom
 
 
-def placing(x: float, y: float, linear: Array) -> Array:
+def placing(x: float, y: float, linear: Sequence[Sequence[float]]) -> Array:
     """The affine map from a crop's pixels to the picture's."""
-    return np.column_stack([linear, (x, y) - linear.sum(1) * (CROP - 1) / 2])
+    (a, b), (c, d), middle = *linear, (CROP - 1) / 2
+    return np.array([[a, b, x - (a + b) * middle], [c, d, y - (c + d) * middle]])
 
 
 def cut(picture: Array, to_picture: Array) -> Array:
@@ -38,30 +41,50 @@ def cut(picture: Array, to_picture: Array) -> Array:
 
 
 def normalise(crops: Array) -> Array:
-    """Channels first, with the light's level and colour taken out by the middle of each crop."""
-    planes = np.ascontiguousarray(crops.transpose(0, 3, 1, 2), np.float32)
-    middle = planes[:, :, CROP // 6 : -CROP // 6 : 2, CROP // 6 : -CROP // 6 : 2]
-    planes -= middle.mean((2, 3), keepdims=True)
-    planes /= np.sqrt((middle * middle).mean((1, 2, 3), keepdims=True)) + 4
-    return planes
+    """The network's input: the light's level and colour are taken out by the middle of each crop."""
+    pixels, change = np.empty((len(crops), CROP, CROP, 3), np.uint8), np.zeros((3, 4))
+    for crop, out in zip(crops, pixels, strict=True):
+        mean, spread = cv2.meanStdDev(crop[CROP // 6 : -CROP // 6, CROP // 6 : -CROP // 6])
+        gain = LEVELS_PER_SPREAD / (cv2.norm(spread) / math.sqrt(3) + 4)
+        change[0, 0] = change[1, 1] = change[2, 2] = gain
+        change[:, 3:] = MID_LEVEL - mean * gain
+        cv2.transform(crop, change, out)
+    return pixels
 
 
-def read_crops(network: Network, pyramid: Pyramid, spots: Array, angle: float = 0, zoom: float = 1) -> Array:
-    """The network's outputs for each spot (x, y, size), with PLACE turned into x, y and size in the picture."""
-    rotation = np.array([[math.cos(angle), -math.sin(angle)], [math.sin(angle), math.cos(angle)]])
-    crops, sizes = [], spots[:, 2] * zoom
-    for (x, y), size in zip(spots[:, :2], sizes, strict=True):
+def cut_spots(pyramid: Pyramid, spots: Array, angle: float = 0) -> Array:
+    """A crop for each spot (x, y, size)."""
+    crops = np.empty((len(spots), CROP, CROP, 3), np.uint8)
+    for crop, (x, y, size) in zip(crops, spots.tolist(), strict=True):
         level, scale = pyramid.nearest(CROP_DIE_PX / size)
-        linear = rotation * (size * scale / CROP_DIE_PX)
-        crops.append(cut(level, placing((x + 0.5) * scale - 0.5, (y + 0.5) * scale - 0.5, linear)))
-    batches = [network(normalise(np.array(crops[n : n + _BATCH]))) for n in range(0, len(crops), _BATCH)]
+        step = size * scale / CROP_DIE_PX
+        cos, sin = math.cos(angle) * step, math.sin(angle) * step
+        crop[:] = cut(level, placing((x + 0.5) * scale - 0.5, (y + 0.5) * scale - 0.5, ((cos, -sin), (sin, cos))))
+    return crops
+
+
+def read_crops(network: Network, crops: Array, spots: Array, angle: float = 0) -> Array:
+    """The network's outputs for the crops of these spots, with PLACE turned into x, y and size in the picture."""
+    batches = [network(normalise(crops[n : n + _BATCH]))[:, :OUTPUTS] for n in range(0, len(crops), _BATCH)]
     outputs = np.vstack([np.zeros((0, OUTPUTS)), *batches])
     place = outputs[:, PLACE].clip(-2, 2) / PLACE_GAIN
-    centres = spots[:, :2] + place[:, :2] @ rotation.T * sizes[:, None]
-    outputs[:, PLACE] = np.column_stack([centres, sizes * np.exp(place[:, 2])])
+    rotation = np.array([[math.cos(angle), math.sin(angle)], [-math.sin(angle), math.cos(angle)]])
+    centres = spots[:, :2] + place[:, :2] @ rotation * spots[:, 2:]
+    outputs[:, PLACE] = np.column_stack([centres, spots[:, 2] * np.exp(place[:, 2])])
     return outputs
+
+
+def read_spots(network: Network, pyramid: Pyramid, spots: Array, angle: float = 0, zoom: float = 1) -> Array:
+    spots = spots * (1, 1, zoom)
+    return read_crops(network, cut_spots(pyramid, spots, angle), spots, angle)
 
 
 def look_again(network: Network, pyramid: Pyramid, outputs: Array) -> Array:
     """The first look's outputs and those of a few more, turned and zoomed: looks by spots by columns."""
-    return np.array([outputs, *(read_crops(network, pyramid, outputs[:, PLACE], *look) for look in _SECOND_LOOKS)])
+    return np.array([outputs, *(read_spots(network, pyramid, outputs[:, PLACE], *look) for look in _SECOND_LOOKS)])
+
+
+def in_crops(places: Array, spots: Array) -> Array:
+    """Places in the picture, as they lie in the unturned crops of `spots`."""
+    shifted = places - spots * (1, 1, 0)
+    return np.asarray(shifted * CROP_DIE_PX / spots[:, 2:] + np.array([1, 1, 0]) * (CROP - 1) / 2)

@@ -9,6 +9,9 @@ import onnxruntime
 
 from tabletop.arrays import Array
 
+MID_LEVEL = 110
+"""The byte that stands for zero in either network's input."""
+
 
 class Network:
     def __init__(self, path: Path, threads: int) -> None:

@@ -30,7 +30,7 @@ def test_the_labels_agree_with_what_the_shipped_reader_sees(reader):
 def test_batches_mark_every_kind_of_sample():
     rng, drawn = np.random.default_rng(0), scenes(4, 12)
     pixels, targets = next(finder_batches(rng, drawn, 8))
-    assert (pixels.shape, targets[:, 0].max()) == ((8, 3, 128, 128), 1)
+    assert (pixels.shape[1] // 4, pixels.shape[3], targets[:, 0].max()) == (targets.shape[2], 3, 1)
     crops, labels = next(face_batches(rng, drawn, 256))
-    assert crops.shape == (256, 3, 48, 48)
+    assert crops.shape == (256, 48, 48, 3)
     assert set(labels[:, 0].tolist()) == set(range(8))

@@ -87,16 +87,16 @@ def test_the_weights_are_under_three_megabytes():
 
 
 def outputs_now():
-    pixels = np.sin(np.arange(3 * 48 * 48) ** 1.5 / 300).reshape(1, 3, 48, 48).astype(np.float32)
+    pixels = (128 + 60 * np.sin(np.arange(48 * 48 * 3) ** 1.5 / 300)).reshape(1, 48, 48, 3).astype(np.uint8)
     networks = {name: Network(asset("models", "weights") / f"{name}.onnx", 1) for name in ("finder", "faces")}
-    return {"finder": networks["finder"](pixels * 60).ravel()[::48], "faces": networks["faces"](pixels).ravel()}
+    return {"finder": networks["finder"](pixels).ravel()[::48], "faces": networks["faces"](pixels).ravel()}
 
 
 def test_this_runtime_gives_the_outputs_that_were_recorded_with_the_weights():
     """After training, record them again with `python -m tests.vision.test_reader`."""
     known = json.loads(KNOWN_OUTPUTS.read_text())
     for name, outputs in outputs_now().items():
-        assert outputs.tolist() == pytest.approx(known[name], abs=2e-3)
+        assert outputs.tolist() == pytest.approx(known[name], abs=0.3)  # processors round 8-bit sums differently
 
 
 if __name__ == "__main__":

@@ -1,0 +1,108 @@
+"""Which face an emblem stands for: one that no die of its make shows in pips, the one if it can be and else the six."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tabletop.arrays import Array
+from tabletop.vision.die import Colour, Die, certainly, same_colours, same_sizes
+from tabletop.vision.look import Look
+
+MOST_PATTERNS, MOST_COLOURS = 10, 12
+_SAME_DESIGN, _SAME_DESIGN_IN_ANOTHER_COLOUR = 0.86, 0.9
+"""Likenesses. Two unrelated drawn emblems reach the first about 3 times in 100, and the second once."""
+_NOTHING_NEW = 0.97
+
+_STANDS_FOR_SIX = 0.25
+"""Of the makes that have an emblem."""
+_FALSE_ONE, _FALSE_SIX = 0.01, 0.002
+"""The chance of seeing in pips the face that the emblem has replaced. A small emblem can pass for a single pip."""
+_MOST_WITNESSES = 12
+"""Older ones count for less and less, so that new dice soon outweigh them."""
+_STRAY = 0.12
+"""If the rarer of pipped ones and sixes is more than this share of the other, two makes are being taken for one."""
+_CONTRADICTED = 0.6
+
+
+@dataclass(frozen=True, eq=False)
+class Emblem:
+    """One design, and what is known of the dice that bear it."""
+
+    patterns: Array
+    colours: tuple[Colour, ...]
+    """A boxed set has one emblem on dice of several colours."""
+    ones: float = 0
+    sixes: float = 0
+    """How many dice of those colours have shown that face in pips."""
+    answer: int | None = None
+    """What the table said that it stands for."""
+
+    def is_on(self, die: Die, look: Look) -> bool:
+        known_colour = same_colours([die.colour], self.colours).any()
+        least = _SAME_DESIGN if known_colour else _SAME_DESIGN_IN_ANOTHER_COLOUR
+        return bool(look.likeness(self.patterns).max() >= least)
+
+    def also_on(self, die: Die, look: Look) -> Emblem:
+        patterns, colours = self.patterns, self.colours
+        if look.likeness(patterns).max() < _NOTHING_NEW:
+            patterns = np.vstack([patterns, [look.pattern]])[-MOST_PATTERNS:]
+        if not same_colours([die.colour], colours).any():
+            colours = (*colours, die.colour)[-MOST_COLOURS:]
+        return replace(self, patterns=patterns, colours=colours)
+
+    def with_witnesses(self, ones: int, sixes: int) -> Emblem:
+        kept = min(1, _MOST_WITNESSES / max(1, self.ones + ones + self.sixes + sixes))
+        return replace(self, ones=(self.ones + ones) * kept, sixes=(self.sixes + sixes) * kept)
+
+    def answered(self, face: int) -> Emblem:
+        return replace(self, answer=face, ones=self.ones * (face != 1), sixes=self.sixes * (face != 6))
+
+    def chances(self, stated: int | None) -> tuple[float, ...]:
+        """Of its standing for each face. What the table has said or set stays the likeliest, whatever the pips say."""
+        one_sided = min(self.ones, self.sixes) <= _STRAY * max(self.ones, self.sixes)
+        ones, sixes = (self.ones, 0.0) if self.ones > self.sixes else (0.0, self.sixes)
+        if face := self.answer or stated:
+            if one_sided and (ones >= 2 if face == 1 else face == 6 and sixes >= 1):
+                return _one_or_six(1 - _CONTRADICTED if face == 1 else _CONTRADICTED)
+            return certainly(face)
+        if not one_sided:
+            return _one_or_six(_CONTRADICTED if self.ones > 2 * self.sixes else _STANDS_FOR_SIX)
+        six, one = _STANDS_FOR_SIX * _FALSE_SIX**sixes, (1 - _STANDS_FOR_SIX) * _FALSE_ONE**ones
+        return _one_or_six(six / (six + one))
+
+
+def _one_or_six(six: float) -> tuple[float, ...]:
+    return 1 - six, 0, 0, 0, 0, six
+
+
+def with_die(emblems: list[Emblem], die: Die, look: Look) -> int:
+    """Add this die to the best known of the designs that it matches, or as a new design, and say which that is."""
+    matching = [n for n, emblem in enumerate(emblems) if emblem.is_on(die, look)]
+    if not matching:
+        emblems.append(Emblem(look.pattern[None], (die.colour,)))
+        return len(emblems) - 1
+    best = max(matching, key=lambda n: (emblems[n].answer is not None, emblems[n].ones + emblems[n].sixes))
+    emblems[best] = emblems[best].also_on(die, look)
+    return best
+
+
+def witnesses(colours: Sequence[Colour], bearers: Sequence[Die], pipped: Sequence[Die]) -> tuple[int, int]:
+    """How many ones and sixes among `pipped` are of these colours, and of the size of `bearers` if there are any."""
+    alike = np.asarray(same_colours([die.colour for die in pipped], colours).any(1))
+    if bearers:
+        alike &= same_sizes(pipped, bearers).any(1)
+    faces = [die.face for die, counts in zip(pipped, alike, strict=True) if counts]
+    return faces.count(1), faces.count(6)
+
+
+def if_misread(die: Die, pipped: Sequence[Die], stated: int | None) -> tuple[float, ...]:
+    """What a die that seems to show pips stands for, should they be an emblem after all."""
+    if stated:
+        return certainly(stated)
+    ones, sixes = witnesses([die.colour], [die], [other for other in pipped if other is not die])
+    no_emblem = 1  # as likely as having one, and then what looks like an emblem is a single pip
+    six = _STANDS_FOR_SIX * _FALSE_SIX**sixes
+    return _one_or_six(six / (six + no_emblem + (1 - _STANDS_FOR_SIX) * _FALSE_ONE**ones))

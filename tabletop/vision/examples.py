@@ -1,0 +1,78 @@
+"""Settling a doubt about a die by comparing it with known faces of its make.
+
+A face loses its chance only where an example of that very face looks different. Being like other dice that were read
+the same way is never enough, since one mistake is repeated on every die of a set.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tabletop.arrays import Array
+from tabletop.vision.die import Colour, Die, same_colours, with_odds
+from tabletop.vision.look import EMBLEM, Look
+
+NO_DIE = 0
+"""The kind of an example that the table said was no die."""
+BEYOND_DOUBT = 0.999
+"""How sure the networks must be by themselves for a die to become an example."""
+SETTLED = 0.9999
+SAME_LOOK = 0.93
+
+_ALIKE = 0.86
+_TENFOLD = 0.08
+"""The gap in likeness that makes a face ten times less likely."""
+_MOST_FACTOR, _MOST_WHEN_TOLD_TWICE = 100, 10_000
+_CLEAR = 0.9
+_DISPUTED = 0.3
+_VOUCHED_FOR, _DENIED = 6, 0.02
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    colour: Colour
+    kind: int
+    """One to six pips, an emblem, or no die."""
+    pattern: Array
+    told: bool = False
+    """Whether the table gave its kind."""
+
+
+def beyond_doubt(die: Die, look: Look) -> bool:
+    """Never by the help of other examples, so that no reading can confirm itself."""
+    return bool(look.kinds.max() >= BEYOND_DOUBT and look.real > 0.95 and die.real > 0.95)
+
+
+def of_colour(colour: Colour, examples: Sequence[Example]) -> list[Example]:
+    alike = same_colours([example.colour for example in examples], [colour])[:, 0]
+    return [example for example, kept in zip(examples, alike, strict=True) if kept]
+
+
+def compared(look: Look, examples: Sequence[Example]) -> tuple[Array, float]:
+    """The chance of each kind of face, and the chance of its being a die, given these examples of its make."""
+    if not examples:
+        return look.kinds, look.real
+    likeness = look.likeness(np.array([example.pattern for example in examples]))
+    kinds, told = np.array([(example.kind, example.told) for example in examples]).T
+    nearest = np.full(EMBLEM + 1, -1.0)
+    np.maximum.at(nearest, kinds, likeness)
+    best = int(nearest.argmax())
+    if nearest[best] < _ALIKE:
+        return look.kinds, look.real
+    if best == NO_DIE:
+        return look.kinds, with_odds(look.real, _DENIED if nearest[best] >= SAME_LOOK else 1)
+
+    answers = (told > 0) & (likeness >= SAME_LOOK) & (kinds != NO_DIE)
+    chances = look.kinds
+    if look.clear >= _CLEAR:  # a cocked or covered die may show a whole face that is not its top
+        known = nearest[1:] > -1
+        gaps = np.where(known, nearest[best] - nearest[1:], np.inf if known.sum() == 6 else 0)  # a cube has six faces
+        most = _MOST_WHEN_TOLD_TWICE if (kinds[answers] == best).sum() >= 2 else _MOST_FACTOR
+        chances = chances / np.minimum(10 ** (gaps / _TENFOLD), most)
+        chances /= chances.sum()
+    for kind in set(kinds[answers].tolist()) - {int(chances.argmax()) + 1}:
+        chances = chances * (1 - _DISPUTED) + _DISPUTED * (np.arange(1, EMBLEM + 1) == kind)
+    return chances, with_odds(look.real, _VOUCHED_FOR if look.real > 0.5 and best == look.kind else 1)

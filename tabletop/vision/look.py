@@ -1,0 +1,77 @@
+"""How a die looked to the reader, kept so that it can be compared with other dice. It is never stored with a game."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from tabletop.arrays import Array
+
+EMBLEM = 7
+"""The kind of face that follows one to six pips."""
+
+RINGS, SPOKES = 7, 32
+_ANGLES = np.arange(SPOKES) * math.tau / SPOKES
+_CIRCLE = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+_RADII = np.linspace(0.05, 0.42, RINGS)
+_SHARES = np.repeat(_RADII / _RADII.sum() / SPOKES, SPOKES).astype(np.float32)  # of the face's area
+_WEIGHTS = np.sqrt(_SHARES)
+_NUDGES = np.hstack([np.zeros((2, 1)), 0.035 * _CIRCLE[:, ::4]])
+_RINGS = _NUDGES[:, :, None, None] + _CIRCLE[:, None, None] * _RADII[:, None]
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    kinds: Array
+    """The chances of one to six pips and of an emblem, by the networks alone."""
+    real: float
+    """The chance that it is a die, by this picture alone."""
+    clear: float
+    """The chance that it lies flat, still and uncovered."""
+    crop: Array
+    place: Array
+    """The top face's middle (x, y) and its edge, in the crop."""
+
+    @property
+    def kind(self) -> int:
+        return int(self.kinds.argmax()) + 1
+
+    @cached_property
+    def pattern(self) -> Array:
+        """Where the ink lies, on rings round the face's middle.
+
+        Light, colour and whether the ink is the paler are taken out, so one design gives one pattern on any die.
+        """
+        return np.asarray(self._patterns(_RINGS[:, :1])[0])
+
+    def likeness(self, patterns: Array) -> Array:
+        """To each of `patterns`, at the best turn of the die: 1 for the same design, and less for another."""
+        spectra = self._spectra @ np.fft.rfft(patterns).T
+        return np.asarray(np.fft.irfft(spectra.T, 2 * SPOKES).max((1, 2)) * 2)
+
+    @cached_property
+    def _spectra(self) -> Array:
+        """Of the patterns round the middle and round points beside it, since the middle is not known exactly."""
+        return np.asarray(np.fft.rfft(self._patterns(_RINGS)).conj().transpose(2, 0, 1))
+
+    def _patterns(self, rings: Array) -> Array:
+        x, y = (rings.reshape(2, -1, SPOKES) * self.place[2] + self.place[:2, None, None]).astype(np.float32)
+        smooth = cv2.GaussianBlur(self.crop, (3, 3), 0.5).astype(np.float32)
+        colours = cv2.remap(smooth, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE).reshape(-1, 3)
+        towards_ink = cv2.PCACompute(colours[: RINGS * SPOKES], np.empty(0), maxComponents=1)[1][0]
+        ink = (colours @ towards_ink).reshape(-1, RINGS * SPOKES)
+        ink = (ink - ink @ _SHARES[:, None]) * _WEIGHTS
+        ink *= 1 if np.sort(ink[0, -SPOKES:])[SPOKES // 2] < 0 else -1  # the outermost ring is mostly bare
+        return np.asarray(ink / (np.sqrt((ink * ink).sum(1, keepdims=True)) + 1e-6)).reshape(-1, RINGS, SPOKES)
+
+
+def body_colours(crops: Array, places: Array) -> Array:
+    """In CIE Lab. Pips and emblems leave most of a face's rim bare, so its median is the body."""
+    rims = places[:, :2, None] + np.hstack([_CIRCLE * 0.4, _CIRCLE * 0.34]) * places[:, 2, None, None]
+    x, y = np.rint(rims).astype(np.intp).clip(0, crops.shape[1] - 1).swapaxes(0, 1)
+    bodies = np.sort(crops[np.arange(len(crops))[:, None], y, x], axis=1)[:, SPOKES]
+    return np.asarray(cv2.cvtColor(bodies[None].astype(np.float32) / 255, cv2.COLOR_BGR2Lab)[0])

@@ -1,0 +1,134 @@
+"""What is known of one table's dice, and their readings in the light of it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tabletop.arrays import Array
+from tabletop.vision.die import Die, same_makes
+from tabletop.vision.emblems import Emblem, if_misread, with_die, witnesses
+from tabletop.vision.examples import NO_DIE, SAME_LOOK, SETTLED, Example, beyond_doubt, compared, of_colour
+from tabletop.vision.look import EMBLEM, Look
+
+MOST_EMBLEMS, MOST_EXAMPLES = 16, 600
+_EXAMPLES_OF_A_FACE = 6
+"""For each make: so many that were read, and so many that were told."""
+_WITNESS = 0.95
+_OPEN = 1e-4
+
+
+@dataclass(frozen=True, eq=False)
+class DiceProfile:
+    """A frozen value, oldest first. A die that has no `look` is left as it is, and teaches nothing."""
+
+    emblems: tuple[Emblem, ...] = ()
+    examples: tuple[Example, ...] = ()
+
+    def judged(self, dice: Sequence[Die], emblem: int | None = None) -> list[Die]:
+        """The dice of one reveal, in order, each read again with the help of the others and of this profile.
+
+        `emblem` is the face that the owner has set, if any. Faces are worked out afresh from each die's `look`, so
+        judging dice again, alone or with more, never counts the same evidence twice.
+        """
+        seen = [(die, die.look) for die in dice if die.look]
+        kinds, reals = self._compared(seen)
+        emblems, bearing, pipped = self._emblems_with(seen, kinds)
+        judged = []
+        for n, (die, _) in enumerate(seen):
+            pictured = n in bearing
+            if pictured:
+                stands_for = emblems[bearing[n]].chances(emblem)
+            else:
+                stands_for = if_misread(die, pipped if kinds[n][-1] > _OPEN else (), emblem)
+            chances = tuple((kinds[n][:-1] + kinds[n][-1] * np.array(stands_for)).tolist())
+            is_open = pictured and 1 - max(stands_for) > max(_OPEN, 1 - kinds[n][-1] - kinds[n][np.argmax(stands_for)])
+            judged.append(replace(die, chances=chances, real=reals[n], emblem=pictured, open_emblem=bool(is_open)))
+        in_order = iter(judged)
+        return [next(in_order) if die.look else die for die in dice]
+
+    def after_reveal(self, dice: Sequence[Die]) -> DiceProfile:
+        """Having learnt from the dice of a settled reveal. Give each reveal once, without its corrected dice."""
+        seen = [(die, die.look) for die in dice if die.look and die.probable]
+        emblems, bearing, _ = self._emblems_with(seen, self._compared(seen)[0])
+        examples = list(self.examples)
+        for die, look in seen:
+            if beyond_doubt(die, look) and not any(other.told for other in _disputing(die, look, look.kind, examples)):
+                examples = _with_example(examples, Example(die.colour, look.kind, look.pattern))
+        return DiceProfile(_newest_last(emblems, set(bearing.values())), tuple(examples))
+
+    def after_answer(self, die: Die, face: int | None) -> DiceProfile:
+        """Having been told a die's face, or with None that it is no die. An emblem's face holds for its whole make."""
+        if not (look := die.look):
+            return self
+        kind, emblems = face or NO_DIE, self.emblems
+        if face and _is_emblem(die, look, face):
+            known = list(emblems)
+            n = with_die(known, die, look)
+            known[n] = known[n].answered(face)
+            kind, emblems = EMBLEM, _newest_last(known, {n})
+        disputing = _disputing(die, look, kind, self.examples)
+        examples = [example for example in self.examples if example not in disputing]
+        return DiceProfile(emblems, tuple(_with_example(examples, Example(die.colour, kind, look.pattern, told=True))))
+
+    def _compared(self, seen: Sequence[tuple[Die, Look]]) -> tuple[list[Array], list[float]]:
+        """Each die's chances of every kind of face, and of being a die."""
+        kinds, reals = [look.kinds for _, look in seen], [die.real for die, _ in seen]
+        same_make = same_makes([die for die, _ in seen])
+        for n, (die, look) in enumerate(seen):
+            stored = of_colour(die.colour, self.examples) if self.examples else []
+            if min(look.kinds.max(), die.real + 0.01) >= SETTLED and not any(example.told for example in stored):
+                continue
+            beside = [seen[other] for other in np.flatnonzero(same_make[n]).tolist() if other != n]
+            examples = [Example(d.colour, its.kind, its.pattern) for d, its in beside if beyond_doubt(d, its)]
+            kinds[n], real = compared(look, stored + examples)
+            if real < look.real:
+                reals[n] = min(die.real, real)
+            elif die.probable:  # or else the dice round it have spoken against it
+                reals[n] = max(die.real, real)
+        return kinds, reals
+
+    def _emblems_with(
+        self, seen: Sequence[tuple[Die, Look]], kinds: Sequence[Array]
+    ) -> tuple[list[Emblem], dict[int, int], list[Die]]:
+        """The emblems with these dice's evidence added, which of them each die bears, and the dice that show pips."""
+        emblems, bearing, pipped = list(self.emblems), {}, []
+        for n, (die, look) in enumerate(seen):
+            if kinds[n].argmax() + 1 == EMBLEM:
+                bearing[n] = with_die(emblems, die, look)
+            elif die.real * kinds[n].max() > _WITNESS and kinds[n].argmax() + 1 == die.face in (1, 6):
+                pipped.append(die)
+        for number, emblem in enumerate(emblems):
+            bearers = [seen[n][0] for n, borne in bearing.items() if borne == number]
+            emblems[number] = emblem.with_witnesses(*witnesses(emblem.colours, bearers, pipped))
+        return emblems, bearing, pipped
+
+
+def _is_emblem(die: Die, look: Look, face: int) -> bool:
+    """A correction to another face than one or six more often means that pips were taken for an emblem."""
+    return bool(look.kinds[-1] > look.kinds[face - 1] if face in (1, 6) else die.open_emblem and look.kinds[-1] > 0.99)
+
+
+def _disputing(die: Die, look: Look, kind: int, examples: Sequence[Example]) -> list[Example]:
+    """The examples that look just like this die, and are of another kind."""
+    others = [example for example in of_colour(die.colour, examples) if example.kind != kind]
+    if not others:
+        return []
+    likeness = look.likeness(np.array([example.pattern for example in others]))
+    return [example for example, like in zip(others, likeness, strict=True) if like >= SAME_LOOK]
+
+
+def _with_example(examples: list[Example], new: Example) -> list[Example]:
+    """The oldest make way, so that the profile follows the lamp and the wear of the dice."""
+    fellows = [old for old in of_colour(new.colour, examples) if (old.kind, old.told) == (new.kind, new.told)]
+    dropped = fellows[: 1 - _EXAMPLES_OF_A_FACE]
+    return [*(old for old in examples if old not in dropped), new][-MOST_EXAMPLES:]
+
+
+def _newest_last(emblems: Sequence[Emblem], in_use: set[int]) -> tuple[Emblem, ...]:
+    """What the table has answered is the last to be forgotten."""
+    order = sorted(range(len(emblems)), key=lambda n: n in in_use)
+    kept = sorted(order, key=lambda n: n in in_use or emblems[n].answer is not None)[-MOST_EMBLEMS:]
+    return tuple(emblems[n] for n in order if n in kept)
