@@ -12,6 +12,7 @@ from pydantic import TypeAdapter
 from tabletop.referee import moves
 from tabletop.referee.events import Event, Kept, Step, Undone
 from tabletop.rules import Game, Verdict
+from tabletop.vision.die import without_look
 
 _KINDS: dict[str, type] = {
     "start": moves.Start,
@@ -42,7 +43,7 @@ def _adapter(shape: type) -> TypeAdapter[Any]:
 
 def encode(event: Event) -> tuple[str, str]:
     kind = _NAMES[type(event.move if isinstance(event, Step) else event)]
-    return kind, json.dumps(asdict(event), separators=(",", ":"))
+    return kind, json.dumps(asdict(event, dict_factory=without_look), separators=(",", ":"))
 
 
 def decode(kind: str, text: str) -> Event:

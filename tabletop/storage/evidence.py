@@ -9,11 +9,11 @@ import zipfile
 from collections import OrderedDict
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 
 from tabletop.arrays import Picture
-from tabletop.vision.die import Die
+from tabletop.vision.die import Die, without_look
 from tabletop.vision.pictures import to_jpeg
 
 DEFAULT_CAP_MB = 500
@@ -48,7 +48,7 @@ class Evidence:
 
     def keep_correction(self, name: str, crop: Picture, read: Die | None, face: int | None) -> None:
         """`read` is None for a die that was missed, and `face` None for one that was no die."""
-        facts = json.dumps({"read": read and asdict(replace(read, look=None)), "face": face}).encode()
+        facts = json.dumps({"read": read and asdict(read, dict_factory=without_look), "face": face}).encode()
         self._writer.submit(lambda: self._write(f"corrected-{name}.jpg", to_jpeg(crop, 97)))
         self._writer.submit(self._write, f"corrected-{name}.json", facts)
 

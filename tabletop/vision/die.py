@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -38,6 +39,8 @@ class Die:
     look: Look | None = field(default=None, compare=False, repr=False)
     """None for a die that the reader has not just seen."""
 
+    __pydantic_config__: ClassVar = {"arbitrary_types_allowed": True}  # a look's arrays, which are never stored
+
     @property
     def face(self) -> int:
         return self.chances.index(max(self.chances)) + 1
@@ -54,6 +57,11 @@ class Die:
     @property
     def sure(self) -> bool:
         return self.confidence >= SURE
+
+
+def without_look(fields: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    """The `dict_factory` for storing anything that holds dice."""
+    return {name: value for name, value in fields if name != "look"}
 
 
 def with_odds(chance: float, factor: float) -> float:
