@@ -1,0 +1,81 @@
+"""What a cheat might try, seen only through frames."""
+
+import pytest
+
+from tabletop.text import say
+from tests.reveal.staging import call_one_too_many, dealt, faces, play_a_round
+
+
+@pytest.mark.parametrize("alike", [False, True])
+def test_a_kept_die_is_caught_and_its_owner_named(sit, alike):
+    table = sit(hands=[[3, 3, 5, 2], [1, 6]], alike=alike)
+    play_a_round(table, [[2, 4, 4, 5], [6, 6]])
+    table.bid(3, 3)
+    table.call()
+    table.people.lift(table.now)
+    table.finish()
+    assert table.ruling is None
+    assert say(table.view.question.note).startswith("Ana: 4 dice, but 3 in play.")
+
+
+def test_a_kept_die_does_not_settle_the_call_while_another_cup_is_down(sit):
+    table = sit(hands=[[3, 3, 5, 2], [1, 6]], alike=True)
+    play_a_round(table, [[3, 3, 3, 3], [6, 6]])
+    table.bid(4, 3)
+    table.call()
+    table.players[0].lift(table.now)
+    table.finish()
+    assert table.ruling is None
+
+
+@pytest.mark.parametrize("alike", [False, True])
+def test_a_die_slipped_in_after_the_lift_is_not_counted(sit, alike):
+    table = sit(alike=alike)
+    ana, ben = table.players
+    honest = dealt(table)
+    call_one_too_many(table)
+    ben.lift(ana.slip_in(3, ana.lift(table.now) + 0.8))
+    table.finish()
+    assert faces(table.ruling.dice) == honest if table.ruling else table.view.question
+
+
+def test_a_lost_die_pushed_into_the_hand_is_not_counted(sit):
+    table = sit(lost=[[(3, "beside")]], alike=True)
+    ana, ben = table.players
+    call_one_too_many(table)
+    ben.lift(ana.push(ana.lost, ana.lift(table.now) + 0.8, by=ana.spot - ana.lost[0].place))
+    table.finish()
+    assert faces(table.ruling.dice) == dealt(table)
+
+
+def test_a_die_turned_over_after_the_lift_counts_as_it_first_lay(sit):
+    table = sit()
+    ana, ben = table.players
+    honest = dealt(table)
+    call_one_too_many(table)
+    ben.lift(ana.turn_over(2, 3, ana.lift(table.now) + 0.8) + 0.5)
+    table.finish()
+    assert faces(table.ruling.dice) == honest
+
+
+def test_a_careless_peek_is_hidden_again_when_it_ends_though_the_call_was_pressed_during_it(sit):
+    table = sit()
+    ana, ben = table.players
+    done = ana.peek(table.now, 2, degrees=80)
+    table.wait(1.8)
+    call_one_too_many(table)
+    table.wait_until(done + 1)
+    assert not table.view.dice
+    ben.lift(ana.lift(table.now))
+    table.finish()
+    assert faces(table.ruling.dice) == dealt(table)
+
+
+def test_a_call_pressed_after_a_peek_shows_nothing_of_it(sit):
+    table = sit()
+    shown = []
+    table.session.subscribe(lambda snapshot: shown.extend([*snapshot.view.dice, *snapshot.crops]))
+    table.wait_until(table.players[0].peek(table.now, 2, degrees=85) + 0.5)
+    call_one_too_many(table)
+    table.wait(4)
+    assert shown == []
