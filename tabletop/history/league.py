@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from tabletop.history import ratings
@@ -59,22 +59,23 @@ class Season:
 
     @cached_property
     def _people(self) -> dict[str, Person]:
-        return people_in(self.league[::-1])
+        return people_in(self.games[::-1])
 
-    def _ratings_before(self, at: int) -> dict[str, float]:
-        return {person: ratings.rating(skill) for person, skill in ratings.latest(self.rated[:at]).items()}
+    def _ratings(self, start: int, end: int) -> dict[str, float]:
+        return {person: ratings.rating(skill) for person, skill in ratings.latest(self.rated[start:end]).items()}
 
     def table(self) -> list[Standing]:
         """By wins, and then by points."""
         if not self.games:
             return []
-        played = Counter(person for game in self.games for person in game.placed if person)
+        played = Counter(chain.from_iterable(game.placed for game in self.games))
         wins = Counter(game.placed[0] for game in self.games)
-        points = dict.fromkeys([*played, ""], 0)
+        points = dict.fromkeys(played, 0)
         for game in self.games:
             for outlasted, person in enumerate(reversed(game.placed)):
                 points[person] += outlasted
-        before, after = self._ratings_before(self._places[0]), self._ratings_before(self._places[-1] + 1)
+        del played[""]
+        before, after = self._ratings(0, self._places[0]), self._ratings(self._places[0], self._places[-1] + 1)
         rows: list[Standing] = []
         for person in sorted(played, key=lambda who: (-wins[who], -points[who], folded(self._people[who].name))):
             level = rows and (rows[-1].wins, rows[-1].points) == (wins[person], points[person])

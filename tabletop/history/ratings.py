@@ -29,7 +29,11 @@ def rating(skill: Skill) -> float:
 
 
 def latest(rated: Sequence[Rated]) -> dict[str, Skill]:
-    return {person: skill for placed, skills in rated for person, skill in zip(placed, skills, strict=True) if person}
+    newest: dict[str, Skill] = {}
+    for placed, skills in rated:
+        newest.update(zip(placed, skills, strict=True))
+    newest.pop("", None)
+    return newest
 
 
 def _rate(games: Sequence[Placed], skills: dict[str, Skill]) -> Iterator[Rated]:

@@ -28,9 +28,9 @@ class Result(NamedTuple):
 
 
 def result(stored: StoredGame, summary: Summary, roster: Roster) -> Result:
-    people, marks = roster.seated(stored.id, summary.scores), roster.marks(stored.id)
+    people = roster.seated(stored.id, summary.players)
     placed = tuple([person.id if (person := people[name]) else "" for name in summary.placings])
-    return Result(stored, summary, people, placed, any(placed) and not (marks.left_out or marks.simulated))
+    return Result(stored, summary, people, placed, any(placed) and roster.may_count(stored.id))
 
 
 def people_in(results: Sequence[Result]) -> dict[str, Person]:

@@ -9,9 +9,9 @@ from __future__ import annotations
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 
 from tabletop.rules.names import folded
 from tabletop.text import catalogue
@@ -74,6 +74,11 @@ class Roster:
     def marks(self, game_id: str) -> GameMarks:
         return self.games.get(game_id) or GameMarks(game_id, simulated=self.all_simulated)
 
+    def may_count(self, game_id: str) -> bool:
+        """Whether the game is real, and has not been left out of the league."""
+        marks = self.games.get(game_id)
+        return not (self.all_simulated or (marks and (marks.left_out or marks.simulated)))
+
     @cached_property
     def _by_name(self) -> dict[str, Person]:
         return {folded(person.name): person for person in self.people.values()}
@@ -100,20 +105,34 @@ class Roster:
             person = self.people[person.merged_into]
         return person
 
+    def _person(self, name: str, game_id: str) -> Person | None:
+        said = self.games[game_id].people if game_id in self.games else {}
+        if folded(name) in said:
+            person = self.people.get(said[folded(name)] or "")
+        else:
+            person = None if is_unnamed(name) else self.bearer(name, game_id)
+        return person and self.after_merges(person)
+
+    @cached_property
+    def _in_any_game(self) -> Callable[[str], Person | None]:
+        """For the many games of which the roster says nothing."""
+        return cache(lambda name: self._person(name, ""))
+
+    @cached_property
+    def _games_mentioned(self) -> set[str]:
+        return {*self.games, *(game for game, _ in self._by_former_name)}
+
     def seated(self, game_id: str, names: Iterable[str]) -> dict[str, Person | None]:
         """The person behind each of a game's names. Nobody has two seats, so a second one is None, as "Player 3" is."""
-        said = self.games[game_id].people if game_id in self.games else {}
+        find = partial(self._person, game_id=game_id) if game_id in self._games_mentioned else self._in_any_game
         seats: dict[str, Person | None] = {}
         taken: set[str] = set()
         for name in names:
-            if said and folded(name) in said:
-                person = self.people.get(said[folded(name)] or "")
+            if (person := find(name)) and person.id not in taken:
+                taken.add(person.id)
+                seats[name] = person
             else:
-                person = None if is_unnamed(name) else self.bearer(name, game_id)
-            if person and person.merged_into:
-                person = self.after_merges(person)
-            seats[name] = person if person and person.id not in taken else None
-            taken.add(person.id if person else "")
+                seats[name] = None
         return seats
 
 

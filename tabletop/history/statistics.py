@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from tabletop.history.rounds import Round, is_bluff, settled_rounds
@@ -38,8 +40,14 @@ class Summary:
     rounds: int
     placings: tuple[str, ...]
     """The winner first. Empty for an unfinished game."""
-    scores: dict[str, Score]
-    """Under the name by which each player ended the game."""
+    players: tuple[str, ...]
+    """Under the name by which each ended the game."""
+    counts: str
+    """Their scores as JSON. The league needs none of them, and reading them all would double its first wait."""
+
+    @cached_property
+    def scores(self) -> dict[str, Score]:
+        return dict(zip(self.players, map(Score._make, json.loads(self.counts)), strict=True))
 
     @property
     def winner(self) -> str | None:
@@ -61,8 +69,8 @@ def summarise(log: Log, rounds: Sequence[Round] | None = None) -> Summary:
             counts[settled.last_names[bid.bidder].casefold()].update(made | partial)
         caller = counts[settled.last_names[verdict.caller].casefold()]
         caller.update({f"{verdict.call}s": 1, f"{verdict.call}s_right": int(settled.call_was_right)})
-    scores = {
-        name: Score(games=int(bool(placings)), wins=int(name in placings[:1]), **counts[folded])
+    scores = [
+        Score(games=int(bool(placings)), wins=int(name in placings[:1]), **counts[folded])
         for folded, name in spellings.items()
-    }
-    return Summary(len(rounds), placings, scores)
+    ]
+    return Summary(len(rounds), placings, tuple(spellings.values()), json.dumps(scores, separators=(",", ":")))

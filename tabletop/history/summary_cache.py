@@ -17,7 +17,7 @@ from tabletop.history.statistics import Summary, summarise
 from tabletop.storage.archive import Archive, JournalError, StoredGame
 
 CACHE_NAME = "history-cache.json"
-_FORMAT = 2
+_FORMAT = 3
 """Raise this whenever a summary's meaning changes."""
 _CHANGING = 2
 """The game on the table, and the one that undoing its start goes back to. No older game changes."""
