@@ -10,10 +10,13 @@ from tabletop.rules import SWITCHES
 
 class PageScorer:
     def __init__(self, box):
-        self.session, self._box = box.session, box
+        self.session, self._phone = box.session, box.host
+        with box.feed.running():
+            self._run = box.state()["revision"].partition(".")[0]
 
     def _do(self, what, **details):
-        response = self._box.do(what, **details)
+        revision = f"{self._run}.{self.session.snapshot.view.revision}"
+        response = self._phone.post("/api/do", json={"do": what, "revision": revision, **details})
         assert response.status_code == 204, response.text
 
     def bid(self, bid):

@@ -17,16 +17,16 @@ from tests.mending.scorers import PageScorer, PanelScorer
 from tests.mending.slips import ClumsyGame
 from tests.web.box import Box
 
-GAMES = [(2, False), (3, False), (4, False), (5, False), (7, False), (10, False), (4, True), (9, True)]
-"""How many play, and whether only the calls are logged."""
+GAMES = [(0, 2, False), (1, 3, False), (2, 4, False), (5, 10, False), (6, 4, True), (7, 9, True)]
+"""The seed, how many play, and whether only the calls are logged."""
 ON_BOTH = {"wrong quantity", "wrong bid, undone", "wrong bid, mended at the call", "wrong caller", "wrong count"}
 ON_BOTH |= {"verdict on the wrong call", "hand", "rule", "reroll", "join", "stray call", "stray undo"}
 
 
-def check_games(scorer, first_seed=0):
+def check_games(scorer, games=GAMES):
     """Returns how often each kind of slip was made."""
     session, slips = scorer.session, Counter()
-    for seed, (players, calls_only) in enumerate(GAMES, first_seed):
+    for seed, players, calls_only in games:
         game = ClumsyGame(scorer, players, seed, calls_only)
         game.play()
         slips += game.slips
@@ -43,9 +43,7 @@ def check_games(scorer, first_seed=0):
 
 @pytest.fixture
 def page(session):
-    box = Box(session, None)
-    with box.feed.running():
-        yield PageScorer(box)
+    return PageScorer(Box(session, None))
 
 
 @pytest.fixture

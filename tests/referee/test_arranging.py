@@ -103,3 +103,8 @@ def test_a_hand_put_right_settles_a_call_that_waited_for_it():
     live = Live("bid 3x4; bid 5x4; dudo").see(DICE[:-2], OWNERS, closed=True)
     assert live.view.question
     live.do(arrange("set Dee 1")).assert_is(f"bid 3x4; bid 5x4; dudo; set Dee 1; reveal {DICE[:-2]}")
+
+
+def test_a_hand_that_voids_the_round_takes_the_rounds_dice_with_it():
+    live = Live(CALLED).see(DICE, OWNERS).do(Undo(), arrange("set Cy 0"), "bid 3x4 by Ana; dudo")
+    assert (live.view.dice, live.view.question) == ((), None)

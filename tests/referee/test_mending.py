@@ -2,7 +2,8 @@
 
 import pytest
 
-from tabletop.referee.commands import AmendBid, CorrectCall, CorrectDie, Undo
+from tabletop.referee.commands import AmendBid, CorrectCall, CorrectDie, Judge, Undo
+from tests.referee.bench import readings
 from tests.referee.records import FOUR, Live, arrange
 from tests.rules.tables import bid, refusal, worded
 
@@ -100,3 +101,23 @@ def test_a_correction_that_ends_the_game_drops_what_was_arranged_for_the_next_ro
 def test_a_wrong_bid_found_after_the_verdict_is_judged_on_the_same_dice():
     live = Live(CALLED).see(DICE, OWNERS).do(Undo(), call("dudo Cy 5x4"))
     live.assert_is(f"bid 3x4; bid 5x4; dudo; reveal {DICE}")
+
+
+def test_a_verdict_is_not_corrected_once_the_cups_have_been_shaken_again():
+    live = Live(CALLED).see(DICE, OWNERS).do("reroll")
+    assert (live.view.ruling, refusal(live.do, CorrectDie(1, 5)).startswith("No dice")) == (None, True)
+
+
+def test_a_photo_is_kept_when_the_corrected_bid_needs_the_hand_that_was_fixed_after_the_call():
+    live = Live(CALLED).do(Judge(readings("4 4")), arrange("set Ana 3"), call("dudo Cy 9x4"))
+    live.assert_is("bid 3x4; set Ana 3; bid 9x4; dudo")
+    assert len(live.view.dice) == 2
+
+
+def test_a_corrected_bid_that_is_no_legal_raise_is_taken_as_the_table_gives_it():
+    Live(CALLED).do(call("dudo Cy 2x2")).assert_is("bid 3x4; bid 2x2 by Ben; dudo")
+
+
+def test_a_correction_that_reopens_the_call_drops_the_next_rounds_direction():
+    live = Live(f"rules perudo direction=opener; {CALLED}").see(DICE, OWNERS)
+    live.do(arrange("direction right"), CorrectDie(1, None)).assert_is(f"rules perudo direction=opener; {CALLED}")

@@ -121,3 +121,9 @@ def test_an_ok_is_taken_back_before_the_call_is():
 def test_a_call_that_comes_back_with_a_hand_is_not_judged_on_dice_shaken_since():
     live = Live(CALLED).do(arrange("set Ben 0"), arrange("set Ben 2")).see(DICE)
     assert (live.view.ruling, live.view.offers_ok) == (None, True)
+
+
+def test_once_a_yes_about_doubted_dice_is_taken_back_the_camera_does_not_rule_on_them():
+    live = Live("bid 3x4; bid 5x4; dudo").see(DICE[:-4], OWNERS, doubted=readings(DICE, OWNERS)[-2:])
+    live.do(TrustCamera(), Undo()).see(DICE, OWNERS)
+    assert (live.view.ruling, len(live.view.dice)) == (None, 6)

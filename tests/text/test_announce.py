@@ -5,7 +5,7 @@ import pytest
 from tabletop.referee import commands, moves
 from tabletop.referee.referee import Referee
 from tabletop.referee.undo import UndoingReferee
-from tabletop.rules import PRESETS, Bid
+from tabletop.rules import PRESETS, Bid, Rules
 from tabletop.text import LANGUAGES, say
 from tabletop.text.announce import announcements, where_it_stands
 from tests.history.games import readings
@@ -154,3 +154,9 @@ def test_what_is_said_of_a_live_game(done, said):
 )
 def test_where_the_game_stands(done, said):
     assert words(where_it_stands(live(START, *done)[-1])) == said
+
+
+def test_cup_by_cup_leaves_the_bidder_to_the_last_when_calza_comes_from_across_the_table():
+    start = replace(START, rules=Rules(count_up="cup-by-cup"))
+    said = heard([start, BID, moves.MakeCall("calza", "Cy")], [SHOWN])["en"]
+    assert "Cy makes it 1. Ben makes it 2. Ana makes it 3." in said

@@ -45,3 +45,7 @@ def test_every_note_in_the_source_has_its_entry_and_its_details():
 )
 def test_wording(said, english, spanish):
     assert (say(said), say(said, "es")) == (english, spanish)
+
+
+def test_spanish_names_the_undo_button_in_spanish():
+    assert [key for key, entry in catalogue().items() if "UNDO" in entry["es"]] == []

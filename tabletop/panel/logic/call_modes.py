@@ -68,7 +68,9 @@ def _log_call(kind: CallKind, caller: str, bid: Bid, table: PanelContext) -> Mod
     """For a bid given at the call. Anybody may have made one that calza is called on, so then the table is asked."""
     game = table.game
     bidders = rules.bidders(game, kind, caller)
-    if len(bidders) > 1 and game.standing != rules.Said(bidders[0], bid):
+    # With calls only, the logged bidder came with the call that is being corrected, and may be as wrong.
+    as_logged = game.standing == rules.Said(bidders[0], bid) and not table.snapshot.preferences.calls_only
+    if len(bidders) > 1 and not as_logged:
         return AskBidder(kind, caller, bid, bidders)
     table.do(commands.CorrectCall(kind, caller, bid))
     return None
