@@ -93,16 +93,25 @@ class Scorer:
         for _ in range(abs(by)):
             self.press("plus" if by > 0 else "minus")
 
-    def quantity(self, quantity: int, holding: bool = True) -> None:
-        """The buttons have no 7, 8, 9 or 0, so a number with one of those is reached from the nearest without."""
-        if holding and quantity <= 12:
+    def type_quantity(self, quantity: int) -> None:
+        """The buttons have no 0, so 20 is 19 and one more."""
+        if quantity <= 12:
             self.number(quantity)
             return
-        typable = (number for number in range(1, self.game.dice_in_play + 1) if set(str(number)) <= set("123456"))
-        nearest = min(typable, key=lambda number: len(str(number)) + abs(number - quantity))
-        for digit in str(nearest):
-            self.press(digit)
-        self.step(quantity - nearest)
+        typed = quantity - (quantity % 10 == 0)
+        self.number(typed // 10)
+        self.number(typed % 10)
+        self.step(quantity - typed)
+
+    def step_to_quantity(self, quantity: int) -> None:
+        """With no holds: above six, `+` and then a step at a time from what it offers."""
+        if quantity <= 6:
+            self.number(quantity)
+            return
+        self.press("plus")
+        offered = self.controls.output.figure
+        assert isinstance(offered, int)
+        self.step(quantity - offered)
 
     def bid(self, bid: rules.Bid) -> None:
         usual = rules.usual_bid(self.game, bid.face)
@@ -138,7 +147,7 @@ def calls_only(scorer: Scorer, called: Game, holding: bool = True) -> None:
     said, call = rules.open_call(called)
     scorer.press(call.kind)
     scorer.seat(call.caller)
-    scorer.quantity(said.bid.quantity, holding)
+    (scorer.type_quantity if holding else scorer.step_to_quantity)(said.bid.quantity)
     scorer.press(str(said.bid.face))
     if scorer.controls.output.stage == "typing":  # it could have been the second digit of the quantity
         scorer.press("ok")

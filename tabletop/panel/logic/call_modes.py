@@ -226,7 +226,8 @@ class TypeBid(Mode):
         most = table.game.dice_in_play
         if self.quantity is None:
             return Gestures(holds_for(range(most + 1)))
-        return Gestures(next_digits=self.quantity.next_digits(most))
+        digits = self.quantity.next_digits(most)
+        return Gestures(holds_for(map(int, digits)), digits)
 
     def press(self, key: str, table: PanelContext) -> Mode | None:
         game, typed = table.game, self.quantity
