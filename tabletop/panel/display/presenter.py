@@ -22,7 +22,10 @@ def _with_undone(screen: Screen, undone: Note, snapshot: Snapshot) -> Screen:
     """What was taken back or put back, above how the game now stands."""
     foot = (note("panel-redo-hint"),) if snapshot.view.redo else ()
     head = note("panel-redone" if undone.key == "put-back" else "panel-undone")
-    return Screen(head, (undone, note("panel-now", state=screen.head)), foot=foot)
+    game = snapshot.view.game
+    said = game.standing if game and not game.call else None
+    state = note("panel-bid-by", name=said.bidder, bid=said.bid) if said else screen.head
+    return Screen(head, (undone, note("panel-now", state=state)), foot=foot)
 
 
 class Presenter:
@@ -94,7 +97,8 @@ class Presenter:
         elif aside and view.undone:
             return replace(look, screen=_with_undone(screen, view.undone, snapshot))
         # The heading's dot is always there, so these words may give way to a verdict.
-        foot = (*screen.foot, _RECORDING) if _RECORDING in snapshot.notices else screen.foot
+        announced = _RECORDING in snapshot.notices and not (screen.qr or screen.closeup)
+        foot = (*screen.foot, _RECORDING) if announced else screen.foot
         troubles = (notice for notice in snapshot.notices if notice != _RECORDING)
         return replace(look, screen=replace(screen, foot=foot, notices=(*screen.notices, *troubles)))
 

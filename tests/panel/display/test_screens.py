@@ -71,7 +71,7 @@ def test_everything_fits(bare, language, names):
         assert all(font.width(cell) <= layout.room for cell in cells), layout
         assert language == "en" or "UNDO" not in " ".join(cells), layout
         if screen.chosen is not None:
-            assert all(any(name[:3] in row for name in names) for row in layout.body if row.endswith("…")), layout
+            assert all(any(name[:3] in row for name in LONG) for row in layout.body if row.endswith("…")), layout
         stages.add(bare.stage)
     assert stages >= set(TUNES) - {"press", "refused", "resume", "uncalled", "gained", "palifico"}
 

@@ -14,9 +14,10 @@ from rich.console import Console
 
 from tabletop.app.panel_wiring import open_panel
 from tabletop.panel.display.terminal import Terminal, picture
+from tabletop.session.network import NetworkRequest
 from tabletop.settings.file import load_settings
 from tabletop.sim.game import SimulatedTable
-from tests.panel.bench import until
+from tests.panel.bench import TEN, until
 
 PLAY = """
 import threading
@@ -25,6 +26,7 @@ from tabletop.session import GameSession
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal
 from tabletop.storage.places import Places
+from tabletop.session.network import NetworkRequest
 from tabletop.settings.file import load_settings
 
 places, done = Places.find(), threading.Event()
@@ -46,6 +48,17 @@ def test_names_are_text_and_not_markup(bare):
     bare.press("5")
     assert "[red]Ana[/]'s bid" in drawn(bare)
     assert "● 2 :smile: [/b]" in drawn(bare)
+
+
+def test_an_odd_name_neither_reorders_nor_commands_the_terminal(bare):
+    bare.start(("שרה", *TEN[1:]))
+    bare.press("menu 1 1 2_")
+    assert drawn(bare).count("\u2068שרה\u2069") == drawn(bare).count("שרה") > 1
+    assert "● 8" in drawn(bare)
+    bare.session.show_network(None, NetworkRequest("\x1b[2JCasa", print))
+    bare.wait()
+    assert "?[2JCasa" in drawn(bare)
+    assert "\x1b" not in drawn(bare)
 
 
 def test_the_newcomer_at_a_simulated_table_sees_their_own_dice(session, capsys):

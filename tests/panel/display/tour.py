@@ -26,6 +26,7 @@ def tour(bench, names):
     session.advertise(ADDRESS, "123456")
     yield from after(5)
     yield from walk("menu 6 6 1 ok")
+    bench.start(LONG)  # so that the roster has people
     bench.start(names, (5, 2, *[5] * 8), direction="opener")
     yield from walk("+ - 5 + + ok 6 - calza 2 + calza 6 undo undo undo undo_ calza calza 3 ok 1 undo dudo 3 + + ok")
     cups = [die(at, 2 + at % 4, names[2 + at // 5]) for at in range(15)]

@@ -153,7 +153,7 @@ def test_a_join_is_one_step_to_undo(bare):
 
 def test_undo_says_what_it_took_back_and_a_hold_redoes_it(bench):
     bench.press("5 6 undo")
-    assert bench.text == "Undone Took back Ben's 4×6. Now: Ana's bid Hold UNDO to redo"
+    assert bench.text == "Undone Took back Ben's 4×6. Now, Ana: 4×5 Hold UNDO to redo"
     bench.wait(4.1)
     assert bench.text.startswith("Ana's bid 4×5")
     bench.press("undo undo_ redo")
