@@ -25,6 +25,7 @@ from tabletop.rules import Note, RefusedError, note
 from tabletop.session import GameSession
 from tabletop.session.camera_setup import Aim, Choices
 from tabletop.session.photos import judge_photo
+from tabletop.session.profile_file import ProfileFile
 from tabletop.vision.pictures import crop_around
 from tabletop.vision.reader import Reader
 
@@ -62,6 +63,7 @@ class VisionThread:
         self._thread = threading.Thread(target=self._run, name="vision", daemon=True)
         self.stepped = clock()
         """When it last finished a step."""
+        self._profile_file = ProfileFile(session, calibration_file.with_name("dice.json"))
         self._load_calibration()
 
     @cached_property
@@ -79,10 +81,11 @@ class VisionThread:
         self._stopping = True
         self._jobs.put(None)
         self._thread.join(5)
+        self._profile_file.save_if_changed()
 
     def judge_photo(self, picture: Picture, revision: int, seat: int | None = None) -> None:
-        photo, emblem = shrunk(picture), self._calibration.layout.emblem or 1
-        self._on_thread(lambda: judge_photo(self._session, self._reader, photo, revision, seat, emblem=emblem))
+        photo = shrunk(picture)
+        self._on_thread(lambda: judge_photo(self._session, self._reader, photo, revision, seat))
 
     def live_picture(self) -> Picture:
         return self._in_live_view(lambda camera: camera.capture())
@@ -118,6 +121,7 @@ class VisionThread:
 
     def step(self) -> float:
         """Look at the table once, and say how many seconds after this look began the next one should."""
+        self._profile_file.save_if_changed()
         try:
             camera, context = self._opened(), self._session.context
             if camera and not camera.stills:
@@ -193,6 +197,7 @@ class VisionThread:
             self._calibration, trouble = Calibration(), note("calibration-unusable", cause=error.why)
         self._watcher = self._watcher if self._calibration == before else None
         self._session.notify("calibration", trouble)
+        self._session.set_emblem(self._calibration.layout.emblem)
         self._session.set_blind(self._lent or self._open_camera is None)
 
     def _opened(self) -> Camera | None:
@@ -238,9 +243,8 @@ class VisionThread:
         if not context.called or not self._session.watching:
             return
         if self._still is None or self._still[0] != (context.roll, context.resumed):
-            emblem = self._calibration.layout.emblem or 1
             picture = self._capture(camera)
-            readings = readings_of(self._reader, picture, context.hands, None, emblem)
+            readings = readings_of(self._reader, picture, context.hands)
             self._still = (context.roll, context.resumed), readings, picture
         _, readings, picture = self._still
         crops = {r.id: crop_around(picture, r.die.x, r.die.y, r.die.size * CROP_REACH) for r in readings}

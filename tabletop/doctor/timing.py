@@ -48,7 +48,7 @@ def time_stages(reader: Reader, pictures: Iterable[Picture], die_px: float, repe
         return result
 
     for picture in pictures:
-        jpeg, motion = np.frombuffer(to_jpeg(picture, 92), np.uint8), Motion(picture, die_px)
+        jpeg, motion = np.frombuffer(to_jpeg(picture, 92), np.uint8), Motion(picture, 0, die_px)
         reader.read(picture, die_px)  # the first run of a shape plans its memory
         for _ in range(repeats):
             timed(DECODING, partial(cv2.imdecode, jpeg, cv2.IMREAD_COLOR))

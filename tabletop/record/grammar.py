@@ -29,7 +29,7 @@ class Heading:
 class Photo:
     path: str
     die_px: float | None = None
-    emblem: int = 1
+    emblem: int | None = 1
     seat: int | None = None
     """The place in the list of players, from 1, of the one whose hand it shows."""
 
@@ -39,14 +39,14 @@ class Video:
     path: str
     at: float
     die_px: float | None = None
-    emblem: int = 1
+    emblem: int | None = 1
 
 
 @dataclass(frozen=True)
 class Film:
     path: str
     die_px: float | None = None
-    emblem: int = 1
+    emblem: int | None = None
     fps: float | None = None
 
 
@@ -143,6 +143,8 @@ def _bid(phrase: Phrase) -> moves.PlaceBid:
 
 
 def _option(name: str, typed: str) -> float:
+    if name == "emblem" and typed.lower() == "auto":
+        return 0
     least, most = _RANGES[name]
     found = re.fullmatch(
         r"\d+" if name in ("emblem", "seat") else r"(\d+[.,]?\d*|\.\d+)(?:s|px)?", typed, re.IGNORECASE
@@ -163,16 +165,21 @@ def _footage(phrase: Phrase, *also: str) -> tuple[str, dict[str, float]]:
     return _name(phrase), options
 
 
+def _emblem(options: dict[str, float], usual: int | None) -> int | None:
+    """None if the dice themselves are to tell."""
+    return int(options["emblem"]) or None if "emblem" in options else usual
+
+
 def _photo(phrase: Phrase) -> Photo:
     path, options = _footage(phrase, "seat")
-    return Photo(path, options.get("die-px"), int(options.get("emblem", 1)), int(options.get("seat", 0)) or None)
+    return Photo(path, options.get("die-px"), _emblem(options, 1), int(options.get("seat", 0)) or None)
 
 
 def _video(phrase: Phrase) -> Video:
     path, options = _footage(phrase, "at")
     if "at" not in options:
         raise _MalformedError
-    return Video(path, options["at"], options.get("die-px"), int(options.get("emblem", 1)))
+    return Video(path, options["at"], options.get("die-px"), _emblem(options, 1))
 
 
 def _direction(phrase: Phrase) -> moves.SetDirection:
@@ -187,7 +194,7 @@ def _count(phrase: Phrase) -> moves.GiveCount:
 
 def _film(phrase: Phrase) -> Film:
     path, options = _footage(phrase, "fps")
-    return Film(path, options.get("die-px"), int(options.get("emblem", 1)), options.get("fps"))
+    return Film(path, options.get("die-px"), _emblem(options, None), options.get("fps"))
 
 
 def _at(phrase: Phrase) -> At:

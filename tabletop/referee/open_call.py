@@ -18,6 +18,7 @@ from tabletop.referee import known_dice
 from tabletop.referee.count import Claim, Count, weigh
 from tabletop.referee.events import Log
 from tabletop.referee.known_dice import Dice
+from tabletop.referee.learning import Learning
 from tabletop.referee.questions import Question, about_doubted
 from tabletop.reveal.report import Hands, Report
 from tabletop.rules import Game, note, open_call
@@ -48,6 +49,8 @@ class OpenCall:
     report: Report | None = None
     """The camera's last word."""
     question: Question | None = None
+    dice: Dice = ()
+    """All that is known, from every source."""
     called_again: bool = False
     """The call was taken back since the kept dice were seen, so the cups may have been shaken meanwhile."""
 
@@ -69,9 +72,6 @@ class OpenCall:
         readings = self.report.readings if self.report else ()
         return readings if any(reading.die.probable for reading in readings) else ()
 
-    def dice(self, log: Log) -> Dice:
-        return known_dice.known(log, self.seen or log.kept or (), hands_of(log.game))
-
     def reported(self, report: Report, log: Log) -> OpenCall:
         after = replace(self, report=report)
         nothing_to_read_again = bool(log.kept) and report.waited and not (after.seen or report.doubted)
@@ -87,9 +87,10 @@ class OpenCall:
         """The table says that the kept dice are this call's."""
         return replace(self, called_again=False)
 
-    def weighed(self, log: Log) -> tuple[OpenCall, Count | None]:
+    def weighed(self, log: Log, learning: Learning) -> tuple[OpenCall, Count | None]:
         """With the question that now stands, and the count if the known dice settle the call."""
-        dice, report = self.dice(log), self.report
+        dice = learning.judged(known_dice.known(log, self.seen or log.kept or (), hands_of(log.game)), log)
+        report = self.report
         outcome = weigh([reading for reading in dice if reading.die.real], claim_of(log.game))
         count, question = (outcome, None) if isinstance(outcome, Count) else (None, outcome)
         if known_dice.photographed(log):
@@ -108,4 +109,4 @@ class OpenCall:
             count = None if count and count.unseen and patient else count
             question = question if known_dice.corrected(log) and not report else None
         stage = self.stage if self.stopped else Stage.ASKING if question else Stage.READING if dice else Stage.WAITING
-        return replace(self, stage=stage, question=question), count
+        return replace(self, stage=stage, question=question, dice=dice), count

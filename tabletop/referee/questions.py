@@ -58,7 +58,7 @@ def about_missing(dice: Sequence[Reading], hands: Hands) -> Question:
 
 
 def about_face(reading: Reading) -> Question:
-    key = "which-face-whose" if reading.owner else "which-face"
+    key = "what-emblem" if reading.die.open_emblem else "which-face-whose" if reading.owner else "which-face"
     return Question(note(key, name=reading.owner), reading.id, reading.owner)
 
 

@@ -11,6 +11,7 @@ from tabletop.referee import arranging, commands, decide, known_dice, mending, m
 from tabletop.referee.commands import Command
 from tabletop.referee.events import Event, Kept, Log, Undone, fold
 from tabletop.referee.known_dice import Dice
+from tabletop.referee.learning import Learning
 from tabletop.referee.open_call import OpenCall, Stage, hands_of
 from tabletop.referee.questions import Reply
 from tabletop.referee.rewriting import Steps, events_between, then, with_name
@@ -39,10 +40,12 @@ class Referee:
         self._revision = self._games = -1
         self._replies: Counter[Reply] = Counter()
         self._held = False
+        self.log, self.learning = Log(), Learning()
         self.resume(log or Log())
 
     def resume(self, log: Log) -> None:
         """Turn to another game."""
+        self.learning = Learning(self.learning.profile(self.log), self.learning.emblem, log)
         self.log, self._games, self._revision = log, self._games + 1, self._revision + 1
         self._open_call, self._uncalled = OpenCall.restarted(log), False
         self._deferred = False
@@ -78,7 +81,7 @@ class Referee:
             prompt = note("log-the-call") if self._uncalled and not game.winner else None
             return View(self._revision, game, standing_ruling(self.log), prompt=prompt, placings=self.log.placings)
         question = self._open_call.question
-        dice = tuple(r for r in self._open_call.dice(self.log) if r.die.probable or (question and r.id == question.die))
+        dice = tuple(r for r in self._open_call.dice if r.die.probable or (question and r.id == question.die))
         return View(self._revision, game, None, question, dice)
 
     def do(self, command: Command) -> list[Event]:
@@ -175,14 +178,14 @@ class Referee:
         elif before.game.call and hands_of(before.game) != hands_of(game) and not self._open_call.stopped:
             self._open_call = self._open_call.read_again()  # the last report sorted the dice into other hands
         if game.call:
-            self._open_call, _ = self._open_call.weighed(self.log)
+            self._open_call, _ = self._open_call.weighed(self.log, self.learning)
         return events
 
     def _rule(self, video_s: float | None = None) -> list[Event]:
         self._deferred = self._held
         if not self.log.steps or not self.log.game.call:
             return []
-        self._open_call, count = self._open_call.weighed(self.log)
+        self._open_call, count = self._open_call.weighed(self.log, self.learning)
         if count is None or self._held:
             return []
         step = decide.play(self.log.game, moves.Counted(count.matching, count.unseen, count.dice, video_s))
@@ -222,7 +225,7 @@ class Referee:
     def _correct(self, change: Callable[[Dice], moves.Unsettled]) -> list[Event]:
         if not self.log.game.call:
             return self._correct_verdict(change)
-        correction = change(self._open_call.dice(self.log))
+        correction = change(self._open_call.dice)
         self._open_call = self._open_call.confirmed()
         return self._commit([decide.play(self.log.game, correction)]) + self._rule()
 
@@ -232,7 +235,7 @@ class Referee:
         if at is None or not isinstance(counted := steps[at].move, moves.Counted):
             raise RefusedError("no-dice-to-correct")
         mended = then(steps[:at], change(counted.dice))
-        _, count = OpenCall(Stage.RULED).weighed(Log(mended, counted.dice))
+        _, count = OpenCall(Stage.RULED).weighed(Log(mended, counted.dice), self.learning)
         if count:
             verdict = decide.play(mended[-1].game, moves.Counted(count.matching, count.unseen, count.dice))
             mended = (*mended, replace(verdict, evidence=steps[at].evidence))

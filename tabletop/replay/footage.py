@@ -57,7 +57,7 @@ class Footage:
     def _reader(self) -> Reader:
         return Reader()
 
-    def _photo(self, path: Path, die_px: float | None, emblem: int) -> tuple[Reading, ...]:
+    def _photo(self, path: Path, die_px: float | None, emblem: int | None) -> tuple[Reading, ...]:
         return numbered(read_photo(path, partial(self._reader.candidates, emblem=emblem), die_px))
 
     def film(self, path: Path, film: grammar.Film) -> Film:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from tabletop.record import grammar
 from tabletop.referee import commands, moves
 from tabletop.referee.events import Log, Step
+from tabletop.referee.learning import Learning
 from tabletop.referee.referee import Referee
 from tabletop.replay.record_run import Filmed, RecordRun
 from tabletop.rules import Game, Note, RefusedError, note, open_call
@@ -103,12 +104,16 @@ class Replayer:
             if isinstance(shot, grammar.Film):
                 run.may_film()
                 run.start_film(self._footage.film(path, shot))
+                run.referee.learning = Learning(emblem=shot.emblem)
             elif isinstance(shot, grammar.Video):
-                self._footage.video(path, shot, referee := _just_called(run.game))
+                referee = _just_called(run.game)
+                referee.learning = Learning(emblem=shot.emblem)
+                self._footage.video(path, shot, referee)
                 run.take_in(referee)
             else:
                 open_call(run.game)
                 owner = _at_seat(run.game, shot.seat) if shot.seat else None
+                run.referee.learning = Learning(emblem=shot.emblem, log=run.referee.log)
                 run.do(commands.Judge(self._footage.photo(path, shot.die_px, shot.emblem), owner=owner))
         except PictureError as error:
             raise RefusedError("record-bad-file", cause=str(error)) from error

@@ -20,6 +20,7 @@ _REMEMBERED_S, _EVERY_S = 15.0, 0.3
 _RING = np.concatenate([radius * np.exp(2j * np.pi * (np.arange(12) + radius) / 12) for radius in (1.0, 1.25)])
 _MIDDLE = np.array([0, 0.25, -0.25, 0.25j, -0.25j])
 _CLEAR_OF_A_DIE = 0.9  # edges
+_NOISE = 4
 _SHADOW = 1.25
 """How much a passing shadow may darken a spot that still looks the same."""
 
@@ -57,12 +58,11 @@ class Surroundings:
         return cls(places, glance.at(places))
 
     def bare_in(self, glances: Sequence[Glance]) -> Array:
-        ratios = np.array([glance.at(self.places) for glance in glances]) / self.colours
-        light = np.median(ratios[:, len(_MIDDLE) :, 1], axis=1).clip(1 / _SHADOW, _SHADOW)
-        change = ratios / light[:, None, None]
-        hue = change / change.mean(2, keepdims=True)
-        noise = 3 / self.colours.mean(1)
-        same = (abs(change.mean(2) - 1) < 0.12 + noise) & (abs(hue - 1).max(2) < 0.035 + noise)
+        then = np.array([glance.at(self.places) for glance in glances])
+        levels, own = np.linalg.norm(then, axis=2), np.linalg.norm(self.colours, axis=1)
+        light = np.median((levels / own)[:, len(_MIDDLE) :], axis=1).clip(1 / _SHADOW, _SHADOW)
+        tint = np.linalg.norm(then / levels[..., None] - self.colours / own[:, None], axis=2)
+        same = (abs(levels / own / light[:, None] - 1) < 0.12 + _NOISE / own) & (tint < 0.03 + _NOISE / own)
         return np.asarray((same[:, len(_MIDDLE) :].mean(1) >= 0.6) & (same[:, : len(_MIDDLE)].mean(1) < 0.5))
 
 
@@ -77,7 +77,10 @@ class RecentFrames:
             self._glances.popleft()
 
     def last_bare(self, surroundings: Surroundings, before: float) -> float:
-        """Minus infinity if not in any frame that is remembered."""
+        """Minus infinity if never. One frame is not believed, since a passing hand can have the table's colour."""
         glances = [glance for glance in self._glances if glance.time < before]
-        bare = np.flatnonzero(surroundings.bare_in(glances)) if glances else ()
-        return glances[bare[-1]].time if len(bare) else -math.inf
+        if len(glances) < 2:
+            return -math.inf
+        bare = surroundings.bare_in(glances)
+        twice = np.flatnonzero(bare[1:] & bare[:-1])
+        return glances[twice[-1] + 1].time if len(twice) else -math.inf

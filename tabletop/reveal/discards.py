@@ -35,6 +35,10 @@ class Discards:
         """An undone verdict puts its dice in play again."""
         self._tracks = {track for track in self._tracks if track.came < since}
 
+    def hidden(self, like: Sequence[Track]) -> int:
+        """How many that look like these are out of view."""
+        return sum(not old.in_view and any(alike(old.die, track.die) for track in like) for old in self._tracks)
+
     def could_be(self, tracks: Sequence[Track], suspected: Iterable[Track] = ()) -> dict[Track, Track]:
         """Those that may be a known or `suspected` discard which someone has moved or turned, each with that die."""
 

@@ -53,7 +53,7 @@ class Dealer:
     """Judges a reveal as it stands at one moment."""
 
     def __init__(self, reveal: Reveal, discards: Discards, seats: Seats, hands: Hands, now: float) -> None:
-        self._reveal, self._seats, self._hands = reveal, seats, hands
+        self._reveal, self._discards, self._seats, self._hands = reveal, discards, seats, hands
         self._in_play = sum(held for _, held in hands)
         tracks = [track for heap in reveal.heaps for track in (*heap.tracks, *heap.beside)]
         self._fiddled = discards.could_be(tracks, (track for track in tracks if math.isinf(track.came)))
@@ -77,7 +77,10 @@ class Dealer:
             return seated and not (nudged or heap.put_down)
         if heap.put_down:
             at_once = heap.grew - heap.came <= TOGETHER_S
-            return seated and at_once and not (few and early > 0) and not self._reveal.may_be_moved(heap)
+            like_a_hand = not few and radius(heap.tracks) < IN_A_CUP and self._discards.hidden(heap.tracks) <= _A_FEW
+            return (
+                (seated or like_a_hand) and at_once and not (few and early > 0) and not self._reveal.may_be_moved(heap)
+            )
         return seated or not self._reveal.may_be_moved(heap)
 
     def _spare(self, heap: Heap) -> list[Track]:

@@ -60,6 +60,7 @@ class Motion:
         self._previous = cells.astype(np.float32)
         self._as_read = self._previous.copy()
         self._moving, self._unread = np.ones(cells.shape[:2], bool), np.ones(cells.shape[:2], bool)
+        self._taken: Array = np.zeros(cells.shape[:2], np.uint8)
         self._wanted = np.ones(cells.shape[:2], bool)
         """To be read whether or not they have changed."""
 
@@ -96,10 +97,15 @@ class Motion:
         self._unread &= ~ready
         self._wanted &= ~ready
         side = 2 * round(reach / self._cell) + 1
-        _, _, stats, _ = cv2.connectedComponentsWithStats(
-            cv2.dilate(ready.view(np.uint8), np.ones((side, side), np.uint8))
-        )
+        self._taken = cv2.dilate(ready.view(np.uint8), np.ones((side, side), np.uint8))
+        _, _, stats, _ = cv2.connectedComponentsWithStats(self._taken)
         return _merged([(x, y, x + w, y + h) for x, y, w, h in (stats[1:, :4] * self._cell).tolist()])
+
+    def just_taken(self, x: Array, y: Array) -> Array:
+        """Whether these places are among those that the last boxes were drawn round."""
+        rows, columns = self._taken.shape
+        row, column = (y // self._cell).clip(0, rows - 1), (x // self._cell).clip(0, columns - 1)
+        return np.asarray(self._taken[row.astype(int), column.astype(int)] > 0)
 
     def _face(self, place: complex, size: float) -> tuple[slice, slice]:
         return self._square(place, 0.6 * size)

@@ -23,11 +23,9 @@ def shrunk(photo: Picture) -> Picture:
     return cv2.resize(photo, size, interpolation=cv2.INTER_AREA)
 
 
-def readings_of(
-    reader: DiceReader, photo: Picture, hands: Hands, die_px: float | None = None, emblem: int = 1
-) -> tuple[Reading, ...]:
+def readings_of(reader: DiceReader, photo: Picture, hands: Hands, die_px: float | None = None) -> tuple[Reading, ...]:
     """Every die is taken to be in play. They get owners only where they lie in heaps that fit `hands` in one way."""
-    readings = numbered(reader.candidates(photo, die_px, emblem))
+    readings = numbered(reader.candidates(photo, die_px))
     heaps = clusters((reading for reading in readings if reading.die.probable), lambda reading: reading.die)
     if not hands or len(heaps) != len(hands):
         return readings

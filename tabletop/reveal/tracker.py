@@ -10,8 +10,9 @@ from dataclasses import replace
 from typing import Protocol
 
 import cv2
+import numpy as np
 
-from tabletop.arrays import Picture
+from tabletop.arrays import Array, Picture
 from tabletop.reveal.bare_table import RecentFrames, Surroundings
 from tabletop.reveal.motion import Box, Motion
 from tabletop.reveal.tracks import Track
@@ -35,7 +36,13 @@ _IDS = itertools.count(100_001)
 
 
 class DiceReader(Protocol):
-    def candidates(self, picture: Picture, die_px: float | None = None, emblem: int = 1) -> list[Die]: ...
+    def candidates(
+        self,
+        picture: Picture,
+        die_px: float | None = None,
+        emblem: int | None = 1,
+        where: Callable[[Array], Array] | None = None,
+    ) -> list[Die]: ...
 
 
 def _likeness(a: Picture, b: Picture) -> float:
@@ -70,7 +77,7 @@ class Tracker:
             if track.in_view and track.die.probable
         ]
         boxes = motion.take_unread(edge * 0.8, watched)
-        found = [die for box in boxes for die in self._read(picture, box, edge)]
+        found = [die for box in boxes for die in self._read(motion, picture, box, edge)]
         places = [self.viewpoint.on_table(complex(die.x, die.y)) for die in found if die.probable]
         places += [track.place for track in self.tracks if track.in_view and track not in changed]
         sighted = {self._sighted(motion, die, picture, places, -math.inf if first else now) for die in found}
@@ -97,16 +104,18 @@ class Tracker:
         stalest = sorted(tracks, key=lambda track: (track.seen, track.die.real))[:-_MOST_TRACKS]
         self.tracks = [track for track in tracks if track not in stalest]
 
-    def _read(self, picture: Picture, box: Box, edge: float) -> Iterator[Die]:
+    def _read(self, motion: Motion, picture: Picture, box: Box, edge: float) -> Iterator[Die]:
         margin = math.ceil(edge * 1.2)
         left, top = max(0, box[0] - margin), max(0, box[1] - margin)
-        for found in self._reader.candidates(
-            picture[top : box[3] + margin, left : box[2] + margin], self.die_px, self._emblem
-        ):
-            die = replace(found, x=found.x + left, y=found.y + top)
-            right_size = self.die_px is None or 0.55 < die.size / self.die_px < 1.8
-            if right_size and box[0] <= die.x < box[2] and box[1] <= die.y < box[3]:
-                yield die
+
+        def in_the_box(spots: Array) -> Array:
+            x, y = spots[:, 0] + left, spots[:, 1] + top
+            return np.asarray((box[0] <= x) & (x < box[2]) & (box[1] <= y) & (y < box[3]) & motion.just_taken(x, y))
+
+        part = picture[top : box[3] + margin, left : box[2] + margin]
+        for die in self._reader.candidates(part, self.die_px, self._emblem, where=in_the_box):
+            if self.die_px is None or 0.55 < die.size / self.die_px < 1.8:
+                yield replace(die, x=die.x + left, y=die.y + top)
 
     def _sighted(self, motion: Motion, die: Die, picture: Picture, dice_at: list[complex], came: float) -> Track:
         spot, now = complex(die.x, die.y), motion.glance.time

@@ -72,7 +72,7 @@ class CameraMotion:
         then = self._corners
         now, found, _ = cv2.calcOpticalFlowPyrLK(self._reference, grey, then, then.copy(), winSize=(11, 11))
         back, found_back, _ = cv2.calcOpticalFlowPyrLK(grey, self._reference, now, now.copy(), winSize=(11, 11))
-        kept = (found & found_back).ravel().astype(bool) & (abs(_complex(back) - _complex(then)) < _AGREES)
+        kept = (found.ravel() > 0) & (found_back.ravel() > 0) & (abs(_complex(back) - _complex(then)) < _AGREES)
         return then[kept], now[kept]
 
     @staticmethod

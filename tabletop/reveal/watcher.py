@@ -13,7 +13,6 @@ from tabletop.reveal.roll import Roll
 from tabletop.reveal.seats import Seats
 from tabletop.reveal.tracker import DiceReader, Tracker
 from tabletop.reveal.tracks import Track
-from tabletop.vision.profile import DiceProfile
 
 FRAME_GAP_S, IDLE_GAP_S = 0.1, 0.5
 """Between frames, while cups are coming up and otherwise."""
@@ -81,12 +80,7 @@ class Watcher:
         else:
             roll.advance(in_view, now, ended)
             self._tidy(roll, now)
-        report = roll.report(self._tracker.viewpoint, now)
-        # The reader saw them a few at a time.
-        dice = DiceProfile().judged([reading.die for reading in report.readings], self._layout.emblem)
-        return replace(
-            report, readings=tuple(replace(r, die=die) for r, die in zip(report.readings, dice, strict=True))
-        )
+        return roll.report(self._tracker.viewpoint, now)
 
     def _follow(self, context: RoundContext, now: float) -> Roll:
         roll = self._roll

@@ -14,6 +14,7 @@ from tabletop.history.roster_store import Regulars, RosterStore
 from tabletop.referee import commands, moves
 from tabletop.referee.commands import Command
 from tabletop.referee.events import Event, Log, Step
+from tabletop.referee.learning import Learning
 from tabletop.referee.questions import Question
 from tabletop.referee.undo import NEW_GAME, UndoingReferee
 from tabletop.reveal.report import Report, RoundContext
@@ -27,6 +28,7 @@ from tabletop.session.snapshot import Snapshot
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal
 from tabletop.text.announce import where_it_stands
+from tabletop.vision.profile import DiceProfile
 
 Listener = Callable[[Snapshot], None]
 
@@ -71,6 +73,23 @@ class GameSession:
     def watching(self) -> bool:
         """Whether the camera's reports are being taken."""
         return self._referee.watching
+
+    @property
+    def dice_profile(self) -> DiceProfile:
+        with self._lock:
+            return self._referee.learning.profile(self._referee.log)
+
+    def know_dice(self, profile: DiceProfile) -> None:
+        with self._lock:
+            self._referee.learning = Learning(profile, self._referee.learning.emblem, self._referee.log)
+
+    def forget_dice(self) -> None:
+        """Clear what has been learnt of the table's dice, their emblems included."""
+        self.know_dice(DiceProfile())
+
+    def set_emblem(self, face: int | None) -> None:
+        with self._lock:
+            self._referee.learning.emblem = face
 
     def regulars(self) -> Regulars:
         snapshot = self.snapshot

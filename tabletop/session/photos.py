@@ -53,7 +53,6 @@ def judge_photo(
     revision: int,
     seat: int | None = None,
     die_px: float | None = None,
-    emblem: int = 1,
 ) -> None:
     """Settle the open call, or ask about it. `seat` is the number of the one player shown. Raises RefusedError."""
     game, context = session.snapshot.view.game, session.context
@@ -64,7 +63,7 @@ def judge_photo(
     if seat is not None and seat not in seats:
         raise RefusedError("photo-no-such-seat", seat=seat)
     owner = next((player.name for player in game.playing if player.seat == seat), None)
-    readings = readings_of(reader, photo, () if owner else context.hands, die_px, emblem)
+    readings = readings_of(reader, photo, () if owner else context.hands, die_px)
     if seat is not None and any(reading.die.probable for reading in readings):
         photo, readings = _on_sheet(session.photographed_hands(), photo, readings, seats.index(seat), len(seats))
     session.do(commands.Judge(readings, owner=owner, evidence=uuid.uuid4().hex), revision, photo)

@@ -28,7 +28,8 @@ class Squares:
         self.reads += 1
         _, _, stats, middles = cv2.connectedComponentsWithStats((picture[..., 2] == 255).view(np.uint8))
         whole = middles[stats[:, cv2.CC_STAT_AREA] == EDGE * EDGE].tolist()
-        return [die(picture[int(y), int(x), 0] // 40, x, y) for x, y in whole]
+        wanted = [spot for spot in whole if where(np.array([spot]))[0]]
+        return [die(picture[int(y), int(x), 0] // 40, x, y) for x, y in wanted]
 
 
 def hand(left, top, faces):
