@@ -83,7 +83,7 @@ def examine(
     )
     try:
         with borrow_hardware(places):
-            source, levels = source or settings.camera.source, set()
+            source, levels = source or settings.camera.source, set[tuple[str, str]]()
             for finding in _devices(places, settings, source, owner):
                 levels.add((finding.part, finding.level))
                 yield finding

@@ -53,7 +53,7 @@ def ten_seats():
 def test_a_good_table_is_measured_and_survives_the_file(reader, tmp_path):
     found, keys = advice(Spoilt(), reader)
     assert keys == ["calibrate-found", "calibrate-good"]
-    assert found.layout.die_px == pytest.approx(28, rel=0.08)
+    assert (found.layout.die_px, found.layout.emblem) == (pytest.approx(28, rel=0.08), None)
     save_calibration(tmp_path / "c.json", found)
     assert load_calibration(tmp_path / "c.json") == found
 

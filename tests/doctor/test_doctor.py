@@ -39,6 +39,7 @@ def answers(monkeypatch, tmp_path):
     monkeypatch.setattr("tabletop.doctor.board", lambda: None)
     monkeypatch.setattr(webcam, "LINKS", tmp_path / "by-id")
     monkeypatch.setattr(pi, "DEVICES", tmp_path)
+    monkeypatch.setattr(camera, "_SLOWEST_FPS", 0)  # or a busy machine would make every camera slow
     return answers
 
 
@@ -149,11 +150,15 @@ def test_a_covered_lens_and_a_damaged_calibration_are_noticed(places, rig):
     ],
 )
 def test_a_webcams_faults_are_named(places, monkeypatch, tmp_path, written, fault, expected):
-    monkeypatch.setattr(camera, "_SLOWEST_FPS", 0)
     with connected(monkeypatch, tmp_path) as usb:
         vars(usb).update(fault)
         found = list(camera.camera("webcam", parse_settings(written), places))
     assert expected in worst(finding for finding in found if finding.part == "camera")
+
+
+def test_a_slow_camera_is_named(places, monkeypatch):
+    monkeypatch.setattr(camera, "_SLOWEST_FPS", float("inf"))
+    assert "frames a second. Add light" in worst(camera.camera("pi", parse_settings(""), places))
 
 
 def test_a_video_and_a_crashing_onnxruntime_are_named(places, monkeypatch, tmp_path):

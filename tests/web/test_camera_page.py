@@ -7,15 +7,11 @@ from tabletop.referee import moves
 from tabletop.rules import note
 from tabletop.session.camera_setup import Aim, Choices, SeatInView
 from tests.web.box import refused
+from tests.web.pages import press
 from tests.web.props import NAMES, until
 
 ZONE = (0.4, 0.4, 0.6, 0.6)
 SEATS = (SeatInView((0.1, 0.1, 0.2, 0.3), True), SeatInView((0.5, 0.9, 0.6, 1.1), False))
-
-
-def press(within, *names):
-    for name in names:
-        within.get_by_role("button", name=name, exact=True).click()
 
 
 @pytest.mark.parametrize(
