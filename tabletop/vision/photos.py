@@ -40,10 +40,14 @@ def _upright(die: Die, orientation: int, width: int, height: int) -> Die:
 
 
 def _as_stored(file: BinaryIO, name: str) -> Picture:
-    """OpenCV decodes straight into the array, and leaving the picture unturned saves another copy."""
-    with opened(file, name):
-        file.seek(0)
-        picture = cv2.imdecode(np.frombuffer(file.read(), np.uint8), cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION)
+    """Unturned, and decoded straight into its array. Every other way holds the picture twice."""
+    flags = cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION
+    with opened(file, name) as image:
+        if name.isprintable() and cv2.haveImageReader(name):
+            picture = cv2.imread(name, np.empty((image.height, image.width, 3), np.uint8), flags)
+        else:  # a name that OpenCV cannot open
+            file.seek(0)
+            picture = cv2.imdecode(np.frombuffer(file.read(), np.uint8), flags)
         if picture is None:
             raise ValueError("its pixels do not decode")
         return picture

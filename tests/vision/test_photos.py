@@ -61,6 +61,13 @@ def test_a_large_jpeg_is_halved_only_if_its_dice_allow_and_they_keep_their_place
 
 
 @pytest.mark.usefixtures("_small_is_large")
+@pytest.mark.parametrize("name", ["año 骰.jpg", "tab\t.jpg"])
+def test_a_large_jpeg_may_have_any_name(tmp_path, name):
+    path = saved(tmp_path / name, 24)
+    assert read_photo(path, lambda picture, _: squares(picture), 24) == squares(load_picture(path))
+
+
+@pytest.mark.usefixtures("_small_is_large")
 def test_a_large_jpeg_that_is_cut_short_is_refused_whatever_its_dice(tmp_path):
     path = saved(tmp_path / "a.jpg", 24)
     path.write_bytes(path.read_bytes()[:-900])
@@ -86,6 +93,6 @@ def spare_memory(megabytes):
     ids=["libjpeg", "OpenCV", "Python"],
 )
 def test_running_out_of_memory_is_named_as_such(tmp_path, spare_mb, read):
-    Image.new("L", (10_000, 10_000)).save(path := tmp_path / "a.jpg", progressive=read is None)
+    Image.new("L", (6000, 6000)).save(path := tmp_path / "a.jpg", progressive=read is None)
     with spare_memory(spare_mb), pytest.raises(PictureError, match=r"not enough memory to read .*a.jpg"):
         read_photo(path, read, None)
