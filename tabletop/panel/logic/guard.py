@@ -11,26 +11,30 @@ GUARD_S = 1.0
 BACKING_OUT_S = 5.0
 
 
-def _asked(snapshot: Snapshot, under_a_mode: bool) -> object:
-    """Changes whenever the digits and OK come to mean something else with no move made."""
-    question = None if under_a_mode else snapshot.view.question
+def _position(snapshot: Snapshot) -> object:
+    """Changes whenever every key comes to mean something else."""
     request = snapshot.network_request and snapshot.network_request.name
-    return question, snapshot.from_another_day, snapshot.live_view == "asked", request
+    return snapshot.view.revision, snapshot.live_view == "asked", request
+
+
+def _asked(snapshot: Snapshot, under_a_mode: bool) -> object:
+    """Changes whenever the digits and OK do."""
+    return None if under_a_mode else snapshot.view.question, snapshot.from_another_day
 
 
 class SlipGuard:
     def __init__(self, snapshot: Snapshot) -> None:
-        self._revision, self._asked = snapshot.view.revision, _asked(snapshot, False)
+        self.accept(snapshot, under_a_mode=False)
         self._all_until = self._answers_until = self._backing_out_until = -math.inf
         self._spent = "", -math.inf
 
     def accept(self, snapshot: Snapshot, under_a_mode: bool) -> None:
         """The panel's own press has brought this about."""
-        self._revision, self._asked = snapshot.view.revision, _asked(snapshot, under_a_mode)
+        self._position, self._asked = _position(snapshot), _asked(snapshot, under_a_mode)
 
     def watch(self, snapshot: Snapshot, under_a_mode: bool, now: float) -> bool:
         """Take in what a page or the camera has changed, and say whether there was anything."""
-        moved, asked = snapshot.view.revision != self._revision, _asked(snapshot, under_a_mode) != self._asked
+        moved, asked = _position(snapshot) != self._position, _asked(snapshot, under_a_mode) != self._asked
         if moved or asked:
             self.pause(now, every_key=moved)
             self.accept(snapshot, under_a_mode)

@@ -40,6 +40,14 @@ def test_an_undo_meant_for_the_call_does_not_take_back_the_verdict_that_has_just
     assert bench.dice == [4, 5, 5]
 
 
+def test_a_second_undo_at_a_pages_request_takes_back_no_bid(bench):
+    bench.press("5")
+    bench.session.ask_live_view()
+    bench.press("undo")
+    bench.press("undo", after=0.5)
+    assert (bench.session.snapshot.live_view, bench.standing) == ("closed", "Ana 4x5")
+
+
 def test_the_menu_opens_even_just_after_a_change(bench):
     bench.press("menu", after=0)
     assert bench.stage == "menu"
