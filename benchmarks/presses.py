@@ -22,7 +22,7 @@ from tabletop import rules
 from tabletop.bots.opponents import choose
 from tabletop.panel.logic.controls import Controls
 from tabletop.panel.logic.presses import HOLD_S, Edge
-from tabletop.referee import moves
+from tabletop.referee import decide, moves
 from tabletop.rules import FACES, Game
 from tabletop.session import GameSession
 from tabletop.storage.evidence import Evidence
@@ -47,12 +47,7 @@ def played(players: int, chance: random.Random) -> Iterator[Round]:
         hands = {player.name: chance.choices(FACES, k=player.dice) for player in game.playing}
         while not game.call:
             turn = game.in_progress()
-            move = choose(game, turn, hands[turn], chance)
-            game = (
-                rules.place_bid(game, move.bid)
-                if isinstance(move, moves.PlaceBid)
-                else rules.make_call(game, move.kind, move.caller)
-            )
+            game = decide.play(game, choose(game, turn, hands[turn], chance)).game
         count = rules.count_faces(game, [face for hand in hands.values() for face in hand])
         yield Round(game, count)
         game, _ = rules.settle(game, count)
