@@ -26,6 +26,10 @@ class Hand:
     places: Array
     faces: tuple[int, ...]
 
+    def face_at(self, x: float, y: float) -> int | None:
+        away = np.linalg.norm(self.places - (x, y), axis=1)
+        return self.faces[int(away.argmin())] if away.min() < 0.4 * DIE_PX else None
+
 
 class HardTable:
     """Two hard makes share it, at alternate seats. Either may have an emblem for its one or its six."""

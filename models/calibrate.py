@@ -8,12 +8,13 @@ from __future__ import annotations
 import argparse
 import itertools
 import json
+from collections.abc import Iterable
 from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
 
-from models.scenes import CLEAR, FACE, SIDE, SIZE, UNKNOWN, contrast, draw_scene
+from models.scenes import CLEAR, FACE, SIDE, SIZE, UNKNOWN, Scene, contrast, draw_scene
 from tabletop.arrays import Array, Picture
 from tabletop.assets import asset
 from tabletop.sim.dice import EMBLEM
@@ -38,12 +39,11 @@ def _playable(picture: Picture, die: Array) -> bool:
     return bool(die[FACE] > UNKNOWN and die[CLEAR] and whole and contrast(picture, *die[:FACE]) > _LEAST_CONTRAST)
 
 
-def _samples(weights: Path, scenes: int) -> tuple[Array, Array, Array]:
+def _samples(weights: Path, scenes: Iterable[Scene]) -> tuple[Array, Array, Array]:
     """For every mark: the looks, the finder's score, and the true face (0 for no die)."""
     marker, reader = (Network(weights / f"{name}.onnx", 1) for name in ("finder", "faces"))
-    rng, rows = np.random.default_rng(_SEED), []
-    for _ in range(scenes):
-        scene = draw_scene(rng)
+    rows = []
+    for scene in scenes:
         if not len(scene.dice):
             continue  # it may hold dice too large or small to be labelled
         pyramid = Pyramid(picture := scene.picture())
@@ -74,7 +74,7 @@ def _logistic(features: Array, truth: Array, weight: Array) -> Array:
     return fitted
 
 
-def calibrate(weights: Path, scenes: int = SCENES) -> Confidence:
+def calibrate(weights: Path, scenes: Iterable[Scene]) -> Confidence:
     looks, scores, truth = _samples(weights, scenes)
     outputs, is_die = looks.mean(0), truth > 0
     features = np.column_stack([outputs[:, faces.IS_DIE], logit(scores), np.ones(len(scores))])
@@ -100,7 +100,8 @@ def main() -> None:
     parser.add_argument("--weights", type=Path, default=asset("models", "weights"))
     parser.add_argument("--scenes", type=int, default=SCENES)
     args = parser.parse_args()
-    print(calibrate(args.weights, args.scenes))
+    rng = np.random.default_rng(_SEED)
+    print(calibrate(args.weights, (draw_scene(rng) for _ in range(args.scenes))))
 
 
 if __name__ == "__main__":

@@ -72,6 +72,11 @@ class Run:
     def cut_backdrops(self) -> None:
         self._store("backdrops-00", lambda rng: photos.backdrops(rng, self.photos) if self.photos else [])
 
+    def unseen_scenes(self) -> list[Scene]:
+        """For fitting the confidence. No network is trained on them."""
+        self._store("unseen-00", lambda rng: [draw_scene(rng) for _ in range(self.recipe.calibration_scenes)])
+        return self._load("unseen", 0)
+
     def take_up(self, name: str) -> None:
         """Write the starting network as the checkpoint of round 0."""
         checkpoint = self.network(name, 0).with_suffix(".pt")
@@ -86,7 +91,7 @@ class Run:
 
     def draw(self, number: int, half: int) -> None:
         def make(rng: Rng) -> list[Scene]:
-            backdrops, count = self._load("backdrops", 0), self.recipe.scenes // (1 if number == 1 else 2)
+            backdrops, count = self._load("backdrops", 0), self.recipe.scenes * self.recipe.size(number) // 2
             scenes = [draw_scene(rng, backdrops) for _ in range(count)]
             if not (latest := self._latest(number)):
                 return scenes
@@ -122,7 +127,7 @@ class Run:
         loss, steps = (
             (finder_loss, self.recipe.finder_steps) if name == "finder" else (face_loss, self.recipe.face_steps)
         )
-        fit(NETWORKS[name](), batches, loss, steps, self.recipe.rates(number), start, end)
+        fit(NETWORKS[name](), batches, loss, steps * self.recipe.size(number), self.recipe.rates(number), start, end)
 
 
 def _batches(name: str, rng: Rng, scenes: list[Scene]) -> Iterator[tuple[Array, Array]]:

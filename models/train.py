@@ -35,7 +35,7 @@ def train(run: Run, out: Path, cores: int) -> None:
     out.mkdir(parents=True, exist_ok=True)
     for name in NETWORKS:
         shutil.copyfile(run.network(name, run.recipe.rounds), out / f"{name}.onnx")
-    calibrate(out, run.recipe.calibration_scenes)
+    calibrate(out, run.unseen_scenes())
 
 
 def main() -> None:

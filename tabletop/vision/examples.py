@@ -1,7 +1,7 @@
 """Settling a doubt about a die by comparing it with known faces of its make.
 
-A face loses its chance only where an example of that very face looks different. Being like other dice that were read
-the same way is never enough, since one mistake is repeated on every die of a set.
+A face loses its chance only where the networks have been sure of that very face, and it looked different. Being like
+other dice that were read or answered the same way is never enough, since one mistake is repeated on a whole set.
 """
 
 from __future__ import annotations
@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tabletop.arrays import Array
-from tabletop.vision.die import Colour, Die, same_colours, with_odds
+from tabletop.vision.die import SURE, Colour, Die, same_colours, with_odds
 from tabletop.vision.look import EMBLEM, Look
 
 NO_DIE = 0
@@ -43,7 +43,10 @@ class Example:
 
 def beyond_doubt(die: Die, look: Look) -> bool:
     """Never by the help of other examples, so that no reading can confirm itself."""
-    return bool(look.kinds.max() >= BEYOND_DOUBT and look.real > 0.95 and die.real > 0.95)
+    best = look.kinds.max()
+    if look.kind in (1, EMBLEM) and best >= SURE:  # the networks seldom rule out either for the other
+        best = look.kinds[0] + look.kinds[-1]
+    return bool(best >= BEYOND_DOUBT and look.real > 0.95 and die.real > 0.95)
 
 
 def of_colour(colour: Colour, examples: Sequence[Example]) -> list[Example]:
@@ -68,8 +71,9 @@ def compared(look: Look, examples: Sequence[Example]) -> tuple[Array, float]:
     answers = (told > 0) & (likeness >= SAME_LOOK) & (kinds != NO_DIE)
     chances = look.kinds
     if look.clear >= _CLEAR:  # a cocked or covered die may show a whole face that is not its top
-        known = nearest[1:] > -1
+        known = np.isin(np.arange(1, EMBLEM + 1), kinds[told == 0])
         gaps = np.where(known, nearest[best] - nearest[1:], np.inf if known.sum() == 6 else 0)  # a cube has six faces
+        gaps[best - 1] = 0
         most = _MOST_WHEN_TOLD_TWICE if (kinds[answers] == best).sum() >= 2 else _MOST_FACTOR
         chances = chances / np.minimum(10 ** (gaps / _TENFOLD), most)
         chances /= chances.sum()

@@ -41,6 +41,8 @@ class DiceProfile:
             pictured = n in bearing
             if pictured:
                 stands_for = emblems[bearing[n]].chances(emblem)
+                if emblems[bearing[n]].answer:
+                    kinds[n] = _no_single_pip(kinds[n])
             else:
                 stands_for = if_misread(die, pipped if kinds[n][-1] > _OPEN else (), emblem)
             chances = tuple((kinds[n][:-1] + kinds[n][-1] * np.array(stands_for)).tolist())
@@ -70,7 +72,7 @@ class DiceProfile:
             known[n] = known[n].answered(face)
             kind, emblems = EMBLEM, _newest_last(known, {n})
         disputing = _disputing(die, look, kind, self.examples)
-        examples = [example for example in self.examples if example not in disputing]
+        examples = [example for example in self.examples if not (example.told and example in disputing)]
         return DiceProfile(emblems, tuple(_with_example(examples, Example(die.colour, kind, look.pattern, told=True))))
 
     def _compared(self, seen: Sequence[tuple[Die, Look]]) -> tuple[list[Array], list[float]]:
@@ -104,6 +106,12 @@ class DiceProfile:
             bearers = [seen[n][0] for n, borne in bearing.items() if borne == number]
             emblems[number] = emblem.with_witnesses(*witnesses(emblem.colours, bearers, pipped))
         return emblems, bearing, pipped
+
+
+def _no_single_pip(kinds: Array) -> Array:
+    """The table has said what this very picture is."""
+    kinds = np.array([kinds[0] / (100 if kinds[-1] > _WITNESS else 1), *kinds[1:]])
+    return np.asarray(kinds / kinds.sum())
 
 
 def _is_emblem(die: Die, look: Look, face: int) -> bool:

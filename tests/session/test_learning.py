@@ -56,6 +56,7 @@ def test_the_emblem_is_asked_about_once_and_the_answer_is_kept_until_it_is_clear
         view = call()
         emblems = [reading.die for reading in (view.ruling or view).dice if reading.die.emblem]
         assert [(die.face, die.open_emblem) for die in emblems] == [(6, False)] * 3
+        assert view.ruling.verdict.count == 0
         session.forget_dice()
     with night() as (session, call):
         assert call().question.note.key == "what-emblem"

@@ -1,0 +1,112 @@
+"""How the profile of a table's dice cuts the questions over a night. The exit status is 1 after any wrong verdict.
+
+    python -m benchmarks.learning [NIGHTS]
+
+Each simulated night is three games of four players with hard dice, and starts with no profile and no emblem set.
+Every call is a dudo that one misread die would turn, and the table answers truly. For comparison, the same readings
+are judged again with all that was learnt forgotten after each round.
+"""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from benchmarks.hard_tables import DIE_PX, HardTable
+from benchmarks.knife_edge import claims, is_right
+from tabletop.referee.count import Claim, Count, weigh
+from tabletop.reveal.report import Reading
+from tabletop.sim.paint import Rng, pick
+from tabletop.vision.die import Die, certainly
+from tabletop.vision.profile import DiceProfile
+from tabletop.vision.reader import Reader
+
+GAMES, PLAYERS = 3, 4
+
+
+@dataclass(frozen=True)
+class Round:
+    claim: Claim
+    faces: list[int]
+    dice: list[Die]
+    owners: list[str]
+    truth: list[int | None]
+    """What the table would say of each of `dice`."""
+
+
+def read_round(reader: Reader, table: HardTable, rng: Rng, held: Sequence[int]) -> Round:
+    faces, dice, owners, truth = [], [], [], []
+    for seat in np.flatnonzero(held).tolist():
+        hand = table.hand(rng, seat, rng.integers(1, 7, held[seat]).tolist())
+        found = reader.candidates(hand.picture, DIE_PX, None)
+        faces += hand.faces
+        dice += found
+        owners += [str(seat)] * len(found)
+        truth += [hand.face_at(die.x, die.y) for die in found]
+    hands = tuple((str(seat), count) for seat, count in enumerate(held) if count)
+    return Round(replace(pick(rng, claims(faces, int(rng.integers(2, 7)))), hands=hands), faces, dice, owners, truth)
+
+
+def read_game(reader: Reader, table: HardTable, rng: Rng) -> Iterator[Round]:
+    held = [5] * PLAYERS
+    while np.count_nonzero(held) > 1:
+        yield read_round(reader, table, rng, held)
+        held[pick(rng, np.flatnonzero(held).tolist())] -= 1
+
+
+def settle(played: Round, profile: DiceProfile) -> tuple[Counter[str], DiceProfile]:
+    """Ask until the call can be ruled on, as a game does. A question about a whole hand ends in a count by eye."""
+    counts, dice = Counter(rounds=1), profile.judged(played.dice)
+    counts["wrong and sure"] = sum(die.sure and die.face != face for die, face in zip(dice, played.truth, strict=True))
+    while True:
+        outcome = weigh([Reading(n, die, played.owners[n]) for n, die in enumerate(dice)], played.claim)
+        if isinstance(outcome, Count):
+            counts["wrong verdicts"] += not is_right(outcome, played.faces, played.claim)
+            break
+        counts["questions"] += 1
+        if outcome.die is None or not (asked := dice[outcome.die]).look:
+            counts["counted by eye"] += 1
+            break
+        face = played.truth[outcome.die]
+        counts["about an emblem"] += asked.open_emblem
+        profile = profile.after_answer(asked, face)
+        dice[outcome.die] = replace(asked, chances=certainly(face or 1), real=float(bool(face)), look=None)
+        dice = profile.judged(dice)
+    return counts, profile.after_reveal(dice)
+
+
+def night(reader: Reader, seed: int) -> Iterator[Counter[str]]:
+    """The counts of each game."""
+    table, rng, profile = HardTable(seed), np.random.default_rng(seed), DiceProfile()
+    for _ in range(GAMES):
+        game: Counter[str] = Counter()
+        for played in read_game(reader, table, rng):
+            counts, profile = settle(played, profile)
+            game.update(counts)
+            game["questions with no profile"] += settle(played, DiceProfile())[0]["questions"]
+        yield game
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("nights", type=int, nargs="?", default=16)
+    reader, games = Reader(), [Counter[str]() for _ in range(GAMES)]
+    for seed in range(parser.parse_args().nights):
+        played = list(night(reader, seed))
+        print(f"night {seed + 1}: questions", *(game["questions"] for game in played), flush=True)
+        for total, game in zip(games, played, strict=True):
+            total.update(game)
+    rows = ("rounds", "questions", "about an emblem", "counted by eye", "questions with no profile")
+    print(f"{'game':28}", *(f"{number:6}" for number in range(1, GAMES + 1)))
+    for row in (*rows, "wrong and sure", "wrong verdicts"):
+        print(f"{row:28}", *(f"{game[row]:6}" for game in games))
+    sys.exit(int(any(game["wrong verdicts"] for game in games)))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,102 @@
+import json
+
+import cv2
+import pytest
+from typer.testing import CliRunner
+
+from tabletop.cli import app
+from tabletop.vision.profile import DiceProfile
+from tests.vision.drawn import GREEN, LEAF, RED, having_seen, picture, read_as, row
+
+RULED_ON = 0.999
+
+
+@pytest.mark.parametrize(
+    ("faces", "face", "sure"),
+    [("E63", 1, True), ("E113", 6, True), ("E13", 6, False), ("E23", 1, False), ("E16", 1, False)],
+)
+def test_a_pictures_own_dice_say_what_its_emblem_stands_for(reader, faces, face, sure):
+    emblem, *pipped = row(reader, faces)
+    assert (emblem.face, emblem.sure, emblem.emblem) == (face, sure, True)
+    assert emblem.open_emblem or sure
+    assert all(die.sure and not die.open_emblem for die in pipped)
+
+
+def test_dice_of_another_make_say_nothing(reader):
+    emblem, *_ = DiceProfile().judged([*row(reader, "E23"), *row(reader, "66", RED)])
+    assert (emblem.face, emblem.sure) == (1, False)
+
+
+def test_two_sets_with_different_emblems_share_a_table(reader):
+    dice = DiceProfile().judged([*row(reader, "E66"), *row(reader, "E11", RED, LEAF)])
+    assert [(die.face, die.sure) for die in dice if die.emblem] == [(1, True), (6, True)]
+
+
+@pytest.mark.parametrize(("faces", "stated"), [("E63", 6), ("E113", 1)])
+def test_an_emblem_that_was_set_is_doubted_when_its_make_shows_that_face_in_pips(reader, faces, stated):
+    emblem, *_ = DiceProfile().judged(row(reader, faces), stated)
+    assert (emblem.face, emblem.sure, emblem.open_emblem) == (stated, False, True)
+
+
+@pytest.mark.parametrize(("faces", "stated"), [("E13", 6), ("E16", 6), ("E13", 1), ("E23", 4)])
+def test_an_emblem_that_was_set_is_sure_without_that_evidence(reader, faces, stated):
+    emblem, *_ = DiceProfile().judged(row(reader, faces), stated)
+    assert (emblem.face, emblem.sure) == (stated, True)
+
+
+def test_evidence_adds_up_over_rounds_even_while_no_emblem_shows(reader):
+    (emblem,) = having_seen(row(reader, "E13"), row(reader, "12")).judged(row(reader, "E", turned=1))
+    assert (emblem.face, emblem.sure) == (6, True)
+
+
+def test_judging_again_does_not_count_a_witness_twice(reader):
+    once = DiceProfile().judged(row(reader, "E13"))
+    assert DiceProfile().judged(once) == once
+
+
+@pytest.mark.parametrize("face", [1, 6, 3])
+def test_one_answer_settles_the_whole_make_and_its_other_colours(reader, face):
+    asked, *others = row(reader, "EEE")
+    assert asked.open_emblem
+    dice = DiceProfile().after_answer(asked, face).judged([*others, *row(reader, "E", GREEN, turned=1)])
+    assert [(die.face, die.confidence > 0.99, die.open_emblem) for die in dice] == [(face, True, False)] * 3
+
+
+def test_an_answered_emblem_is_not_asked_about_again_as_a_single_pip(reader):
+    asked, again, _ = (read_as(die, emblem=0.99, one=0.01) for die in row(reader, "EEE"))
+    assert DiceProfile().after_answer(asked, 6).judged([again])[0].chances[5] > RULED_ON
+
+
+def test_an_answer_outweighs_the_setting(reader):
+    asked, other, _ = row(reader, "EEE")
+    assert DiceProfile().after_answer(asked, 6).judged([other], 1)[0].face == 6
+
+
+def test_a_wrong_answer_is_doubted_once_the_pips_contradict_it(reader):
+    profile = DiceProfile().after_answer(row(reader, "EEE")[0], 6)
+    emblem, *_ = profile.judged(row(reader, "E63"))
+    assert (emblem.sure, emblem.open_emblem) == (False, True)
+    assert profile.after_answer(emblem, 1).judged(row(reader, "E63"))[0].sure
+
+
+def test_a_set_of_the_same_colour_swapped_in_does_not_inherit_the_emblem(reader):
+    profile = having_seen(row(reader, "E66"), row(reader, "E63")).after_answer(row(reader, "EEE")[0], 1)
+    assert profile.judged(row(reader, "E23"))[0].sure
+    assert not profile.judged(row(reader, "E23", emblem=LEAF))[0].sure
+    swapped = profile.judged(row(reader, "E11", emblem=LEAF))[0]
+    assert (swapped.face, swapped.sure) == (6, True)
+
+
+def test_a_single_pip_on_plain_dice_is_not_held_up_by_the_thought_of_an_emblem(reader):
+    one, *others = row(reader, "113")
+    assert max(DiceProfile().judged([read_as(one, one=0.997, emblem=0.003), *others])[0].chances) > RULED_ON
+
+
+def test_the_command_takes_auto_and_keeps_its_default(tmp_path):
+    cv2.imwrite(path := str(tmp_path / "dice.png"), picture("E113"))
+
+    def faces(*options):
+        printed = CliRunner().invoke(app, ["read", "--json", "--die-px", "36", *options, path]).stdout
+        return sorted(die["face"] for die in json.loads(printed)["dice"])
+
+    assert (faces(), faces("--emblem", "auto")) == ([1, 1, 1, 3], [1, 1, 3, 6])

@@ -1,0 +1,57 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tabletop.vision.emblems import MOST_COLOURS, MOST_PATTERNS, Emblem
+from tabletop.vision.examples import Example
+from tabletop.vision.look import RINGS, SPOKES
+from tabletop.vision.profile import MOST_EMBLEMS, MOST_EXAMPLES, DiceProfile
+from tabletop.vision.profile_format import MOST_BYTES, ProfileError, from_bytes, to_bytes
+from tests.vision.drawn import having_seen, read_as, row
+
+VERSION_ONE = Path(__file__).parents[1] / "fixtures" / "dice-profile-v1" / "profile.json"
+
+
+def learnt(reader):
+    return having_seen(row(reader, "E12345")).after_answer(row(reader, "EEE")[0], 6)
+
+
+def test_what_was_learnt_survives_storing(reader):
+    for profile in (from_bytes(to_bytes(learnt(reader))), from_bytes(VERSION_ONE.read_bytes())):
+        emblem, three = row(reader, "E3", turned=1)
+        dice = profile.judged([emblem, read_as(three, three=0.97, five=0.03)])
+        assert [(die.face, die.sure) for die in dice] == [(6, True), (3, True)]
+
+
+def test_the_fullest_profile_fits_the_cap():
+    pattern, colour = np.ones((RINGS, SPOKES)), (-100 / 3,) * 3
+    emblem = Emblem(np.array([pattern] * MOST_PATTERNS), (colour,) * MOST_COLOURS, 1 / 3, 1 / 3)
+    data = to_bytes(DiceProfile((emblem,) * MOST_EMBLEMS, (Example(colour, 1, pattern),) * MOST_EXAMPLES))
+    assert len(data) < MOST_BYTES
+    assert len(from_bytes(data).examples) == MOST_EXAMPLES
+
+
+def changed(change):
+    stored = json.loads(VERSION_ONE.read_bytes())
+    change(stored)
+    return json.dumps(stored).encode()
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (lambda: b"", "damaged"),
+        (lambda: b"\xff\x00", "damaged"),
+        (lambda: VERSION_ONE.read_bytes()[:-40], "damaged"),
+        (lambda: b" " * (MOST_BYTES + 1), "the most is"),
+        (lambda: changed(lambda stored: stored.update(version=2)), "another version"),
+        (lambda: changed(lambda stored: stored["examples"][0].update(kind=9)), "damaged"),
+        (lambda: changed(lambda stored: stored["examples"][0].update(pattern="AAAA")), "damaged"),
+        (lambda: changed(lambda stored: stored["emblems"][0].update(ones=float("nan"))), "damaged"),
+    ],
+)
+def test_bytes_that_are_no_profile_are_refused_with_the_cause(data, cause):
+    with pytest.raises(ProfileError, match=cause):
+        from_bytes(data())
