@@ -56,14 +56,19 @@ class Dealer:
         self._reveal, self._discards, self._seats, self._hands = reveal, discards, seats, hands
         self._in_play = sum(held for _, held in hands)
         tracks = [track for heap in reveal.heaps for track in (*heap.tracks, *heap.beside)]
-        self._fiddled = discards.could_be(tracks, (track for track in tracks if math.isinf(track.came)))
+        self._fiddled = discards.could_be(tracks, [*reveal.lay_long, *(t for t in tracks if math.isinf(t.came))])
         self._began = min(reveal.opened if reveal.opened is not None else now, now)
         for came in sorted((heap.came for heap in reveal.heaps if not heap.put_down), reverse=True):
             self._began = min(self._began, came) if self._began - came < _NEXT_CUP_S else self._began
         self._trusted = [h for h in reveal.heaps if (h.in_view or h.in_the_open) and self._is_a_hand(h)]
 
     def _at_a_seat(self, heap: Heap) -> bool:
-        return self._seats.edges_from_a_seat(heap.middle, heap.tracks[0].die.size, self._hands) < _UNDER_THE_CUP
+        seat = self._seats.nearest(heap.middle, self._hands)
+        return seat is not None and abs(seat - heap.middle) < _UNDER_THE_CUP * heap.tracks[0].die.size
+
+    def _beside_a_cup(self, heap: Heap) -> bool:
+        seat = self._seats.nearest(heap.middle, self._hands)
+        return seat is not None and not (heap.taken_for_a_hand or self._at_a_seat(heap) or self._seats.uncovered(seat))
 
     def _is_a_hand(self, heap: Heap) -> bool:
         """Whether it came from under a cup, by all that can be seen."""
@@ -71,6 +76,8 @@ class Dealer:
             return True
         few, seated, early = len(heap.members) <= _A_FEW, self._at_a_seat(heap), self._began - heap.came
         if math.isinf(heap.came) or early > (0 if few and not seated else _LONG_AGO_S):
+            return False
+        if few and (self._beside_a_cup(heap) or (not seated and self._reveal.lay_long.issuperset(heap.tracks))):
             return False
         if few and all(track in self._fiddled for track in heap.tracks):
             nudged = any(self._fiddled[track].edges_from(track.place) < 1 for track in heap.tracks)
@@ -87,7 +94,7 @@ class Dealer:
         """The members that may be discards, the likeliest first."""
         if heap.vouched:
             return []
-        spare = [t for t in heap.tracks if t in self._fiddled]
+        spare = [t for t in heap.tracks if t in self._fiddled or t in self._reveal.lay_long]
         spare.sort(key=lambda track: -track.edges_from(heap.middle))
         spare += [m.track for m in heap.members if m.came < min(self._began, heap.grew - 2 * TOGETHER_S)]
         if len(heap.members) > 1 and radius(heap.tracks) > IN_A_CUP:
@@ -108,7 +115,7 @@ class Dealer:
         # People push the dice that match as the cup comes off, before the camera has seen them lie.
         pushed = [track for track in near if track.came - heap.came < _PUSHED_AT_ONCE_S and track not in on_a_place]
         # When a stacked die is lifted off, one more die than before lies in view, and one of them where it lay.
-        handled = {m.track.die.face for m in heap.members if m.track.in_view and m.track.shown > m.came}
+        handled = {m.track.die.face for m in heap.members if m.moved_to or m.track.shown > m.came}
         twins = [track for track in near if track.die.face in handled and track not in pushed]
         return pushed + ([] if missing else (on_a_place or twins)[:1])
 
@@ -121,7 +128,7 @@ class Dealer:
         grew, careful = heap.grew, len(dice) <= _A_FEW and self._seats.known(self._hands) and not self._at_a_seat(heap)
         if held is not None and 0 < len(more) == held - len(dice):
             dice |= {track.id: track for track in more}
-            grew, careful = max(grew, *(track.came for track in more)), True
+            grew, careful = max(grew, *(track.came for track in more)), careful or heap.in_view < len(heap.members)
         if held is not None and len(dice) >= held:
             left_out = spare[: len(dice) - held]
         else:
@@ -139,7 +146,7 @@ class Dealer:
             Shown(heap.middle, heap.tracks[0].die.size, len(heap.members), len(self._spare(heap)), len(more[heap]))
             for heap in heaps
         ]
-        hands, held = self._seated(heaps, shown, more), sorted(held for _, held in self._hands)
+        hands, held = self._seated(heaps, shown, more, generously), sorted(held for _, held in self._hands)
         whole = sorted(len(hand.dice) for hand in hands if len(hand.dice) == hand.held) == held
         if not whole and not self._seats.known(self._hands) and sorted(heap.dice for heap in shown) == held:
             return Dealt(
@@ -149,10 +156,14 @@ class Dealer:
             hand.heap.taken_for_a_hand = True
         return Dealt(hands, shown, True) if whole else self._thrown(generously) or Dealt(hands, shown)
 
-    def _seated(self, heaps: Sequence[Heap], shown: Sequence[Shown], more: dict[Heap, list[Track]]) -> list[Hand]:
+    def _seated(
+        self, heaps: Sequence[Heap], shown: Sequence[Shown], more: dict[Heap, list[Track]], generously: bool
+    ) -> list[Hand]:
         hands = self._hands
         fits = self._seats.fits(shown, hands) if self._seats.known(hands) else []
-        if not fits or len(fits[0].heaps) < len(hands):
+        # One heap away from the seats is not taken for the one hand that is missing: someone who is out may play along.
+        away = len(hands) - len(fits[0].heaps) if fits else len(hands)
+        if away > (0 if generously or any(heap.vouched for heap in heaps) else 1):
             anew = round_the_table(shown, hands)
             fits = anew if anew and (not fits or anew[0].whole(hands)) else fits
         # Where two heaps could each be the one hand, neither is counted.

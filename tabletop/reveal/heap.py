@@ -99,10 +99,9 @@ class Heap:
         """Take a die that lies within reach if it is one more from the cup, or a member seen better."""
         hidden = [member for member in self.members if not member.track.in_view and member.track.seen < track.shown]
         if under := next((m for m in hidden if m.track.edges_from(track.place) < IN_ITS_PLACE), None):
-            passing = under.track.seen - under.came < _PASSING_S and track.came - under.track.seen < _PASSING_S
-            if passing or (
-                under.track.die.face == track.die.face and track.die.confidence > under.track.die.confidence
-            ):
+            old = under.track
+            passing = old.seen - under.came < _PASSING_S and track.came - old.seen < _PASSING_S
+            if passing or (not old.die.sure and track.die.confidence > old.die.confidence):
                 under.track = track
                 return True
             return False  # turned over, or it lay under a stacked die

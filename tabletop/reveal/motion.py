@@ -81,12 +81,12 @@ class Motion:
         self._unread |= self._wanted
         self._previous, self.glance = levels, Glance(now, cells, self._cell, self._camera.viewpoint)
 
-    def take_unread(self, reach: float, watched: Iterable[tuple[complex, float]]) -> list[Box]:
+    def take_unread(self, reach: float, watched: Iterable[tuple[complex, float]], even_moving: bool) -> list[Box]:
         """Boxes that hold, with `reach` pixels to spare, what has changed since it was last taken.
 
         What still moves is left for later, except in the `watched` squares: a passing shadow must not hide a die.
         """
-        ready = (cv2.dilate(self._moving.view(np.uint8), _NEIGHBOURS) == 0) | self.camera_moved
+        ready = (cv2.dilate(self._moving.view(np.uint8), _NEIGHBOURS) == 0) | (even_moving or self.camera_moved)
         for place, side in watched:
             ready[self._square(place, side)] = True
         ready &= self._unread

@@ -9,7 +9,7 @@ from tabletop.reveal.heap import TOGETHER_S, Heap, Member
 from tabletop.reveal.tracks import Track
 from tabletop.vision.die import alike
 
-_PUSHED, _NUDGED = 9.0, 2.0  # edges
+_PUSHED = 9.0  # edges
 _SCOOPED_S, _COVERED_S = 1.0, 6.0
 _NEXT_CUP_S, _A_PEEK_S = 4.0, 2.5
 
@@ -21,8 +21,11 @@ class Reveal:
         self.heaps: list[Heap] = []
         self.opened: float | None = None
         """When the call was logged or most dice lay in the open. Until then, what is hidden again was a peek."""
+        self.lay_long: set[Track] = set()
+        """Dice that came from under something and lay in view during the bidding: discards, or a careless peek."""
         self.closed: float | None = None
-        self._shown = since
+        self.shown = since
+        """When a fair share of its dice was last in view."""
 
     @property
     def members(self) -> list[Member]:
@@ -48,6 +51,7 @@ class Reveal:
         # Dice that were put down may yet turn out to be members that were pushed, so they are gathered afresh.
         self.heaps = [h for h in self.heaps if h.members and (h.vouched or not h.put_down or h.taken_for_a_hand)]
         self._once_only()
+        self.lay_long = {track for track in self.lay_long if track.gone is None or now - track.gone < _NEXT_CUP_S}
         taken = {member.track for member in self.members}
         new = sorted((track for track in tracks if track not in taken), key=lambda track: (track.shown, track.id))
         new = self._follow_moved(new)
@@ -80,19 +84,19 @@ class Reveal:
         return not heap.put_down or track.shown - heap.came < TOGETHER_S
 
     def _follow_moved(self, new: list[Track]) -> list[Track]:
-        """Pair members that have left their place with dice of their face that were put down since."""
-        members, free = self.members, [track for track in new if track.put_down or not track.die.sure]
-        for member in members:
+        """Pair members that have left their place with dice of their face that have come since."""
+        for member in self.members:
             member.moved_to = None
         pairs = [
             (member.track.edges_from(track.place), member.id, track.id, member, track)
-            for member in members
-            if not member.track.in_view
-            for track in [*free, *(t for t in new if t not in free and member.track.edges_from(t.place) < _NUDGED)]
+            for heap in self.heaps
+            for member in heap.members
+            for track in ([] if member.track.in_view else new)
             if member.track.seen < track.came
-            and member.track.edges_from(track.place) < _PUSHED
             and member.track.die.face == track.die.face
+            and member.track.edges_from(track.place) < _PUSHED
             and alike(member.track.die, track.die)
+            and (track.put_down or heap.has_room_for(track))
         ]
         left = list(new)
         for *_, member, track in sorted(pairs):
@@ -124,9 +128,9 @@ class Reveal:
         members = [member for heap in hands for member in heap.members]
         missing = [member for member in members if member.missing]
         if 4 * len(missing) < 3 * len(members) or not members:
-            self._shown = now
+            self.shown = now
             return
         scooped = 3 * sum(member.track.gone is not None for member in missing) >= len(members)
         patience = _SCOOPED_S if scooped else _COVERED_S
-        if now - self._shown >= (patience if 2 * len(members) > in_play else patience + _NEXT_CUP_S):
-            self.closed = self._shown
+        if now - self.shown >= (patience if 2 * len(members) > in_play else patience + _NEXT_CUP_S):
+            self.closed = self.shown

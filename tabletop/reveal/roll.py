@@ -19,8 +19,8 @@ _ASK_S, _ASK_WHOLE_S, _ASK_EMPTY_S = 2.4, 1.2, 6.0
 """How long after the last die the table is asked: as a rule, with every hand there, and with no dice at all."""
 _BUSY_S = 8.0
 _A_DISCARD_S = 3.0
-_JUST_SCOOPED_S, _LATE_CALL_S = 5.0, 30.0
-"""A whole table that was scooped this long before the call is counted, and this long before it is asked about."""
+_LATE_CALL_S = 30.0
+"""A whole table that was scooped up to this long before the call is asked about. It may have been shaken again."""
 
 
 @dataclass(frozen=True)
@@ -38,10 +38,17 @@ class Roll:
         """The table has asked for it to be read, which answers for dice whose past is unknown."""
         self._begin(since)
 
+    def missed_frames(self, now: float) -> None:
+        """The table may have counted by eye and shaken again, so what comes up next cannot settle an open call."""
+        if self.context.called:
+            self.reveal.closed, self._shown_since_call = now, True
+
     def _begin(self, since: float) -> None:
         self.reveal, self.dealt = Reveal(since), Dealt()
         self._taken: dict[Heap, Hand] = {}
         self._doubted: list[Hand] = []
+        self._shown_since_call = False
+        """Dice that came up before the call count only if they are still there after it."""
 
     @property
     def _most(self) -> float:
@@ -62,10 +69,8 @@ class Roll:
         """Take in what has happened in the game since the last frame."""
         before, self.context = self.context, context
         if context.called and not before.called:
-            self._called_at = now
+            self._called_at, self._shown_since_call = now, False
             self.reveal.open(now)
-            if self._scooped and now - self._scooped.time < _JUST_SCOOPED_S:
-                self._take_scooped(now)
         if before.called and not context.called:
             self._called_at = -math.inf
             if sum(len(hand.dice) for hand in self._taken.values()) <= self._most:
@@ -77,16 +82,13 @@ class Roll:
                 self.reveal.open(now)
         if context.vouched != before.vouched:
             if self._scooped and self._doubted is self._scooped.hands:
-                self._take_scooped(now)
+                self._taken, self.reveal.closed = {hand.heap: hand for hand in self._scooped.hands}, now
+                self._shown_since_call = True
             for hand in self._doubted:
                 hand.heap.vouch_for(list(hand.dice.values()))
         if context.denied != before.denied:
             self._discard([track for hand in self._doubted for track in hand.dice.values()])
             self._scooped = None
-
-    def _take_scooped(self, now: float) -> None:
-        assert self._scooped
-        self._taken, self.reveal.closed = {hand.heap: hand for hand in self._scooped.hands}, now
 
     def _discard(self, tracks: Sequence[Track]) -> None:
         self._discards.add(tracks)
@@ -98,11 +100,12 @@ class Roll:
         if self._scooped and now - self._scooped.time > _LATE_CALL_S and not context.called:
             self._scooped = None
         if reveal.closed is not None:
-            if context.called:
+            if context.called and self._shown_since_call:
                 return
             self._scooped = _Scooped(reveal.closed, [*self._taken.values()]) if self.dealt.whole else None
             self._begin(reveal.since)
             reveal = self.reveal
+            reveal.opened = now if context.called else None
         new = [track for track in in_view if track.came >= reveal.since and track not in self._discards]
         reveal.gather([track for track in new if track.at_rest and track.die.probable], now)
         self._deal(dealer := Dealer(reveal, self._discards, self._seats, context.hands, now))
@@ -120,6 +123,7 @@ class Roll:
                 heap.in_the_open |= heap.taken_for_a_hand
         if reveal.opened is not None:
             reveal.notice_scooping([hand.heap for hand in self.dealt.hands], context.in_play, now)
+            self._shown_since_call |= context.called and reveal.shown == now
         else:
             self._note_discards(dealer)
 
@@ -145,12 +149,16 @@ class Roll:
         hands = {hand.heap for hand in self.dealt.hands}
         others = [track for heap in self.reveal.heaps if heap not in hands for track in heap.tracks]
         lying = [track for track in others if track.in_view and track.seen_for >= _A_DISCARD_S]
+        lying = [track for track in lying if track not in self.reveal.lay_long]
         if lying and not dealer.deal(generously=True).whole:
-            self._discard(lying)
+            uncovered = [track for track in lying if math.isfinite(track.came) and not track.put_down]
+            self.reveal.lay_long.update(uncovered)
+            self._discard([track for track in lying if track not in uncovered])
 
     def end(self) -> None:
         """The roll is over. If the hands made up the number, what else came into view is not in play."""
         self._seats.learn(self.dealt.shown, self.context.hands)
+        self._seats.remember(track for hand in self.dealt.hands for track in hand.heap.tracks)
         if self.dealt.whole and self.reveal.closed is None:
             counted = {track for hand in self.dealt.hands for track in hand.dice.values()}
             others = [member.track for member in self.reveal.members if member.track not in counted]
@@ -163,7 +171,8 @@ class Roll:
     def report(self, viewpoint: Viewpoint, now: float) -> Report:
         if not self.context.called:
             return Report(self.context, uncalled=self.reveal.closed is None and self._in_the_open > self._most)
-        hands, closed, quiet = [*self._taken.values()], self.reveal.closed is not None, now - self._grew
+        hands, quiet = [*self._taken.values()] * self._shown_since_call, now - self._grew
+        closed = self.reveal.closed is not None and self._shown_since_call
         patience = _ASK_WHOLE_S if self.dealt.whole else _ASK_S if hands or self._doubted else _ASK_EMPTY_S
         waited = closed or (quiet >= patience and now - self._called_at >= (_ASK_WHOLE_S if hands else patience))
         doubted = () if closed else _readings(self._doubted, viewpoint)

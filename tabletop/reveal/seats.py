@@ -8,13 +8,15 @@ from __future__ import annotations
 
 import cmath
 import itertools
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from tabletop.reveal.report import Hands
+from tabletop.reveal.tracks import Track
 
 _AT_THE_SEAT = 8.0  # edges
-_MOST_STRAY_HEAPS = 3
+_MOST_STRAY_HEAPS, _MOST_REMEMBERED = 3, 100
 
 
 @dataclass(frozen=True)
@@ -95,8 +97,11 @@ def owners(fits: Sequence[Fit]) -> dict[int, str]:
 
 
 class Seats:
-    def __init__(self) -> None:
+    """`bare` says whether the place where a die once lay shows bare table now."""
+
+    def __init__(self, bare: Callable[[Track], bool]) -> None:
         self._seatings: list[Seating] = []
+        self._bare, self._lay = bare, deque[Track](maxlen=_MOST_REMEMBERED)
 
     def known(self, hands: Hands) -> bool:
         return bool(self._seatings) and all(name in self._seatings[0].places for name, _ in hands)
@@ -109,10 +114,18 @@ class Seats:
             for old in self._seatings
         ]
 
-    def edges_from_a_seat(self, place: complex, edge: float, hands: Hands) -> float:
-        if not self.known(hands):
-            return float("inf")
-        return min(abs(seating.places[name] - place) for seating in self._seatings for name, _ in hands) / edge
+    def nearest(self, place: complex, hands: Hands) -> complex | None:
+        places = [seating.places[name] for seating in self._seatings for name, _ in hands] if self.known(hands) else []
+        return min(places, key=lambda seat: abs(seat - place), default=None)
+
+    def remember(self, dice: Iterable[Track]) -> None:
+        """Where hands have lain."""
+        self._lay.extend(track for track in dice if track not in self._lay)
+
+    def uncovered(self, seat: complex) -> bool:
+        """Whether no cup stands where this seat's usually does."""
+        spots = sorted(self._lay, key=lambda track: abs(track.place - seat))[:3]
+        return 2 * sum(map(self._bare, spots)) > len(spots)
 
     def fits(self, shown: Sequence[Shown], hands: Hands) -> list[Fit]:
         """The best ways to give the heaps at the seats to the players who may sit there."""

@@ -22,7 +22,8 @@ from tabletop.vision.pictures import crop_around
 
 CROP_REACH = 0.75
 """Of a die's edge: enough for the die, and too little to show what lies under a cup beside it."""
-_LOOKS_AT_A_DOUBT = 3
+_LOOKS_AT_A_DOUBT, _BEYOND_DOUBT = 3, 0.9999
+"""Thirty dice share a risk of 1 in 1,000."""
 _MOST_TRACKS = 200
 _AT_REST, _SAME_PLACE, _ONE_DIE = 0.15, 0.3, 0.55  # edges
 _ROUND_A_NEW_DIE, _NEW_S = 7.0, 1.2
@@ -63,8 +64,9 @@ class Tracker:
     def viewpoint(self) -> Viewpoint:
         return self._motion.glance.viewpoint if self._motion else Viewpoint()
 
-    def look(self, picture: Picture, now: float) -> None:
+    def look(self, picture: Picture, now: float, even_moving: bool = False) -> None:
         first = self._motion is None or self._motion.shape != picture.shape
+        before = -math.inf if self._motion is None or first else self._motion.glance.time
         if self._motion is None or first:
             self._motion, self._recent, self.tracks = Motion(picture, now, self.die_px), RecentFrames(), []
         else:
@@ -76,11 +78,11 @@ class Tracker:
             for track in self.tracks
             if track.in_view and track.die.probable
         ]
-        boxes = motion.take_unread(edge * 0.8, watched)
+        boxes = motion.take_unread(edge * 0.8, watched, even_moving)
         found = [die for box in boxes for die in self._read(motion, picture, box, edge)]
         places = [self.viewpoint.on_table(complex(die.x, die.y)) for die in found if die.probable]
         places += [track.place for track in self.tracks if track.in_view and track not in changed]
-        sighted = {self._sighted(motion, die, picture, places, -math.inf if first else now) for die in found}
+        sighted = {self._sighted(motion, die, picture, places, before) for die in found}
         changed |= {t for t in self.tracks if t.in_view and any(s.edges_from(t.place) < _ONE_DIE for s in sighted)}
         for track in self.tracks:
             if track not in sighted and motion.unread(spot := self.viewpoint.in_picture(track.place), track.die.size):
@@ -93,11 +95,15 @@ class Tracker:
             else:
                 track.in_view = False
                 if track.gone is None and track.die.probable and track in changed:
-                    track.gone = now if track.surroundings.bare_in([motion.glance])[0] else None
+                    track.gone = now if self.bare(track) else None
         self.keep(lambda track: track.in_view or (track.at_rest and (track.die.probable or track.seen_for > 2)))
         self._recent.add(motion.glance)
         if found:
             self._measure()
+
+    def bare(self, track: Track) -> bool:
+        """Whether the place where this die once lay shows bare table now."""
+        return self._motion is not None and bool(track.surroundings.bare_in([self._motion.glance])[0])
 
     def keep(self, wanted: Callable[[Track], bool]) -> None:
         tracks = list(filter(wanted, self.tracks))
@@ -117,7 +123,7 @@ class Tracker:
             if self.die_px is None or 0.55 < die.size / self.die_px < 1.8:
                 yield replace(die, x=die.x + left, y=die.y + top)
 
-    def _sighted(self, motion: Motion, die: Die, picture: Picture, dice_at: list[complex], came: float) -> Track:
+    def _sighted(self, motion: Motion, die: Die, picture: Picture, dice_at: list[complex], before: float) -> Track:
         spot, now = complex(die.x, die.y), motion.glance.time
         place, crop = self.viewpoint.on_table(spot), crop_around(picture, die.x, die.y, die.size * CROP_REACH)
         near = sorted(self.tracks, key=lambda track: abs(track.place - place))[:4]
@@ -128,14 +134,15 @@ class Tracker:
         others = [other for other in dice_at if 0.5 < abs(other - place) / die.size < 2.5]
         surroundings = Surroundings.of(place, die.size, others, motion.glance)
         if track is None:
-            track = Track(next(_IDS), place, die, crop, came, now, now, surroundings)
+            came = now if math.isfinite(before) and motion.moving(spot, die.size) else before  # it lay there then too
+            track = Track(next(_IDS), place, die, crop, came, now, came, surroundings)
             self.tracks.append(track)
         track.at_rest |= track.seen < now or not motion.moving(spot, die.size)
         track.place, track.surroundings = place, surroundings
         track.see(die, crop)
         if die.probable and now - track.came < _A_GLIMPSE_S:  # by then the hand beside it has gone
             track.bare_before = max(track.bare_before, self._recent.last_bare(surroundings, track.came - _SLIDING_S))
-        if track.die.real > 0.1 and track.die.confidence < 0.999 and len(track.looks) < _LOOKS_AT_A_DOUBT:
+        if track.die.real > 0.1 and track.die.confidence < _BEYOND_DOUBT and len(track.looks) < _LOOKS_AT_A_DOUBT:
             motion.read_again(spot, die.size)
         return track
 

@@ -16,10 +16,12 @@ from tabletop.reveal.tracks import Track
 
 FRAME_GAP_S, IDLE_GAP_S = 0.1, 0.5
 """Between frames, while cups are coming up and otherwise."""
-_LIES_S = 8.0
+_LIES_S = 12.0
 """After a verdict, cups that come up within this time of each other are still that roll's."""
 _LEFT_LYING_S = 3.0
 _SCOOPED_S, _COVERED_S = 3.0, 90.0
+_READ_ALL_S = 0.95
+"""While cups come up, even what moves is read this often, or a flickering lamp could hide a hand for good."""
 _BLIND_S = 8.0
 _DRIFT_CHECK_S = 5.0
 
@@ -29,14 +31,14 @@ class Watcher:
 
     def __init__(self, reader: DiceReader, layout: Layout | None = None) -> None:
         self._reader, self._layout = reader, layout or Layout()
-        self._looked = self._drift_checked = -math.inf
+        self._looked = self._read_all = self._drift_checked = -math.inf
         self._shape: tuple[int, ...] | None = None
         self.drift = Drift()
         self._start_afresh()
 
     def _start_afresh(self) -> None:
         self._tracker = Tracker(self._reader, self._layout.die_px, self._layout.emblem or 1)
-        self._discards, self._seats = Discards(), Seats()
+        self._discards, self._seats = Discards(), Seats(self._tracker.bare)
         self._roll: Roll | None = None
         self._last_roll: Roll | None = None
         self._last_lies_until = -math.inf
@@ -62,7 +64,9 @@ class Watcher:
         if now - self._drift_checked > _DRIFT_CHECK_S:
             self.drift, self._drift_checked = self._layout.drift(picture, self.drift), now
         if now - self._looked >= FRAME_GAP_S / 2:
-            self._tracker.look(picture, now)
+            thorough = self.gap(context) < IDLE_GAP_S and now - self._read_all >= _READ_ALL_S
+            self._read_all = now if thorough else self._read_all
+            self._tracker.look(picture, now, even_moving=thorough)
             self._looked, self._shape = now, picture.shape
         return self._report(now, context)
 
@@ -76,7 +80,7 @@ class Watcher:
         in_view = [t for t in self._tracker.tracks if t.in_view and self._layout.admits(t.die, shape, self.drift)]
         if self._last_roll and now < self._last_lies_until:
             self._watch_last_roll(self._last_roll, in_view, now)
-            roll.reveal.since = math.nextafter(now, math.inf)
+            roll.reveal.since = math.nextafter(self._last_roll.reveal.shown, math.inf)
         else:
             roll.advance(in_view, now, ended)
             self._tidy(roll, now)
@@ -86,13 +90,12 @@ class Watcher:
         roll = self._roll
         if roll is None:
             roll = Roll(context, -math.inf, self._discards, self._seats)
-            # The table may have counted by eye and shaken again, so what comes up next cannot settle an open call.
-            roll.reveal.closed = now if context.called else None
+            roll.missed_frames(now)
         elif context.roll != roll.context.roll:
             roll = self._next_roll(roll, context, now)
         else:
             self._seats.follow_renames(roll.context.hands, context.hands)
-        if context.called:
+        if context.called or (context.bids and self._last_roll and self._last_roll.reveal.shown < self._looked - 1):
             self._last_lies_until = -math.inf
         roll.follow(context, now)
         self._roll = roll
@@ -105,7 +108,7 @@ class Watcher:
             self._discards.take_back(last.reveal.since)
             return last
         if context.roll[0] != roll.context.roll[0]:
-            self._seats = Seats()
+            self._seats = Seats(self._tracker.bare)
         else:
             roll.end()
             self._last_lies_until = now + _LIES_S if roll.context.called and roll.reveal.closed is None else -math.inf
@@ -125,9 +128,10 @@ class Watcher:
         if now - since > _LEFT_LYING_S:
             self._discards.add(t for t in self._tracker.tracks if t.in_view and t.die.probable and t.came < since)
         self._discards.forget(now)
+        last_hands = set(self._last_roll.tracks().values()) if self._last_roll else set()
 
         def may_come_back(track: Track) -> bool:
-            scooped = track.gone is not None or (track.came < since and not track.put_down)
+            scooped = track.gone is not None or track in last_hands
             return now - track.seen < (_SCOOPED_S if scooped else _COVERED_S)
 
         self._tracker.keep(lambda track: track in members or track in self._discards or may_come_back(track))

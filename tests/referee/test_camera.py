@@ -287,7 +287,7 @@ def test_once_the_dice_are_scooped_the_camera_rules_only_on_ok(bench):
 @pytest.mark.parametrize(("answer", "told"), [(TrustCamera(), (1, 0)), (Deny(), (0, 1))])
 def test_doubted_dice_are_not_counted_and_either_answer_reaches_the_watcher(bench, answer, told):
     bench.see("4 2 3 5", waited=True, doubted=readings("4 1", "CC"))
-    assert (bench.question, bench.view.total) == ("C: 2 dice were already in view: 1 4. In play?", 1)
+    assert (bench.question, bench.view.total) == ("C: are these dice in play: 1 4?", 1)
     bench.do(answer)
     assert (bench.referee.context.vouched, bench.referee.context.denied) == told
 

@@ -228,18 +228,17 @@ def test_the_next_rounds_dice_never_settle_this_round():
     assert (table.view.ruling, table.view.question.note.key) == (None, "did-it-hold")
 
 
-@pytest.mark.parametrize(("seconds", "asked"), [(3, False), (15, True)])
-def test_a_call_logged_after_the_scooping_is_judged_on_the_dice_as_they_lay(seconds, asked):
+@pytest.mark.parametrize("seconds", [0.5, 3, 15])
+def test_a_call_logged_after_the_dice_have_gone_is_judged_on_them_if_the_table_says_so(seconds):
     table = Table(5, 5)
     table.bid(3)
     table.show(ANA + BEN, 2)
     table.show([], seconds)
     table.dudo()
-    table.show([], 3)
-    assert (table.view.ruling is None) == asked
-    if asked:
-        table.do(commands.TrustCamera())
-        table.show([], 0.5)
+    table.show([], 7)
+    assert (table.view.ruling, table.view.dice, table.view.offers_no) == (None, (), True)
+    table.do(commands.TrustCamera())
+    table.show([], 0.5)
     assert table.view.ruling.verdict.count == 2
 
 
@@ -282,6 +281,7 @@ def test_dice_in_the_discard_zone_are_left_out_whenever_they_came():
 
 def test_dice_that_are_thrown_with_no_cups_are_counted():
     table = Table(2, 2)
+    table.show([], 2)
     table.bid(3)
     table.dudo()
     table.show([(140, 20, 5), (230, 40, 5), (150, 190, 2), (200, 120, 3)], 1)
