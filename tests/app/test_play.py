@@ -14,6 +14,7 @@ import pytest
 
 from benchmarks import night, service_kills
 from benchmarks.service import command, started
+from tabletop.storage.archive import Archive
 from tabletop.system.hardware_claim import borrow_hardware
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
@@ -45,6 +46,9 @@ def test_a_running_game_refuses_rivals_and_lends_its_hardware(places, tmp_path):
         with borrow_hardware(places, 60):
             eventually(lambda: notices(service) == ["hardware-lent"] and not service.state()["panel"])
         eventually(lambda: notices(service) == [] and service.state()["panel"])
+        service.post("/api/do", revision=service.state()["revision"], do="start", names=["Ana", "Ben"])
+    archive = Archive(places.journal)
+    assert json.loads(archive.preferences()[f"game:{archive.games()[0].id}"])["simulated"]
 
 
 def test_a_misspelt_camera_is_refused_at_once(places):
