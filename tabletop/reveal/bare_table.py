@@ -26,7 +26,7 @@ _SHADOW = 1.25
 
 
 @dataclass(frozen=True)
-class Glance:
+class SmallFrame:
     """A small copy of one frame."""
 
     time: float
@@ -49,16 +49,16 @@ class Surroundings:
     colours: Array
 
     @classmethod
-    def of(cls, place: complex, edge: float, others: Sequence[complex], glance: Glance) -> Surroundings:
+    def of(cls, place: complex, edge: float, others: Sequence[complex], frame: SmallFrame) -> Surroundings:
         ring = place + edge * _RING
         if others:
             free = (abs(ring[:, None] - np.array(others)) > _CLEAR_OF_A_DIE * edge).all(1)
             ring = ring[free] if free.sum() >= 4 else ring
         places = np.concatenate([place + edge * _MIDDLE, ring])
-        return cls(places, glance.at(places))
+        return cls(places, frame.at(places))
 
-    def bare_in(self, glances: Sequence[Glance]) -> Array:
-        then = np.array([glance.at(self.places) for glance in glances])
+    def bare_in(self, frames: Sequence[SmallFrame]) -> Array:
+        then = np.array([frame.at(self.places) for frame in frames])
         levels, own = np.linalg.norm(then, axis=2), np.linalg.norm(self.colours, axis=1)
         light = np.median((levels / own)[:, len(_MIDDLE) :], axis=1).clip(1 / _SHADOW, _SHADOW)
         tint = np.linalg.norm(then / levels[..., None] - self.colours / own[:, None], axis=2)
@@ -68,19 +68,19 @@ class Surroundings:
 
 class RecentFrames:
     def __init__(self) -> None:
-        self._glances: deque[Glance] = deque()
+        self._frames: deque[SmallFrame] = deque()
 
-    def add(self, glance: Glance) -> None:
-        if not self._glances or glance.time - self._glances[-1].time >= _EVERY_S:
-            self._glances.append(glance)
-        while glance.time - self._glances[0].time > _REMEMBERED_S:
-            self._glances.popleft()
+    def add(self, frame: SmallFrame) -> None:
+        if not self._frames or frame.time - self._frames[-1].time >= _EVERY_S:
+            self._frames.append(frame)
+        while frame.time - self._frames[0].time > _REMEMBERED_S:
+            self._frames.popleft()
 
     def last_bare(self, surroundings: Surroundings, before: float) -> float:
         """Minus infinity if never. One frame is not believed, since a passing hand can have the table's colour."""
-        glances = [glance for glance in self._glances if glance.time < before]
-        if len(glances) < 2:
+        frames = [frame for frame in self._frames if frame.time < before]
+        if len(frames) < 2:
             return -math.inf
-        bare = surroundings.bare_in(glances)
+        bare = surroundings.bare_in(frames)
         twice = np.flatnonzero(bare[1:] & bare[:-1])
-        return glances[twice[-1] + 1].time if len(twice) else -math.inf
+        return frames[twice[-1] + 1].time if len(twice) else -math.inf

@@ -41,7 +41,7 @@ class Hand:
 
 
 @dataclass(frozen=True)
-class Dealt:
+class FoundHands:
     hands: list[Hand] = field(default_factory=list)
     shown: list[Shown] = field(default_factory=list)
     """Every heap that may be a hand, for learning the seats."""
@@ -49,7 +49,7 @@ class Dealt:
     """Every player has a hand, and of the right size."""
 
 
-class Dealer:
+class HandFinder:
     """Judges a reveal as it stands at one moment."""
 
     def __init__(self, reveal: Reveal, discards: Discards, seats: Seats, hands: Hands, now: float) -> None:
@@ -137,7 +137,7 @@ class Dealer:
         dice = {number: track for number, track in dice.items() if track not in left_out}
         return Hand(heap, dice, owner, held, grew + (PAUSE_S if careful else AT_REST_S))
 
-    def deal(self, generously: bool = False) -> Dealt:
+    def find(self, generously: bool = False) -> FoundHands:
         """`generously` takes any dice in view for a hand, to find those that the table should be asked about."""
         heaps = [h for h in self._reveal.heaps if h in self._trusted or (generously and h.in_view == len(h.members))]
         heaps.sort(key=lambda heap: heap.came)
@@ -149,12 +149,11 @@ class Dealer:
         hands, held = self._seated(heaps, shown, more, generously), sorted(held for _, held in self._hands)
         whole = sorted(len(hand.dice) for hand in hands if len(hand.dice) == hand.held) == held
         if not whole and not self._seats.known(self._hands) and sorted(heap.dice for heap in shown) == held:
-            return Dealt(
-                [self._hand(heap, None, len(heap.members)) for heap in heaps], shown, True
-            )  # not in turn order
+            unnamed = [self._hand(heap, None, len(heap.members)) for heap in heaps]
+            return FoundHands(unnamed, shown, True)  # the names were not given in seating order
         for hand in [] if generously else hands:
             hand.heap.taken_for_a_hand = True
-        return Dealt(hands, shown, True) if whole else self._thrown(generously) or Dealt(hands, shown)
+        return FoundHands(hands, shown, True) if whole else self._thrown(generously) or FoundHands(hands, shown)
 
     def _seated(
         self, heaps: Sequence[Heap], shown: Sequence[Shown], more: dict[Heap, list[Track]], generously: bool
@@ -167,18 +166,21 @@ class Dealer:
             anew = round_the_table(shown, hands)
             fits = anew if anew and (not fits or anew[0].whole(hands)) else fits
         # Where two heaps could each be the one hand, neither is counted.
-        agreed = set.intersection(*({*fit.heaps.values()} for fit in fits)) if fits else set(range(len(heaps)))
-        dealt = {track for index in agreed for track in heaps[index].tracks}
+        unseated = set(range(len(heaps))) if len(heaps) < len(hands) else set()
+        agreed = set.intersection(*({*fit.heaps.values()} for fit in fits)) if fits else unseated
+        in_hands = {track for index in agreed for track in heaps[index].tracks}
         names, most, found = owners(fits), max(held for _, held in hands), []
         for index in sorted(agreed):
             heap = heaps[index]
             sizes = {held for fit in fits for name, held in hands if fit.heaps.get(name) == index} if fits else set()
+            if len(sizes) > 1 and fits[0].misfit and len(fits[0].heaps) == len(hands):
+                sizes = {held for name, held in hands if fits[0].heaps.get(name) == index}  # so that a surplus shows
             held = sizes.pop() if len(sizes) == 1 else most if len(heap.members) >= most else None
             owner = names.get(index) if held == dict(hands).get(names.get(index, "")) or held is None else None
-            found.append(self._hand(heap, owner, held, [track for track in more[heap] if track not in dealt]))
+            found.append(self._hand(heap, owner, held, [track for track in more[heap] if track not in in_hands]))
         return found
 
-    def _thrown(self, generously: bool) -> Dealt | None:
+    def _thrown(self, generously: bool) -> FoundHands | None:
         """Dice that are thrown or tipped out lie in no heaps. They count if they all came with this reveal."""
         heaps = [heap for heap in self._reveal.heaps if generously or math.isfinite(heap.came)]
         tracks = [t for heap in heaps for t in (*heap.tracks, *heap.beside) if t.in_view and t not in self._fiddled]
@@ -197,4 +199,4 @@ class Dealer:
         if any(self._reveal.may_be_moved(heap) for heap in heaps):
             return None
         hands = [Hand(heap, {t.id: t for t in tracks if t in (*heap.tracks, *heap.beside)}) for heap in heaps]
-        return Dealt([replace(hand, taken_at=last + AT_REST_S) for hand in hands if hand.dice], [], whole)
+        return FoundHands([replace(hand, taken_at=last + AT_REST_S) for hand in hands if hand.dice], [], whole)

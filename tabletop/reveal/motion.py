@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from tabletop.arrays import Array, Picture
-from tabletop.reveal.bare_table import Glance
+from tabletop.reveal.bare_table import SmallFrame
 from tabletop.reveal.viewpoint import CameraMotion
 
 Box = tuple[int, int, int, int]
@@ -55,7 +55,7 @@ class Motion:
         self._cell = max(4, round(die_px / 4 if die_px else max(first.shape) / 288))
         cells = self._cells(first)
         self._camera = CameraMotion(cv2.cvtColor(cells, cv2.COLOR_BGR2GRAY), self._cell)
-        self.glance = Glance(now, cells, self._cell, self._camera.viewpoint)
+        self.small_frame = SmallFrame(now, cells, self._cell, self._camera.viewpoint)
         self.camera_moved = True
         self._previous = cells.astype(np.float32)
         self._as_read = self._previous.copy()
@@ -79,7 +79,7 @@ class Motion:
         if self.camera_moved:
             self._moving[:] = self._wanted[:] = True
         self._unread |= self._wanted
-        self._previous, self.glance = levels, Glance(now, cells, self._cell, self._camera.viewpoint)
+        self._previous, self.small_frame = levels, SmallFrame(now, cells, self._cell, self._camera.viewpoint)
 
     def take_unread(self, reach: float, watched: Iterable[tuple[complex, float]], even_moving: bool) -> list[Box]:
         """Boxes that hold, with `reach` pixels to spare, what has changed since it was last taken.

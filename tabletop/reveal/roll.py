@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from tabletop.reveal.discards import Discards
-from tabletop.reveal.hands import AT_REST_S, PAUSE_S, Dealer, Dealt, Hand
+from tabletop.reveal.hands import AT_REST_S, PAUSE_S, FoundHands, Hand, HandFinder
 from tabletop.reveal.heap import Heap
 from tabletop.reveal.report import Reading, Report, RoundContext
 from tabletop.reveal.reveal import Reveal
@@ -44,7 +44,7 @@ class Roll:
             self.reveal.closed, self._shown_since_call = now, True
 
     def _begin(self, since: float) -> None:
-        self.reveal, self.dealt = Reveal(since), Dealt()
+        self.reveal, self.found = Reveal(since), FoundHands()
         self._taken: dict[Heap, Hand] = {}
         self._doubted: list[Hand] = []
         self._shown_since_call = False
@@ -57,11 +57,11 @@ class Roll:
 
     @property
     def _grew(self) -> float:
-        return max((hand.taken_at - AT_REST_S for hand in self.dealt.hands), default=-math.inf)
+        return max((hand.taken_at - AT_REST_S for hand in self.found.hands), default=-math.inf)
 
     def busy(self, now: float) -> bool:
         """Whether cups are coming up, or are about to."""
-        if self.reveal.closed is not None or (self.dealt.whole and now - self._grew > _ASK_WHOLE_S):
+        if self.reveal.closed is not None or (self.found.whole and now - self._grew > _ASK_WHOLE_S):
             return self.reveal.closed is None and now - self._called_at < _ASK_WHOLE_S
         return now - max(self._grew, self._called_at) < _BUSY_S
 
@@ -102,16 +102,16 @@ class Roll:
         if reveal.closed is not None:
             if context.called and self._shown_since_call:
                 return
-            self._scooped = _Scooped(reveal.closed, [*self._taken.values()]) if self.dealt.whole else None
+            self._scooped = _Scooped(reveal.closed, [*self._taken.values()]) if self.found.whole else None
             self._begin(reveal.since)
             reveal = self.reveal
             reveal.opened = now if context.called else None
         new = [track for track in in_view if track.came >= reveal.since and track not in self._discards]
         reveal.gather([track for track in new if track.at_rest and track.die.probable], now)
-        self._deal(dealer := Dealer(reveal, self._discards, self._seats, context.hands, now))
+        self._find_hands(finder := HandFinder(reveal, self._discards, self._seats, context.hands, now))
         sliding = [track for track in new if track.die.probable and not track.at_rest]
         before, self._taken = self._taken, {}
-        for hand in self.dealt.hands:
+        for hand in self.found.hands:
             wait = PAUSE_S if any(map(hand.heap.has_room_for, sliding)) else 0
             if ended or now >= hand.taken_at + wait - 1e-3:
                 self._taken[hand.heap] = hand.with_faint([t for t in new if t.at_rest and not t.die.probable])
@@ -122,45 +122,45 @@ class Roll:
             for heap in reveal.heaps:
                 heap.in_the_open |= heap.taken_for_a_hand
         if reveal.opened is not None:
-            reveal.notice_scooping([hand.heap for hand in self.dealt.hands], context.in_play, now)
+            reveal.notice_scooping([hand.heap for hand in self.found.hands], context.in_play, now)
             self._shown_since_call |= context.called and reveal.shown == now
         else:
-            self._note_discards(dealer)
+            self._note_discards(finder)
 
     @property
     def _in_the_open(self) -> int:
-        return sum(len(hand.dice) for hand in self.dealt.hands if hand.heap.in_view)
+        return sum(len(hand.dice) for hand in self.found.hands if hand.heap.in_view)
 
-    def _deal(self, dealer: Dealer) -> None:
-        self.dealt, self._doubted = dealer.deal(), []
-        if self.context.called and not self.dealt.whole:
-            generous = dealer.deal(generously=True)
-            counted = {track for hand in self.dealt.hands for track in hand.dice.values()}
+    def _find_hands(self, finder: HandFinder) -> None:
+        self.found, self._doubted = finder.find(), []
+        if self.context.called and not self.found.whole:
+            generous = finder.find(generously=True)
+            counted = {track for hand in self.found.hands for track in hand.dice.values()}
             if generous.whole and self._as_they_lie:
-                self.dealt = generous
+                self.found = generous
             elif generous.whole:
                 rest = [{n: t for n, t in hand.dice.items() if t not in counted} for hand in generous.hands]
                 self._doubted = [replace(h, dice=dice) for h, dice in zip(generous.hands, rest, strict=True) if dice]
             elif self._scooped and not counted:
                 self._doubted = self._scooped.hands
 
-    def _note_discards(self, dealer: Dealer) -> None:
+    def _note_discards(self, finder: HandFinder) -> None:
         """Dice that lie in view while the cups are down, unless they could be the whole table."""
-        hands = {hand.heap for hand in self.dealt.hands}
+        hands = {hand.heap for hand in self.found.hands}
         others = [track for heap in self.reveal.heaps if heap not in hands for track in heap.tracks]
         lying = [track for track in others if track.in_view and track.seen_for >= _A_DISCARD_S]
         lying = [track for track in lying if track not in self.reveal.lay_long]
-        if lying and not dealer.deal(generously=True).whole:
+        if lying and not finder.find(generously=True).whole:
             uncovered = [track for track in lying if math.isfinite(track.came) and not track.put_down]
             self.reveal.lay_long.update(uncovered)
             self._discard([track for track in lying if track not in uncovered])
 
     def end(self) -> None:
         """The roll is over. If the hands made up the number, what else came into view is not in play."""
-        self._seats.learn(self.dealt.shown, self.context.hands)
-        self._seats.remember(track for hand in self.dealt.hands for track in hand.heap.tracks)
-        if self.dealt.whole and self.reveal.closed is None:
-            counted = {track for hand in self.dealt.hands for track in hand.dice.values()}
+        self._seats.learn(self.found.shown, self.context.hands)
+        self._seats.remember(track for hand in self.found.hands for track in hand.heap.tracks)
+        if self.found.whole and self.reveal.closed is None:
+            counted = {track for hand in self.found.hands for track in hand.dice.values()}
             others = [member.track for member in self.reveal.members if member.track not in counted]
             self._discards.add(self._discards.could_be([track for track in others if track.in_view]))
 
@@ -173,7 +173,7 @@ class Roll:
             return Report(self.context, uncalled=self.reveal.closed is None and self._in_the_open > self._most)
         hands, quiet = [*self._taken.values()] * self._shown_since_call, now - self._grew
         closed = self.reveal.closed is not None and self._shown_since_call
-        patience = _ASK_WHOLE_S if self.dealt.whole else _ASK_S if hands or self._doubted else _ASK_EMPTY_S
+        patience = _ASK_WHOLE_S if self.found.whole else _ASK_S if hands or self._doubted else _ASK_EMPTY_S
         waited = closed or (quiet >= patience and now - self._called_at >= (_ASK_WHOLE_S if hands else patience))
         doubted = () if closed else _readings(self._doubted, viewpoint)
         paused = waited or quiet >= PAUSE_S

@@ -43,12 +43,12 @@ class Seating:
 
 @dataclass(frozen=True)
 class Fit:
-    """One way to deal the heaps to the players."""
+    """One way to give the heaps to the players."""
 
     heaps: dict[str, int]
     """Each player's, by its index."""
     misfit: int
-    """How many dice too many or too few the heaps that are dealt hold."""
+    """How many dice too many or too few those heaps hold."""
     clockwise: bool = True
 
     def whole(self, hands: Hands) -> bool:

@@ -62,11 +62,11 @@ class Tracker:
 
     @property
     def viewpoint(self) -> Viewpoint:
-        return self._motion.glance.viewpoint if self._motion else Viewpoint()
+        return self._motion.small_frame.viewpoint if self._motion else Viewpoint()
 
     def look(self, picture: Picture, now: float, even_moving: bool = False) -> None:
         first = self._motion is None or self._motion.shape != picture.shape
-        before = -math.inf if self._motion is None or first else self._motion.glance.time
+        before = -math.inf if self._motion is None or first else self._motion.small_frame.time
         if self._motion is None or first:
             self._motion, self._recent, self.tracks = Motion(picture, now, self.die_px), RecentFrames(), []
         else:
@@ -97,13 +97,13 @@ class Tracker:
                 if track.gone is None and track.die.probable and track in changed:
                     track.gone = now if self.bare(track) else None
         self.keep(lambda track: track.in_view or (track.at_rest and (track.die.probable or track.seen_for > 2)))
-        self._recent.add(motion.glance)
+        self._recent.add(motion.small_frame)
         if found:
             self._measure()
 
     def bare(self, track: Track) -> bool:
         """Whether the place where this die once lay shows bare table now."""
-        return self._motion is not None and bool(track.surroundings.bare_in([self._motion.glance])[0])
+        return self._motion is not None and bool(track.surroundings.bare_in([self._motion.small_frame])[0])
 
     def keep(self, wanted: Callable[[Track], bool]) -> None:
         tracks = list(filter(wanted, self.tracks))
@@ -124,7 +124,7 @@ class Tracker:
                 yield replace(die, x=die.x + left, y=die.y + top)
 
     def _sighted(self, motion: Motion, die: Die, picture: Picture, dice_at: list[complex], before: float) -> Track:
-        spot, now = complex(die.x, die.y), motion.glance.time
+        spot, now = complex(die.x, die.y), motion.small_frame.time
         place, crop = self.viewpoint.on_table(spot), crop_around(picture, die.x, die.y, die.size * CROP_REACH)
         near = sorted(self.tracks, key=lambda track: abs(track.place - place))[:4]
         track = next((track for track in near if self._is(track, die, place, crop, now)), None)
@@ -132,7 +132,7 @@ class Tracker:
             track.at_rest = True
             return track  # half hidden by a finger: what was seen before stands
         others = [other for other in dice_at if 0.5 < abs(other - place) / die.size < 2.5]
-        surroundings = Surroundings.of(place, die.size, others, motion.glance)
+        surroundings = Surroundings.of(place, die.size, others, motion.small_frame)
         if track is None:
             came = now if math.isfinite(before) and motion.moving(spot, die.size) else before  # it lay there then too
             track = Track(next(_IDS), place, die, crop, came, now, came, surroundings)

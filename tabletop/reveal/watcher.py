@@ -116,9 +116,9 @@ class Watcher:
 
     def _watch_last_roll(self, last: Roll, in_view: list[Track], now: float) -> None:
         """Cups still come up after a verdict. Their dice are not the next roll's, and they show where people sit."""
-        was_whole = last.dealt.whole
+        was_whole = last.found.whole
         last.advance(in_view, now)
-        if last.dealt.whole and not was_whole:
+        if last.found.whole and not was_whole:
             last.end()
         lies_until = max(self._last_lies_until, last.reveal.grew + _LIES_S)
         self._last_lies_until = lies_until if last.reveal.closed is None else now

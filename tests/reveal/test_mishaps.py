@@ -302,3 +302,11 @@ def test_a_still_table_is_not_read_again():
     reads = table.reader.reads
     table.show([(200, 100, 5)], 10)
     assert table.reader.reads == reads > 0
+
+
+def test_a_kept_die_never_makes_up_for_a_hidden_one():
+    table = Table(5, 3)
+    table.bid(2)
+    table.dudo()
+    table.show(ANA[:4] + BEN[:4], 4)
+    assert (table.view.ruling, table.view.question.note.key[-9:]) == (None, "hand-long")
