@@ -51,9 +51,14 @@ def _ask_to_film(table: PanelContext) -> Confirm:
     return Confirm(note("panel-film-ask"), _preferring(recording=True))
 
 
+def _ask_to_forget_dice(table: PanelContext) -> Confirm:
+    return Confirm(note("panel-forget-dice-ask"), lambda table: table.session.forget_dice())
+
+
 def _camera_menu(table: PanelContext) -> Menu:
     stop, start = (note("panel-film-off"), _preferring(recording=False)), (note("panel-film-on"), _ask_to_film)
-    return numbered(note("panel-camera"), [stop if table.snapshot.preferences.recording else start])
+    film = stop if table.snapshot.preferences.recording else start
+    return numbered(note("panel-camera"), [film, (note("panel-forget-dice"), _ask_to_forget_dice)])
 
 
 def box_menu(table: PanelContext) -> Menu:

@@ -1,5 +1,7 @@
 """A walk through every screen of the panel."""
 
+from dataclasses import replace
+
 from tabletop.session.network import Hotspot, NetworkRequest
 from tests.panel.bench import die
 
@@ -25,7 +27,7 @@ def tour(bench, names):
     yield from walk("1 4_ undo")
     session.advertise(ADDRESS, "123456")
     yield from after(5)
-    yield from walk("menu 6 6 1 ok")
+    yield from walk("menu 6 6 2 undo 1 ok")
     bench.start(LONG)  # so that the roster has people
     bench.start(names, (5, 2, *[5] * 8), direction="opener")
     yield from walk("+ - 5 + + ok 6 - calza 2 + calza 6 undo undo undo undo_ calza calza 3 ok 1 undo dudo 3 + + ok")
@@ -36,8 +38,10 @@ def tour(bench, names):
     bench.show("5" * 5, waited=True)
     yield from after()
     owners = [player.name for player in bench.game.players for _ in range(player.dice)]
-    bench.see([die(at, 5, owner, or_else=4) for at, owner in enumerate(owners)], waited=True)
-    yield
+    doubts = [die(at, 5, owner, or_else=4) for at, owner in enumerate(owners)]
+    for pictures in (True, False):
+        bench.see([replace(one, die=replace(one.die, open_emblem=pictures)) for one in doubts], waited=True)
+        yield
     yield from walk("ok undo + 1 2 ok")
     yield from after(6)
     yield from walk("menu 1 + ok 1 2 undo undo undo 1 undo undo 2 5 4 undo 5_ undo - menu")

@@ -147,6 +147,16 @@ def test_a_digit_answers_for_a_die(bench, keys, dice):
     assert bench.dice == dice
 
 
+def test_a_digit_says_what_a_picture_stands_for(bench):
+    bench.press("5 dudo 2")
+    picture = replace(DOUBT[-1], die=replace(DOUBT[-1].die, emblem=True, open_emblem=True))
+    bench.see([*DOUBT[:-1], picture], waited=True)
+    assert "What does this picture stand for?" in bench.text
+    assert bench.panel.output.screen.closeup
+    bench.press("5")
+    assert bench.dice == [5, 4, 5]
+
+
 def test_ok_twice_says_that_it_is_no_die(bench):
     bench.press("5 dudo 2")
     bench.see(DOUBT, waited=True)

@@ -97,6 +97,15 @@ def test_language(bench):
     assert bench.text.startswith("Ana opens")
 
 
+def test_the_dice_are_forgotten_only_on_ok(bench, monkeypatch):
+    forgotten = []
+    monkeypatch.setattr(bench.session, "forget_dice", lambda: forgotten.append(True))
+    bench.press("menu 6 6 2 undo")
+    assert not forgotten
+    bench.press("2 ok")
+    assert (forgotten, bench.stage) == ([True], "bidding")
+
+
 def test_power_off_asks_first(session):
     switched_off = []
     bench = Bench(session, power_off=lambda: switched_off.append(True))
