@@ -1,5 +1,5 @@
 #!/bin/bash
-# Installs, upgrades or removes the Tabletop service. Games, calibration and settings are never touched.
+# Installs, upgrades or removes the Tabletop service. Games, calibration and settings are kept.
 set -euo pipefail
 umask 022
 
@@ -97,8 +97,23 @@ check_release() {
 
 point_to() { ln -sfn "$1" "$home/next" && mv -T "$home/next" "$home/current"; }
 
+# A new release may migrate the journal and then fail to start, and the earlier one would refuse the migrated file.
+copy_journal() {
+    systemctl stop tabletop.service
+    find "$state" -maxdepth 1 -name 'games.sqlite3*' -exec cp -a -t "$1" {} + && return
+    say "The games could not be copied, so the earlier release may not open them if this one fails"
+    rm -f "$1"/*
+}
+
+put_back_journal() {
+    systemctl stop tabletop.service
+    [[ -e $1/games.sqlite3 ]] || return 0
+    rm -f "$state"/games.sqlite3-{wal,shm}
+    mv -f -t "$state" "$1"/*
+}
+
 switch_over() {
-    local unit earlier
+    local unit earlier journal=$release/journal-before
     earlier=$(readlink "$home/current" || true)
     for unit in "${units[@]}"; do install -D -m 644 "$here/$unit" "/etc/systemd/system/$unit"; done
     if [[ -d ${rules%/*} ]]; then install -m 644 "$here/tabletop-network.rules" "$rules"; fi
@@ -108,11 +123,18 @@ switch_over() {
     if command -v systemctl >/dev/null; then systemctl --quiet enable tabletop.service; fi
     if systemd_runs; then
         systemctl daemon-reload
+        install -d -m 700 "$journal"
+        [[ -z $earlier ]] || copy_journal "$journal"
         if ! systemctl restart tabletop.service; then
             journalctl --no-pager -u tabletop.service -n 20 >&2
-            [[ -z $earlier ]] || { point_to "$earlier" && systemctl --no-block restart tabletop.service; }
+            if [[ -n $earlier ]]; then
+                put_back_journal "$journal"
+                point_to "$earlier"
+                systemctl --no-block restart tabletop.service
+            fi
             fail "the service did not start (see above).${earlier:+ The earlier release is back in use.}"
         fi
+        rm -rf "$journal"
     else
         say "systemd is not running here, so the service was not started"
     fi

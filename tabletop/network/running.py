@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import logging
 import os
 import threading
 from collections.abc import Iterator
@@ -20,6 +21,7 @@ REPORT = "TABLETOP_NETWORK"
 """Set by the unit, to the file in which the service tells the doctor what only it can know."""
 SERVICE_REPORT = Path("/run/tabletop/network.json")
 STEP_S = 2.0
+_log = logging.getLogger(__name__)
 
 
 def read_report(file: Path) -> tuple[list[str], str | None]:
@@ -35,7 +37,10 @@ def _run(wifi: Wifi, manager: NetworkManager, report: Path, stop: threading.Even
     reported = None
     while not stop.is_set():
         wifi.step_wanted.clear()
-        wifi.step()
+        try:
+            wifi.step()
+        except Exception:  # the box would be left with no way to reach it
+            _log.exception("The Wi-Fi could not be tended")
         if (state := (wifi.mode, wifi.fault)) != reported:
             with suppress(NetworkError, OSError):
                 report.write_text(json.dumps([manager.missing_permissions(), wifi.fault]))

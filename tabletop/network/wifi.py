@@ -127,9 +127,8 @@ class Wifi:
             return
         own = link is not None and link.id == HOTSPOT_ID
         # A hotspot sees no other network, so the page goes on offering those that were seen before it.
-        if not (own or self._opening or self._joining) and now - self._listed_at >= (
-            _SCAN_EVERY_S if link else _LIST_EVERY_S
-        ):
+        may_scan = not (own or self._opening or self._joining)
+        if may_scan and now - self._listed_at >= (_SCAN_EVERY_S if link else _LIST_EVERY_S):
             self._listed_at, self.nearby = now, self._manager.networks_nearby(radio)
         if allowed:
             path = self._manager.start(radio, home_profile(allowed))

@@ -2,6 +2,7 @@
 
 import shlex
 import subprocess
+import sys
 from collections import defaultdict
 from pathlib import Path
 
@@ -71,3 +72,32 @@ def test_the_doctor_looks_for_the_wifis_report_where_the_service_writes_it():
     assert environment()[REPORT] == str(SERVICE_REPORT)
     assert str(SERVICE_REPORT.parent) == unit()["WorkingDirectory"]
     assert f'subject.user === "{unit()["User"]}"' in (SYSTEMD / "tabletop-network.rules").read_text()
+
+
+SWITCHING_OVER = r"""
+source <(sed '/^usage=/,$d' "$1")
+home=$PWD/opt state=$PWD/state release=$PWD/opt/release-new starts=$2
+systemd_runs() { true; }
+journalctl() { true; }
+install() { if [[ $1 == -d ]]; then command install "$@"; fi; }
+systemctl() { if [[ $1 == restart ]]; then echo migrated | tee "$state"/games.sqlite3{,-wal} >/dev/null; $starts; fi; }
+switch_over
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+@pytest.mark.parametrize(
+    ("starts", "release", "files"),
+    [
+        ("true", "new", {"games.sqlite3": "migrated", "games.sqlite3-wal": "migrated"}),
+        ("false", "old", {"games.sqlite3": "old"}),
+    ],
+)
+def test_an_upgrade_that_fails_leaves_a_journal_that_the_earlier_release_opens(tmp_path, starts, release, files):
+    for folder in ("state", "opt/release-old", "opt/release-new"):
+        (tmp_path / folder).mkdir(parents=True)
+    (tmp_path / "opt" / "current").symlink_to(tmp_path / "opt" / "release-old")
+    (tmp_path / "state" / "games.sqlite3").write_text("old")
+    subprocess.run(["bash", "-c", SWITCHING_OVER, "install.sh", SYSTEMD / "install.sh", starts], cwd=tmp_path)
+    assert {file.name: file.read_text().strip() for file in (tmp_path / "state").iterdir()} == files
+    assert (tmp_path / "opt" / "current").resolve().name == f"release-{release}"
