@@ -33,6 +33,8 @@ class Habits:
     restless: float = 0
     """Hands rest on the table and on cups, and people peek, gesture, point, lean in and fiddle with lost dice."""
     in_turn: float = 0
+    sliding: float = 0
+    """A cup is dragged forward before it is lifted."""
     pushing: float = 0
     stacking: float = 0
     late_press: float = 0
@@ -57,4 +59,5 @@ class Habits:
             stacking=0.06,
             late_press=rng.choice((0.2, 0.5, 0.8)),
             last_bid_only=rng.random() < 0.3,
+            sliding=rng.choice((0, 0, 0.15)),
         )

@@ -78,7 +78,10 @@ class People:
         done = time
         for player in self.players[first:] + self.players[:first]:
             if player.hand and not player.lifted and player is not but:
-                clear = player.lift(time + self._rng.uniform(0, 0.3 if in_turn else 0.9))
+                start = time + self._rng.uniform(0, 0.3 if in_turn else 0.9)
+                if self.habits.sliding and self._chance(self.habits.sliding):
+                    player.slide(start, -player.seat.outward * self._rng.uniform(1, 5))
+                clear = player.lift(start)
                 if player.hand[-1].on:
                     player.unstack(clear + self._rng.uniform(1.5, 4))
                 time, done = clear + self._rng.uniform(0.2, 1) if in_turn else time, max(done, clear)

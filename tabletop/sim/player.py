@@ -89,6 +89,17 @@ class Player:
         time = self._carry(self._take_cup(time), 0.3, self.spot + inward * along, height, tip, grip=(0, 3.6))
         return self._rest(self._main, self._carry(time + seconds, 0.25, self.spot, _STANDING, 0))
 
+    def slide(self, time: float, by: Array) -> float:
+        """Drag the cup, and the dice under it, across the table."""
+        start, old = self._take_cup(time), self.spot
+        self.spot = free_spot(
+            self._scene, self._rng, old + by, CUP_RADIUS + 0.1, self.seat, [self.seat.cup, *self.hand]
+        )
+        time = self._carry(start, _LIFT_S, self.spot, _STANDING, 0)
+        for die in self.hand:
+            die.path.move(start, time, die.place + self.spot - old)
+        return time
+
     def lift(self, time: float, aside: Aside | None = None) -> float:
         """Returns when the cup is clear of the dice, which is before the hand is back at rest."""
         aside, rng, self.lifted = aside or pick(self._rng, self._habits.aside), self._rng, True
