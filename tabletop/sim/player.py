@@ -103,7 +103,7 @@ class Player:
     def lift(self, time: float, aside: Aside | None = None) -> float:
         """Returns when the cup is clear of the dice, which is before the hand is back at rest."""
         aside, rng, self.lifted = aside or pick(self._rng, self._habits.aside), self._rng, True
-        self._clear_away(self._other, time)
+        self.take_hand_away(time)
         time = self._carry(self._take_cup(time), 0.2, self.spot + self.seat.outward * 0.5, _CARRIED - 1, 0.2)
         if aside == "off":
             return self._carry(time, _LIFT_S * 1.5, beside(self.seat, AWAY, 6 * self._side), _CARRIED, 1)
@@ -124,7 +124,7 @@ class Player:
         """Of a player who is out."""
         time = self._scoop(max(time, self.free_at))
         self.hand, self.lifted = [], False
-        self._clear_away(self._other, time)
+        self.take_hand_away(time)
         return self._carry(time, 0.8, beside(self.seat, AWAY, 0), _CARRIED, 2)
 
     # Hands and heads
@@ -132,7 +132,7 @@ class Player:
     def hover(self, over: Array, time: float, seconds: float = 1, height: float = 2) -> float:
         """Hold the other hand flat over a place."""
         time = self._reach(self._other, time, _REACH_S, over / zoom_at(height), height, _FLAT)
-        return self._clear_away(self._other, time + seconds)
+        return self.take_hand_away(time + seconds)
 
     def rest_hand(self, on: Array, time: float) -> float:
         """Leave the other hand lying on a place until it is next needed."""
@@ -143,7 +143,7 @@ class Player:
         for number, place in enumerate(places):
             seconds = 0.25 if number else _REACH_S + 0.2
             time = self._touch(time, seconds, place / zoom_at(2.5), _POINT, 2.5, short=0.9) + 0.15
-        return self._clear_away(self._other, time)
+        return self.take_hand_away(time)
 
     def lean(self, time: float, seconds: float = 1.5) -> float:
         """Far enough for the head to hide this seat's dice."""
@@ -163,7 +163,7 @@ class Player:
             start = self._touch(time, _REACH_S, die.place, _POINT, short=0.6)
             time = self._touch(start, 0.35, to, _POINT, short=0.6)
             die.path.move(start, time, to)
-        return self._clear_away(self._other, time)
+        return self.take_hand_away(time)
 
     def roll_away(self, die: Die, time: float, seconds: float = 1) -> float:
         """It is knocked by the rising cup, and shows its face only when it stops."""
@@ -175,36 +175,45 @@ class Player:
         top = self.hand[-1]
         time = self._pick_up(top, time)
         self.hand[-1] = self._put_down(top.look.face, self._room_for_die(top.place), time)
-        return self._clear_away(self._other, time)
+        return self.take_hand_away(time)
 
     def turn_over(self, index: int, face: int, time: float) -> float:
         """A cheat: under the fingers one of the hand's dice gets another face."""
         old = self.hand[index]
         self.hand[index] = self._put_down(face, old.place, self._pick_up(old, time))
-        return self._clear_away(self._other, time)
+        return self.take_hand_away(time)
 
     def slip_in(self, face: int, time: float) -> float:
         """A cheat: one more die is put among the hand."""
         self.hand.append(self._put_down(face, self._room_for_die(self.spot), time))
-        return self._clear_away(self._other, time)
+        return self.take_hand_away(time)
 
     def take_away(self, index: int, time: float) -> float:
         """One of the hand's dice leaves the table."""
-        return self._clear_away(self._other, self._pick_up(self.hand.pop(index), time))
+        return self.take_hand_away(self._pick_up(self.hand.pop(index), time))
 
     def pay(self, time: float, where: Lost | None = None) -> float:
         time = self._pick_up(self.hand.pop(), time) if self.hand and self.lifted else time
         if (place := self._place_for_lost(where or self.keeps_lost)) is not None:
             self.lost.append(self._put_down(int(self._rng.integers(1, 7)), place, time))
-        return self._clear_away(self._other, time)
+        return self.take_hand_away(time)
 
     def has_lost(self, face: int, where: Lost | None = None) -> None:
         """A die that was lost before the camera started."""
         if (place := self._place_for_lost(where or self.keeps_lost)) is not None:
             self.lost.append(self._new_die(face, place, 0))
 
+    def rest_on_lost(self, face: int, time: float) -> float:
+        """Bring a lost die back beside the cup, and leave the hand lying on it."""
+        time = self.rest_hand(place := self._beside_the_cup(), time)
+        self.lost.append(self._new_die(face, place, time))
+        return time
+
+    def take_hand_away(self, time: float) -> float:
+        return self._clear_away(self._other, time)
+
     def win_back(self, time: float) -> float:
-        return self._clear_away(self._other, self._pick_up(self.lost.pop(), time)) if self.lost else time
+        return self.take_hand_away(self._pick_up(self.lost.pop(), time)) if self.lost else time
 
     def fiddle(self, time: float, seconds: float = 1) -> float:
         """Pick up a lost die, toy with it, and drop it nearby on another face."""
@@ -212,7 +221,7 @@ class Player:
         time = self._touch(self._pick_up(old, time), seconds, old.place + self.seat.outward * 2, _GRIP, 3)
         place = free_spot(self._scene, self._rng, old.place + self._rng.normal(0, 0.9, 2), DIE_ROOM)
         self.lost.append(self._put_down(int(self._rng.integers(1, 7)), place, time))
-        return self._clear_away(self._other, time)
+        return self.take_hand_away(time)
 
     def _new_die(self, face: int, place: Array, time: float) -> Die:
         self._scene.dice.append(die := Die(DieLook(self.number, face, self._rng.uniform(0, 6)), Path(*place), time))
@@ -222,8 +231,12 @@ class Player:
         return free_spot(self._scene, self._rng, near, DIE_ROOM, self.seat)
 
     def _place_for_lost(self, where: Lost) -> Array | None:
-        near = beside(self.seat, -0.5, -4 * self._side) if where == "beside" else np.zeros(2)
-        return None if where == "off" else free_spot(self._scene, self._rng, near, DIE_ROOM)
+        if where == "middle":
+            return free_spot(self._scene, self._rng, np.zeros(2), DIE_ROOM)
+        return self._beside_the_cup() if where == "beside" else None
+
+    def _beside_the_cup(self) -> Array:
+        return free_spot(self._scene, self._rng, beside(self.seat, -0.5, -4 * self._side), DIE_ROOM)
 
     def _pick_up(self, die: Die, time: float) -> float:
         die.until = self._touch(time, _REACH_S, die.place, _GRIP, short=-1) + 0.1

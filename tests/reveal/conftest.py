@@ -14,10 +14,9 @@ def sit(reader):
     """A table that the camera has watched for a second. `lost` gives each seat's lost dice, as (face, where)."""
     with ExitStack() as tables:
 
-        def sit(hands=HANDS, lost=(), fps=4, seed=0, **habits):
-            table = tables.enter_context(
-                SimulatedGame(reader, hands=hands, habits=Habits(**habits), seed=seed, fps=fps)
-            )
+        def sit(hands=HANDS, lost=(), keeps=("middle",), fps=4, seed=0, **habits):
+            table = SimulatedGame(reader, hands=hands, habits=Habits(lost=keeps, **habits), seed=seed, fps=fps)
+            tables.enter_context(table)
             for player, dice in zip(table.players, lost, strict=False):
                 for face, where in dice:
                     player.has_lost(face, where)

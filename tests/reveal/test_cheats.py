@@ -79,3 +79,13 @@ def test_a_call_pressed_after_a_peek_shows_nothing_of_it(sit):
     call_one_too_many(table)
     table.wait(4)
     assert shown == []
+
+
+def test_a_hand_that_is_shaken_again_after_it_was_shown_cannot_win_the_call(sit):
+    table = sit(fps=3)
+    ana = table.players[0]
+    call_one_too_many(table)
+    table.wait_until(ana.shake([3, 3, 3], ana.lift(table.now) + 1))
+    table.people.lift(table.now)
+    table.finish()
+    assert table.ruling.verdict.count == 3 if table.ruling else table.view.question
