@@ -152,7 +152,8 @@ class ClumsyGame:
         if is_wrong:
             scorer.call_on(call.kind, call.caller, said)
         if by_camera and self.on_page and chance.random() < 0.6:
-            die, face = chance.choice(dice), chance.choice(FACES)
+            die = chance.choice(dice)
+            face = die.die.face % len(FACES) + 1
             misread = replace(die, die=replace(die.die, chances=tuple(float(face == other) for other in FACES)))
             self._slip("misread die", self._show, tuple(misread if other is die else other for other in dice))
             self._misnamed()
