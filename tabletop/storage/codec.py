@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from dataclasses import asdict
+from dataclasses import fields as fields_of
 from functools import cache
 from typing import Any
 
@@ -41,9 +41,14 @@ def _adapter(shape: type) -> TypeAdapter[Any]:
     return TypeAdapter(shape)
 
 
+def _by_name(value: Any) -> dict[str, Any]:
+    """One level of a dataclass. `asdict` would copy every level first, which takes longer than writing the JSON."""
+    return without_look((field.name, getattr(value, field.name)) for field in fields_of(value))
+
+
 def encode(event: Event) -> tuple[str, str]:
     kind = _NAMES[type(event.move if isinstance(event, Step) else event)]
-    return kind, json.dumps(asdict(event, dict_factory=without_look), separators=(",", ":"))
+    return kind, json.dumps(event, default=_by_name, separators=(",", ":"))
 
 
 def decode(kind: str, text: str) -> Event:

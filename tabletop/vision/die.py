@@ -60,7 +60,7 @@ class Die:
 
 
 def without_look(fields: Iterable[tuple[str, Any]]) -> dict[str, Any]:
-    """The `dict_factory` for storing anything that holds dice."""
+    """The fields to store of anything that holds dice."""
     return {name: value for name, value in fields if name != "look"}
 
 
