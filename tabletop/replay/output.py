@@ -11,7 +11,7 @@ from tabletop.referee.view import ruling_at
 from tabletop.replay.record_run import Filmed
 from tabletop.replay.replayer import Replayed
 from tabletop.rules import Game, Verdict, note
-from tabletop.text import say
+from tabletop.text import isolated, say
 from tabletop.text.verdicts import call_note, verdict_notes
 
 
@@ -64,13 +64,13 @@ def facts(name: str, replayed: Replayed) -> dict[str, object]:
 
 def _standing(game: Game) -> str:
     if game.winner:
-        return f"Winner: {game.winner}."
-    palifico = "Palifico. " if game.palifico else ""
+        return f"Winner: {isolated(game.winner)}."
+    palifico, turn = "Palifico. " if game.palifico else "", isolated(game.in_progress())
     if not (said := game.standing):
-        return f"{palifico}{game.turn} to open."
+        return f"{palifico}{turn} to open."
     if call := game.call:
         return palifico + say(note("said-call", caller=call.caller, call=call.kind, bidder=said.bidder, bid=said.bid))
-    return f"{palifico}{say(note('said-bid', bidder=said.bidder, bid=said.bid))} {game.turn} to bid or call."
+    return f"{palifico}{say(note('said-bid', bidder=said.bidder, bid=said.bid))} {turn} to bid or call."
 
 
 def story(replayed: Replayed) -> Iterator[str]:
@@ -80,7 +80,7 @@ def story(replayed: Replayed) -> Iterator[str]:
     for number, (ruling, game) in enumerate(settled, 1):
         yield f"{number:3}. " + " ".join(map(say, (call_note(ruling), *verdict_notes(ruling, game))))
     if log.steps:
-        yield "Dice: " + ", ".join(f"{player.name} {player.dice}" for player in log.game.players) + "."
+        yield "Dice: " + ", ".join(f"{isolated(player.name)} {player.dice}" for player in log.game.players) + "."
         yield _standing(log.game)
     if replayed.question:
         yield say(replayed.question)

@@ -3,6 +3,8 @@ import os
 
 import pytest
 
+from tabletop.replay.output import story
+from tabletop.replay.replayer import Replayer
 from tabletop.rules import note
 from tabletop.text import cause_of, isolated, say
 from tabletop.voice.voice import spoken
@@ -33,3 +35,8 @@ def test_causes_are_worded_in_spanish():
 def test_fifty_dice_are_spelled():
     assert say(note("voice-in-play", dice=50)) == "Fifty dice in play."
     assert say(note("voice-in-play", dice=41), "es") == "Cuarenta y un dados en juego."
+
+
+def test_a_replayed_game_is_told_with_every_such_name_isolated():
+    told = " ".join(story(Replayer().replay("players דנה, Ben\nbid 2x2\ndudo\ncount 0")))
+    assert told.count("דנה") == told.count("\u2068דנה\u2069") == 4
