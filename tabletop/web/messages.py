@@ -224,4 +224,6 @@ class Press(_Strict):
 
 
 class Ask(_Strict):
-    to: Literal["resume", "open-live-view", "allow-live-view", "close-live-view", "power-off", "say-again"]
+    to: Literal[
+        "resume", "open-live-view", "allow-live-view", "close-live-view", "power-off", "say-again", "forget-dice"
+    ]

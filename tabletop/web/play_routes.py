@@ -87,6 +87,7 @@ class PlayRoutes:
             "open-live-view": self._session.ask_live_view,
             "allow-live-view": partial(self._allow_live_view, guards.is_host(request)),
             "close-live-view": self._session.close_live_view,
+            "forget-dice": self._session.forget_dice,
             "say-again": self._session.repeat,
             "power-off": self._table.power_off,
         }

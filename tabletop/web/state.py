@@ -192,8 +192,8 @@ def state_of(snapshot: Snapshot) -> Json:
         "from_another_day": snapshot.from_another_day,
         "can_undo": snapshot.can_undo,
         "undo": {
-            "takes_back": view.undo and words(view.undo),
-            "puts_back": view.redo and words(view.redo),
+            "takes_back": view.undo and words(note("page-takes-back", what=view.undo)),
+            "puts_back": view.redo and words(note("page-puts-back", what=view.redo)),
             "warning": view.undo_warning and words(view.undo_warning),
             "done": view.undone and words(view.undone),
         },

@@ -4,12 +4,16 @@ from playwright.sync_api import expect
 
 FINGER_CLOCK = """{
     let now = 0;
-    window.paceMs = 1000;
+    window.nextTapMs = 1000;
     performance.now = () => now;
     Object.defineProperty(PointerEvent.prototype, "timeStamp", { get: () => now });
-    addEventListener("pointerdown", () => (now += paceMs), true);
+    addEventListener("pointerdown", () => ([now, nextTapMs] = [now + nextTapMs, 1000]), true);
 }"""
 """A page's time passes only between taps, so that whether a tap is hasty never depends on the machine's speed."""
+SLEEP = """hidden => {
+    Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+}"""
 TV_MODE = "localStorage.setItem('tabletop-watching', 'on');"
 
 
@@ -25,9 +29,8 @@ def tap(page, *keys):
 
 
 def tap_at(page, spot, after_ms=1000):
-    page.evaluate("pace => (paceMs = pace)", after_ms)
+    page.evaluate("pace => (nextTapMs = pace)", after_ms)
     page.mouse.click(*spot)
-    page.evaluate("paceMs = 1000")
 
 
 def middle_of(control):

@@ -72,13 +72,14 @@ def place_of(index):
     return 90 + 240 * (heap % 5) + 62 * (die % 3), 150 + 330 * (heap // 5) + 80 * (die // 3)
 
 
-def show(session, faces, waited=True, owners=None):
+def show(session, faces, waited=True, owners=None, open_emblem=False):
     """The camera reports these dice. A pair of faces is a die that could be either."""
     frame, readings = np.full((*FRAME, 3), SECRET_GREY, np.uint8), []
     for index, face in enumerate(faces):
         could_be, (x, y) = face if isinstance(face, tuple) else (face,), place_of(index)
         chances = tuple((other in could_be) / len(could_be) for other in range(1, 7))
-        readings.append(Reading(index + 1, Die(x, y, DIE_PX, chances), owner=owners and owners[index]))
+        die = Die(x, y, DIE_PX, chances, open_emblem=open_emblem and len(could_be) > 1)
+        readings.append(Reading(index + 1, die, owner=owners and owners[index]))
         frame[y - DIE_PX : y + DIE_PX, x - DIE_PX : x + DIE_PX] = 90
     crops = {reading.id: crop_around(frame, reading.die.x, reading.die.y, DIE_PX) for reading in readings}
     session.see(Report(session.context, tuple(readings), waited=waited), frame, crops)

@@ -99,6 +99,21 @@ def test_a_question_shows_its_die_enlarged_and_is_answered_by_a_face_and_a_confi
     shows(page, "Ana loses a die.")
 
 
+def test_the_emblem_is_asked_about_and_the_dice_are_forgotten_from_the_menu(served, visit, session, monkeypatch):
+    called(session)
+    show(session, [5, 5, (1, 6), 2, 3, 4], open_emblem=True)
+    page = visit(served)
+    expect(page.locator(".question")).to_contain_text("What does this picture stand for?")
+    press(page.locator(".question"), "six", "Confirm")
+    shows(page, "Ana loses a die.")
+    forgotten = []
+    monkeypatch.setattr(session, "know_dice", forgotten.append)
+    press(page, "Menu", "Forget the dice")
+    assert not forgotten
+    press(page, "Forget the dice")
+    assert [(profile.emblems, profile.examples) for profile in until(lambda: forgotten)] == [((), ())]
+
+
 def test_the_total_runs_as_the_cups_come_up(served, visit, session):
     called(session, quantity=4)
     page = visit(served)
@@ -306,6 +321,9 @@ def test_a_right_to_left_name_does_not_reorder_the_sentence_around_it(served, vi
         apostrophe, turn = page.locator(".turn").evaluate(left_edges)
         assert apostrophe < turn
         expect(page.locator(".turn")).to_have_text(f"\u2068{name}\u2069's turn")
+    called(session, names=("שרה", "Ben", "Cy"))
+    show(session, [2, 3], waited=False, owners=["Cy", "Cy"])
+    expect(page.locator(".waiting")).to_have_text("Still wanted: \u2068שרה\u2069, Ben.")
 
 
 def test_filming_is_switched_on_from_the_menu_and_announced_on_every_screen(served, visit, session):

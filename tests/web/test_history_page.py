@@ -11,7 +11,7 @@ from tabletop.rules import Bid
 from tabletop.web import history_routes
 from tests.history.games import play, quick_game, readings
 from tests.history.test_statistics import FIRST, SECOND, START
-from tests.web.conftest import TV
+from tests.web.devices import TV
 from tests.web.looks import SIZES, faults
 
 MARKUP = "<img src=x onerror=a()>"

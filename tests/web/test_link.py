@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tabletop.referee import moves
 from tabletop.rules import Bid
-from tests.web.pages import bids, press, sheet, shows
+from tests.web.pages import SLEEP, bids, press, sheet, shows
 from tests.web.props import NAMES
 
 WATCH_LINES = """
@@ -15,10 +15,6 @@ WATCH_LINES = """
             lines.push(this);
         }
     };"""
-SLEEP = """hidden => {
-    Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
-    document.dispatchEvent(new Event("visibilitychange"));
-}"""
 TIMEOUTS_BY_HAND = """
     window.timeouts = [];
     AbortSignal.timeout = () => {

@@ -14,7 +14,7 @@ from tests.web.props import called, hands
 @pytest.fixture
 def page(served, visit, session, vision, reader):
     vision.on_photo = lambda picture, revision, seat: judge_photo(session, reader, picture, revision, seat)
-    called(session, quantity=5, dice=(3, 3, 3))
+    called(session, quantity=4, dice=(3, 3, 3))
     return visit(served)
 
 
@@ -40,7 +40,7 @@ def test_photos_of_one_cup_each_add_up_and_any_hand_can_be_retaken_or_added_to(p
     expect(page.locator("#toast")).to_contain_text("No dice were found in that photo.")
     expect(page.locator(".seen")).to_have_count(6)
 
-    send(page, "Photo of Ben's hand", photograph([[5, 4]]))
+    send(page, "Photo of Ben's hand", photograph([[2, 4]]))
     shows(page, "Ben: 2 of 3.")
     press(page, "Add a die to Ben's hand")
     press(sheet(page), "five")

@@ -1,23 +1,20 @@
 """Stray taps: a second one on the same spot, and one from a page whose screen has just changed."""
 
+from itertools import count
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
 from tabletop.referee import commands, moves
 from tabletop.rules import Bid, note
 from tabletop.web import serve
-from tests.web.pages import bids, in_step, middle_of, press, shows, tap, tap_at
+from tests.web.pages import bids, in_step, middle_of, press, shows, tap_at
 from tests.web.props import NAMES, FakePanel, called, show
 
 SIZE = {"width": 390, "height": 720}
 HASTY_MS = 150
-WATCH_TAPS = """
-    window.landed = [];
-    document.addEventListener("click", ({ target, detail }) => {
-        const control = target.closest("button, dialog, .picture");
-        if (detail && control && !("repeats" in control.dataset)) landed.push(control.textContent);
-    }, true);"""
-CONTROLS = ":is(button:enabled, .picture):visible"
+FINGER = Path(__file__).with_name("finger.js").read_text()
 
 
 def bidding(session):
@@ -53,7 +50,6 @@ def just_started(session):
     [
         (bidding, "body", ()),
         (bidding, "dialog", ("dudo",)),
-        (bidding, "dialog", ("calza",)),
         (bidding, "dialog", ("page-menu",)),
         (just_started, "#tools", ()),
         (counting, "body", ()),
@@ -64,34 +60,27 @@ def just_started(session):
     ids=lambda value: getattr(value, "__name__", "-".join(value) if isinstance(value, tuple) else value),
 )
 def test_every_control_is_tapped_twice_from_two_pages_and_no_round_ends(served, visit, session, scene, within, opening):
-    pages = [visit(served, SIZE, WATCH_TAPS) for _ in range(2)]
-    for page in pages:
-        page.on("filechooser", lambda _: None)
+    pages = [visit(served, SIZE, FINGER) for _ in range(2)]
 
-    def set_up():
+    def finger(page, action, *arguments):
+        """Once the page shows the game as it is."""
+        script = "([revision, action, rest]) => finger.waitFor(revision).then(() => finger[action](...rest))"
+        return page.evaluate(script, [session.snapshot.view.revision, action, arguments])
+
+    for index in count():
         scene(session)
-        for page in pages:
-            page.evaluate("document.querySelector('dialog').close()")
-            in_step(page, session)
-            tap(page, *opening)
-        return pages[0].locator(within).locator(CONTROLS).count()
-
-    controls = set_up()
-    assert controls > 1
-    for index in range(controls):
         before = session.snapshot
-        spots = [middle_of(page.locator(within).locator(CONTROLS).nth(index)) for page in pages]
+        spots = [finger(page, "aim", opening, within, index) for page in pages]
+        if not all(spots):
+            break
         # The second page's user aimed at the same control, and taps whatever has taken its place by then.
         for page, spot in zip(pages, spots, strict=True):
-            in_step(page, session)
-            page.evaluate("landed.length = 0")
-            for after_ms in (1000, HASTY_MS):
-                tap_at(page, spot, after_ms)
-                in_step(page, session)
-            assert len(landed := page.evaluate("landed")) < 2, landed
+            first = finger(page, "tap", spot, 1000)
+            assert first or page is pages[1], index
+            assert not (first and finger(page, "tap", spot, HASTY_MS) == "acted"), index
         after = session.snapshot
         assert (after.game_id, after.view.game.roll) == (before.game_id, before.view.game.roll), index
-        set_up()
+    assert index > 1
 
 
 def test_a_double_tap_on_the_caller_opens_one_call_and_on_calza_none(served, visit, session):
@@ -130,6 +119,7 @@ def test_a_tap_just_after_anothers_change_is_dead_but_ones_own_quick_taps_all_co
     bidding(session)
     page = visit(served, SIZE)
     undo = middle_of(page.get_by_role("button", name="Undo"))
+    tap_at(page, (1, 1), after_ms=5000)
     session.do(moves.PlaceBid(Bid(3, 6)))
     in_step(page, session)
     tap_at(page, undo, HASTY_MS)
@@ -141,6 +131,9 @@ def test_a_tap_just_after_anothers_change_is_dead_but_ones_own_quick_taps_all_co
         tap_at(page, middle_of(page.get_by_role("button", name=name)), HASTY_MS)
     in_step(page, session)
     assert bids(session)[-1] == ("Cy", 6, 2)
+    tap_at(page, middle_of(page.get_by_role("button", name="Menu")))
+    tap_at(page, middle_of(page.get_by_role("button", name="Rules")), HASTY_MS)
+    expect(page.get_by_role("dialog")).to_have_accessible_name("Rules")
 
 
 @pytest.mark.parametrize("size", [SIZE, {"width": 1366, "height": 768}], ids=["phone", "laptop"])

@@ -12,7 +12,7 @@ from tabletop.referee import commands, moves
 from tabletop.session import GameSession
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal
-from tests.web.conftest import TV
+from tests.web.devices import TV
 from tests.web.pages import TV_MODE, give_count, in_step, press, sheet, tap
 
 TEN = ("Ana", "Benjamin", "Cy", "Dee", "Eli", "Flo", "Gus", "Hal", "Ida", "María Ángeles Núñez-Peña")

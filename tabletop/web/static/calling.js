@@ -39,7 +39,7 @@ export function wholeCallSheet(kind, caller = null) {
   }
   change({});
   const title = game.call ? t("page-real-call") : t("page-who-calls", { call: kind });
-  openSheet(title, [people, pickerInSheet(picker)], { momentary: true, tall: game.players.length > 6 });
+  openSheet(title, [people, pickerInSheet(picker)], { momentary: true });
 }
 
 /**

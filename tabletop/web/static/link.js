@@ -95,14 +95,18 @@ export async function get(path) {
   }
 }
 
-/** A command, on the revision that this page shows. No other is sent until it has been answered. */
-export async function order(what, details = {}) {
+/** One request at a time, and the page shows that it is waiting. Gives null if another is under way. */
+export async function whileBusy(request) {
   if (document.body.classList.contains("busy")) return null;
   document.body.classList.add("busy");
-  const done = await post("/api/do", { do: what, revision: table.state.revision, page: pageId, ...details });
+  const answer = await request();
   document.body.classList.remove("busy");
-  return done;
+  return answer;
 }
+
+/** A command, on the revision that this page shows. */
+export const order = (what, details = {}) =>
+  whileBusy(() => post("/api/do", { do: what, revision: table.state.revision, page: pageId, ...details }));
 
 export const ask = (to) => post("/api/ask", { to });
 

@@ -34,6 +34,7 @@ function items(state) {
       h("a", { class: "button", href: "/history" }, icon("history"), t("page-history")),
       h("a", { class: "button", href: "/history?league" }, icon("league"), t("page-league")),
       item("camera", "page-calibrate", calibrationSheet),
+      item("forget", "page-forget-dice", () => confirmSheet(t("page-forget-dice"), t("page-forget-dice-hint"), () => ask("forget-dice"))),
       item("phone", "page-invite", invite),
       state.can_set_wifi && item("wifi", "network-title", networkSheet),
       state.can_power_off && item("power", "page-power-off", () => confirmSheet(t("page-power-off"), t("page-power-off-hint"), () => ask("power-off")))),

@@ -8,7 +8,7 @@ import { order, table } from "./link.js";
 import { takePhoto } from "./photos.js";
 import { closeUp } from "./picture.js";
 import { icon } from "./pieces.js";
-import { faceWord, isolated, t } from "./words.js";
+import { faceWord, t } from "./words.js";
 
 function question(reveal, asked, revision) {
   const { text, answers, owner, key } = reveal.question;
@@ -36,10 +36,8 @@ function photoButtons({ wanted, dice, question }, game) {
   ];
 }
 
-function waiting({ wanted, dice }) {
-  const names = wanted.map(isolated).join(", ");
-  return dice.length && names ? h("p", { class: "waiting" }, t("page-still-wanted", { names })) : h("h2", { class: "turn" }, t("page-watching"));
-}
+const waiting = ({ wanted, dice }) =>
+  dice.length && wanted.length ? h("p", { class: "waiting" }, t("page-still-wanted", { names: wanted })) : h("h2", { class: "turn" }, t("page-watching"));
 
 /** The count starts empty, and is kept while dice come into view and questions change. */
 export function settlingCard() {

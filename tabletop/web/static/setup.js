@@ -1,7 +1,7 @@
 // A new game: who sits where, who opens, and the rules.
 import { h, range } from "./dom.js";
 import { form, select } from "./inputs.js";
-import { get, order, table } from "./link.js";
+import { get, order, table, whileBusy } from "./link.js";
 import { icon, token } from "./pieces.js";
 import { rulesForm } from "./rules.js";
 import { closeAfter, openSheet } from "./sheet.js";
@@ -10,6 +10,7 @@ import { book, isolated, t } from "./words.js";
 const FEWEST_SEATS = 2;
 const FIRST_SHOWN = 12;
 
+const regulars = () => whileBusy(() => get("/history/data/regulars"));
 const isEmpty = (seat) => !seat.name.trim();
 const emptySeats = (count) => range(1, count).map(() => ({ name: "" }));
 
@@ -71,7 +72,7 @@ function seatRows({ seats }, change, nameOf, typed) {
 }
 
 export async function newGameSheet() {
-  const roster = (await get("/history/data/regulars")) ?? { people: [], last_table: [] };
+  const roster = (await regulars()) ?? { people: [], last_table: [] };
   const { game } = table.state;
   const rules = { ...(game?.next_rules ?? game?.rules ?? book.presets.perudo) };
   const plan = { seats: emptySeats(roster.people.length ? FEWEST_SEATS : 3), starter: null, everyone: false };
@@ -111,6 +112,6 @@ export async function newGameSheet() {
 
 /** The roster's names for the last table, which follow renames and merges. */
 export async function rematch(game) {
-  const names = (await get("/history/data/regulars"))?.last_table ?? game.players.map(({ name }) => name);
+  const names = (await regulars())?.last_table ?? game.players.map(({ name }) => name);
   if (table.state.game.winner) order("start", { names, rules: game.rules });
 }

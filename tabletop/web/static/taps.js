@@ -1,7 +1,10 @@
 // A tap counts only if its control has been under that spot, with that meaning, for a moment. So the second half of a
 // double tap does nothing, and nor does a tap aimed at a screen that somebody else has just changed.
+// Whoever made the change is expecting it, so for them only the spot that they tapped is dead.
 
 const DEAD_MS = 500;
+const SAME_SPOT_PX = 48;
+const ANSWERED_MS = 1000; // a change this soon after a tap is taken for its effect
 const REMEMBERED_MS = 10000; // longer than a finger stays down
 const CONTROLS = "dialog, button, a, label, input, select, summary, .picture";
 
@@ -39,13 +42,21 @@ function noteMove() {
   screens.at(-1).places = places();
 }
 
+/** Whether this screen came of the last tap, and the finger has since moved to another spot. */
+function wasExpected(screen) {
+  const last = lastTap?.press;
+  if (!screen || !last || Math.hypot(press.x - last.x, press.y - last.y) < SAME_SPOT_PX) return false;
+  return last.at <= screen.at && screen.at < Math.min(press.at, last.at + ANSWERED_MS);
+}
+
 function isSteady(control, meaning) {
   // Browsers give a fingertip's near miss to the control, so the spot is taken to be its nearest point.
   const box = control.tagName === "DIALOG" ? new DOMRect(0, 0, innerWidth, innerHeight) : control.getBoundingClientRect();
   const x = Math.max(box.left + 2, Math.min(box.right - 2, press.x));
   const y = Math.max(box.top + 2, Math.min(box.bottom - 2, press.y));
   const covers = ({ left, right, top, bottom }) => left <= x && x <= right && top <= y && y <= bottom;
-  return shownSince(press.at - DEAD_MS).every((screen) => screen.places.get(meaning)?.some(covers));
+  const recent = shownSince(press.at - DEAD_MS);
+  return recent.every((screen, index) => screen.places.get(meaning)?.some(covers) || wasExpected(recent[index + 1]));
 }
 
 function judge(event) {

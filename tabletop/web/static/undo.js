@@ -11,12 +11,12 @@ let told, message;
 export function undoButtons({ takes_back: back, puts_back: again, warning }) {
   const undo = () => (warning ? confirmSheet(t("page-undo"), warning, () => order("undo", { sure: true })) : order("undo"));
   // What is put back may be a verdict, so it is never one tap away.
-  const redo = () => confirmSheet(t("page-redo"), t("page-puts-back", { what: again }), () => order("redo"));
+  const redo = () => confirmSheet(t("page-redo"), again, () => order("redo"));
   const button = (name, title, onclick, ...more) =>
     h("button", { class: "plain acts", "data-key": name, "aria-label": t(`page-${name}`), title, disabled: !title, onclick }, icon(name), more);
   return [
-    button("undo", back && t("page-takes-back", { what: back }), undo, h("span", { class: "roomy" }, t("page-undo"))),
-    button("redo", again && t("page-puts-back", { what: again }), redo),
+    button("undo", back, undo, h("span", { class: "roomy" }, t("page-undo"))),
+    button("redo", again, redo),
   ];
 }
 

@@ -18,10 +18,10 @@ const REORDERS = /[\u0590-\u08ff\u200e\u200f\u202a-\u202e\u2066-\u2069\ufb1d-\uf
 /** Keeps a right-to-left name from reordering the sentence around it. */
 export const isolated = (text) => (REORDERS.test(text) ? `\u2068${String(text).replace(/[\u2066-\u2069]/g, "")}\u2069` : text);
 
-/** Fills in {name} and {count:die|dice}. Sentences that need more come ready from the server. */
+/** Fills in {name} and {count:die|dice}, and a list with commas. Sentences that need more come ready from the server. */
 export function t(key, details = {}) {
   return book.words[key].replace(/\{(\w+)(?::([^|}]*)\|([^}]*))?\}/g, (_, name, one, many) =>
-    one === undefined ? isolated(details[name]) : details[name] === 1 ? one : many,
+    one === undefined ? [details[name]].flat().map(isolated).join(", ") : details[name] === 1 ? one : many,
   );
 }
 
