@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import argparse
 import random
+import shutil
 import statistics
 import tempfile
 import time
@@ -27,15 +28,15 @@ from tabletop.reveal.report import Reading
 from tabletop.session import GameSession
 from tabletop.storage import codec, contents, database
 from tabletop.storage.archive import Archive, JournalError
-from tabletop.storage.backups import KEPT, back_up
+from tabletop.storage.backups import KEPT
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal, open_journal
-from tabletop.storage.places import Places
+from tabletop.storage.places import BACKUP_NAME, Places
 from tabletop.vision.die import Die
 
 _NAMES = ("Ana", "Ben", "Cy", "Dee", "Eve", "Flo")
 _Times = list[tuple[float, float]]
-_FEW_EVENTS, _STARTS, _PRESSES, _WINS = 10, 9, 50, 5
+_FEW_EVENTS, _STARTS, _PRESSES, _WINS = 10, 5, 50, 5
 
 
 def _reading(number: int, draw: random.Random) -> Reading:
@@ -120,8 +121,9 @@ def _measure(games: int, whole: bool) -> None:
         places = Places(Path(folder))
         _fill(places, games, whole)
         print(f"{games} games, {places.journal.stat().st_size / 1e6:.1f} MB")
-        for _ in range(KEPT):
-            list(back_up(places))
+        places.backups.mkdir()
+        for number in range(KEPT):
+            shutil.copy(places.journal, places.backups / BACKUP_NAME.format(number + 1))
         for _ in range(_STARTS):
             with ExitStack() as stack, _timed(starts):
                 stack.callback(GameSession(stack.enter_context(open_journal(places)), Evidence(places.evidence)).close)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Generator, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -49,6 +49,25 @@ def _update(places: Places, backup: Path, only_latest: bool = False) -> Generato
     return merge.changed if usable else None
 
 
+def _versions(path: Path) -> set[tuple[object, ...]]:
+    with reading(path) as stored:
+        return set(stored.execute("SELECT id, events, checksum FROM games"))
+
+
+def _catch_up(places: Places, backup: Path) -> Generator[None, None, bool | None]:
+    """As `_update`. The latest games are usually all that it lacks, which saves a whole merge."""
+    gained = yield from _update(places, backup, only_latest=True)
+    if gained is None:
+        return None
+    yield
+    with suppress(DamagedError):  # the merge finds out whose fault that is
+        if _versions(places.journal) <= _versions(backup):
+            return gained
+    yield
+    more = yield from _update(places, backup)
+    return None if more is None else gained or more
+
+
 def _is_empty(journal: Path) -> bool:
     with reading(journal) as stored:
         return not next(contents.headings(stored, 1), None) and not next(contents.entries(stored), None)
@@ -72,7 +91,8 @@ def back_up(places: Places, rotate: bool = True) -> Iterator[None]:
     if kept and (yield from _update(places, kept[0], only_latest=True)) is None:
         kept, rotate = kept[1:], True
     if (rotate or not kept) and (following := _next_in_turn(places, kept)):
-        gained = yield from _update(places, following)
+        yield
+        gained = yield from _catch_up(places, following)
         if gained or (gained is not None and following not in kept):
             earlier = numbered(places.backups, BACKUP_NAME)
             following.rename(places.backups / BACKUP_NAME.format(earlier[0][0] + 1 if earlier else 1))

@@ -22,6 +22,8 @@ def check_games(path: Path, writing: Transaction | None = None) -> Iterator[None
     """A game or so a step, the newest first. Raises JournalError. `writing` fills in missing checksums."""
     with reading(path) as database:
         listed = list(contents.headings(database))
+    yield
+    with reading(path) as database:
         dict(contents.entries(database))
         # The events' pages are left to their checksums: checking them all at once would hold up the log for minutes.
         for table in ("games", "preferences") if contents.has_tables(database) else ():

@@ -3,6 +3,7 @@
 import shutil
 import sqlite3
 from contextlib import closing
+from itertools import islice
 from types import SimpleNamespace
 
 from tabletop.referee import moves
@@ -84,7 +85,7 @@ def test_the_first_backup_of_many_games_begins_with_the_newest_and_is_taken_up_a
     with closing(Journal(places.journal)) as journal:
         for name in "ABCDEFGHI":
             Table(journal, name, *WINNING)
-    next(back_up(places))
+    list(islice(back_up(places), 2))
     assert (places.backup_files(), stored(places.unfinished_backup)) == ([], list("FGHI"))
     list(back_up(places))
     assert [stored(path) for path in places.backups.iterdir()] == [list("ABCDEFGHI")]

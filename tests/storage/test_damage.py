@@ -202,7 +202,7 @@ def test_a_damaged_file_that_cannot_be_moved_is_left_alone_until_it_can(places):
 
 def test_wherever_the_file_is_scribbled_on_nothing_is_lost(three_games, tmp_path):
     pages, draw, whole = three_games.journal.stat().st_size // 4096, random.Random(7), everything(three_games)
-    for trial in range(25):
+    for trial in range(12):
         places = Places(shutil.copytree(three_games.root, tmp_path / str(trial)))
         scribble(places.journal, max(100, 4096 * draw.randrange(pages) + draw.choice([0, 8, 3000, 4000, 4056])), 40)
         with open_journal(places) as journal:

@@ -24,7 +24,7 @@ def pub(session, places):
 
 
 @pytest.fixture
-def devices(session, vision, pub):
+def clients(session, vision, pub):
     """A phone that has joined, one that has not, the box's own browser, and the dates that the calendar was told."""
     told, holds, joining = [], Holds(), Joining(b"secret")
     table = PageServices(session, vision, lambda: None, wifi=pub.wifi, tell_date=told.append)
@@ -41,8 +41,8 @@ def devices(session, vision, pub):
         yield phone, device("192.0.2.51"), device("127.0.0.1"), told
 
 
-def test_a_joined_phone_asks_and_no_password_is_ever_served_or_logged(pub, devices, caplog):
-    phone, stranger, *_ = devices
+def test_a_joined_phone_asks_and_no_password_is_ever_served_or_logged(pub, clients, caplog):
+    phone, stranger, *_ = clients
     assert refused(stranger.post("/api/network", json={"name": HOME, "password": SECRET})) == (401, "page-join-first")
     bad = [
         {"name": 3, "password": SECRET},
@@ -59,8 +59,8 @@ def test_a_joined_phone_asks_and_no_password_is_ever_served_or_logged(pub, devic
     assert (SECRET in told, pub.hotspot.password in told, pub.wait(20).shows_hotspot) == (False, False, True)
 
 
-def test_only_a_joined_phone_gives_the_date(devices):
-    *pages, told = devices
+def test_only_a_joined_phone_gives_the_date(clients):
+    *pages, told = clients
     assert [page.post("/api/here", json={"now": n}).status_code for n, page in enumerate(pages)] == [204, 401, 204]
     assert (pages[0].post("/api/here", content='{"now": NaN}').status_code, told) == (400, [0])
 
