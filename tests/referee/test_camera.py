@@ -324,3 +324,33 @@ def test_cup_by_cup_starts_with_the_caller_and_ends_with_the_bidder():
     bench = Bench(PRESETS["basic"]).dudo()
     bench.see("4 4 4 2 1 4", owners="AABBCC")
     assert bench.view.ruling.tally == (("B", 1), ("C", 2), ("A", 4))
+
+
+def test_reading_again_does_not_rule_on_the_old_dice_when_the_call_is_corrected(bench):
+    bench.see(HOLDS)
+    bench.do(Undo(), TrustCamera(), CorrectCall("dudo", "C", bid("3x4")))
+    assert bench.hands == "222"
+
+
+def test_the_camera_is_not_listened_to_while_a_photograph_stands(bench):
+    bench.do(Judge(readings(SHORT)))
+    assert (bench.referee.watching, bench.see(HOLDS, closed=True), bench.referee.log.kept) == (False, [], None)
+
+
+def test_a_hands_photograph_does_not_add_to_one_of_the_whole_table(bench):
+    bench.do(Judge(readings(SHORT, "AABBC")), Judge(readings("4 2"), "C"))
+    assert (bench.hands, len(bench.view.dice)) == ("222", 2)
+
+
+def test_a_die_added_at_a_place_is_the_one_that_the_camera_then_finds_there(bench):
+    bench.see("4 2", waited=True)
+    bench.do(AddDie(4, x=120, y=50))
+    bench.see("4 2 5", waited=True)
+    assert [reading.die.face for reading in bench.view.dice] == [4, 2, 4]
+
+
+def test_a_correction_does_not_outlive_the_dice_that_it_was_about(bench):
+    bench.see(SHORT, waited=True)
+    bench.do(CorrectDie(5, 6))
+    bench.restart()
+    assert bench.view.dice == ()

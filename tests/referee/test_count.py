@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from tabletop.referee.count import RISK, Claim, Count, weigh
 from tabletop.referee.questions import Question
-from tabletop.reveal.report import numbered
+from tabletop.reveal.report import Reading, numbered
 from tabletop.vision.die import Die
 
 
@@ -87,3 +87,19 @@ def test_one_doubt_shared_by_many_dice_is_not_multiplied_away(calza):
     readings = numbered([die(5), *[emblem_or_two] * 6, die(3)])
     assert weigh(readings, on_fives(7, 8, calza)).die == 2
     assert isinstance(weigh(readings, on_fives(8, 8, calza)), Count)
+
+
+def owned(*hands):
+    """Ana's dice, then Ben's."""
+    dice = [(name, die) for name, hand in zip(("Ana", "Ben"), hands, strict=True) for die in hand]
+    return [Reading(number, die, name) for number, (name, die) in enumerate(dice, 1)]
+
+
+def test_a_die_that_its_hand_has_no_room_for_does_not_complete_the_table():
+    readings = owned([die(2), die(3), die(4, real=0.98)], [])
+    assert isinstance(weigh(readings, on_fives(1, 3)), Question)
+
+
+def test_a_faint_phantom_in_a_whole_hand_is_not_taken_for_a_die_of_another():
+    count = weigh(owned([die(2), die(3), die(5, real=0.4)], []), on_fives(2, 3))
+    assert (count.matching, count.unseen) == (0, 1)
