@@ -27,7 +27,7 @@ class Discards:
 
     def forget(self, now: float) -> None:
         def remembered(track: Track) -> bool:
-            return now - track.seen < _FORGOTTEN_S and (track.gone is None or now - track.gone < 2 * _IN_THE_FINGERS_S)
+            return now - track.seen < (_FORGOTTEN_S if track.gone is None else _FORGOTTEN_S / 3)
 
         self._tracks = set(filter(remembered, self._tracks))
 
@@ -44,7 +44,7 @@ class Discards:
 
         def reach(discard: Track, track: Track) -> float:
             carried = discard.gone is not None and abs(track.came - discard.gone) < _IN_THE_FINGERS_S
-            return _CARRIED if carried else _FIDDLED if discard.gone is None or discard.gone > track.came else 0
+            return _CARRIED if carried else _FIDDLED
 
         hidden = [discard for discard in {*self._tracks, *suspected} if not discard.in_view]
         pairs = [

@@ -16,7 +16,7 @@ from tabletop.reveal.tracks import Track
 AT_REST_S, PAUSE_S = 0.3, 0.8
 """How long after its last die a hand is taken: as a rule, and when that die might be a discard."""
 _NEXT_CUP_S, _LONG_AGO_S = 4.0, 20.0
-_PUSHED_AT_ONCE_S, _ONE_THROW_S = 4.0, 2.0
+_PUSHED_AT_ONCE_S, _PUSHED_UNSEEN_S, _ONE_THROW_S = 1.5, 4.0, 2.0
 _UNDER_THE_CUP, _PUSHED = 3.0, 7.0  # edges
 _A_FEW = 2
 """So few dice may well be discards. More, that came into view together, hardly are."""
@@ -113,7 +113,8 @@ class HandFinder:
             return near if generously else []
         on_a_place = [track for track in near if any(old.edges_from(track.place) < IN_ITS_PLACE for old in heap.tracks)]
         # People push the dice that match as the cup comes off, before the camera has seen them lie.
-        pushed = [track for track in near if track.came - heap.came < _PUSHED_AT_ONCE_S and track not in on_a_place]
+        within = _PUSHED_UNSEEN_S if any(track.seen_late for track in heap.tracks) else _PUSHED_AT_ONCE_S
+        pushed = [track for track in near if track.came - heap.came < within and track not in on_a_place]
         # When a stacked die is lifted off, one more die than before lies in view, and one of them where it lay.
         handled = {m.track.die.face for m in heap.members if m.moved_to or m.track.shown > m.came}
         twins = [track for track in near if track.die.face in handled and track not in pushed]

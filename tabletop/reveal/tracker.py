@@ -25,13 +25,14 @@ CROP_REACH = 0.75
 _LOOKS_AT_A_DOUBT, _BEYOND_DOUBT = 3, 0.9999
 """Thirty dice share a risk of 1 in 1,000."""
 _MOST_TRACKS = 200
-_AT_REST, _SAME_PLACE, _ONE_DIE = 0.15, 0.3, 0.55  # edges
+_AT_REST, _SAME_PLACE, _ONE_DIE, _SHIFTED = 0.15, 0.3, 0.55, 0.85  # edges
 _ROUND_A_NEW_DIE, _NEW_S = 7.0, 1.2
 """The edges across, and the time, within which the rest of its hand is expected."""
 _A_GLIMPSE_S = 1.2
 _SLIDING_S = 0.55
 """A die may slide onto bare table as its cup comes off."""
-_LOOKS_THE_SAME = 0.7
+_SLOW_S = 0.4
+_LOOKS_THE_SAME, _LOOKS_JUST_THE_SAME = 0.7, 0.85
 _IDS = itertools.count(100_001)
 """Never reused, and clear of a photograph's, so that a correction cannot land on another die."""
 
@@ -135,7 +136,7 @@ class Tracker:
         surroundings = Surroundings.of(place, die.size, others, motion.small_frame)
         if track is None:
             came = now if math.isfinite(before) and motion.moving(spot, die.size) else before  # it lay there then too
-            track = Track(next(_IDS), place, die, crop, came, now, came, surroundings)
+            track = Track(next(_IDS), place, die, crop, came, now, came, surroundings, seen_late=now - before > _SLOW_S)
             self.tracks.append(track)
         track.at_rest |= track.seen < now or not motion.moving(spot, die.size)
         track.place, track.surroundings = place, surroundings
@@ -149,8 +150,10 @@ class Tracker:
     @staticmethod
     def _is(track: Track, die: Die, place: complex, crop: Picture, now: float) -> bool:
         """Whether this is the track's die, untouched."""
-        if track.edges_from(place) > (_SAME_PLACE if track.at_rest else _AT_REST):
-            return False
+        if (away := track.edges_from(place)) > (_SAME_PLACE if track.at_rest else _AT_REST):
+            # The camera's motion can be misjudged while everybody moves, and no other die could lie so near.
+            shifted = track.at_rest and away < _SHIFTED and now - track.seen < _A_GLIMPSE_S
+            return shifted and die.face == track.die.face and _likeness(track.crop, crop) > _LOOKS_JUST_THE_SAME
         turned = die.face != track.die.face and min(die.confidence, track.die.confidence) > 0.9
         if track.in_view:
             just_uncovered = track.seen_for < _A_GLIMPSE_S  # a finger may have hidden some pips

@@ -31,6 +31,8 @@ class Track:
     surroundings: Surroundings
     bare_before: float = -math.inf
     """When its place was last seen bare before it came."""
+    seen_late: bool = False
+    """Frames were so far apart when it came that more may have happened unseen."""
     in_view: bool = True
     at_rest: bool = False
     gone: float | None = None
