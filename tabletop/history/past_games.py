@@ -38,14 +38,18 @@ class PastGames:
         self._store, self._recent_tables = store, recent_tables
         self._ratings = Ratings(archive.path.parent)
         self._editing = threading.Lock()
+        self._last: tuple[Listing, Roster, list[Result]] | None = None
 
     @property
     def roster(self) -> Roster:
         return self._store.roster
 
-    def results(self, listing: Listing) -> list[Result]:
-        roster = self.roster
-        return [result(stored, summary, roster) for stored, summary in listing.games]
+    def results(self, listing: Listing) -> Sequence[Result]:
+        """Worked out again only after a change, since a TV asks every few seconds."""
+        roster, last = self.roster, self._last
+        if last is None or last[1] is not roster or last[0] != listing:
+            self._last = last = listing, roster, [result(stored, summary, roster) for stored, summary in listing.games]
+        return last[2]
 
     def league(self, listing: Listing) -> League:
         games = [game for game in reversed(self.results(listing)) if game.counts]

@@ -16,7 +16,7 @@ from pydantic import TypeAdapter
 from tabletop.history.roster import Entry, GameMarks, Person, Roster
 from tabletop.rules import Game
 from tabletop.rules.names import folded
-from tabletop.storage.archive import JournalError
+from tabletop.storage.archive import JournalError, StoredGame
 from tabletop.storage.journal import Journal
 from tabletop.storage.outlines import outlines
 from tabletop.storage.places import SIMULATED_FOLDER
@@ -24,7 +24,6 @@ from tabletop.storage.places import SIMULATED_FOLDER
 VERSION = 1
 RECENT_GAMES = 100
 """Whoever has played in none of these is not offered for a new game, unless the roster has a row for them."""
-_Tables = dict[str, tuple[str, ...]]
 _log = logging.getLogger(__name__)
 
 
@@ -60,7 +59,7 @@ class RosterStore:
         self._journal, self._lock = journal, lock
         simulated = journal.archive.path.parent.name == SIMULATED_FOLDER
         self.roster = Roster(all_simulated=simulated).with_entries(_entries(journal.kept()))
-        self._earlier: tuple[str, _Tables] = ("", {})
+        self._earlier: tuple[str, dict[StoredGame, tuple[str, ...]]] = ("", {})
 
     def keep(self, entries: Sequence[Entry]) -> None:
         with self._lock:
@@ -72,16 +71,22 @@ class RosterStore:
         if game_id and game and not game.winner and not (marks := self.roster.marks(game_id)).simulated:
             self.keep([replace(marks, simulated=True)])
 
-    def recent_tables(self, game_id: str | None, game: Game | None) -> _Tables:
+    def recent_tables(self, game_id: str | None, game: Game | None) -> dict[str, tuple[str, ...]]:
         """The names in the game on the table and in those before it, by game, the newest first."""
         if game_id is None or game is None:
             return {}
-        if self._earlier[0] != game_id:  # only the game on the table ever changes
-            with suppress(JournalError):  # the history says so; a game can still be set up
-                archive = self._journal.archive
-                earlier = outlines(archive, [stored for stored in archive.games(RECENT_GAMES) if stored.id != game_id])
-                self._earlier = game_id, {stored.id: _names(outline.game) for stored, outline in earlier if outline}
-        return {game_id: _names(game), **{key: names for key, names in self._earlier[1].items() if key != game_id}}
+        with suppress(JournalError):  # the history says so; a game can still be set up
+            if self._earlier[0] != game_id:  # only the game on the table ever changes
+                self._earlier = game_id, self._games_before(game_id)
+        earlier = {stored.id: names for stored, names in self._earlier[1].items() if stored.id != game_id}
+        return {game_id: _names(game), **earlier}
+
+    def _games_before(self, game_id: str) -> dict[StoredGame, tuple[str, ...]]:
+        archive, known = self._journal.archive, self._earlier[1]
+        games = [stored for stored in archive.games(RECENT_GAMES) if stored.id != game_id]
+        unread = outlines(archive, [stored for stored in games if stored not in known])
+        known = known | {stored: _names(outline.game) for stored, outline in unread if outline}
+        return {stored: known[stored] for stored in games if stored in known}
 
     def regulars(self, game_id: str | None, game: Game | None) -> Regulars:
         roster = self.roster
