@@ -115,11 +115,6 @@ class Player:
             self._rest(self._main, time)
         return time
 
-    def cover(self, time: float) -> float:
-        """Put the cup back over the same dice."""
-        time, self.lifted = self._carry(self._take_cup(time), _LIFT_S, self.spot, _CARRIED - 1, 0), False
-        return self._rest(self._main, self._carry(time, 0.15, self.spot, _STANDING, 0))
-
     def put_cup_away(self, time: float) -> float:
         """Of a player who is out."""
         time = self._scoop(max(time, self.free_at))

@@ -1,5 +1,6 @@
 import shutil
 import zipfile
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -201,3 +202,9 @@ def test_a_report_holds_films_only_if_asked_and_only_of_games_that_have_ended(st
     studio.round()
     assert reported("--films", "1") == ["recordings/0002/game.txt", "recordings/0002/film.mkv"]
     assert reported() == []
+
+
+def test_a_recording_of_the_first_version_is_found_and_replays():
+    (recording,) = Recordings(Path(__file__).parents[1] / "fixtures" / "recording-v1").all()
+    assert frame_times(recording.folder / FILM) == [0, 0.5, 1, 1.5, 2, 2.5]
+    assert Replayer().replay_file(recording.folder / RECORD).log.game.winner == "Ben"
