@@ -7,7 +7,7 @@ run: $(VENV)/.run
 	$(VENV)/bin/tabletop play --camera sim --opponents --port 8080 --open $(ARGS)
 
 test: $(VENV)/.test
-	$(VENV)/bin/python -m pytest $(ARGS)
+	$(VENV)/bin/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 lint: $(VENV)/.lint
 	$(VENV)/bin/ruff check .

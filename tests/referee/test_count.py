@@ -96,8 +96,12 @@ def owned(*hands):
 
 
 def test_a_die_that_its_hand_has_no_room_for_does_not_complete_the_table():
-    readings = owned([die(2), die(3), die(4, real=0.98)], [])
-    assert isinstance(weigh(readings, on_fives(1, 3)), Question)
+    assert isinstance(weigh(owned([die(2), die(3), die(4, real=0.98)], []), on_fives(1, 3)), Question)
+    assert isinstance(weigh(owned([die(5), die(5), die(4, real=0.98)], []), on_fives(2, 3)), Question)
+
+
+def test_a_likely_die_beyond_the_number_in_play_is_not_waved_away():
+    assert isinstance(weigh(numbered([die(5), die(2), die(3), die(5, real=0.9)]), on_fives(2, 3)), Question)
 
 
 def test_a_faint_phantom_in_a_whole_hand_is_not_taken_for_a_die_of_another():
