@@ -26,7 +26,7 @@ def test_reveals_fails_after_a_wrong_verdict_and_gives_the_delays_with_hidden_di
 
 
 def test_a_film_is_scored_against_its_labels(reader, capsys):
-    with SimulatedGame(reader, hands=[[3, 1], [5, 2]], fps=3) as table:
+    with SimulatedGame(reader, hands=[[3, 3], [5, 2]], fps=3) as table:
         table.session.prefer(recording=True)
         table.wait(1)
         table.bid(3, 3)

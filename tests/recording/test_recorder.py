@@ -73,7 +73,7 @@ def frame_times(path):
 
 
 def test_a_recording_replays_to_the_same_verdicts_at_the_same_times(reader, tmp_path):
-    with SimulatedGame(reader, hands=[[3, 1], [5]], fps=3) as table:
+    with SimulatedGame(reader, hands=[[3, 3], [5]], fps=3) as table:
         table.session.prefer(recording=True)
         ruled = []
         for hands in ([[4], [4]], None):
@@ -82,6 +82,7 @@ def test_a_recording_replays_to_the_same_verdicts_at_the_same_times(reader, tmp_
             table.call()
             table.people.lift(table.now)
             table.finish()
+            assert table.ruling, table.asked
             ruled.append(table.heard.ruled_s)
             if hands:
                 table.wait(1)

@@ -89,3 +89,15 @@ def test_a_hand_that_is_shaken_again_after_it_was_shown_cannot_win_the_call(sit)
     table.people.lift(table.now)
     table.finish()
     assert table.ruling.verdict.count == 3 if table.ruling else table.view.question
+
+
+def test_a_die_slipped_in_beside_a_stack_does_not_stand_in_for_the_hidden_one(sit):
+    table = sit(hands=[[2, 5, 6, 4], [1, 6]], fps=3)
+    ana, ben = table.players
+    ana.deal(ana.faces, stacked=True)
+    table.bid(2, 3)
+    table.call()
+    ben.lift(table.now)
+    ana.slip_in(3, ana.lift(table.now) + 0.8)
+    table.finish()
+    assert (table.ruling, bool(table.view.question)) == (None, True)
