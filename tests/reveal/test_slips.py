@@ -87,3 +87,16 @@ def test_a_cup_that_comes_up_long_after_the_verdict_does_not_spoil_the_next_roun
     table.people.lift(table.now)
     table.finish()
     assert ruled_on(table) == dealt(table)
+
+
+def test_a_lost_die_dropped_beside_a_stack_does_not_stand_in_for_the_hidden_one(sit):
+    table = sit(hands=[[2, 5, 6, 4], [1, 6]], lost=[[(5, "beside")]], fps=3)
+    ana, ben = table.players
+    ana.deal(ana.faces, stacked=True)
+    table.wait_until(ana.win_back(table.now) + 9)  # it stays in her fingers
+    table.bid(2, 3)
+    table.call()
+    ben.lift(table.now)
+    ana.take_hand_away(ana.rest_on_lost(3, ana.lift(table.now) + 1.7))
+    table.finish()
+    assert (table.ruling, bool(table.view.question)) == (None, True)
