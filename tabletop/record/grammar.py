@@ -46,7 +46,7 @@ class Video:
 class Film:
     path: str
     die_px: float | None = None
-    emblem: int | None = None
+    emblem: int | None = 1
     fps: float | None = None
 
 
@@ -165,21 +165,21 @@ def _footage(phrase: Phrase, *also: str) -> tuple[str, dict[str, float]]:
     return _name(phrase), options
 
 
-def _emblem(options: dict[str, float], usual: int | None) -> int | None:
+def _emblem(options: dict[str, float]) -> int | None:
     """None if the dice themselves are to tell."""
-    return int(options["emblem"]) or None if "emblem" in options else usual
+    return int(options.get("emblem", 1)) or None
 
 
 def _photo(phrase: Phrase) -> Photo:
     path, options = _footage(phrase, "seat")
-    return Photo(path, options.get("die-px"), _emblem(options, 1), int(options.get("seat", 0)) or None)
+    return Photo(path, options.get("die-px"), _emblem(options), int(options.get("seat", 0)) or None)
 
 
 def _video(phrase: Phrase) -> Video:
     path, options = _footage(phrase, "at")
     if "at" not in options:
         raise _MalformedError
-    return Video(path, options["at"], options.get("die-px"), _emblem(options, 1))
+    return Video(path, options["at"], options.get("die-px"), _emblem(options))
 
 
 def _direction(phrase: Phrase) -> moves.SetDirection:
@@ -194,7 +194,7 @@ def _count(phrase: Phrase) -> moves.GiveCount:
 
 def _film(phrase: Phrase) -> Film:
     path, options = _footage(phrase, "fps")
-    return Film(path, options.get("die-px"), _emblem(options, None), options.get("fps"))
+    return Film(path, options.get("die-px"), _emblem(options), options.get("fps"))
 
 
 def _at(phrase: Phrase) -> At:

@@ -131,7 +131,7 @@ class Recorder:
 
     def _write_record(self, part: _Part) -> None:
         die_px, emblem = part.layout.die_px, part.layout.emblem
-        film = f"film {FILM}" + (f" die-px={die_px:g}" if die_px else "") + (f" emblem={emblem}" if emblem else "")
+        film = f"film {FILM}" + (f" die-px={die_px:g}" if die_px else "") + f" emblem={emblem or 'auto'}"
         draft = part.recording.folder / f"{RECORD}.new"
         with draft.open("w", encoding="utf-8") as file:
             file.write(self._record.text(film, part.began))

@@ -7,6 +7,7 @@ from tabletop.sim.table import photograph
 
 def test_three_players_to_a_winner_on_pins_and_pictures(bare, reader):
     bench, session = bare, bare.session
+    session.set_emblem(1)
 
     def lift(*hands):
         assert [len(hand) for hand in hands] == bench.dice

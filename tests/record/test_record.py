@@ -81,6 +81,7 @@ def test_a_record_as_editors_save_it(tmp_path, encoding, ending):
     [
         ("photo my  table 2.jpg", Photo("my  table 2.jpg")),
         ("PHOTO a=b.jpg emblem=6 Die-Px = 34.5 # note", Photo("a=b.jpg", 34.5, 6)),
+        ("photo a.jpg emblem=Auto seat=2", Photo("a.jpg", None, None, 2)),
         ('photo "#1 die-px=9" die-px=34px', Photo("#1 die-px=9", 34)),
         ("video c.mp4 die_px=34 at=2,5s", Video("c.mp4", 2.5, 34)),
         ("video c.mp4 at=0", Video("c.mp4", 0)),

@@ -35,6 +35,7 @@ def test_cups_that_come_up_before_the_press_are_ruled_at_the_press_though_only_t
 def test_with_cups_in_turn_the_total_follows_each_cup_and_the_verdict_falls_once_it_is_certain(sit):
     table = sit(hands=[[3, 5, 6], [1, 3], [2]])
     ana, ben, _ = table.players
+    table.session.set_emblem(1)
     table.bid(3, 3)
     table.call()
     table.wait_until(ana.lift(table.now) + 0.8)
