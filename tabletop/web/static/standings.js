@@ -25,6 +25,7 @@ async function refresh() {
   if (asked !== moment || !tonight) return;
   region(element, tonight.rows, () => tonight.rows.length > 0 && card(tonight.rows));
   fitScreen();
+  if (tonight.pending) refresh(); // games that have no summary yet arrive a batch at a time
 }
 
 export function followStandings({ game, revision, preferences, from_another_day: old }) {
