@@ -109,7 +109,7 @@ class Roll:
         new = [track for track in in_view if track.came >= reveal.since and track not in self._discards]
         reveal.gather([track for track in new if track.at_rest and track.die.probable], now)
         self._find_hands(finder := HandFinder(reveal, self._discards, self._seats, context.hands, now))
-        sliding = [track for track in new if track.die.probable and not track.at_rest]
+        sliding = [track for track in new if track.die.probable and not (track.at_rest or track.put_down)]
         before, self._taken = self._taken, {}
         for hand in self.found.hands:
             wait = PAUSE_S if any(map(hand.heap.has_room_for, sliding)) else 0
