@@ -17,7 +17,7 @@ STEPS = (
         "lost devices, a second copy, a clock that jumps",
         "pytest -q tests/app tests/camera tests/session tests/panel tests/voice",
     ),
-    ("100,000 random presses", "benchmarks.presses 100000"),
+    ("100,000 random presses", "benchmarks.random_presses 100000"),
     ("200 kills of the whole program", "benchmarks.service_kills 200"),
     ("1,000 kills with damage", "benchmarks.kills 1000"),
     ("eight simulated hours", "benchmarks.night 8"),
