@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import pickle
+import shutil
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 import torch
+from torch.optim import swa_utils
 
 from models import photos
 from models.export import export
@@ -74,7 +76,8 @@ class Run:
 
     def unseen_scenes(self) -> list[Scene]:
         """For fitting the confidence. No network is trained on them."""
-        self._store("unseen-00", lambda rng: [draw_scene(rng) for _ in range(self.recipe.calibration_scenes)])
+        count = self.recipe.calibration_scenes
+        self._store("unseen-00", lambda rng: [draw_scene(rng, ordinary=True) for _ in range(count)])
         return self._load("unseen", 0)
 
     def take_up(self, name: str) -> None:
@@ -91,7 +94,7 @@ class Run:
 
     def draw(self, number: int, half: int) -> None:
         def make(rng: Rng) -> list[Scene]:
-            backdrops, count = self._load("backdrops", 0), self.recipe.scenes * self.recipe.size(number) // 2
+            backdrops, count = self._load("backdrops", 0), self.recipe.scenes // 2
             scenes = [draw_scene(rng, backdrops) for _ in range(count)]
             if not (latest := self._latest(number)):
                 return scenes
@@ -121,13 +124,28 @@ class Run:
 
     def train(self, name: str, number: int) -> None:
         start, end = (self.network(name, n).with_suffix(".pt") for n in (number - 1, number))
-        if end.exists():
+        if end.exists() or not self.recipe.change_kept[name]:
             return
         batches = _batches(name, self._rng(end.stem), self._scenes(number))
         loss, steps = (
             (finder_loss, self.recipe.finder_steps) if name == "finder" else (face_loss, self.recipe.face_steps)
         )
-        fit(NETWORKS[name](), batches, loss, steps * self.recipe.size(number), self.recipe.rates(number), start, end)
+        fit(NETWORKS[name](), batches, loss, steps, self.recipe.rates(number), start, end)
+
+    def finish(self, name: str, out: Path) -> None:
+        """Write the network blended with its start. The face reader as trained is the second opinion."""
+        last, kept = self.network(name, self.recipe.rounds), self.recipe.change_kept[name]
+        if name == "faces":
+            shutil.copyfile(last, out / "lookalikes.onnx")
+        if kept in (0, 1):
+            shutil.copyfile(last if kept else self.network(name, 0), out / f"{name}.onnx")
+            return
+        batches = _batches(name, self._rng(f"{name}-final"), self._scenes(self.recipe.rounds))
+        examples, network = [next(batches)[0] for _ in range(12)], NETWORKS[name]()
+        start, end = (torch.load(path.with_suffix(".pt"))["network"] for path in (self.network(name, 0), last))
+        network.load_state_dict({key: start[key].float().lerp(end[key].float(), kept) for key in end})
+        swa_utils.update_bn(map(network.given, examples), network)
+        export(network, examples, out / f"{name}.onnx")
 
 
 def _batches(name: str, rng: Rng, scenes: list[Scene]) -> Iterator[tuple[Array, Array]]:

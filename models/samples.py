@@ -14,7 +14,7 @@ from tabletop.sim.paint import Rng, pick, turn
 from tabletop.vision import faces, finder
 from tabletop.vision.pyramid import Pyramid
 
-_FINDER_SIDES = (128, 112, 96, 96)
+_FINDER_SIDES = (128, 128, 112, 96)
 """What a scene is reduced to. The smaller the dice that the finder can mark, the fewer pixels it has to look at."""
 _SHUFFLED_SCENES = 900
 

@@ -14,7 +14,7 @@ from tabletop.sim import props
 from tabletop.sim.canvas import Canvas, Cube, Slant
 from tabletop.sim.dice import BLANK, EMBLEM, Style, random_light, random_style
 from tabletop.sim.hard_dice import HARD_MAKES, emblem_in_parts, table_for
-from tabletop.sim.lookalikes import LOOKALIKES, fingers, open_cup
+from tabletop.sim.lookalikes import LOOKALIKES, fingers, open_cup, tiles
 from tabletop.sim.optics import random_camera, random_lighting, smear
 from tabletop.sim.paint import Rng, any_colour, blur, clouds, hsv, log_uniform, pick, squares_overlap, turn
 from tabletop.sim.surfaces import dotted, plain, random_surface, wood
@@ -25,8 +25,9 @@ SMALLEST, LARGEST = 21, 49
 
 _EVERYDAY_SHARE = 0.18  # chance alone would seldom draw the commonest sight of all: white dice on a plain table
 _HARD_SHARE = 0.3
-_LOOKALIKE_SHARE = 0.24
+_LOOKALIKE_SHARE = 0.28
 _MOST_CUBES = 50
+_UNDRAWN = Style(np.zeros(3), np.zeros(3))
 
 # Columns of a scene's labels.
 X, Y, SIZE, FACE, CLEAR = range(5)
@@ -86,20 +87,20 @@ def _spots(rng: Rng, sizes: Sequence[float], clumping: float) -> list[Array]:
     return spots
 
 
-def _setting(rng: Rng, backdrops: Sequence[Scene]) -> _Setting:
+def _setting(rng: Rng, backdrops: Sequence[Scene], ordinary: bool) -> _Setting:
     kind = rng.random()
     if kind < _EVERYDAY_SHARE:
         whites = [hsv(rng.uniform(0.05, 0.18), rng.uniform(0, 0.2), rng.uniform(0.8, 1)) for _ in range(3)]
         styles = [replace(random_style(rng, white), vein=None, translucence=0) for white in whites]
         surface = pick(rng, (plain, plain, wood))(rng, SIDE, SIDE, any_colour(rng))
         return _Setting(surface, [*styles, random_style(rng)], pick(rng, (None, None, None, 1)), 0.8)
-    if kind < _EVERYDAY_SHARE + _HARD_SHARE:
+    if kind < _EVERYDAY_SHARE + _HARD_SHARE and not ordinary:
         make = pick(rng, HARD_MAKES)
         emblem_face = pick(rng, (1, 6)) if make is emblem_in_parts else None
         return _Setting(table_for(rng, make, SIDE, SIDE), [make(rng), make(rng)], emblem_face, 0.9)
     if backdrops and rng.random() < 0.15:
         surface = pick(rng, backdrops).picture().astype(np.float32) / 255
-    elif rng.random() < 0.07:
+    elif rng.random() < 0.07 and not ordinary:
         surface = dotted(rng, SIDE, SIDE, any_colour(rng))
     else:
         surface = random_surface(rng, SIDE, SIDE)
@@ -145,6 +146,19 @@ def _lay_prop(rng: Rng, canvas: Canvas, sprite: Array, size: float) -> Array:
     return np.array([*at, size])
 
 
+def _lay_flat_dice(rng: Rng, canvas: Canvas, size: float, owner: int) -> list[Cube]:
+    """Dice drawn and laid just as dominoes are. The cubes are for their labels alone."""
+    (sprite, squares), at, yaw = tiles(rng, are_dice=True), rng.uniform(0.1, 0.9, 2) * SIDE, rng.uniform(0, math.tau)
+    squash = rng.uniform(0.8, 1)
+    linear = turn(yaw) @ np.diag([size * squash, size])
+    canvas.paste(sprite, at, linear / props.UNIT, size * pick(rng, (0, 0.05, 0.12, 0.3)), owner)
+    places = [(linear @ (x, y) + at).tolist() for x, y, _ in squares]
+    return [
+        Cube(x, y, size * math.sqrt(squash), yaw, face, _UNDRAWN, Slant())
+        for (x, y), (_, _, face) in zip(places, squares, strict=True)
+    ]
+
+
 def _blur_out(rng: Rng, canvas: Canvas, cube: Cube) -> None:
     """Make a die unreadable, as one that is still rolling is."""
     reach = int(cube.size * 1.1)
@@ -177,21 +191,26 @@ def contrast(picture: Picture, x: float, y: float, size: float) -> float:
     return float(np.ptp(cv2.blur(face, (2, 2)).reshape(-1, 3), axis=0).max())
 
 
-def draw_scene(rng: Rng, backdrops: Sequence[Scene] = ()) -> Scene:
-    """One scene. `backdrops` are patches of real photographs with no dice in them."""
-    setting = _setting(rng, backdrops)
+def draw_scene(rng: Rng, backdrops: Sequence[Scene] = (), ordinary: bool = False) -> Scene:
+    """One scene. `backdrops` are patches of real photographs with no dice in them.
+
+    Hard makes and lookalikes are drawn far more often than any table shows them. An `ordinary` scene has neither.
+    """
+    setting = _setting(rng, backdrops, ordinary)
     canvas = Canvas(setting.surface, random_light(rng), rng.uniform(0.1, 0.75), log_uniform(rng, 0.6, 7))
 
     # Some scenes are far off scale, as most levels of a search for an unknown size are.
     off_scale = rng.random() < 0.08
     size = log_uniform(rng, SMALLEST + 1, LARGEST - 2)
     edge = pick(rng, (rng.uniform(8, 14), rng.uniform(85, 200))) if off_scale else size
-    misleading = rng.random() < _LOOKALIKE_SHARE
+    misleading = rng.random() < _LOOKALIKE_SHARE and not ordinary
     few = misleading or (rng.random() < 0.05 and not off_scale)
-    cubes = _cubes(rng, edge, setting, int(rng.integers(5)) if few else _MOST_CUBES)
+    cubes = _cubes(rng, edge, setting, int(rng.integers(3)) if few else _MOST_CUBES)
     things, count = (LOOKALIKES, pick(rng, (2, 3, 5))) if misleading else (props.CLUTTER, pick(rng, (0, 1, 1, 2, 4)))
     decoys = [_lay_prop(rng, canvas, pick(rng, things)(rng), size) for _ in range(count)]
-    if cubes and rng.random() < 0.06:  # thrown into a cup or a bowl, which then looks like a larger die's face
+    owners = range(_MOST_CUBES + 2, _MOST_CUBES + 2 + (pick(rng, (1, 1, 2)) if misleading and not off_scale else 0))
+    flat = [(cube, owner) for owner in owners for cube in _lay_flat_dice(rng, canvas, size, owner)]
+    if cubes and rng.random() < 0.06 and not ordinary:  # a cup round a die looks like a larger die's face
         canvas.paste(open_cup(rng), (cubes[0].x, cubes[0].y), turn(rng.uniform(0, math.tau)) * size / props.UNIT * 0.7)
     canvas.lay_cubes(rng, cubes)
     if cubes and cubes[0].face != BLANK and rng.random() < 0.08:
@@ -203,13 +222,15 @@ def draw_scene(rng: Rng, backdrops: Sequence[Scene] = ()) -> Scene:
     for cube in rolling:
         _blur_out(rng, canvas, cube)
 
-    labels = []
+    def blurred(cube: Cube) -> bool:
+        return any(math.hypot(cube.x - other.x, cube.y - other.y) < other.size * 0.5 for other in rolling)
+
+    labels = [_label(canvas, cube, owner, blurred(cube)) for cube, owner in flat]
     for n, cube in enumerate(cubes):
         if cube.face == BLANK:
             decoys.append(np.array([cube.x, cube.y, size if off_scale else cube.size]))
         elif not off_scale:
-            near = any(math.hypot(cube.x - other.x, cube.y - other.y) < other.size * 0.5 for other in rolling)
-            labels.append(_label(canvas, cube, n + 1, near))
+            labels.append(_label(canvas, cube, n + 1, blurred(cube)))
     pixels = canvas.pixels
     if rng.random() < 0.3:  # lens distortion, too slight to move a label
         y, x = np.indices((SIDE, SIDE), np.float32)

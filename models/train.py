@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import argparse
 import os
-import shutil
 from collections.abc import Callable
 from concurrent.futures import Executor, ProcessPoolExecutor
 from functools import partial
@@ -18,6 +17,7 @@ from models.calibrate import calibrate
 from models.recipe import FINE_TUNING, FROM_SCRATCH
 from models.rounds import NETWORKS, Run
 from tabletop.assets import asset
+from tabletop.vision.confidence import Confidence
 
 
 def _side_by_side(pool: Executor, *jobs: Callable[[], None]) -> None:
@@ -32,10 +32,9 @@ def train(run: Run, out: Path, cores: int) -> None:
         for number in range(1, run.recipe.rounds + 1):
             _side_by_side(pool, partial(run.relabel, number), *(partial(run.draw, number, half) for half in (0, 1)))
             _side_by_side(pool, *(partial(run.train, name, number) for name in NETWORKS))
-    out.mkdir(parents=True, exist_ok=True)
-    for name in NETWORKS:
-        shutil.copyfile(run.network(name, run.recipe.rounds), out / f"{name}.onnx")
-    calibrate(out, run.unseen_scenes())
+        out.mkdir(parents=True, exist_ok=True)
+        _side_by_side(pool, *(partial(run.finish, name, out) for name in NETWORKS))
+    calibrate(out, run.unseen_scenes(), run.start and Confidence.load(run.start / "confidence.json"))
 
 
 def main() -> None:
@@ -45,7 +44,7 @@ def main() -> None:
         "--start",
         type=Path,
         default=Path(__file__).with_name("released"),
-        help="a folder with the floating-point finder.onnx and faces.onnx to be fine-tuned",
+        help="a folder with the floating-point finder.onnx and faces.onnx to be fine-tuned, and their confidence.json",
     )
     parser.add_argument("--from-scratch", action="store_true", help="start from random weights, and train for longer")
     parser.add_argument("--work", type=Path, default=Path("work"), help="for scenes and checkpoints")

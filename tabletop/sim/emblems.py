@@ -193,17 +193,16 @@ def emblem(rng: Rng) -> Array:
 
 
 def in_parts(rng: Rng) -> Array:
-    """Two to five small pictures or letters set round the middle, where a pip counter would see that many pips."""
-    parts = pick(rng, (2, 3, 4, 4, 4, 5))
-    size = rng.uniform(0.46, 0.62) if parts < 5 else rng.uniform(0.36, 0.45)
+    """A few pictures and letters set round the middle, where a pip counter would see that many pips."""
+    parts, size = pick(rng, (3, 4, 4, 5)), rng.uniform(0.56, 0.68)
     letter: Array = np.zeros((SIDE, SIDE), np.uint8)
     lettering(rng, letter, (SIDE / 2, SIDE / 2), 66, _INK)
     letter = cv2.dilate(letter, np.ones((5, 5), np.uint8))
-    pictures = [emblem(rng), pick(rng, (emblem(rng), letter.astype(np.float32) / 255))]
+    pictures = [emblem(rng), letter.astype(np.float32) / 255]
     glyph, first, turned = np.zeros((SIDE, SIDE), np.float32), pick(rng, (0, math.pi / 4)), rng.random() < 0.5
     for n in range(parts):
         angle = first + n * math.tau / parts
-        linear, at = turn(angle * turned) * size, _MIDDLE + turn(angle) @ (SIDE * (0.54 - size / 2), 0)
+        linear, at = turn(angle * turned) * size, _MIDDLE + turn(angle) @ (SIDE * (0.56 - size / 2), 0)
         placing = np.column_stack([linear, at - linear @ _MIDDLE])
         glyph = np.maximum(glyph, cv2.warpAffine(pictures[n % 2], placing, (SIDE, SIDE)))
     return glyph

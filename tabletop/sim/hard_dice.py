@@ -49,7 +49,7 @@ def large_single_pip(rng: Rng) -> Style:
 
 def emblem_in_parts(rng: Rng) -> Style:
     style = _opaque(rng, any_colour(rng))
-    return replace(style, emblem=emblems.in_parts(rng), emblem_reach=rng.uniform(0.68, 0.9))
+    return replace(style, accent=None, emblem=emblems.in_parts(rng), emblem_reach=rng.uniform(0.68, 0.9))
 
 
 def glaring(rng: Rng) -> Style:
@@ -61,6 +61,22 @@ def glaring(rng: Rng) -> Style:
         pip_glare=pick(rng, (0, rng.uniform(0.3, 0.9))),
         pip_glint=rng.uniform(0.5, 1),
         gloss=rng.uniform(0.5, 1),
+    )
+
+
+def square_cut(rng: Rng) -> Style:
+    """Sharp edges, and large pips set close to them."""
+    style, spacing = _opaque(rng, pick(rng, (_white(rng), _white(rng), any_colour(rng)))), rng.uniform(0.55, 0.68)
+    radius = rng.uniform(0.17, 0.25)
+    return replace(
+        style,
+        shape=int(rng.integers(2)),
+        pip_radius=radius,
+        one_radius=radius,
+        spacing=spacing,
+        six_spacing=(spacing, spacing),
+        straight_two=0,
+        pip_glint=pick(rng, (0, rng.random())),
     )
 
 
@@ -81,6 +97,7 @@ def red_and_blue(rng: Rng) -> Style:
 
 HARD_MAKES: tuple[Callable[[Rng], Style], ...] = (
     *(dark, translucent, large_single_pip, emblem_in_parts, glaring, glaring, red_and_blue, red_and_blue),
+    *(square_cut, square_cut),
 )
 
 

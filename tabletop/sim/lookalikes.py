@@ -32,40 +32,53 @@ def _ivory(rng: Rng) -> Array:
     return hsv(rng.uniform(0.06, 0.16), rng.uniform(0, 0.28), rng.uniform(0.8, 1))
 
 
-def dominoes(rng: Rng) -> Array:
-    """One tile, a chain or a block. Each half is a die's face but for the bar and the body that runs on."""
+def tiles(rng: Rng, are_dice: bool) -> tuple[Array, list[tuple[float, float, int]]]:
+    """Dominoes, or dice seen from straight above, with the middle and the pips of each square.
+
+    The two are drawn alike but for the bar, so that the bar is what a network learns to tell them by.
+    """
     body = pick(rng, (_ivory(rng), _ivory(rng), _ivory(rng), hsv(0, 0, rng.uniform(0.04, 0.15)), any_colour(rng)))
-    ink, most = ink_for(rng, body), pick(rng, (7, 7, 10))
+    ink = pick(rng, (ink_for(rng, body), body * 0.08 if body.mean() > 0.4 else _ivory(rng)))
     inks = [hsv(rng.random(), rng.uniform(0.5, 1), rng.uniform(0.35, 0.95)) for _ in _DOMINO_HALVES]
-    inks = inks if rng.random() < 0.45 else [ink] * len(inks)
-    columns, rows = pick(rng, ((1, 1), (1, 1), (2, 1), (3, 1), (4, 1), (1, 2), (3, 2), (4, 2)))
-    gap, length = pick(rng, (0.02, 0.04, rng.uniform(0.05, 0.7))), rng.uniform(1.95, 2.12)
-    radius, spread, corner = rng.uniform(0.07, 0.125), rng.uniform(0.23, 0.31), rng.uniform(0.03, 0.16)
-    bar, bar_length, pin = rng.uniform(0.035, 0.12), rng.uniform(0.68, 0.98), rng.random() < 0.3
-    bar_ink = pick(rng, (ink, ink, body * 0.1 if body.mean() > 0.4 else ink))
-    side, glint, across = rng.normal(0, 0.06, 2), rng.normal(0, 0.35, 2) * radius, rng.random() < 0.5
-    shiny = rng.random() < 0.5
-    sheet = Sheet(columns * (1 + gap) + 0.5, rows * (length + gap) + 0.5)
-    tiles = [
-        ((column - (columns - 1) / 2) * (1 + gap), (row - (rows - 1) / 2) * (length + gap) + rng.normal(0, 0.03))
+    inks = inks if rng.random() < (0.15 if are_dice else 0.4) and body.mean() > 0.6 else [ink] * len(inks)
+    faces = range(1, 7) if are_dice else range(pick(rng, (7, 7, 10)))
+    columns, rows = pick(rng, ((1, 1), (1, 1), (2, 1), (3, 1), (4, 1), (1, 2), (3, 2)))
+    gap = pick(rng, (0, 0.03, rng.uniform(0.05, 0.7), rng.uniform(0.05, 0.7)))
+    length, ends = (1.0, (0,)) if are_dice else (rng.uniform(1.98, 2.15), (-1, 1))
+    rows *= pick(rng, (1, 2)) if are_dice else 1
+    spread, corner = rng.uniform(0.23, 0.34), rng.uniform(0.03, 0.16)
+    radius = rng.uniform(0.07, spread * (0.36 if len(faces) > 7 else 0.44))
+    bar, bar_length, pin = rng.uniform(0.05, 0.13), rng.uniform(0.68, 0.92), rng.random() < 0.3
+    side, glint, shiny = rng.normal(0, 0.06, 2), rng.normal(0, 0.35, 2) * radius, rng.random() < 0.5
+    sheet, squares = Sheet(columns * (1 + gap) + 0.8, rows * (length + gap) + 0.8), []
+    slips = rng.normal(0, pick(rng, (0.02, 0.1)), columns)
+    places = [
+        ((column - (columns - 1) / 2) * (1 + gap), (row - (rows - 1) / 2) * (length + gap) + slips[column])
         for column in range(columns)
         for row in range(rows)
     ]
-    for x, y in tiles:
-        sheet.box((x + side[0], y + side[1]), 1.02, length + 0.02, corner, body * rng.uniform(0.35, 0.8))
-    for x, y in tiles:
+    side_shade = rng.uniform(0.35, 0.9)
+    for x, y in places:
+        sheet.box((x + side[0], y + side[1]), 1.02, length + 0.02, corner, body * side_shade)
+    for x, y in places:
         sheet.box((x, y), 0.97, length - 0.03, corner, body * rng.uniform(0.94, 1))
-        sheet.box((x, y), bar_length, bar, 0.02, bar_ink)
-        if pin:
+        if not are_dice:
+            sheet.box((x, y), bar_length, bar, 0.02, ink)
+        if pin and not are_dice:
             sheet.disc((x, y), 0.06, hsv(0.12, 0.6, 0.7))
-        for end in (-1, 1):
-            pips = int(rng.integers(most))
+        for end in ends:
+            pips, middle, across = pick(rng, faces), y + end * length * 0.26, rng.random() < 0.5
+            squares.append((x, middle, pips))
             for spot in _DOMINO_HALVES[pips]:
-                at = np.array(spot[::-1] if across else spot) * spread + (x, y + end * length * 0.255)
+                at = np.array(spot[::-1] if across else spot) * spread + (x, middle)
                 sheet.disc(at, radius, inks[pips])
                 if shiny:
                     sheet.disc(at + glint, radius * 0.3, inks[pips] * 0.4 + 0.6)
-    return sheet.sprite(rng, pick(rng, (0, 0.03)))
+    return sheet.sprite(rng, pick(rng, (0, 0.03))), squares
+
+
+def dominoes(rng: Rng) -> Array:
+    return tiles(rng, are_dice=False)[0]
 
 
 def shirt_buttons(rng: Rng) -> Array:
@@ -160,7 +173,7 @@ def open_cup(rng: Rng) -> Array:
 
 def dotted_thing(rng: Rng) -> Array:
     """A napkin, a cracker or a shaker's lid: more dots than any face has, on something larger than a die."""
-    width, height, pitch = rng.uniform(1.8, 4), rng.uniform(1.8, 4), log_uniform(rng, 0.3, 0.8)
+    width, height, pitch = rng.uniform(2.6, 4.5), rng.uniform(2.6, 4.5), log_uniform(rng, 0.3, 0.8)
     sheet, colour = Sheet(width, height), any_colour(rng)
     sheet.box((0, 0), width, height, pick(rng, (0.05, 0.3, 2)), colour)
     outline = sheet.pixels[..., 3].copy()
@@ -181,7 +194,7 @@ def stain(rng: Rng) -> Array:
 
 
 LOOKALIKES: tuple[Callable[[Rng], Array], ...] = (
-    *(dominoes,) * 6,
+    *(dominoes,) * 5,
     *(shirt_buttons,) * 3,
     *(fingers, fingers, card, token, token, bricks, door_keys, open_cup, dotted_thing, stain),
 )

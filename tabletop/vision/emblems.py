@@ -89,8 +89,16 @@ def with_die(emblems: list[Emblem], die: Die, look: Look) -> int:
     return best
 
 
+def with_new_die(emblems: list[Emblem], die: Die) -> int:
+    """As `with_die`, but always as a new design, of which only the colour is known."""
+    emblems.append(Emblem(np.zeros(0), (die.colour,)))
+    return len(emblems) - 1
+
+
 def witnesses(colours: Sequence[Colour], bearers: Sequence[Die], pipped: Sequence[Die]) -> tuple[int, int]:
     """How many ones and sixes among `pipped` are of these colours, and of the size of `bearers` if there are any."""
+    if not pipped:
+        return 0, 0
     alike = np.asarray(same_colours([die.colour for die in pipped], colours).any(1))
     if bearers:
         alike &= same_sizes(pipped, bearers).any(1)

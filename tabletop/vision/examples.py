@@ -19,7 +19,7 @@ NO_DIE = 0
 """The kind of an example that the table said was no die."""
 BEYOND_DOUBT = 0.999
 """How sure the networks must be by themselves for a die to become an example."""
-SETTLED = 0.9999
+SETTLED = 0.9997
 SAME_LOOK = 0.93
 
 _ALIKE = 0.86
@@ -54,6 +54,16 @@ def of_colour(colour: Colour, examples: Sequence[Example]) -> list[Example]:
     return [example for example, kept in zip(examples, alike, strict=True) if kept]
 
 
+def some_of_each_kind(seen: Sequence[tuple[Die, Look]]) -> list[Example]:
+    """Examples from the same picture. Each costs time, and more add little."""
+    kinds = [look.kind for _, look in seen]
+    return [
+        Example(die.colour, kinds[n], look.pattern)
+        for n, (die, look) in enumerate(seen)
+        if kinds[:n].count(kinds[n]) < 2
+    ]
+
+
 def compared(look: Look, examples: Sequence[Example]) -> tuple[Array, float]:
     """The chance of each kind of face, and the chance of its being a die, given these examples of its make."""
     if not examples:
@@ -79,4 +89,4 @@ def compared(look: Look, examples: Sequence[Example]) -> tuple[Array, float]:
         chances /= chances.sum()
     for kind in set(kinds[answers].tolist()) - {int(chances.argmax()) + 1}:
         chances = chances * (1 - _DISPUTED) + _DISPUTED * (np.arange(1, EMBLEM + 1) == kind)
-    return chances, with_odds(look.real, _VOUCHED_FOR if look.real > 0.5 and best == look.kind else 1)
+    return chances, with_odds(look.real, _VOUCHED_FOR if best == look.kind and not look.suspect else 1)

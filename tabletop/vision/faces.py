@@ -25,8 +25,7 @@ OUTPUTS = 12
 PLACE_GAIN = 4
 LEVELS_PER_SPREAD = 22
 
-_BATCH = 16
-_SECOND_LOOKS = ((0.8, 1.0), (2.0, 0.92), (3.5, 1.08))  # angle and zoom
+_BATCH = 32
 
 
 def placing(x: float, y: float, linear: Sequence[Sequence[float]]) -> Array:
@@ -42,13 +41,12 @@ def cut(picture: Array, to_picture: Array) -> Array:
 
 def normalise(crops: Array) -> Array:
     """The network's input: the light's level and colour are taken out by the middle of each crop."""
-    pixels, change = np.empty((len(crops), CROP, CROP, 3), np.uint8), np.zeros((3, 4))
+    pixels = np.empty_like(crops)
     for crop, out in zip(crops, pixels, strict=True):
         mean, spread = cv2.meanStdDev(crop[CROP // 6 : -CROP // 6, CROP // 6 : -CROP // 6])
         gain = LEVELS_PER_SPREAD / (cv2.norm(spread) / math.sqrt(3) + 4)
-        change[0, 0] = change[1, 1] = change[2, 2] = gain
-        change[:, 3:] = MID_LEVEL - mean * gain
-        cv2.transform(crop, change, out)
+        blue, green, red = (MID_LEVEL - level * gain for (level,) in mean.tolist())
+        cv2.transform(crop, np.array([[gain, 0, 0, blue], [0, gain, 0, green], [0, 0, gain, red]]), out)
     return pixels
 
 
@@ -63,10 +61,14 @@ def cut_spots(pyramid: Pyramid, spots: Array, angle: float = 0) -> Array:
     return crops
 
 
+def outputs_for(network: Network, crops: Array) -> Array:
+    batches = [network(normalise(crops[n : n + _BATCH])) for n in range(0, len(crops), _BATCH)]
+    return np.vstack([np.zeros((0, OUTPUTS)), *batches])
+
+
 def read_crops(network: Network, crops: Array, spots: Array, angle: float = 0) -> Array:
     """The network's outputs for the crops of these spots, with PLACE turned into x, y and size in the picture."""
-    batches = [network(normalise(crops[n : n + _BATCH]))[:, :OUTPUTS] for n in range(0, len(crops), _BATCH)]
-    outputs = np.vstack([np.zeros((0, OUTPUTS)), *batches])
+    outputs = outputs_for(network, crops)
     place = outputs[:, PLACE].clip(-2, 2) / PLACE_GAIN
     rotation = np.array([[math.cos(angle), math.sin(angle)], [-math.sin(angle), math.cos(angle)]])
     centres = spots[:, :2] + place[:, :2] @ rotation * spots[:, 2:]
@@ -77,11 +79,6 @@ def read_crops(network: Network, crops: Array, spots: Array, angle: float = 0) -
 def read_spots(network: Network, pyramid: Pyramid, spots: Array, angle: float = 0, zoom: float = 1) -> Array:
     spots = spots * (1, 1, zoom)
     return read_crops(network, cut_spots(pyramid, spots, angle), spots, angle)
-
-
-def look_again(network: Network, pyramid: Pyramid, outputs: Array) -> Array:
-    """The first look's outputs and those of a few more, turned and zoomed: looks by spots by columns."""
-    return np.array([outputs, *(read_spots(network, pyramid, outputs[:, PLACE], *look) for look in _SECOND_LOOKS)])
 
 
 def in_crops(places: Array, spots: Array) -> Array:

@@ -12,7 +12,7 @@ from tabletop.vision.pyramid import Pyramid
 from tabletop.vision.runtime import Network, sigmoid
 
 DIE_PX = 16
-"""The edge that the network expects. It copes with half of that to one and a half times."""
+"""The edge that the network expects. It copes with two thirds of that to one and a half times."""
 STRIDE = 4
 _STRIP_PIXELS = 600_000  # bounds memory whatever the picture's size
 _MARGIN = 24

@@ -21,7 +21,8 @@ _RADII = np.linspace(0.05, 0.42, RINGS)
 _SHARES = np.repeat(_RADII / _RADII.sum() / SPOKES, SPOKES).astype(np.float32)  # of the face's area
 _WEIGHTS = np.sqrt(_SHARES)
 _NUDGES = np.hstack([np.zeros((2, 1)), 0.035 * _CIRCLE[:, ::4]])
-_RINGS = _NUDGES[:, :, None, None] + _CIRCLE[:, None, None] * _RADII[:, None]
+_CENTRED = _CIRCLE[:, None, None] * _RADII[:, None]
+_RINGS = np.hstack([_NUDGES[:, :, None, None] + _CENTRED, _CENTRED * 0.94, _CENTRED * 1.06])
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,8 +36,10 @@ class Look:
     crop: Array
     place: Array
     """The top face's middle (x, y) and its edge, in the crop."""
+    suspect: bool = False
+    """Whether it may be a domino or the like, for which no likeness to dice can vouch."""
 
-    @property
+    @cached_property
     def kind(self) -> int:
         return int(self.kinds.argmax()) + 1
 
@@ -44,18 +47,18 @@ class Look:
     def pattern(self) -> Array:
         """Where the ink lies, on rings round the face's middle.
 
-        Light, colour and whether the ink is the paler are taken out, so one design gives one pattern on any die.
+        Light and colour are taken out, so one design gives one pattern on any die, or else its negative.
         """
         return np.asarray(self._patterns(_RINGS[:, :1])[0])
 
     def likeness(self, patterns: Array) -> Array:
         """To each of `patterns`, at the best turn of the die: 1 for the same design, and less for another."""
         spectra = self._spectra @ np.fft.rfft(patterns).T
-        return np.asarray(np.fft.irfft(spectra.T, 2 * SPOKES).max((1, 2)) * 2)
+        return np.asarray(np.abs(np.fft.irfft(spectra.T, 2 * SPOKES)).max((1, 2)) * 2)
 
     @cached_property
     def _spectra(self) -> Array:
-        """Of the patterns round the middle and round points beside it, since the middle is not known exactly."""
+        """Of the patterns round the middle and round points beside it, and at other sizes: none is exact."""
         return np.asarray(np.fft.rfft(self._patterns(_RINGS)).conj().transpose(2, 0, 1))
 
     def _patterns(self, rings: Array) -> Array:
@@ -65,7 +68,6 @@ class Look:
         towards_ink = cv2.PCACompute(colours[: RINGS * SPOKES], np.empty(0), maxComponents=1)[1][0]
         ink = (colours @ towards_ink).reshape(-1, RINGS * SPOKES)
         ink = (ink - ink @ _SHARES[:, None]) * _WEIGHTS
-        ink *= 1 if np.sort(ink[0, -SPOKES:])[SPOKES // 2] < 0 else -1  # the outermost ring is mostly bare
         return np.asarray(ink / (np.sqrt((ink * ink).sum(1, keepdims=True)) + 1e-6)).reshape(-1, RINGS, SPOKES)
 
 

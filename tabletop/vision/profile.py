@@ -8,9 +8,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tabletop.arrays import Array
-from tabletop.vision.die import Die, same_makes
-from tabletop.vision.emblems import Emblem, if_misread, with_die, witnesses
-from tabletop.vision.examples import NO_DIE, SAME_LOOK, SETTLED, Example, beyond_doubt, compared, of_colour
+from tabletop.vision.die import SURE, Die, same_colours, same_makes
+from tabletop.vision.emblems import Emblem, if_misread, with_die, with_new_die, witnesses
+from tabletop.vision.examples import (
+    NO_DIE,
+    SAME_LOOK,
+    SETTLED,
+    Example,
+    beyond_doubt,
+    compared,
+    of_colour,
+    some_of_each_kind,
+)
 from tabletop.vision.look import EMBLEM, Look
 
 MOST_EMBLEMS, MOST_EXAMPLES = 16, 600
@@ -34,8 +43,8 @@ class DiceProfile:
         judging dice again, alone or with more, never counts the same evidence twice.
         """
         seen = [(die, die.look) for die in dice if die.look]
-        kinds, reals = self._compared(seen)
-        emblems, bearing, pipped = self._emblems_with(seen, kinds)
+        kinds, reals = self._compared(seen, emblem)
+        emblems, bearing, pipped = self._emblems_with(seen, kinds, by_design=bool(self.emblems) or not emblem)
         judged = []
         for n, (die, _) in enumerate(seen):
             pictured = n in bearing
@@ -54,7 +63,7 @@ class DiceProfile:
     def after_reveal(self, dice: Sequence[Die]) -> DiceProfile:
         """Having learnt from the dice of a settled reveal. Give each reveal once, without its corrected dice."""
         seen = [(die, die.look) for die in dice if die.look and die.probable]
-        emblems, bearing, _ = self._emblems_with(seen, self._compared(seen)[0])
+        emblems, bearing, _ = self._emblems_with(seen, self._compared(seen, None)[0], by_design=True)
         examples = list(self.examples)
         for die, look in seen:
             if beyond_doubt(die, look) and not any(other.told for other in _disputing(die, look, look.kind, examples)):
@@ -75,17 +84,20 @@ class DiceProfile:
         examples = [example for example in self.examples if not (example.told and example in disputing)]
         return DiceProfile(emblems, tuple(_with_example(examples, Example(die.colour, kind, look.pattern, told=True))))
 
-    def _compared(self, seen: Sequence[tuple[Die, Look]]) -> tuple[list[Array], list[float]]:
+    def _compared(self, seen: Sequence[tuple[Die, Look]], emblem: int | None) -> tuple[list[Array], list[float]]:
         """Each die's chances of every kind of face, and of being a die."""
+        if not seen:
+            return [], []
         kinds, reals = [look.kinds for _, look in seen], [die.real for die, _ in seen]
-        same_make = same_makes([die for die, _ in seen])
+        same_make = same_makes([die for die, _ in seen]) & [beyond_doubt(die, look) for die, look in seen]
+        answers = [example.colour for example in self.examples if example.told]
+        answered = same_colours(answers, [die.colour for die, _ in seen]).any(0)
         for n, (die, look) in enumerate(seen):
-            stored = of_colour(die.colour, self.examples) if self.examples else []
-            if min(look.kinds.max(), die.real + 0.01) >= SETTLED and not any(example.told for example in stored):
+            clearest = max(look.kinds.max(), look.kinds[0] + look.kinds[-1] if emblem == 1 else 0)
+            if clearest >= SETTLED and (die.real >= SURE or not self.examples) and not answered[n]:
                 continue
             beside = [seen[other] for other in np.flatnonzero(same_make[n]).tolist() if other != n]
-            examples = [Example(d.colour, its.kind, its.pattern) for d, its in beside if beyond_doubt(d, its)]
-            kinds[n], real = compared(look, stored + examples)
+            kinds[n], real = compared(look, of_colour(die.colour, self.examples) + some_of_each_kind(beside))
             if real < look.real:
                 reals[n] = min(die.real, real)
             elif die.probable:  # or else the dice round it have spoken against it
@@ -93,13 +105,16 @@ class DiceProfile:
         return kinds, reals
 
     def _emblems_with(
-        self, seen: Sequence[tuple[Die, Look]], kinds: Sequence[Array]
+        self, seen: Sequence[tuple[Die, Look]], kinds: Sequence[Array], by_design: bool
     ) -> tuple[list[Emblem], dict[int, int], list[Die]]:
-        """The emblems with these dice's evidence added, which of them each die bears, and the dice that show pips."""
+        """The emblems with these dice's evidence added, which of them each die bears, and the dice that show pips.
+
+        Comparing designs takes time, and is needless where one face has been set for them all.
+        """
         emblems, bearing, pipped = list(self.emblems), {}, []
         for n, (die, look) in enumerate(seen):
             if kinds[n].argmax() + 1 == EMBLEM:
-                bearing[n] = with_die(emblems, die, look)
+                bearing[n] = with_die(emblems, die, look) if by_design else with_new_die(emblems, die)
             elif die.real * kinds[n].max() > _WITNESS and kinds[n].argmax() + 1 == die.face in (1, 6):
                 pipped.append(die)
         for number, emblem in enumerate(emblems):

@@ -13,11 +13,13 @@ from tabletop.arrays import Array, Picture
 from tabletop.assets import asset
 from tabletop.vision import faces, finder
 from tabletop.vision.confidence import Confidence
-from tabletop.vision.die import Die, certainly
+from tabletop.vision.die import Die
 from tabletop.vision.look import EMBLEM, Look, body_colours
+from tabletop.vision.lookalikes import checked
 from tabletop.vision.profile import DiceProfile
 from tabletop.vision.pyramid import Pyramid
 from tabletop.vision.runtime import Network, sigmoid
+from tabletop.vision.second_looks import read_marks
 from tabletop.vision.which_are_dice import weighed_together
 
 SMALLEST_DIE_PX = 20
@@ -29,7 +31,6 @@ MARK_THRESHOLD = 0.15
 _MOST_MARKS = 400
 _SEARCH_STEP = 1.55
 _HINT_STRETCH = 1.25  # the finder is as good on dice a little smaller than its own size, and has less to look at
-_HARDLY_A_DIE, _PLAINLY_A_DIE, _SETTLED = 0.05, 0.99, 0.9998
 
 
 def _distinct(spots: Array, scores: Array, apart: float, ratio: float) -> list[int]:
@@ -53,7 +54,9 @@ class Reader:
     def __init__(self, threads: int = 1, weights: Path | None = None) -> None:
         weights = weights or asset("models", "weights")
         cv2.setNumThreads(threads)
-        self._finder, self._faces = (Network(weights / f"{name}.onnx", threads) for name in ("finder", "faces"))
+        self._finder, self._faces, self._lookalikes = (
+            Network(weights / f"{name}.onnx", threads) for name in ("finder", "faces", "lookalikes")
+        )
         self._confidence = Confidence.load(weights / "confidence.json")
 
     def read(self, picture: Picture, die_px: float | None = None, emblem: int | None = 1) -> list[Die]:
@@ -97,28 +100,23 @@ class Reader:
         """The second stage: which marks are dice, and what they show."""
         marks = marks[np.argsort(-marks[:, 3], kind="stable")[:_MOST_MARKS]]
         marks = marks[_distinct(marks, marks[:, 3], 0.3, 1.35)]
-        crops = faces.cut_spots(pyramid, marks[:, :3])
-        outputs = faces.read_crops(self._faces, crops, marks[:, :3])
-        real = self._confidence.real(outputs, marks[:, 3])
-        marks, crops, outputs, real = (rows[real > FAINTEST] for rows in (marks, crops, outputs, real))
+        read = read_marks(self._faces, self._confidence, pyramid, marks)
+        marks, crops, outputs, kinds, real = (
+            rows[read.real > FAINTEST] for rows in (marks, read.crops, read.outputs, read.kinds, read.real)
+        )
         if not len(marks):
             return []
-        kinds = self._confidence.faces(outputs)
-        doubtful = np.flatnonzero((real > _HARDLY_A_DIE) & ((real < _PLAINLY_A_DIE) | (kinds.max(1) < _SETTLED)))
-        if len(doubtful):
-            looks = faces.look_again(self._faces, pyramid, outputs[doubtful])
-            outputs[doubtful] = looks.mean(0)
-            kinds[doubtful] = self._confidence.faces_of_looks(looks)
-            real[doubtful] = self._confidence.real(outputs[doubtful], marks[doubtful, 3])
 
         spots, clarity = outputs[:, faces.PLACE], sigmoid(outputs[:, faces.IS_CLEAR])
         places = faces.in_crops(spots, marks[:, :3])
         colours = body_colours(crops, places).tolist()
-        dice = []
-        for n in _distinct(spots, real * (1 + clarity + marks[:, 3]), 0.55, 1.7):
+        dice, kept = [], _distinct(spots, real * (1 + clarity + marks[:, 3]), 0.55, 1.7)
+        for n in kept:
             look = Look(kinds[n], float(real[n]), float(clarity[n]), crops[n], places[n])
             x, y, size = spots[n].tolist()
-            chances = tuple((look.kinds[:-1] + look.kinds[-1] * np.array(certainly(1))).tolist())
+            one, *more, pictured = look.kinds.tolist()
+            chances = (one + pictured, *more)
             dice.append(Die(x, y, size, chances, look.real, look.kind == EMBLEM, tuple(colours[n]), look=look))
-        dice = [die for die in weighed_together(dice) if die.real >= FAINTEST]
+        dice = checked(self._lookalikes, weighed_together(dice), crops[kept], outputs[kept, faces.IS_DIE])
+        dice = [die for die in dice if die.real >= FAINTEST]
         return sorted(DiceProfile().judged(dice, emblem), key=lambda die: (die.y, die.x))

@@ -6,6 +6,12 @@ import numpy as np
 import pytest
 
 from tabletop.assets import asset
+from tabletop.sim.canvas import Canvas
+from tabletop.sim.dice import Light, direction
+from tabletop.sim.lookalikes import LOOKALIKES, tiles
+from tabletop.sim.optics import to_picture
+from tabletop.sim.paint import blur, turn
+from tabletop.sim.props import UNIT
 from tabletop.sim.table import DieLook, DrawnTable, PropLook, photograph
 from tabletop.vision.annotate import annotate
 from tabletop.vision.runtime import Network
@@ -56,6 +62,38 @@ def test_cups_hands_glasses_and_the_panel_are_not_dice(reader, seed):
     table = DrawnTable(4, seed, (1280, 900))
     things = [(PropLook(kind), at) for kind, at in zip(("cup", "hand", "glass", "panel"), table.seats, strict=True)]
     assert reader.read(table.draw(things), 36) == []
+
+
+def on_felt(sprite):
+    canvas = Canvas(np.full((300, 300, 3), (0.2, 0.35, 0.15), np.float32), Light(direction(1, 0.5), direction(3, 1)))
+    canvas.paste(sprite, (150, 150), turn(0.4), 5)
+    return to_picture(blur(canvas.pixels, 0.6))
+
+
+@pytest.mark.parametrize("thing", sorted(set(LOOKALIKES), key=lambda thing: thing.__name__))
+def test_things_that_look_like_dice_are_never_sure_dice(reader, thing):
+    rng = np.random.default_rng(0)
+    assert not any(die.sure for _ in range(8) for die in reader.read(on_felt(thing(rng)), UNIT))
+
+
+def test_dice_that_touch_are_not_taken_for_dominoes(reader):
+    rng = np.random.default_rng(0)
+    drawn = [tiles(rng, are_dice=True) for _ in range(12)]
+    found = sum(len(reader.read(on_felt(sprite), UNIT)) for sprite, _ in drawn)
+    assert found > 0.85 * sum(len(squares) for _, squares in drawn)
+
+
+def test_only_the_places_asked_for_are_read(reader, table):
+    left = reader.candidates(table, 36, where=lambda places: places[:, 0] < 900)
+    assert (
+        faces(die for die in left if die.probable) == faces(die for die in reader.read(table, 36) if die.x < 900) != []
+    )
+
+
+def test_a_die_between_two_strips_of_a_large_picture_is_read_once(reader):
+    table = DrawnTable(2, 5, (1600, 1200), 24, alike=True)
+    dice = [(DieLook(0, n % 5 + 2, n), np.array([60 + 45 * n, 100 + 31 * n])) for n in range(32)]
+    assert faces(reader.read(table.draw(dice))) == sorted(look.face for look, _ in dice)
 
 
 def test_a_rolling_or_half_covered_die_is_not_sure(reader):
