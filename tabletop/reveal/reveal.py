@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 
 from tabletop.reveal.heap import TOGETHER_S, Heap, Member
-from tabletop.reveal.tracks import Track
+from tabletop.reveal.tracks import BEYOND_DOUBT, Track
 from tabletop.vision.die import alike
 
 _PUSHED = 9.0  # edges
@@ -103,7 +103,7 @@ class Reveal:
             if member.moved_to is None and track in left:
                 member.moved_to = track
                 left.remove(track)
-                if not member.track.die.sure and track.die.confidence > member.track.die.confidence:
+                if member.track.die.confidence < min(track.die.confidence, BEYOND_DOUBT):
                     track.bare_before, member.track, member.moved_to = member.track.bare_before, track, None
         return left
 

@@ -15,15 +15,14 @@ import numpy as np
 from tabletop.arrays import Array, Picture
 from tabletop.reveal.bare_table import RecentFrames, Surroundings
 from tabletop.reveal.motion import Box, Motion
-from tabletop.reveal.tracks import Track
+from tabletop.reveal.tracks import BEYOND_DOUBT, Track
 from tabletop.reveal.viewpoint import Viewpoint
 from tabletop.vision.die import SURE, Die, alike
 from tabletop.vision.pictures import crop_around
 
 CROP_REACH = 0.75
 """Of a die's edge: enough for the die, and too little to show what lies under a cup beside it."""
-_LOOKS_AT_A_DOUBT, _BEYOND_DOUBT = 3, 0.9999
-"""Thirty dice share a risk of 1 in 1,000."""
+_LOOKS_AT_A_DOUBT = 3
 _MOST_TRACKS = 200
 _AT_REST, _SAME_PLACE, _ONE_DIE, _SHIFTED = 0.15, 0.3, 0.55, 0.85  # edges
 _ROUND_A_NEW_DIE, _NEW_S = 7.0, 1.2
@@ -143,7 +142,7 @@ class Tracker:
         track.see(die, crop)
         if die.probable and now - track.came < _A_GLIMPSE_S:  # by then the hand beside it has gone
             track.bare_before = max(track.bare_before, self._recent.last_bare(surroundings, track.came - _SLIDING_S))
-        if track.die.real > 0.1 and track.die.confidence < _BEYOND_DOUBT and len(track.looks) < _LOOKS_AT_A_DOUBT:
+        if track.die.real > 0.1 and track.die.confidence < BEYOND_DOUBT and len(track.looks) < _LOOKS_AT_A_DOUBT:
             motion.read_again(spot, die.size)
         return track
 

@@ -11,6 +11,8 @@ from tabletop.reveal.bare_table import Surroundings
 from tabletop.vision.die import Die
 from tabletop.vision.frames import over_frames
 
+BEYOND_DOUBT = 0.9999
+"""Thirty dice share a risk of 1 in 1,000."""
 _COVERED_S = 2.5
 """A cup is down for longer than this, and the hand that puts a die down passes sooner."""
 
