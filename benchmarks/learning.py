@@ -40,7 +40,8 @@ class Round:
 
 
 def read_round(reader: Reader, table: HardTable, rng: Rng, held: Sequence[int]) -> Round:
-    faces, dice, owners, truth = [], [], [], []
+    faces: list[int] = []
+    dice, owners, truth = [], [], []
     for seat in np.flatnonzero(held).tolist():
         hand = table.hand(rng, seat, rng.integers(1, 7, held[seat]).tolist())
         found = reader.candidates(hand.picture, DIE_PX, None)

@@ -22,7 +22,7 @@ BEYOND_DOUBT = 0.999
 SETTLED = 0.9997
 SAME_LOOK = 0.93
 
-_ALIKE = 0.86
+_ALIKE, _FAIRLY_ALIKE, _FAR_CLEAR = 0.86, 0.75, 0.3
 _TENFOLD = 0.08
 """The gap in likeness that makes a face ten times less likely."""
 _MOST_FACTOR, _MOST_WHEN_TOLD_TWICE = 100, 10_000
@@ -73,7 +73,10 @@ def compared(look: Look, examples: Sequence[Example]) -> tuple[Array, float]:
     nearest = np.full(EMBLEM + 1, -1.0)
     np.maximum.at(nearest, kinds, likeness)
     best = int(nearest.argmax())
-    if nearest[best] < _ALIKE:
+    alike = nearest[best] >= _ALIKE
+    # In poor light no two dice look much alike, but one face may still stand far clear of all five others.
+    stands_clear = (nearest > -1).sum() >= 6 and nearest[best] >= max(_FAIRLY_ALIKE, np.sort(nearest)[-2] + _FAR_CLEAR)
+    if not (alike or stands_clear):
         return look.kinds, look.real
     if best == NO_DIE:
         return look.kinds, with_odds(look.real, _DENIED if nearest[best] >= SAME_LOOK else 1)
@@ -89,4 +92,4 @@ def compared(look: Look, examples: Sequence[Example]) -> tuple[Array, float]:
         chances /= chances.sum()
     for kind in set(kinds[answers].tolist()) - {int(chances.argmax()) + 1}:
         chances = chances * (1 - _DISPUTED) + _DISPUTED * (np.arange(1, EMBLEM + 1) == kind)
-    return chances, with_odds(look.real, _VOUCHED_FOR if best == look.kind and not look.suspect else 1)
+    return chances, with_odds(look.real, _VOUCHED_FOR if alike and best == look.kind and not look.suspect else 1)
