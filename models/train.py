@@ -34,7 +34,8 @@ def train(run: Run, out: Path, cores: int) -> None:
             _side_by_side(pool, *(partial(run.train, name, number) for name in NETWORKS))
         out.mkdir(parents=True, exist_ok=True)
         _side_by_side(pool, *(partial(run.finish, name, out) for name in NETWORKS))
-    calibrate(out, run.unseen_scenes(), run.start and Confidence.load(run.start / "confidence.json"))
+    earlier = Confidence.load(run.start / "confidence.json") if run.start else None
+    calibrate(out, run.unseen_scenes(), earlier)
 
 
 def main() -> None:

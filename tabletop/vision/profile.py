@@ -91,7 +91,7 @@ class DiceProfile:
         kinds, reals = [look.kinds for _, look in seen], [die.real for die, _ in seen]
         same_make = same_makes([die for die, _ in seen]) & [beyond_doubt(die, look) for die, look in seen]
         answers = [example.colour for example in self.examples if example.told]
-        answered = same_colours(answers, [die.colour for die, _ in seen]).any(0)
+        answered = np.asarray(same_colours(answers, [die.colour for die, _ in seen]).any(0))
         for n, (die, look) in enumerate(seen):
             clearest = max(look.kinds.max(), look.kinds[0] + look.kinds[-1] if emblem == 1 else 0)
             if clearest >= SETTLED and (die.real >= SURE or not self.examples) and not answered[n]:
