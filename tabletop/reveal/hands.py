@@ -12,6 +12,7 @@ from tabletop.reveal.report import Hands
 from tabletop.reveal.reveal import Reveal
 from tabletop.reveal.seats import Seats, Shown, owners, round_the_table
 from tabletop.reveal.tracks import Track
+from tabletop.rules import FULL_HAND
 
 AT_REST_S, PAUSE_S = 0.3, 0.8
 """How long after its last die a hand is taken: as a rule, and when that die might be a discard."""
@@ -186,16 +187,18 @@ class HandFinder:
         heaps = [heap for heap in self._reveal.heaps if generously or math.isfinite(heap.came)]
         tracks = [t for heap in heaps for t in (*heap.tracks, *heap.beside) if t.in_view and t not in self._fiddled]
         whole = len(tracks) == self._in_play
-        sizes = {held for _, held in self._hands} - {1}
-        from_cups = sum(len(heap.members) for heap in self._trusted if len(heap.members) in sizes)
-        with_cups = self._seats.known(self._hands) or 2 * from_cups > self._in_play
-        with_cups |= any(not member.track.in_view for heap in self._trusted for member in heap.members)
-        if with_cups or 2 * len(tracks) <= self._in_play or (generously and not whole):
+        hidden = any(not member.track.in_view for heap in self._trusted for member in heap.members)
+        if self._seats.known(self._hands) or hidden or 2 * len(tracks) <= self._in_play or (generously and not whole):
             return None
         first, last = min(track.came for track in tracks), max(track.came for track in tracks)
+        sizes = {held for _, held in self._hands} - {1}
+        from_cups = 2 * sum(len(heap.members) for heap in self._trusted if len(heap.members) in sizes) > self._in_play
         scattered = whole and len(heaps) != len(self._hands) and last - first < _ONE_THROW_S
         put_down = 2 * sum(track.put_down for track in tracks) > len(tracks)
-        if not (generously or scattered or put_down):
+        # A few thrown dice can fall like hands by chance, and a moving camera may not have seen the table bare.
+        few_at_once = whole and self._in_play <= FULL_HAND and last - first < TOGETHER_S
+        few_at_once &= len(self._trusted) < len(self._hands)
+        if not few_at_once and (from_cups or not (generously or scattered or put_down)):
             return None
         if any(self._reveal.may_be_moved(heap) for heap in heaps):
             return None
