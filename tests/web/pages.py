@@ -8,6 +8,8 @@ FINGER_CLOCK = """{
     performance.now = () => now;
     Object.defineProperty(PointerEvent.prototype, "timeStamp", { get: () => now });
     addEventListener("pointerdown", () => ([now, nextTapMs] = [now + nextTapMs, 1000]), true);
+    // Playwright scrolls and taps within one frame, which is before the browser tells the page of the scroll.
+    addEventListener("pointerdown", () => dispatchEvent(new Event("scroll")), true);
 }"""
 """A page's time passes only between taps, so that whether a tap is hasty never depends on the machine's speed."""
 SLEEP = """hidden => {
