@@ -45,7 +45,8 @@ class Frames:
     def skip(self) -> None:
         self.last_time = self.time
         if self._video.grab():
-            self.time = self._video.get(cv2.CAP_PROP_POS_MSEC) / 1000 or self._count / (self._rate or 30)
+            stamp = self._video.get(cv2.CAP_PROP_POS_MSEC) / 1000  # OpenCV 4.11 has none for a film of a few frames
+            self.time = stamp if stamp > 0 else self._count / (self._rate or 30)
             self._count += 1
         else:
             self.time = math.inf

@@ -13,7 +13,6 @@ from tabletop.recording import folder
 from tabletop.recording.folder import FILM, RECORD, Recordings
 from tabletop.recording.recorder import IDLE_S, Recorder
 from tabletop.referee import commands, moves
-from tabletop.replay.frames import Frames
 from tabletop.replay.replayer import Replayer
 from tabletop.reveal.layout import Layout
 from tabletop.rules import Bid
@@ -65,11 +64,8 @@ def studio(session, places):
 
 
 def frame_times(path):
-    frames, times = Frames(path), []
-    while not frames.ended:
-        times.append(frames.time)
-        frames.skip()
-    return times
+    with av.open(str(path)) as film:
+        return [frame.time for frame in film.decode(video=0)]
 
 
 def test_a_recording_replays_to_the_same_verdicts_at_the_same_times(reader, tmp_path):
