@@ -3,6 +3,7 @@ import zipfile
 from pathlib import Path
 from types import SimpleNamespace
 
+import av
 import numpy as np
 import pytest
 from typer.testing import CliRunner
