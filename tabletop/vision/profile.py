@@ -97,12 +97,22 @@ class DiceProfile:
             if clearest >= SETTLED and (die.real >= SURE or not self.examples) and not answered[n]:
                 continue
             beside = [seen[other] for other in np.flatnonzero(same_make[n]).tolist() if other != n]
-            kinds[n], real = compared(look, of_colour(die.colour, self.examples) + some_of_each_kind(beside))
+            kinds[n], real = compared(look, own := of_colour(die.colour, self.examples) + some_of_each_kind(beside))
+            kinds[n] = self._against_other_colours(replace(look, kinds=kinds[n]), own)
             if real < look.real:
                 reals[n] = min(die.real, real)
             elif die.probable:  # or else the dice round it have spoken against it
                 reals[n] = max(die.real, real)
         return kinds, reals
+
+    def _against_other_colours(self, look: Look, own: Sequence[Example]) -> Array:
+        """Pips lie alike on dice of any colour, so an emblem's likeliest rival need not have been seen on this one."""
+        rival = int(np.argsort(look.kinds)[-2]) + 1
+        emblems = [example for example in own if example.kind == EMBLEM and not example.told]
+        borrowed = [example for example in self.examples if example.kind == rival and not example.told][-2:]
+        if look.kind != EMBLEM or rival == 1 or not (emblems and borrowed) or any(e.kind == rival for e in own):
+            return look.kinds
+        return compared(look, emblems + borrowed)[0]
 
     def _emblems_with(
         self, seen: Sequence[tuple[Die, Look]], kinds: Sequence[Array], by_design: bool
