@@ -80,3 +80,12 @@ def test_a_damaged_profile_stops_no_game(night, places):
     (places.root / "dice.json").write_text('{"version": 1, "emblems": [')
     with night() as (_, call):
         assert call().question.note.key == "what-emblem"
+
+
+def test_a_photograph_and_its_question_survive_a_restart(night):
+    with night() as (session, call):
+        before, size = call(), session.snapshot.picture_size
+    with night() as (session, _):
+        after = session.snapshot
+        assert (after.view.question, after.view.dice, after.picture_size) == (before.question, before.dice, size)
+        assert set(after.crops) == {reading.id for reading in before.dice}
