@@ -150,6 +150,7 @@ class Referee:
         self._uncalled = report.uncalled
         if not report.context.called or not self.watching:
             return []
+        report = replace(report, readings=self._judged(report.readings))
         call = self._open_call = self._open_call.reported(report, self.log)
         events: list[Event] = []
         if call.seen and (report.closed or self.log.kept):
@@ -162,6 +163,10 @@ class Referee:
         """No verdict falls while a correction or the menu is open."""
         self._held = held
         return self._rule() if self._deferred else []
+
+    def _judged(self, dice: Dice) -> Dice:
+        """Dice are stored with their doubts, since after a restart they cannot be read again."""
+        return self.learning.judged(dice, self.log)
 
     def _commit(self, events: list[Event]) -> list[Event]:
         """Apply the events, and bring the open call and its question up to date. No verdict falls here."""
@@ -247,7 +252,7 @@ class Referee:
         game = self.log.game
         rules.open_call(game)
         owner = command.owner and game.acting(command.owner).name
-        step = decide.play(game, known_dice.photo(self.log, command.readings, owner))
+        step = decide.play(game, known_dice.photo(self.log, self._judged(command.readings), owner))
         events = self._commit([replace(step, evidence=command.evidence)])
         held, self._held = self._held, False  # a photograph is the table's own doing
         events += self._rule()
