@@ -14,7 +14,7 @@ from tabletop.referee import moves
 from tabletop.referee.events import Log, Step
 from tabletop.reveal.report import Hands, Reading
 from tabletop.rules import FACES, RefusedError
-from tabletop.vision.die import Die, edges_apart
+from tabletop.vision.die import Die, certainly, edges_apart
 
 Dice = tuple[Reading, ...]
 
@@ -86,7 +86,7 @@ def _seen_since(added: Reading, dice: Dice, known_then: set[int], hands: Hands) 
 def _certainly(face: int) -> tuple[float, ...]:
     if face not in FACES:
         raise RefusedError("no-such-face", face=face)
-    return tuple(float(face == other) for other in FACES)
+    return certainly(face)
 
 
 def photo(log: Log, readings: Sequence[Reading], owner: str | None) -> moves.Unsettled:
