@@ -48,7 +48,7 @@ class Options:
     port: int | None = None
     opponents: bool = False
     open_browser: bool = False
-    settings_fault: str | None = None
+    settings_fault: Note | None = None
     """Why the default settings stand in for the owner's."""
 
 
@@ -143,7 +143,8 @@ def play(options: Options, announce: Callable[[str], None], stop: threading.Even
         session = GameSession(journal, Evidence(places.evidence, settings.evidence.cap_mb), calendar)
         running.callback(session.close)
         if options.settings_fault:
-            session.notify("settings", note("settings-unusable", cause=options.settings_fault))
+            unusable = note("settings-unusable", file=str(places.settings), cause=options.settings_fault)
+            session.notify("settings", unusable)
         table = SimulatedTable(session, options.opponents) if options.camera == "sim" else None
         if table:
             session.subscribe(lambda now: session.roster_store.mark_simulated(now.game_id, now.view.game))

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tabletop.arrays import Picture
 from tabletop.camera.base import CameraError, Optics, Tuning
-from tabletop.camera.supervised import in_its_own_words
+from tabletop.camera.supervised import explained
 
 _log = logging.getLogger(__name__)
 _SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".bmp", ".tif", ".tiff")
@@ -47,7 +47,7 @@ class Files:
             refuse_video(source)
             self._paths = deque(_pictures_in(source) if source.is_dir() else [source])
         except OSError as error:
-            raise CameraError("camera-failed", cause=in_its_own_words(error)) from error
+            raise explained(error) from error
         if not self._paths:
             raise CameraError("camera-no-pictures", source=source.name)
 
@@ -58,9 +58,8 @@ class Files:
             try:
                 return self._load(self._paths[-1])
             except ValueError as error:
-                cause = in_its_own_words(error)
                 _log.warning("%s", error)
-        raise CameraError("camera-failed", cause=cause)
+        raise CameraError("camera-bad-picture", source=self._paths[-1].name)
 
     def tune(self, tuning: Tuning) -> Tuning:
         return Tuning()

@@ -78,7 +78,7 @@ def in_its_own_words(error: BaseException) -> Note:
     return note("cause-other", words=brief(error))
 
 
-def _explained(error: BaseException) -> CameraError:
+def explained(error: BaseException) -> CameraError:
     cause: BaseException | None = error
     while cause:
         if isinstance(cause, CameraError):
@@ -138,7 +138,7 @@ class Supervised:
         if not wait([outcome], limit_s).done:
             raise CameraError("camera-hung")
         if error := outcome.exception():
-            raise _explained(error)
+            raise explained(error)
         return outcome.result()
 
     def _work(self) -> None:

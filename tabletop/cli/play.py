@@ -23,6 +23,7 @@ from tabletop.cli.common import (
 from tabletop.storage.places import Places
 
 if TYPE_CHECKING:
+    from tabletop.rules import Note
     from tabletop.settings.file import Settings
 
 EXAMPLES = """\b
@@ -44,14 +45,14 @@ def _has_desktop() -> bool:
     return sys.platform in ("darwin", "win32") or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
 
 
-def _service_settings(places: Places) -> tuple[Settings, str | None]:
+def _service_settings(places: Places) -> tuple[Settings, Note | None]:
     """A service that stopped at a typing mistake would leave its owner with a dark box and no message."""
     from tabletop.settings.file import SettingsError, load_settings
 
     try:
         return load_settings(places.settings), None
     except SettingsError as error:
-        return load_settings(), str(error)
+        return load_settings(), error.why
 
 
 def play(

@@ -17,14 +17,15 @@ from typing import Annotated, Any, Literal
 from pydantic import StrictBool, StrictInt, TypeAdapter, ValidationError
 
 from tabletop.assets import asset
-from tabletop.rules import TabletopError
-from tabletop.settings.values import ANY_CASE, FittedPins, PathsByName, PictureSize, Pin, Text, between, one_of
+from tabletop.rules import Note, RefusedError, TabletopError, note
+from tabletop.settings.values import FittedPins, PathsByName, PictureSize, Pin, Text, between, one_of, word_of
 from tabletop.storage.textfile import TextFileError, read_text
+from tabletop.text import cause_of, say
 
 MOST_KB = 16
 _VOICES = "sound.piper_voices"
 _AS_TYPED = str.maketrans("\u00a0\u202f“”‘’", "  \"\"''")  # noqa: RUF001
-_KINDS = {"bool_type": "true or false", "int_type": "a whole number with no quotes", "string_type": "text in quotes"}
+_KINDS = {"bool_type": "settings-a-switch", "int_type": "settings-a-number", "string_type": "settings-a-text"}
 
 BuzzerType = Literal["passive", "active"]
 Controller = Literal["ssd1306", "sh1106", "ssd1309", "none"]
@@ -34,18 +35,22 @@ _I2CBus = Annotated[StrictInt, between(0, 99)]
 
 
 class SettingsError(TabletopError, ValueError):
-    """The settings cannot be used. The message names the file, the key and what would do."""
+    """The settings cannot be used. `why` names the key and what would do, and the message adds the file."""
+
+    def __init__(self, why: Note, message: str | None = None) -> None:
+        super().__init__(message or say(why))
+        self.why = why
 
 
 @dataclass(frozen=True)
 class BuzzerSettings:
     pin: Pin
-    type: Annotated[BuzzerType, ANY_CASE]
+    type: Annotated[BuzzerType, word_of(BuzzerType)]
 
 
 @dataclass(frozen=True)
 class DisplaySettings:
-    controller: Annotated[Controller, ANY_CASE]
+    controller: Annotated[Controller, word_of(Controller)]
     address: _I2CAddress
     bus: _I2CBus
     upside_down: StrictBool
@@ -74,7 +79,7 @@ class CameraSettings:
 
 @dataclass(frozen=True)
 class SoundSettings:
-    engine: Annotated[Engine, ANY_CASE]
+    engine: Annotated[Engine, word_of(Engine)]
     card: Text
     piper_voices: PathsByName
     """By language."""
@@ -115,20 +120,18 @@ class Settings:
         users: dict[int, str] = {}
         for key, pin in {**pins, "buzzer.pin": self.buzzer.pin}.items():
             if pin is not None and users.setdefault(pin, key) != key:
-                raise SettingsError(
-                    f'GPIO {pin} is used twice, by {users[pin]} and {key}. Move one of them, or set it to "none".'
-                )
+                raise RefusedError("settings-pin-twice", pin=pin, first=users[pin], second=key)
         display, digits = self.display, self.digits
         both_fitted = digits.enabled and display.controller != "none"
         if both_fitted and (display.bus, display.address) == (digits.bus, digits.address):
-            raise SettingsError(f"display.address and digits.address are both {digits.address:#x}. Change one.")
+            raise RefusedError("settings-same-address", address=hex(digits.address))
 
 
-def _shown(value: object) -> str:
+def _shown(value: object) -> Note | str:
     if isinstance(value, int) and abs(value) > 10**12:
-        return "so large a number"
+        return note("settings-a-huge-number")
     if isinstance(value, dict | list):
-        return "a list" if isinstance(value, list) else "a section"
+        return note("settings-a-list" if isinstance(value, list) else "settings-a-section")
     text = repr(value) if isinstance(value, str) else str(value).lower()
     return text if len(text) <= 60 else f"{text[:60]}..."
 
@@ -142,10 +145,10 @@ def _toml(text: str) -> dict[str, Any]:
     except tomllib.TOMLDecodeError as error:
         at = re.search(r"at line (\d+)", str(error))
         line = text.rstrip().split("\n")[-1] if at is None else text.split("\n")[int(at[1]) - 1]
-        advice = "Write each key once, as key = value under its [section], with words in quotes."
-        raise SettingsError(f"{_shown(line.strip())} is not TOML: {error}. {advice}") from None
+        why = note("settings-not-toml", line=_shown(line.strip()))
+        raise SettingsError(why, f"{say(why)} {error}.") from None
     except (RecursionError, ValueError):
-        raise SettingsError("a value is nested too deeply or is too long. Write one key = value a line.") from None
+        raise SettingsError(note("settings-too-deep")) from None
 
 
 def _lines(table: Mapping[str, Any], section: str = "") -> Iterator[tuple[str, Any]]:
@@ -172,12 +175,12 @@ def _validated(values: Mapping[str, Any], folder: Path) -> Settings:
         return _shape().validate_python(sections, context=folder)
     except ValidationError as refusal:
         error = refusal.errors()[0]
-    key, facts = ".".join(map(str, error["loc"])), error.get("ctx", {})
-    if "error" in facts:
-        raise SettingsError(f"{key} {facts['error']}".strip())
-    wanted = _KINDS.get(error["type"]) or facts.get("expected")
-    fault = f"must be {wanted}" if wanted else f"is refused ({error['msg']})"
-    raise SettingsError(f"{key} {fault}, not {_shown(error['input'])}.")
+    about = {"setting": ".".join(map(str, error["loc"])), "given": _shown(error["input"])}
+    if isinstance(refused := error.get("ctx", {}).get("error"), RefusedError):
+        raise SettingsError(note(refused.why.key, **dict(refused.why.details) | about))
+    if kind := _KINDS.get(error["type"]):
+        raise SettingsError(note("settings-must-be", wanted=note(kind), **about))
+    raise SettingsError(note("settings-cannot-be", **about))
 
 
 def parse_settings(text: str, folder: Path = Path()) -> Settings:
@@ -188,14 +191,15 @@ def parse_settings(text: str, folder: Path = Path()) -> Settings:
     written = _toml(text)
     for name, table in written.items():
         if table == {} and name.lower() not in shipped:
-            raise SettingsError(f"there is no section {_shown(name)}. The sections are {', '.join(shipped)}.")
+            raise SettingsError(note("settings-no-section", name=_shown(name), known=tuple(shipped)))
     for key, value in _lines(written):
         if key in given:
-            raise SettingsError(f"{key} is set twice. Keep one.")
+            raise SettingsError(note("settings-twice", setting=key))
         if key not in defaults:
-            near = difflib.get_close_matches(key[:60], defaults, 1, 0.4)
-            advice = f"Did you mean {near[0]}?" if near else "docs/settings.md lists the keys."
-            raise SettingsError(f"there is no setting {_shown(key)}. {advice}")
+            near = tuple(difflib.get_close_matches(key[:60], defaults, 1, 0.4))
+            raise SettingsError(
+                note("settings-misspelt" if near else "settings-no-key", setting=_shown(key), near=near)
+            )
         given[key] = value
     return _validated(defaults | given, folder)
 
@@ -209,6 +213,9 @@ def load_settings(path: Path | None = None) -> Settings:
     except TextFileError as error:
         if isinstance(error.__context__, FileNotFoundError):
             return parse_settings("")
-        raise SettingsError(str(error)) from error
+        why = note("settings-not-text", kb=MOST_KB)
+        if isinstance(error.__cause__, OSError):
+            why = note("settings-unreadable", cause=cause_of(error.__cause__))
+        raise SettingsError(why, str(error)) from error
     except SettingsError as error:
-        raise SettingsError(f"{path}: {error}") from None
+        raise SettingsError(error.why, f"{path}: {error}") from None

@@ -1,6 +1,6 @@
 """The kinds of value that a setting can take, as pydantic types.
 
-A refusal is worded to follow the setting's key. With `must_be`, the value that was given follows it in turn.
+A refusal is a RefusedError, to which the caller adds the `setting` and the value that was `given`.
 """
 
 from __future__ import annotations
@@ -9,27 +9,29 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 from types import MappingProxyType
-from typing import Annotated
+from typing import Annotated, get_args
 
 from pydantic import AfterValidator, BeforeValidator, GetPydanticSchema, PlainValidator, StrictStr, ValidationInfo
-from pydantic_core import PydanticCustomError
+
+from tabletop.rules import Note, RefusedError, note
 
 RESERVED_PINS = {
-    **dict.fromkeys((0, 1), "a HAT's memory"),
-    **dict.fromkeys((2, 3), "I2C"),
-    **dict.fromkeys((14, 15), "the serial console"),
+    **dict.fromkeys((0, 1), note("settings-for-hat")),
+    **dict.fromkeys((2, 3), note("settings-for-i2c")),
+    **dict.fromkeys((14, 15), note("settings-for-console")),
 }
 _HEADER_PINS = range(28)
+_FROM_CALLER = {"setting": None, "given": None}
 
 
-def must_be(expected: str) -> PydanticCustomError:
-    return PydanticCustomError("setting", "must be {expected}", {"expected": expected})
+def must_be(wanted: Note) -> RefusedError:
+    return RefusedError("settings-must-be", wanted=wanted, **_FROM_CALLER)
 
 
-def _among(allowed: range | tuple[int, ...], expected: str) -> AfterValidator:
+def _among(allowed: range | tuple[int, ...], wanted: Note) -> AfterValidator:
     def check(value: int) -> int:
         if value not in allowed:
-            raise must_be(expected)
+            raise must_be(wanted)
         return value
 
     return AfterValidator(check)
@@ -37,27 +39,38 @@ def _among(allowed: range | tuple[int, ...], expected: str) -> AfterValidator:
 
 def between(least: int, most: int) -> AfterValidator:
     """Unlike pydantic's own bounds, a refusal names both ends."""
-    return _among(range(least, most + 1), f"from {least} to {most}")
+    return _among(range(least, most + 1), note("settings-a-range", least=least, most=most))
 
 
 def one_of(*allowed: int) -> AfterValidator:
     """Unlike a Literal, this does not take false for 0."""
-    return _among(allowed, " or ".join(map(str, allowed)))
+    return _among(allowed, note("settings-a-choice", choices=allowed))
+
+
+def word_of(words: object) -> BeforeValidator:
+    """One of a Literal's words, in any case."""
+
+    def check(value: object) -> str:
+        if not isinstance(value, str) or value.lower() not in get_args(words):
+            raise must_be(note("settings-a-choice", choices=tuple(map(repr, get_args(words)))))
+        return value.lower()
+
+    return BeforeValidator(check)
 
 
 def _pin(value: object) -> int | None:
     if isinstance(value, str) and value.lower() == "none":
         return None
     if type(value) is not int or value not in _HEADER_PINS:
-        raise must_be('a GPIO number from 4 to 27 with no quotes, or "none"')
+        raise must_be(note("settings-a-pin"))
     if value in RESERVED_PINS:
-        raise ValueError(f"is on GPIO {value}, which is reserved for {RESERVED_PINS[value]}. Choose another.")
+        raise RefusedError("settings-reserved-pin", pin=value, use=RESERVED_PINS[value], **_FROM_CALLER)
     return value
 
 
 def _text(value: str) -> str:
     if re.search(r"[\x00-\x1f]", value):
-        raise ValueError("holds a control character. Put a path with backslashes in 'single quotes'.")
+        raise RefusedError("settings-control-character", **_FROM_CALLER)
     return value
 
 
@@ -67,7 +80,7 @@ def _picture_size(value: object) -> tuple[int, int] | None:
         return None
     sides = re.fullmatch(r"([0-9]{3,4})\s*[x×]\s*([0-9]{3,4})", written)
     if not sides or not all(320 <= int(side) <= 8192 for side in sides.groups()):
-        raise must_be('"auto", or a width and a height from 320 to 8192 such as "3840x2160"')
+        raise must_be(note("settings-a-size"))
     return int(sides[1]), int(sides[2])
 
 
@@ -84,7 +97,6 @@ def _from_folder(paths: Mapping[str, str], facts: ValidationInfo) -> Mapping[str
     return MappingProxyType({name: (folder / path).absolute() for name, path in paths.items() if path})
 
 
-ANY_CASE = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
 Text = Annotated[StrictStr, AfterValidator(_text)]
 Pin = Annotated[int | None, PlainValidator(_pin)]
 PictureSize = Annotated[tuple[int, int] | None, PlainValidator(_picture_size)]

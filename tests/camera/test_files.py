@@ -38,7 +38,7 @@ def test_one_picture_is_read_anew_each_time_wherever_the_program_moves(opened, t
 
 def test_a_bad_file_is_passed_over_and_named_when_there_is_no_other(opened, tmp_path, caplog):
     (tmp_path / "1.jpg").touch()
-    assert "1.jpg is empty" in say(fault_of(opened(tmp_path).capture))
+    assert say(fault_of(opened(tmp_path).capture), "es") == "1.jpg no se puede leer como foto."
     write(tmp_path / "2.png", 2)
     assert shades(opened(tmp_path), 2) == [2, 2]
     assert "1.jpg is empty" in caplog.text

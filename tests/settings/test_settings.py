@@ -12,8 +12,10 @@ from tabletop.panel.logic.presses import KEYS
 from tabletop.panel.output import LIGHTS
 from tabletop.settings.file import SettingsError, load_settings, parse_settings
 from tabletop.settings.values import RESERVED_PINS
+from tabletop.text import say
 
 SHIPPED = asset("calibration", "settings.toml").read_text(encoding="utf-8")
+ENGLISH = re.compile(r"\b(is|or|and|not|the|must|of|for|than|None)\b")
 OWNERS = '# Salón\n[buttons]\nok = 8\nundo = 4\n\n[display]\ncontroller = "sh1106"\nupside_down = true\n'
 
 
@@ -70,7 +72,7 @@ def test_a_voice_is_found_from_the_files_folder(tmp_path):
         ("leds.gain = 40", "leds.gain must be a GPIO number from 4 to 27"),
         ("leds.gain = true", "not true"),
         ('camera.mains_hz = "50"', "camera.mains_hz must be a whole number with no quotes, not '50'"),
-        ("camera.mains_hz = 55", "must be 0 or 50 or 60, not 55"),
+        ("camera.mains_hz = 55", "must be 0, 50 or 60, not 55"),
         ("camera.mains_hz = false", "must be a whole number with no quotes, not false"),
         ("camera.size = '4k'", 'camera.size must be "auto", or a width and a height from 320 to 8192'),
         ("camera.size = '9000x500'", "such as \"3840x2160\", not '9000x500'"),
@@ -95,6 +97,7 @@ def test_a_mistake_is_named(tmp_path, text, message):
     with pytest.raises(SettingsError, match=re.escape(message)) as refusal:
         load_settings(path)
     assert str(path) in str(refusal.value)
+    assert not ENGLISH.search(say(refusal.value.why, "es"))
 
 
 LINES = [line for line in SHIPPED.splitlines() if line and not line.startswith("#")]

@@ -16,7 +16,7 @@ def main() -> None:
     options = parser.parse_args()
     try:
         if options.settings and not options.settings.exists():
-            raise SettingsError(f"{options.settings} does not exist.")
+            parser.exit(1, f"{options.settings} does not exist.\n")
         for name, text in sheets(load_settings(options.settings)).items():
             (path := options.folder / name).parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text, encoding="utf-8", newline="\n")
