@@ -7,9 +7,9 @@ A bid reads "four fives", or "4×5" as `{bid:short}`. A tuple is joined with "an
 
 from __future__ import annotations
 
+import re
 import string
 import tomllib
-import unicodedata
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal, get_args
@@ -20,17 +20,19 @@ Language = Literal["en", "es"]
 LANGUAGES: tuple[Language, ...] = get_args(Language)
 
 ISOLATE, END_ISOLATE = "\u2068", "\u2069"
-_ISOLATING = {"LRI", "RLI", "FSI", "PDI"}
-_REORDERING = {"R", "AL", "AN", "LRE", "RLE", "LRO", "RLO", "PDF", *_ISOLATING}
+REORDERING = (
+    "[\u0590-\u08ff\u200f\u202a-\u202e\u2066-\u2069\ufb1d-\ufdff\ufe70-\ufefe"
+    "\U00010800-\U00010fff\U0001e800-\U0001efff]"
+)
+"""The right-to-left scripts and the marks of direction, as a pattern that the page's scripts use too."""
 
 
 def isolated(text: str) -> str:
     """Somebody's own text, marked so that it cannot reorder the sentence around it. Most text needs no marks."""
-    if text.isascii() or _REORDERING.isdisjoint(map(unicodedata.bidirectional, text)):
+    if not re.search(REORDERING, text):
         return text
     # An isolate of its own could close ours early, or swallow our closing mark.
-    inside = "".join(letter for letter in text if unicodedata.bidirectional(letter) not in _ISOLATING)
-    return ISOLATE + inside + END_ISOLATE
+    return ISOLATE + re.sub("[\u2066-\u2069]", "", text) + END_ISOLATE
 
 
 @cache

@@ -14,6 +14,7 @@ from starlette.routing import Route
 
 from tabletop.rules import FULL_HAND, MOST_PLAYERS, PRESETS, SWITCHES, RefusedError
 from tabletop.text import catalogue
+from tabletop.text.wording import REORDERING
 from tabletop.web import guards, messages
 from tabletop.web.bodies import MOST_PHOTO_MB, read_json
 from tabletop.web.feed import Feed
@@ -58,6 +59,7 @@ class PlayRoutes:
                 "most_photo_mb": MOST_PHOTO_MB,
                 "most_players": MOST_PLAYERS,
                 "full_hand": FULL_HAND,
+                "reordering": REORDERING,
             }
         )
 

@@ -1,5 +1,6 @@
 import errno
 import os
+import unicodedata
 
 import pytest
 
@@ -40,3 +41,10 @@ def test_fifty_dice_are_spelled():
 def test_a_replayed_game_is_told_with_every_such_name_isolated():
     told = " ".join(story(Replayer().replay("players דנה, Ben\nbid 2x2\ndudo\ncount 0")))
     assert told.count("דנה") == told.count("\u2068דנה\u2069") == 4
+
+
+def test_every_character_that_can_reorder_a_sentence_is_isolated():
+    reordering = {"R", "AL", "AN", "LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
+    letters = [letter for letter in map(chr, range(0x20000)) if unicodedata.bidirectional(letter) in reordering]
+    assert len(letters) > 1000
+    assert [letter for letter in letters if isolated(letter) == letter] == []

@@ -3,7 +3,7 @@
 /** How long any request may take, unless it is known to be slow. */
 export const PATIENCE_MS = 8000;
 
-/** {language, words, switches, presets, most_photo_mb, most_players, full_hand}, once loaded. */
+/** {language, words, switches, presets, most_photo_mb, most_players, full_hand, reordering}, once loaded. */
 export const book = { words: {} };
 
 export async function loadWords() {
@@ -13,10 +13,8 @@ export async function loadWords() {
   document.documentElement.lang = book.language;
 }
 
-const REORDERS = /[\u0590-\u08ff\u200e\u200f\u202a-\u202e\u2066-\u2069\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
-
 /** Keeps a right-to-left name from reordering the sentence around it. */
-export const isolated = (text) => (REORDERS.test(text) ? `\u2068${String(text).replace(/[\u2066-\u2069]/g, "")}\u2069` : text);
+export const isolated = (text) => (new RegExp(book.reordering, "u").test(text) ? `\u2068${String(text).replace(/[\u2066-\u2069]/g, "")}\u2069` : text);
 
 /** Fills in {name} and {count:die|dice}, and a list with commas. Sentences that need more come ready from the server. */
 export function t(key, details = {}) {
