@@ -26,6 +26,7 @@ const part = (id, facts, build) => region(document.getElementById(id), facts, bu
 const hasDrawnPanel = ({ panel }) => Boolean(panel && !panel.real);
 const showsPanel = (state) => hasDrawnPanel(state) && device.has("panel", ROOM_FOR_PANEL.matches) && !device.has("watching");
 let callWasOpen = false;
+let lastMoment = null;
 let controls = {};
 
 function tools(state) {
@@ -39,7 +40,7 @@ function tools(state) {
 }
 
 function notices(state) {
-  const notice = (text, ...actions) => h("div", { class: "notice" }, h("p", { class: "grow" }, text), actions);
+  const notice = (text, ...actions) => h("div", { class: "notice" }, h("p", { class: "grow" }, text), h("div", { class: "row" }, actions));
   const action = (key, onclick) => h("button", { class: "acts", onclick }, t(key));
   const close = (key) => action(key, () => ask("close-live-view"));
   const actions = {
@@ -53,15 +54,17 @@ function notices(state) {
   ];
 }
 
-function drawStage({ game, reveal, choices, revision }) {
+function drawStage({ game, game_id: id, reveal, choices, revision }) {
   const fresh = callWasOpen && Boolean(reveal?.verdict);
   const shown = [reveal, game?.call && revision, device.has("watching")];
   part("banner", game?.palifico && game.rules, () => game?.palifico && palificoBanner(game));
   part("table", [game, Boolean(reveal), choices?.odds], () => (!game ? lobby() : !reveal && felt(game, choices?.odds)));
   part("reveal", shown, () => reveal && revealCard(reveal, game, fresh));
   part("hands", reveal && [shown, game], () => reveal && handsCard(reveal, game));
-  if (callWasOpen !== Boolean(game?.call)) for (const column of document.querySelectorAll("main, #stage, #side")) column.scrollTop = 0;
   callWasOpen = Boolean(game?.call);
+  const moment = `${id} ${game?.roll} ${callWasOpen}`;
+  if (moment !== lastMoment) for (const column of document.querySelectorAll("main, #stage, #side")) column.scrollTop = 0;
+  lastMoment = moment;
 }
 
 /** A card lasts as long as what it is for, and with it whatever has been chosen or typed in it. */

@@ -69,7 +69,7 @@ function liveView(choice) {
     next(5 * FRAME_MS);
   });
   next(0);
-  return { show, picture: [view, trouble], zoneHint: h("p", { class: "small quiet" }, t("page-zone-hint"), clear) };
+  return { show, picture: [view, trouble], zoneHint: h("div", {}, h("p", { class: "small quiet" }, t("page-zone-hint")), clear) };
 }
 
 const adviceList = (lines) => h("ul", { class: "advice" }, lines.map((line) => h("li", {}, line)));
@@ -102,7 +102,8 @@ function steps(state) {
       region(emblem, aim.emblem, () =>
         select(t("page-emblem"), faces, String(aim.emblem ?? ""), (face) => (choice.emblem = Number(face) || null)));
       redraw(facts, aimFacts(aim, players));
-      redraw(advice, aim.advice.length ? adviceList(aim.advice) : t("page-aim-good"));
+      const untold = aim.advice.filter((line) => !result.textContent.includes(line));
+      redraw(advice, aim.advice.length ? adviceList(untold) : t("page-aim-good"));
     }
     setTimeout(follow, AIM_MS);
   }

@@ -97,7 +97,7 @@ export function gameScreen(game) {
   if (!game.rounds.length) return [heading, h("p", { class: "card" }, t("history-no-rounds")), exported];
 
   const [title, ruling, shown, odds, chart] = [h("h2"), h("div", { class: "ruled" }), h("div", { class: "stack" }), h("div"), h("div")];
-  const stepper = (way, key) => h("button", { class: "square", "aria-label": t(key), onclick: () => choose(chosen + way) }, arrow(way));
+  const stepper = (way, key) => h("button", { class: "square", "data-repeats": true, "aria-label": t(key), onclick: () => choose(chosen + way) }, arrow(way));
   const [back, forth] = [stepper(-1, "history-previous"), stepper(1, "history-next")];
   const slider = h("input", {
     type: "range", min: 1, max: game.rounds.length, "aria-label": t("history-choose-round"), oninput: () => choose(Number(slider.value)),

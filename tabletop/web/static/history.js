@@ -7,6 +7,7 @@ import { load } from "./history-link.js";
 import { gamesScreen, playersScreen } from "./history-lists.js";
 import { arrow } from "./history-parts.js";
 import { peopleScreen } from "./history-people.js";
+import { guardTaps } from "./taps.js";
 import { book, loadWords, t } from "./words.js";
 
 const asked = new URLSearchParams(location.search);
@@ -45,6 +46,7 @@ function show(data) {
   redraw(screen, draw(data));
 }
 
+guardTaps();
 try {
   const [first] = await Promise.all([load(source, asked), loadWords()]);
   drawBar();

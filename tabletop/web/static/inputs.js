@@ -1,6 +1,6 @@
 // The controls that several screens share.
 import { h, range, redraw } from "./dom.js";
-import { die, icon, token } from "./pieces.js";
+import { die, icon, narrowName, token } from "./pieces.js";
 import { faceWord, t } from "./words.js";
 
 /** Six dice to choose from. `under(face)` is a small caption, and `allowed(face)` greys out the rest. */
@@ -64,7 +64,7 @@ export const playerButtons = (label, players, chosen, pick, tag = () => null) =>
         "data-key": `${label} ${player.seat}`,
         "aria-pressed": chosen === undefined ? null : String(player.name === chosen),
         onclick: () => pick(player.name),
-      }, token(player.seat), h("bdi", { class: "grow" }, player.name), tag(player))));
+      }, token(player.seat), narrowName(player.name, "grow"), tag(player))));
 
 export const select = (label, options, value, change) =>
   h("label", { class: "setting" }, h("span", { class: "grow" }, label),

@@ -95,12 +95,20 @@ export async function get(path) {
   }
 }
 
-/** One request at a time, and the page shows that it is waiting. Gives null if another is under way. */
+let busyOn = null;
+
+/**
+ * The page shows that it is waiting. Gives null if another request is under way on the same revision.
+ * One on an older revision is no hindrance, since a command's effect can arrive before its answer.
+ */
 export async function whileBusy(request) {
-  if (document.body.classList.contains("busy")) return null;
+  const { revision } = table.state;
+  if (busyOn === revision) return null;
+  busyOn = revision;
   document.body.classList.add("busy");
   const answer = await request();
-  document.body.classList.remove("busy");
+  if (busyOn === revision) busyOn = null;
+  document.body.classList.toggle("busy", busyOn !== null);
   return answer;
 }
 

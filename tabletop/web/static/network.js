@@ -1,12 +1,12 @@
 // Giving the box a home network. The password lives in its field alone, and goes with the sheet.
-import { h, redraw } from "./dom.js";
-import { get, post } from "./link.js";
+import { h } from "./dom.js";
+import { get, post, whileBusy } from "./link.js";
 import { openSheet } from "./sheet.js";
 import { t } from "./words.js";
 
 const AS_TYPED = { autocomplete: "off", autocapitalize: "none", autocorrect: "off", spellcheck: "false" };
 
-function joinForm({ mode, name: current, nearby, host }, body) {
+function joinForm({ mode, name: current, nearby, host }) {
   const name = h("input", { type: "text", list: "networks", ...AS_TYPED });
   const password = h("input", { type: "password", ...AS_TYPED });
   const field = (key, input) => h("label", { class: "field" }, h("span", {}, t(key)), input);
@@ -15,10 +15,11 @@ function joinForm({ mode, name: current, nearby, host }, body) {
   async function join() {
     const taken = await post("/api/network", { name: name.value, password: password.value });
     if (!taken) return;
-    redraw(body,
+    openSheet(t("network-title"), [
       h("p", {}, h("strong", {}, t("network-press-ok"))),
       h("p", {}, t("network-then", { name: taken.name, host })),
-      h("p", { class: "quiet" }, t("network-if-wrong")));
+      h("p", { class: "quiet" }, t("network-if-wrong")),
+    ]);
   }
 
   return [
@@ -33,8 +34,6 @@ function joinForm({ mode, name: current, nearby, host }, body) {
 }
 
 export async function networkSheet() {
-  const body = h("div", { class: "stack" });
-  openSheet(t("network-title"), body);
-  const network = await get("/api/network");
-  redraw(body, network ? joinForm(network, body) : h("p", {}, t("page-unreachable")));
+  const network = await whileBusy(() => get("/api/network"));
+  openSheet(t("network-title"), network ? joinForm(network) : h("p", {}, t("page-unreachable")));
 }

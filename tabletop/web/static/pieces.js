@@ -17,6 +17,14 @@ export const bid = (said) =>
   h("span", { class: "bid", role: "img", "aria-label": bidWords(said) },
     String(said[0]), h("span", { class: "times" }, "×"), die(said[1]));
 
+const LONG_WORD = 12;
+
+/** A name for a narrow place. With a long word in it, it is set tighter, so that the word stays whole. */
+export function narrowName(name, kind = "") {
+  const tight = name.split(/[ -]/).some((word) => word.length > LONG_WORD);
+  return h("bdi", { class: tight ? `${kind} tight` : kind }, name);
+}
+
 /** A seat's colour, always with its number. */
 export const token = (seat) => h("span", { class: `token seat-${seat}`, "aria-hidden": "true" }, seat);
 

@@ -57,8 +57,8 @@ export function revealCard(reveal, game, fresh) {
 export function oddsCard(odds, game) {
   const row = ({ bidder, bid: said, chance, knew_hand: knew }) =>
     h("li", {}, who(game, bidder), bid(said),
-      h("span", { class: "meter", "--share": chance, "aria-hidden": "true" }),
-      h("span", { class: "chance" }, percent(chance), !knew && odds.some((other) => other.knew_hand) && "*"));
+      h("span", { class: "chance" }, percent(chance), !knew && odds.some((other) => other.knew_hand) && "*",
+        h("span", { class: "meter", "--share": chance, "aria-hidden": "true" })));
   const known = odds.filter((said) => said.knew_hand).length;
   return h("section", { class: "card stack" },
     h("h2", { class: "eyebrow" }, t("page-odds")),

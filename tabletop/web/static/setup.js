@@ -2,7 +2,8 @@
 import { h, range } from "./dom.js";
 import { form, select } from "./inputs.js";
 import { get, order, table, whileBusy } from "./link.js";
-import { icon, token } from "./pieces.js";
+import { showError } from "./messages.js";
+import { icon, narrowName, token } from "./pieces.js";
 import { rulesForm } from "./rules.js";
 import { closeAfter, openSheet } from "./sheet.js";
 import { book, isolated, t } from "./words.js";
@@ -27,7 +28,7 @@ function rosterButtons({ people, last_table: last }, plan, change) {
   const person = (name) => {
     const seat = seats.findIndex((taken) => taken.name.trim() === name);
     return h("button", { "data-key": `person ${name}`, "aria-pressed": String(seat >= 0), disabled: full && seat < 0, onclick: () => tap(name, seat) },
-      seat < 0 ? h("span", { class: "token free" }) : token(seat + 1), h("bdi", { class: "grow" }, name));
+      seat < 0 ? h("span", { class: "token free" }) : token(seat + 1), narrowName(name, "grow"));
   };
   const hidden = plan.everyone ? 0 : people.length - FIRST_SHOWN;
   return [
@@ -63,7 +64,7 @@ function seatRows({ seats }, change, nameOf, typed) {
   };
   return seats.map((seat, index) =>
     h("div", { class: "row seated" }, token(index + 1),
-      seat.picked ? h("bdi", { class: "grow" }, seat.name) : field(seat, index),
+      seat.picked ? narrowName(seat.name, "grow") : field(seat, index),
       h("button", { class: "plain square", disabled: !index, "data-key": `up ${nameOf(seat)}`, "aria-label": t("page-move-up", { name: nameOf(seat) }), onclick: () => moveUp(seat, index) }, icon("up")),
       h("button", {
         class: "plain square", disabled: isEmpty(seat) && seats.length <= FEWEST_SEATS, "aria-label": t("page-remove", { name: nameOf(seat) }),
@@ -101,7 +102,14 @@ export async function newGameSheet() {
       starter,
     ];
   });
-  const start = () => closeAfter(order("start", { names: plan.seats.map(nameOf), rules, starter: plan.starter && nameOf(plan.starter) }));
+  let replaced = table.state.game_id;
+  function start() {
+    if (replaced === table.state.game_id) {
+      return closeAfter(order("start", { names: plan.seats.map(nameOf), rules, starter: plan.starter && nameOf(plan.starter) }));
+    }
+    replaced = table.state.game_id;
+    return showError(t("page-just-started"));
+  }
   openSheet(t("page-new-game"), [
     game && !game.winner && h("p", { class: "small warning" }, t("page-replaces-game")),
     players,

@@ -1,6 +1,7 @@
 // Tonight's standings, between games.
 import { h, region } from "./dom.js";
 import { get } from "./link.js";
+import { narrowName } from "./pieces.js";
 import { fitScreen } from "./tv.js";
 import { t } from "./words.js";
 
@@ -11,7 +12,7 @@ let moment = null;
 
 function card(rows) {
   const row = ({ place, name, games, wins, points }) =>
-    h("tr", {}, h("td", {}, place), h("th", { scope: "row" }, h("bdi", {}, name)), [games, wins, points].map((figure) => h("td", {}, figure)));
+    h("tr", {}, h("td", {}, place), h("th", { scope: "row" }, narrowName(name)), [games, wins, points].map((figure) => h("td", {}, figure)));
   return h("table", { class: "card standings" },
     h("thead", {}, h("tr", {},
       h("th", { colspan: 2, scope: "col" }, h("h2", {}, t("history-tonight"))),

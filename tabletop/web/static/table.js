@@ -1,6 +1,6 @@
 // The felt: seats, cups, and the standing bid.
 import { h, range } from "./dom.js";
-import { bid, cup, die, icon, token } from "./pieces.js";
+import { bid, cup, die, icon, narrowName, token } from "./pieces.js";
 import { newGameSheet, rematch } from "./setup.js";
 import { book, faceWord, percent, t } from "./words.js";
 
@@ -23,7 +23,7 @@ const LONG_NAME = 12;
 export const playing = (game) => game.players.filter((player) => player.dice);
 export const seatOf = (game, name) => game.players.find((player) => player.name === name)?.seat;
 export const who = (game, name) =>
-  h("span", { class: "who" }, seatOf(game, name) && token(seatOf(game, name)), h("bdi", {}, name));
+  h("span", { class: "who" }, seatOf(game, name) && token(seatOf(game, name)), narrowName(name));
 
 export const heldDice = ({ dice }) =>
   h("span", { class: "held", role: "img", "aria-label": t("page-dice", { count: dice }) },
@@ -46,7 +46,7 @@ function seat(game, player, index) {
     h("div", { class: "spot" }, cup(player.seat),
       said && said !== game.bids.at(-1) && h("span", { class: "said" }, bid(said.bid))),
     h("div", { class: "plate" },
-      h("bdi", { class: player.name.length > LONG_NAME ? "name long" : "name" }, player.name),
+      h("span", { class: player.name.length > LONG_NAME ? "name long" : "name" }, narrowName(player.name)),
       h("span", { class: "row" }, token(player.seat), heldDice(player)),
       tagOf(game, player)));
 }
@@ -94,7 +94,7 @@ export function winnerCard({ game, game_id: id, unnamed }) {
     cup(seatOf(game, game.winner), "★"),
     h("h2", {}, t("wins", { name: game.winner })),
     h("div", { class: "row acts" },
-      game.players.length > 1 && h("button", { class: "primary grow", onclick: () => rematch(game) }, t("page-rematch")),
+      game.players.length > 1 && h("button", { class: "primary grow", "data-waits": true, onclick: () => rematch(game) }, t("page-rematch")),
       h("button", { class: "grow", onclick: newGameSheet }, t("page-new-game"))),
     unnamed && h("a", { class: "button link acts", href: `/history?game=${id}` }, t("page-name-players")));
 }

@@ -3,6 +3,7 @@
 // Whoever made the change is expecting it, so for them only the spot that they tapped is dead.
 
 const DEAD_MS = 500;
+const LONG_DEAD_MS = 2000; // for a control with `data-waits`, whose one tap replaces the game
 const SAME_SPOT_PX = 48;
 const ANSWERED_MS = 1000; // a change this soon after a tap is taken for its effect
 const REMEMBERED_MS = 10000; // longer than a finger stays down
@@ -19,6 +20,12 @@ function meaningOf(control) {
   return `${control.closest("[data-scope]")?.dataset.scope} ${control.tagName} ${name}`;
 }
 
+const wholeScreen = () => ({ left: 0, top: 0, right: innerWidth, bottom: innerHeight });
+
+/** A tap on the backdrop arrives at the dialog, so a dialog's place is all that lies around it. */
+const around = ({ left, top, right, bottom }) =>
+  [{ right: left }, { bottom: top }, { left: right }, { top: bottom }].map((edge) => ({ ...wholeScreen(), ...edge }));
+
 function places() {
   const sheet = document.querySelector("dialog[open]");
   const found = new Map();
@@ -26,8 +33,7 @@ function places() {
     const meaning = meaningOf(control);
     found.set(meaning, [...(found.get(meaning) ?? []), control.getBoundingClientRect()]);
   }
-  // A tap on the backdrop arrives at the dialog.
-  return sheet ? found.set(meaningOf(sheet), [new DOMRect(0, 0, innerWidth, innerHeight)]) : found;
+  return sheet ? found.set(meaningOf(sheet), around(sheet.getBoundingClientRect())) : found;
 }
 
 const shownSince = (time) => screens.filter((_, index) => (screens[index + 1]?.at ?? Infinity) > time);
@@ -51,11 +57,11 @@ function wasExpected(screen) {
 
 function isSteady(control, meaning) {
   // Browsers give a fingertip's near miss to the control, so the spot is taken to be its nearest point.
-  const box = control.tagName === "DIALOG" ? new DOMRect(0, 0, innerWidth, innerHeight) : control.getBoundingClientRect();
+  const box = control.tagName === "DIALOG" ? wholeScreen() : control.getBoundingClientRect();
   const x = Math.max(box.left + 2, Math.min(box.right - 2, press.x));
   const y = Math.max(box.top + 2, Math.min(box.bottom - 2, press.y));
   const covers = ({ left, right, top, bottom }) => left <= x && x <= right && top <= y && y <= bottom;
-  const recent = shownSince(press.at - DEAD_MS);
+  const recent = shownSince(press.at - ("waits" in control.dataset ? LONG_DEAD_MS : DEAD_MS));
   return recent.every((screen, index) => screen.places.get(meaning)?.some(covers) || wasExpected(recent[index + 1]));
 }
 
@@ -69,6 +75,7 @@ function judge(event) {
   } else {
     event.preventDefault();
     event.stopPropagation();
+    noteChange(); // a control that has moved unnoticed must not stay dead
   }
 }
 
