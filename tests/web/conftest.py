@@ -2,10 +2,13 @@ import shutil
 
 import pytest
 
+from tabletop.session import GameSession
+from tabletop.storage.evidence import Evidence
+from tabletop.storage.journal import Journal
 from tabletop.web import serve
 from tests.web.box import Box
 from tests.web.devices import PATIENCE_MS, Devices
-from tests.web.props import FakeEyes
+from tests.web.props import Calendar, FakeEyes
 
 _WITHOUT_GPU = ["--disable-gpu", "--disable-software-rasterizer"]  # emulating one is far slower than going without
 _WITHOUT_TOOLBAR = ["--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI"]  # a page for each window
@@ -26,6 +29,18 @@ def chromium():
 
 
 @pytest.fixture
+def calendar():
+    return Calendar()
+
+
+@pytest.fixture
+def session(places, calendar):
+    session = GameSession(Journal(places.journal), Evidence(places.evidence), lambda: calendar.now)
+    yield session
+    session.close()
+
+
+@pytest.fixture
 def vision():
     return FakeEyes()
 
@@ -43,9 +58,15 @@ def devices(chromium):
 
 
 @pytest.fixture
-def served(session, vision, devices):
+def fittings():
+    """A module gives its box Fittings by overriding this."""
+
+
+@pytest.fixture
+def served(session, vision, devices, fittings):
     """The address of the session's page."""
-    with serve(session, vision, port=devices.port, panel=lambda: None) as page:
+    parts = fittings.for_serving if fittings else {"panel": lambda: None}
+    with serve(session, vision, port=devices.port, **parts) as page:
         devices.address = page.url
         yield page.url
 

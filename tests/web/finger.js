@@ -1,46 +1,88 @@
 // A finger inside the page, for sweeping over every control: a round trip for each part of each tap would take minutes.
 {
+  const CONTROLS = "button:enabled, a, label, :is(input, select):enabled:not(label *), summary, .picture";
   const until = async (condition) => {
     await null; // the page notes its changes first
-    for (const deadline = Date.now() + 30000; !condition(); await new Promise((later) => setTimeout(later, 10))) {
+    for (const deadline = Date.now() + 30000; !condition(); await new Promise((later) => setTimeout(later, 4))) {
       if (Date.now() > deadline) throw new Error(`it never came about: ${condition}`);
     }
   };
-  let landed = null;
+  let [sent, underWay, landed, spot] = [0, 0, null, null];
+  const realFetch = fetch;
+  window.fetch = (path, request) => {
+    if (path === "/api/hold") return Promise.resolve(new Response(null, { status: 204 })); // the camera may rule at any time
+    if (!/api.(do|ask|prefer)/.test(path)) return realFetch(path, request);
+    [sent, underWay] = [sent + 1, underWay + 1];
+    return realFetch(path, request).finally(() => underWay--);
+  };
+  const settled = () => until(() => !underWay && !document.body.classList.contains("busy"));
+  const nameOf = (control) => control.ariaLabel ?? (control.matches("dialog") ? "outside" : control.textContent);
+
+  // The page's guard listens on the window, so only a tap that it lets through arrives here.
   document.addEventListener("click", (event) => {
-    const { target, detail } = event;
-    if (target.type === "file") return event.preventDefault();
-    const control = target.closest("button, dialog, .picture");
-    if (detail && control) landed = "repeats" in control.dataset ? "stepped" : "acted";
+    const control = event.target.closest(`${CONTROLS}, dialog`);
+    if (event.target.type === "file" || control?.matches("a")) event.preventDefault();
+    if (event.detail && control) landed = { name: nameOf(control), repeats: "repeats" in control.dataset };
   }, true);
+
+  async function tap(afterMs) {
+    [landed, window.nextTapMs] = [null, afterMs];
+    const target = document.elementFromPoint(spot.clientX, spot.clientY);
+    for (const type of target.closest(":disabled") ? [] : ["pointerdown", "click"]) {
+      target.dispatchEvent(new PointerEvent(type, { ...spot, detail: 1, bubbles: true, cancelable: true }));
+    }
+    await settled();
+    return landed;
+  }
+
+  async function closeSheet() {
+    const dialog = document.querySelector("dialog[open]");
+    if (dialog) await new Promise((closed) => (dialog.addEventListener("close", closed, { once: true }), dialog.close()));
+    await settled();
+  }
+
+  async function tapAgain(hastyMs) {
+    const second = await tap(hastyMs);
+    await closeSheet();
+    return second;
+  }
 
   window.finger = {
     waitFor: (revision) => until(() => document.querySelector("main")?.dataset.scope?.endsWith(`.${revision}`)),
 
-    /** Opens a sheet by its keys, and gives the middle of the control at `index`, or null if there are no more. */
+    /** Taps the keys of `opening`, and aims at the control at `index`. A sheet's last is what lies outside it. */
     async aim(opening, within, index) {
-      await until(() => !document.body.classList.contains("busy"));
-      const dialog = document.querySelector("dialog");
-      if (dialog.open) await new Promise((closed) => (dialog.addEventListener("close", closed, { once: true }), dialog.close()));
-      for (const key of opening) document.querySelector(`[data-key="${key}"]`).click();
-      await new Promise(requestAnimationFrame);
-      const control = [...document.querySelector(within).querySelectorAll("button:enabled, .picture")].filter((part) => part.checkVisibility())[index];
-      if (!control) return null;
-      control.scrollIntoView({ block: "center" });
+      const { device } = await import("/static/link.js");
+      await closeSheet();
+      for (const [name, on] of Object.entries(device.settings)) if (on) device.set(name, false);
+      localStorage.clear();
+      for (const key of opening) {
+        await until(() => document.querySelector(`[data-key="${key}"]:enabled`));
+        [...document.querySelectorAll(`[data-key="${key}"]`)].at(-1).click();
+        await settled();
+      }
+      // Pictures move the controls as they arrive.
+      const has = (part) => document.querySelector(part);
+      await until(() => !has(".calibration") || (has(".calibration select") && has(".live-view img").naturalWidth));
+      if (has(".frame, .calibration")) await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
+      const controls = [...document.querySelector(within).querySelectorAll(CONTROLS)].filter((part) => part.checkVisibility());
+      window.nextTapMs = 3000; // whatever changes from now on is not the effect of this finger's last tap
+      dispatchEvent(new PointerEvent("pointerdown"));
+      if (index >= controls.length) return (spot = index === controls.length && within === "dialog" && { clientX: 5, clientY: 5 });
+      controls[index].scrollIntoView({ block: "center" });
       dispatchEvent(new Event("scroll"));
-      const { x, y, width, height } = control.getBoundingClientRect();
-      return { clientX: x + width / 2, clientY: y + height / 2 };
+      const { x, y, width, height } = controls[index].getBoundingClientRect();
+      return (spot = { clientX: x + width / 2, clientY: y + height / 2 });
     },
 
-    /** Whether the tap reached a control: "acted", "stepped" for one that is meant to be tapped again, or null. */
-    async tap(spot, afterMs) {
-      [landed, window.nextTapMs] = [null, afterMs];
-      const target = document.elementFromPoint(spot.clientX, spot.clientY);
-      for (const type of target.closest("a, :disabled") ? [] : ["pointerdown", "click"]) {
-        target.dispatchEvent(new PointerEvent(type, { ...spot, detail: 1, bubbles: true, cancelable: true }));
-      }
-      await until(() => !document.body.classList.contains("busy"));
-      return landed;
+    tapAgain,
+
+    /** What each tap reached. There is no `second` yet if the first asked the table for something. */
+    async tapTwice(hastyMs) {
+      const before = sent;
+      const first = await tap(1000);
+      const sheet = document.querySelector("dialog[open] h2")?.textContent;
+      return { first, sheet, ...(sent === before && { second: await tapAgain(hastyMs) }) };
     },
   };
 }

@@ -1,6 +1,6 @@
 async () => {
   await new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)));
-  const TARGET = 44, SLACK = 1.5, SMALLEST_TEXT = 8.5, SMALLEST_PICTURE = 150;
+  const TARGET = 44, SLACK = 1.5, SMALLEST_TEXT = 8.5, SMALLEST_PICTURE = 150, WHOLE_WORDS = /(?<!\p{L})\p{L}{2,14}(?!\p{L})/gu;
   const root = document.querySelector("dialog[open]") ?? document.body;
   const onTv = root.classList.contains("watching") && innerWidth > innerHeight; // nobody scrolls it
   const faults = new Set();
@@ -18,12 +18,18 @@ async () => {
     for (const { left, right, top, bottom, height } of range.getClientRects()) {
       parts.push({ element, left, right, top: top + height / 5, bottom: bottom - height / 5 }); // less the space between lines
     }
+    for (const { 0: word, index } of range.getClientRects().length > 1 ? texts.currentNode.data.matchAll(WHOLE_WORDS) : []) {
+      range.setStart(texts.currentNode, index);
+      range.setEnd(texts.currentNode, index + word.length);
+      if (new Set([...range.getClientRects()].map(({ top }) => Math.round(top))).size > 1) faults.add(`"${word}" is broken: ${name(element)}`);
+    }
   }
-  for (const element of [...root.querySelectorAll("button, .button, input, select, summary, img, .die, .held, .plate, .frame")].filter(shown)) {
+  for (const element of [...root.querySelectorAll("button, .button, input, select, summary, img:not(.photo img), .die, .held, .plate, .frame")].filter(shown)) {
     const { left, right, top, bottom, height } = element.getBoundingClientRect();
     parts.push({ element, left, right, top, bottom });
     if (element.matches(".frame") && height < SMALLEST_PICTURE) faults.add("the picture has collapsed");
     if (element.matches("input:not([type=checkbox])") && element.scrollWidth > element.clientWidth + SLACK) faults.add(`cut off: ${name(element)}`);
+    if (element.matches(".door .primary") && bottom > innerHeight) faults.add(`below the screen: ${name(element)}`);
     if (!element.matches("button, .button, input, select, summary")) continue;
     const target = (element.closest("label") ?? element).getBoundingClientRect();
     if (onTv) faults.add(`a control on the TV: ${name(element)}`);

@@ -6,12 +6,13 @@ FINGER_CLOCK = """{
     let now = 0;
     window.nextTapMs = 1000;
     performance.now = () => now;
+    AbortSignal.timeout = () => new AbortController().signal;
     Object.defineProperty(PointerEvent.prototype, "timeStamp", { get: () => now });
     addEventListener("pointerdown", () => ([now, nextTapMs] = [now + nextTapMs, 1000]), true);
     // Playwright scrolls and taps within one frame, which is before the browser tells the page of the scroll.
     addEventListener("pointerdown", () => dispatchEvent(new Event("scroll")), true);
 }"""
-"""A page's time passes only between taps, so that whether a tap is hasty never depends on the machine's speed."""
+"""A page's time passes only between taps, so that a slow machine makes no tap hasty and no request late."""
 SLEEP = """hidden => {
     Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
     document.dispatchEvent(new Event("visibilitychange"));

@@ -2,6 +2,8 @@
 
 import io
 import time
+from contextlib import closing, contextmanager
+from datetime import datetime
 
 import numpy as np
 from PIL import Image
@@ -9,15 +11,30 @@ from PIL import Image
 from tabletop.referee import moves
 from tabletop.reveal.report import Reading, Report
 from tabletop.rules import Bid
+from tabletop.session import GameSession
 from tabletop.session.camera_setup import Aim
+from tabletop.storage.evidence import Evidence
+from tabletop.storage.journal import Journal
 from tabletop.vision.die import Die
 from tabletop.vision.pictures import crop_around
+from tabletop.web import serve
+from tests.network import stand_in
 
 NAMES = ("Ana", "Ben", "Cy")
 FRAME = (720, 1280)
 DIE_PX = 40
 SECRET_GREY = 250
 """The shade of a frame everywhere but round the dice in the open: it stands for what cups may still hide."""
+
+
+class Calendar:
+    """It stands still, so that no test's night ends halfway through."""
+
+    def __init__(self):
+        self.set("2025-03-01 21:00")
+
+    def set(self, moment):
+        self.now = datetime.fromisoformat(moment).timestamp()
 
 
 class FakeEyes:
@@ -48,6 +65,11 @@ class FakePanel:
     def __init__(self, real=False):
         self.real, self.presses, self.listeners, self.lit, self.asking = real, [], [], {}, ()
 
+    def change(self, **changes):
+        vars(self).update(changes)
+        for changed in self.listeners:
+            changed()
+
     def drive(self, key, down):
         self.presses.append((key, down))
 
@@ -66,17 +88,43 @@ class FakePanel:
         return lambda: self.listeners.remove(changed)
 
 
+class Fittings:
+    """All that a box can have besides its camera: a panel, a Wi-Fi to manage and a power switch."""
+
+    def __init__(self, session, places):
+        self.panel, self.switched_off = FakePanel(real=True), []
+        self.network = stand_in.Box(session, places, routers={"W" * 32: "correct horse"})
+
+    @property
+    def for_serving(self):
+        return {
+            "panel": lambda: self.panel,
+            "wifi": self.network.wifi,
+            "power_off": lambda: self.switched_off.append(1),
+        }
+
+
+@contextmanager
+def running(places, vision, port=0):
+    """One run of the program, on whatever the last one stored. Gives its session and the address of its page."""
+    with (
+        closing(GameSession(Journal(places.journal), Evidence(places.evidence))) as session,
+        serve(session, vision, port=port, panel=lambda: None) as site,
+    ):
+        yield session, site.url
+
+
 def place_of(index):
     """Five dice to a heap."""
     heap, die = divmod(index, 5)
     return 90 + 240 * (heap % 5) + 62 * (die % 3), 150 + 330 * (heap // 5) + 80 * (die // 3)
 
 
-def show(session, faces, waited=True, owners=None, open_emblem=False):
-    """The camera reports these dice. A pair of faces is a die that could be either."""
+def show(session, faces, waited=True, owners=None, open_emblem=False, apart=1):
+    """The camera reports these dice. A pair of faces is a die that could be either. `apart` spreads them out."""
     frame, readings = np.full((*FRAME, 3), SECRET_GREY, np.uint8), []
     for index, face in enumerate(faces):
-        could_be, (x, y) = face if isinstance(face, tuple) else (face,), place_of(index)
+        could_be, (x, y) = face if isinstance(face, tuple) else (face,), place_of(index * apart)
         chances = tuple((other in could_be) / len(could_be) for other in range(1, 7))
         die = Die(x, y, DIE_PX, chances, open_emblem=open_emblem and len(could_be) > 1)
         readings.append(Reading(index + 1, die, owner=owners and owners[index]))

@@ -1,9 +1,14 @@
-"""Every screen of the live page, with as many players and as long names as there can be."""
+"""Every screen, with as many players and as long names as there can be."""
+
+from unittest.mock import patch
 
 from playwright.sync_api import expect
 
-from tabletop.referee import moves
-from tabletop.rules import Bid, Rules
+from tabletop.calibration.mounting import place_note
+from tabletop.referee import commands, moves
+from tabletop.rules import Bid, Rules, note
+from tabletop.session.camera_setup import Aim, SeatInView
+from tests.history.games import play, quick_game, readings
 from tests.web.pages import in_step, tap
 from tests.web.props import show
 
@@ -23,7 +28,7 @@ FACES = [5, 2, 1, 3, 4, 6, 2, 3, 4, 6]
 
 
 def screens(page, session, names=LONG_NAMES, with_sheets=True):
-    """Brings each screen up in turn, and yields its name."""
+    """Brings each screen of a game up in turn, and yields its name."""
 
     def reached(*commands):
         for command in commands:
@@ -44,6 +49,7 @@ def screens(page, session, names=LONG_NAMES, with_sheets=True):
 
     in_step(page, session)
     yield "lobby"
+    yield from sheet("first-game", "page-menu", "page-new-game")
     rules = Rules().switched([("direction", "opener"), ("count-up", "cup-by-cup")])
     reached(moves.Start(names, rules))
     yield "opening"
@@ -59,6 +65,10 @@ def screens(page, session, names=LONG_NAMES, with_sheets=True):
     yield from sheet("new-game", "page-menu", "page-new-game", "same")
     yield from sheet("reroll", "page-menu", "page-reroll")
     yield from sheet("invite", "page-menu", "page-invite")
+    reached(commands.Undo())
+    yield "undone"
+    yield from sheet("redo", "redo")
+    reached(commands.Redo())
     reached(moves.MakeCall("calza", names[-1] if session.snapshot.view.game.standing.bidder != names[-1] else names[0]))
     yield "call"
     yield from sheet("whole-call", "correct")
@@ -72,6 +82,7 @@ def screens(page, session, names=LONG_NAMES, with_sheets=True):
     expect(page.locator(".outcome")).to_be_visible()
     yield "verdict"
     yield from sheet("die", "die-1")
+    yield from sheet("missed-die", "add")
     loser = session.snapshot.view.game.turn
     reached(moves.SetHand(loser, 2), moves.PlaceBid(Bid(10, 5)), moves.MakeCall("dudo"), moves.GiveCount(0))
     yield "palifico"
@@ -86,3 +97,97 @@ def screens(page, session, names=LONG_NAMES, with_sheets=True):
     reached(moves.PlaceBid(Bid(2, 5), loser), moves.MakeCall("dudo"), moves.GiveCount(0))
     expect(page.locator(".standings")).to_be_visible()
     yield "won"
+    yield from sheet("players-after-a-win", "page-menu", "page-players")
+    reached(moves.Start(names, dice=(1,) * len(names)))
+    yield from sheet("discard-game", "undo")
+    reached(moves.PlaceBid(Bid(2, 5)), moves.MakeCall("dudo"))
+    show(session, [5, 5, *[2] * (len(names) - 2)], owners=names)
+    reached(commands.Undo(), commands.Undo(), moves.MakeCall("dudo"))
+    expect(page.locator(".answers button")).to_have_count(3)
+    yield "yes-or-no"
+
+
+def box_screens(page, session, vision, fittings):
+    """The sheets and notices that are about the box, during a game."""
+    dialog = page.get_by_role("dialog")
+    session.do(moves.Start(LONG_NAMES))
+    session.do(moves.PlaceBid(Bid(12, 5)))
+    in_step(page, session)
+    for key in ("page-forget-dice", "page-power-off"):
+        tap(page, "page-menu", key)
+        yield key.removeprefix("page-")
+        page.keyboard.press("Escape")
+
+    fittings.network.wait(44)
+    tap(page, "page-menu", "network-title")
+    dialog.locator("[list]").fill("Casa de Maximiliana 5G")
+    dialog.locator("[type=password]").fill("short")
+    page.keyboard.press("Enter")
+    expect(dialog.get_by_role("alert")).to_contain_text("63")
+    yield "wi-fi"
+    dialog.locator("[list]").fill("W" * 32)
+    dialog.locator("[type=password]").fill("correct horse")
+    page.keyboard.press("Enter")
+    expect(dialog).to_contain_text("W" * 32)
+    yield "wi-fi-asked"
+    page.keyboard.press("Escape")
+
+    advice = (note("aim-seats-missing", count=8),)
+    seats = (SeatInView((0.1, 0.1, 0.2, 0.3), True), SeatInView((0.5, 0.9, 0.6, 1.1), False))
+    vision.aim = lambda _: Aim(seats, 21, False, advice, 6, (0.4, 0.4, 0.6, 0.6))
+    over_a_seat = note("calibrate-zone-chosen-covers-seat", place=place_note(0.1, 0.2))
+    vision.calibrate = lambda _: (False, (*advice, over_a_seat))
+    tap(page, "page-menu", "page-calibrate")
+    yield "live-view-closed"
+    dialog.locator(".primary").click()
+    expect(dialog.get_by_role("status")).to_be_visible()
+    yield "live-view-asked"
+    session.allow_live_view()
+    dialog.locator(".calibration .primary").click()
+    expect(dialog.locator(".lose ~ .advice")).to_be_visible()
+    expect(dialog.locator(".advice li")).to_have_count(2)  # what aiming and calibrating both say is said once
+    yield "calibration"
+    page.keyboard.press("Escape")
+
+    expect(page.locator(".notice")).to_have_count(0)
+    fittings.network.wait(2)
+    session.ask_live_view()
+    session.prefer(recording=True)
+    fittings.panel.change(asking=(note("panel-undo-ask", what=session.snapshot.view.undo),))
+    expect(page.locator(".prompt")).to_be_visible()
+    yield "notices"
+    session.close_live_view()
+    fittings.panel.change(real=False, asking=())
+    page.set_viewport_size({"width": 390, "height": 720})
+    tap(page, "page-panel")
+    expect(page.locator(".panel")).to_be_visible()
+    yield "drawn-panel"
+
+
+def other_pages(page, session, url):
+    """The history, and the pages for joining and for an unknown address."""
+
+    def opened(query):
+        page.goto(f"{url}/history{query}")
+        page.wait_for_selector("#screen > *")
+
+    opened("")
+    yield "no-games"
+    names = ["W" * 24, *LONG_NAMES[1:9], "Player 10"]
+    start, *rest = quick_game(*names)
+    play(session, quick_game(*LONG_NAMES[1:4]))
+    game = play(session, [start, *rest[:2], commands.Judge(readings({name: [3] for name in names})), *rest[3:]])
+    for query in ("", "?league", "?players", "?people", "?game=none", f"?game={game}"):
+        opened(query)
+        yield f"history{query[:10]}"
+        if page.locator("summary").count():
+            page.locator("summary").first.click()
+            expect(page.locator("details[open] input").first).to_be_visible()
+            yield f"history{query[:5]}-opened"
+    page.goto(f"{url}/nowhere")
+    yield "not-found"
+    with patch("tabletop.web.guards.is_host", return_value=False):
+        page.goto(url)
+        yield "join"
+        page.goto(f"{url}/?code=WRONG")
+        yield "wrong-code"

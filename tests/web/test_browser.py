@@ -1,18 +1,13 @@
 """The page in a real Chromium."""
 
-from contextlib import contextmanager
-
 from playwright.sync_api import expect
 
 from tabletop.referee import moves
 from tabletop.rules import Bid, Rules, Said
-from tabletop.session import GameSession
-from tabletop.storage.evidence import Evidence
-from tabletop.storage.journal import Journal
 from tabletop.web import guards, serve
 from tabletop.web.joining import Joining, load_secret
 from tests.web.pages import TV_MODE, bids, give_count, in_step, press, sheet, shows
-from tests.web.props import NAMES, FakePanel, called, hands, place_of, show, until
+from tests.web.props import NAMES, FakePanel, called, hands, place_of, running, show, until
 
 
 def test_a_game_is_played_to_its_winner_with_a_second_browser_in_step(served, visit, session):
@@ -131,14 +126,7 @@ def test_a_phone_joins_where_its_link_led_and_plays_on_after_a_restart(visit, vi
     secret = places.root / "secret"
     monkeypatch.setattr("tabletop.web.server.load_secret", lambda _: load_secret(secret))
 
-    @contextmanager
-    def running(port):
-        session = GameSession(Journal(places.journal), Evidence(places.evidence))
-        with serve(session, vision, port=port, panel=lambda: None) as site:
-            yield session, site.url
-        session.close()
-
-    with running(0) as (session, url):
+    with running(places, vision) as (session, url):
         session.do(moves.Start(NAMES))
         page = visit(f"{url}/history?page=2#top")
         for code in ("WRONG", Joining(load_secret(secret)).code):
@@ -149,7 +137,7 @@ def test_a_phone_joins_where_its_link_led_and_plays_on_after_a_restart(visit, vi
         press(page, "fives", "Bid four fives")
         shows(page, "Ben's turn")
     expect(page.locator("#notices")).to_contain_text("Reconnecting")
-    with running(int(url.rpartition(":")[2])) as (session, _):
+    with running(places, vision, int(url.rpartition(":")[2])) as (session, _):
         expect(page.locator("#notices")).to_be_empty()
         press(page, "sixes", "Bid four sixes")
         shows(page, "Cy's turn")

@@ -12,7 +12,6 @@ from tabletop.web import history_routes
 from tests.history.games import play, quick_game, readings
 from tests.history.test_statistics import FIRST, SECOND, START
 from tests.web.devices import TV
-from tests.web.looks import SIZES, faults
 
 MARKUP = "<img src=x onerror=a()>"
 TWO_ROUNDS = [
@@ -131,20 +130,3 @@ def test_a_refused_edit_keeps_what_was_typed_and_a_double_tap_sends_one(session,
     page.get_by_role("button", name="Add").evaluate("button => { button.click(); button.click(); }")
     expect(page.locator(".person strong")).to_have_text(["Ana", "Ben", "benito"])
     assert len(sent) == 1
-
-
-def test_nothing_is_cut_off_or_too_small_at_a_full_table_of_long_names(session, served, visit):
-    names = ["W" * 24, "María Ángeles Núñez-Peña", *(f"Bartholomew Fitzwilliam{n}" for n in range(7)), "Player 10"]
-    start, *rest = quick_game(*names)
-    shown = commands.Judge(readings({name: [3] for name in names}))
-    for command in [start, *rest[:2], shown, *rest[3:]]:
-        session.do(command)
-    session.prefer(language="es")
-    page = visit(f"{served}/history")
-    for query in ("", "?league", "?players", "?people", f"?game={session.snapshot.game_id}"):
-        page.goto(f"{served}/history{query}")
-        page.wait_for_selector("#screen h1")
-        page.evaluate("document.querySelector('summary')?.click()")
-        for size in (SIZES[0], SIZES[2], SIZES[-1]):
-            page.set_viewport_size(size)
-            assert [fault for fault in faults(page) if fault != f'cut off: input. "{names[0]}"'] == []  # it scrolls

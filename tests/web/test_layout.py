@@ -6,14 +6,20 @@ from playwright.sync_api import expect
 from tabletop.rules import note
 from tests.web.looks import SIZES, faults
 from tests.web.pages import TV_MODE
-from tests.web.screens import LONG_NAMES, screens
+from tests.web.props import Fittings
+from tests.web.screens import LONG_NAMES, box_screens, other_pages, screens
 
 WIDE = [size for size in SIZES if size["width"] > size["height"]]
 
 
+@pytest.fixture
+def fittings(session, places):
+    return Fittings(session, places)
+
+
 def faults_at(page, sizes):
     found = {}
-    for size in sizes:
+    for size in sorted(sizes, key=lambda size: size != page.viewport_size):  # a resize is most of the cost
         page.set_viewport_size(size)
         found |= dict.fromkeys(faults(page), size)
     return found
@@ -21,13 +27,29 @@ def faults_at(page, sizes):
 
 @pytest.mark.parametrize(("language", "players", "sizes"), [("es", 10, SIZES), ("en", 6, SIZES[::3])])
 def test_every_screen_of_a_phone_or_tablet(served, visit, session, language, players, sizes):
+    """The sheets are fullest with ten players, and their words longest in Spanish."""
     session.prefer(language=language, aid=True)
     session.advertise("http://192.168.100.200:8080", "ACDEFH")
     page = visit(served)
-    for screen in screens(page, session, LONG_NAMES[:players]):
+    for screen in screens(page, session, LONG_NAMES[:players], with_sheets=players == 10):
         assert faults_at(page, sizes) == {}, screen
-    page.goto(f"{served}/nowhere")
-    assert faults_at(page, sizes) == {}
+
+
+def test_the_sheets_and_notices_about_the_box(served, visit, session, vision, fittings):
+    session.prefer(language="es")
+    page = visit(served)
+    for screen in box_screens(page, session, vision, fittings):
+        assert faults_at(page, SIZES[:3:2]) == {}, screen
+
+
+def test_the_history_and_the_pages_for_joining_and_for_an_unknown_address(served, visit, session):
+    session.prefer(language="es")
+    page = visit(f"{served}/nowhere")
+    expect(page.get_by_role("heading")).to_have_text("Esa página no existe")
+    for screen in other_pages(page, session, served):
+        found = faults_at(page, SIZES[:5:2])
+        found.pop(f'cut off: input. "{"W" * 24}"', None)  # it scrolls within its field
+        assert found == {}, screen
 
 
 def test_a_tv_shows_everything_without_scrolling_and_has_no_controls(served, visit, session):
@@ -48,6 +70,7 @@ def test_the_check_sees_each_kind_of_fault(served, visit):
     page = visit(served)
     page.get_by_role("button", name="New game").evaluate("""button => {
         Object.assign(button.style, { minHeight: "20px", width: "50px", whiteSpace: "nowrap", translate: "0 -30px" });
+        document.querySelector(".lobby h2").style.width = "30px";
     }""")
     found = " ".join(faults(page))
-    assert [fault for fault in ("too small to tap", "cut off", "overlaps") if fault not in found] == []
+    assert [fault for fault in ("too small to tap", "cut off", "overlaps", "is broken") if fault not in found] == []

@@ -1,11 +1,13 @@
 """Mending slips, undo and redo, from the page."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tabletop.referee import commands, moves
 from tabletop.rules import Bid
-from tests.web.pages import TV_MODE, bids, give_count, in_step, press, sheet, shows
-from tests.web.props import NAMES, called, hands, show
+from tests.history.games import play, quick_game
+from tests.web.pages import TV_MODE, bids, give_count, in_step, press, sheet, shows, tap_at
+from tests.web.props import NAMES, called, hands, place_of, show
 
 
 def bid_twice(session):
@@ -17,6 +19,13 @@ def bid_twice(session):
 def rename(page, name, to):
     press(page, "Menu", "Players")
     sheet(page).get_by_role("group", name=name, exact=True).get_by_role("textbox").fill(to)
+    press(page, "Save")
+    expect(sheet(page)).to_have_count(0)
+
+
+def change_a_rule(page):
+    press(page, "Menu", "Rules")
+    page.get_by_role("switch", name="Palifico rounds").uncheck()
     press(page, "Save")
     expect(sheet(page)).to_have_count(0)
 
@@ -33,7 +42,11 @@ def test_a_wrong_bid_or_caller_is_replaced_and_no_bid_is_invented(served, visit,
     expect(sheet(page)).to_contain_text("Cy's bid")
     press(page, "Dudo on five fours")
     shows(page, "Ana calls dudo on Cy's five fours.")
-    assert bids(session) == [("Ana", 3, 4), ("Cy", 5, 4)]
+    give_count(page, 5)
+    shows(page, "Ana loses a die.")
+    history = visit(f"{served}/history?game={session.snapshot.game_id}")
+    expect(history.locator(".odds bdi")).to_have_text(["Ana", "Cy"])
+    expect(history.locator(".odds .bid")).to_have_text(["3×", "5×"])
 
 
 def test_calza_on_an_unlogged_bid_names_its_bidder(served, visit, session):
@@ -45,10 +58,13 @@ def test_calza_on_an_unlogged_bid_names_its_bidder(served, visit, session):
     shows(page, "Dee calls calza on Ana's five sixes.")
 
 
-def test_the_last_bid_is_changed_after_a_rename_and_unlogged_ones_are_caught_up_on(served, visit, session):
+def test_the_last_bid_is_changed_after_a_rename_and_a_new_rule_and_others_are_caught_up_on(served, visit, session):
     bid_twice(session)
     page = visit(served)
     rename(page, "Ben", "Bea")
+    in_step(page, session)
+    change_a_rule(page)
+    in_step(page, session)
     press(page, "Change the last bid")
     press(sheet(page), "sixes", "Bid four sixes")
     expect(page.locator(".standing .bid")).to_have_accessible_name("four sixes")
@@ -68,6 +84,27 @@ def test_a_rename_shows_on_the_verdict_whose_dice_can_still_be_corrected_and_wor
     page.locator(".seen.match").first.click()
     press(sheet(page), "three")
     shows(page, "Ana loses a die.")
+
+
+def test_a_die_struck_after_a_new_rule_is_asked_for_and_added_where_it_lies(served, visit, session):
+    called(session)
+    show(session, [5, 5, 1, 2, 3, 4], owners=["Ana", "Ana", "Ben", "Ben", "Cy", "Cy"])
+    page = visit(served)
+    change_a_rule(page)
+    in_step(page, session)
+    press(page, "Correct this one, which counts as wild", "Not a die in play")
+    expect(page.locator(".question")).to_contain_text("Ben: 1 of 2.")
+    expect(page.locator("button.seen:not(.missing)")).to_have_count(5)
+    page.locator(".picture").scroll_into_view_if_needed()
+    on_screen = """(scene, [x, y]) => {
+        const spot = new DOMPoint(x, y).matrixTransform(scene.getScreenCTM());
+        return [spot.x, spot.y];
+    }"""
+    tap_at(page, page.locator(".picture g:has(> use)").first.evaluate(on_screen, place_of(2)))
+    press(sheet(page), "five")
+    shows(page, "The bid holds. Ben loses a die.")
+    added = session.snapshot.view.ruling.dice[-1].die
+    assert (added.x, added.y) == pytest.approx(place_of(2), abs=4)
 
 
 def test_a_hand_is_fixed_once_when_it_is_saved(served, visit, session):
@@ -138,6 +175,12 @@ def test_undo_warns_before_it_discards_a_new_game(served, visit, session):
     assert hands(session) == [5, 5]
     press(sheet(page), "Undo")
     shows(page, "Cy's turn")
+
+
+def test_a_discarded_game_leaves_no_gap_in_the_numbers(served, visit, session):
+    for game in (quick_game("Ana", "Ben"), [moves.Start(NAMES), commands.Undo()], quick_game("Ben", "Ana")):
+        play(session, game)
+    expect(visit(f"{served}/history").locator(".game-card")).to_contain_text(["Game 2 ", "Game 1 "])
 
 
 def test_a_question_is_answered_either_way(served, visit, session):

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tabletop.referee import moves
-from tests.web.pages import press, sheet, shows
+from tests.web.pages import in_step, press, sheet, shows
 from tests.web.props import NAMES, until
 
 
@@ -39,6 +39,7 @@ def test_people_are_tapped_in_seating_order_or_the_last_table_sits_again(served,
 
     first = session.snapshot.game_id
     expect(sheet(page)).to_have_count(0)
+    in_step(page, session)
     press(page, "Menu", "New game")
     page.get_by_role("button", name="The same table as last time").click()
     press(page, "Start the game")
@@ -64,3 +65,16 @@ def test_an_invisible_name_is_refused_and_the_others_are_kept(served, visit, ses
     expect(sheet(page).get_by_role("alert")).to_be_visible()
     expect(page.get_by_role("textbox", name="Player 1")).to_have_value("Ana")
     assert session.snapshot.view.game is None
+
+
+def test_a_game_that_somebody_has_just_started_is_replaced_only_on_a_second_asking(served, visit, session):
+    page = visit(served)
+    press(page, "New game")
+    page.get_by_role("textbox", name="Player 1").fill("Dee")
+    session.do(moves.Start(NAMES))
+    in_step(page, session)
+    press(page, "Start the game")
+    expect(sheet(page).get_by_role("alert")).to_contain_text("Somebody has just started a game.")
+    assert seated(session) == NAMES
+    press(page, "Start the game")
+    until(lambda: seated(session)[0] == "Dee")

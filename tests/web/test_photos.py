@@ -1,5 +1,7 @@
 """A phone as the camera, with the real reader."""
 
+from urllib.parse import urlsplit
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -8,7 +10,7 @@ from tabletop.session.photos import judge_photo
 from tabletop.sim.table import photograph
 from tabletop.vision.pictures import to_jpeg
 from tests.web.pages import press, sheet, shows
-from tests.web.props import called, hands
+from tests.web.props import called, hands, running
 
 
 @pytest.fixture
@@ -70,3 +72,26 @@ def test_a_photo_waits_its_turn_while_another_phones_is_read(page):
     page.route("**/api/photo*", lambda route: route.fulfill(**busy.pop()) if busy else route.continue_())
     send(page, "Photo of Ana's hand", photograph([[2, 3, 4]]))
     expect(page.locator(".seen")).to_have_count(3)
+
+
+def test_photos_outlast_a_restart_before_and_after_the_verdict(visit, vision, reader, places):
+    vision.on_photo = lambda picture, revision, seat: judge_photo(session, reader, picture, revision, seat)
+    with running(places, vision) as (session, url):
+        called(session, quantity=2, names=("Ana", "Ben"), dice=(2, 2))
+        page = visit(url)
+        send(page, "Photo of Ana's hand", photograph([[5, 3]]))
+
+    def pictures_after_a_reload():
+        page.reload()
+        page.wait_for_selector(".picture image", state="attached")
+        addresses = [image.get_attribute("href") for image in page.locator(".picture image").all()]
+        return [page.request.get(url + address).headers["content-type"] for address in addresses]
+
+    with running(places, vision, urlsplit(url).port) as (session, _):
+        assert pictures_after_a_reload() == ["image/jpeg"] * 2
+        expect(page.locator(".found")).to_have_text("So far1×")
+        send(page, "Photo of Ben's hand", photograph([[5, 2]]))
+        shows(page, "The bid holds. Ben loses a die.")
+    with running(places, vision, urlsplit(url).port):
+        assert pictures_after_a_reload() == ["image/jpeg"]
+        expect(page.locator(".ring.match")).to_have_count(2)

@@ -1,86 +1,20 @@
 """Stray taps: a second one on the same spot, and one from a page whose screen has just changed."""
 
-from itertools import count
-from pathlib import Path
+import math
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
 
-from tabletop.referee import commands, moves
+from tabletop.referee import moves
 from tabletop.rules import Bid, note
+from tabletop.session import guards
 from tabletop.web import serve
-from tests.web.pages import bids, in_step, middle_of, press, shows, tap_at
-from tests.web.props import NAMES, FakePanel, called, show
-
-SIZE = {"width": 390, "height": 720}
-HASTY_MS = 150
-FINGER = Path(__file__).with_name("finger.js").read_text()
-
-
-def bidding(session):
-    session.do(moves.Start(NAMES, dice=(2, 2, 2)))
-    session.do(moves.PlaceBid(Bid(3, 5)))
-
-
-def counting(session):
-    called(session)
-    session.do(moves.GiveCount(3))
-    session.do(commands.Undo())  # so that Redo would rule
-
-
-def asking_two_faces(session):
-    called(session, dice=(1, 1, 1), quantity=2)
-    show(session, [5, (4, 5), (4, 5)])
-
-
-def asking_yes_or_no(session):
-    called(session, dice=(1, 1, 1), quantity=2)
-    show(session, [5, 5, 2])
-    for command in (commands.Undo(), commands.Undo(), moves.MakeCall("dudo")):
-        session.do(command)
-
-
-def just_started(session):
-    bidding(session)
-    session.do(moves.Start(NAMES))
-
-
-@pytest.mark.parametrize(
-    ("scene", "within", "opening"),
-    [
-        (bidding, "body", ()),
-        (bidding, "dialog", ("dudo",)),
-        (bidding, "dialog", ("page-menu",)),
-        (just_started, "#tools", ()),
-        (counting, "body", ()),
-        (counting, "dialog", ("correct",)),
-        (asking_two_faces, "main", ()),
-        (asking_yes_or_no, ".question", ()),
-    ],
-    ids=lambda value: getattr(value, "__name__", "-".join(value) if isinstance(value, tuple) else value),
-)
-def test_every_control_is_tapped_twice_from_two_pages_and_no_round_ends(served, visit, session, scene, within, opening):
-    pages = [visit(served, SIZE, FINGER) for _ in range(2)]
-
-    def finger(page, action, *arguments):
-        """Once the page shows the game as it is."""
-        script = "([revision, action, rest]) => finger.waitFor(revision).then(() => finger[action](...rest))"
-        return page.evaluate(script, [session.snapshot.view.revision, action, arguments])
-
-    for index in count():
-        scene(session)
-        before = session.snapshot
-        spots = [finger(page, "aim", opening, within, index) for page in pages]
-        if not all(spots):
-            break
-        # The second page's user aimed at the same control, and taps whatever has taken its place by then.
-        for page, spot in zip(pages, spots, strict=True):
-            first = finger(page, "tap", spot, 1000)
-            assert first or page is pages[1], index
-            assert not (first and finger(page, "tap", spot, HASTY_MS) == "acted"), index
-        after = session.snapshot
-        assert (after.game_id, after.view.game.roll) == (before.game_id, before.view.game.roll), index
-    assert index > 1
+from tests.history.games import play, quick_game
+from tests.panel.bench import Bench
+from tests.web.pages import SLEEP, bids, in_step, middle_of, press, sheet, shows, tap_at
+from tests.web.props import NAMES, FakePanel, called, until
+from tests.web.scenes import HASTY_MS, SIZE, asking_two_faces, bidding
 
 
 def test_a_double_tap_on_the_caller_opens_one_call_and_on_calza_none(served, visit, session):
@@ -148,3 +82,94 @@ def test_the_drawn_panel_never_moves(visit, session, vision, size):
             change(session)
             in_step(page, session)
             assert key.bounding_box() == place
+
+
+@pytest.fixture
+def at_once(visit, monkeypatch):
+    """However slow the machine, the box takes whatever comes from elsewhere to have come in the same instant."""
+
+    def begin():
+        for guard in ("GUARD_S", "UNDO_GUARD_S"):
+            monkeypatch.setattr(guards, guard, math.inf)
+
+    return begin
+
+
+@pytest.mark.parametrize("told", [True, False], ids=["told", "not yet told"])
+def test_two_phones_undo_once_and_open_one_call(served, visit, session, at_once, told):
+    bidding(session)
+    session.do(moves.PlaceBid(Bid(3, 6)))
+    first, second = visit(served, SIZE), visit(served, SIZE)
+    in_step(second, session)
+    second.evaluate(SLEEP, not told)
+    press(first, "Undo")
+    shows(first, "Ben's turn")
+    at_once()
+    if told:
+        in_step(second, session)
+    press(second, "Undo")
+    expect(second.locator("#toast .refusal")).to_contain_text("just undone" if told else "moved on")
+    assert bids(session) == [("Ana", 3, 5)]
+
+    second.evaluate(SLEEP, False)
+    in_step(second, session)
+    for page in (first, second):
+        press(page, "Dudo")
+    second.evaluate(SLEEP, not told)
+    caller = middle_of(sheet(second).get_by_role("button", name="Ben"))
+    for page in (first, second):
+        tap_at(page, caller)
+        shows(first, "Ben calls dudo on Ana's three fives.")
+    second.evaluate(SLEEP, False)
+    in_step(second, session)
+    assert [type(step.move) for step in session.log.steps] == [moves.Start, moves.PlaceBid, moves.MakeCall]
+
+
+def test_a_double_tap_on_a_link_does_nothing_on_the_page_that_it_leads_to(served, visit, session):
+    for _ in range(3):
+        play(session, quick_game(*NAMES))
+    page = visit(served, SIZE)
+    press(page, "Menu")
+    link = middle_of(page.get_by_role("link", name="History"))
+    link[1] += 15  # clear of the gap between two games
+    tap_at(page, link)
+    page.wait_for_selector(".game-card")
+    assert page.evaluate("([x, y]) => Boolean(document.elementFromPoint(x, y).closest('.game-card'))", link)
+    page.evaluate("addEventListener('click', (event) => (window.followed = !event.defaultPrevented), true)")
+    tap_at(page, link, HASTY_MS)
+    assert page.evaluate("window.followed") is False
+    tap_at(page, link)
+    page.wait_for_url("**?game=*")
+
+
+def test_the_drawn_panel_doubles_no_phones_bid_and_no_key_of_it_ends_a_round(visit, session, vision, at_once):
+    bench, released = Bench(session), []
+    drive = bench.panel.drive
+    bench.panel.drive = lambda key, down: (drive(key, down), bench.wait(), down or released.append(key))
+
+    def strike(after_s):
+        bench.wait(after_s)
+        released.clear()
+        page.keyboard.press("Enter")
+        until(lambda: released)
+
+    with closing(bench.panel), serve(session, vision, port=0, panel=lambda: bench.panel) as site:
+        page = visit(site.url, SIZE, "localStorage.setItem('tabletop-panel', 'on');")
+        expect(page.locator(".key")).to_have_count(12)
+        for key in page.locator(".key").all():
+            bench.wait(100)
+            called(session)
+            key.focus()
+            for after_s in (5, 0.15, 0.05, 0.15):  # twice, by each of two people
+                strike(after_s)
+            assert bench.game.roll == 1, key
+
+        bench.wait(100)
+        bench.start()
+        in_step(page, session)
+        press(page, "fives", "Bid four fives")
+        shows(page, "Ben's turn")
+        at_once()
+        page.get_by_role("button", name="Panel key 5").focus()
+        strike(0.1)
+        assert bids(session) == [("Ana", 4, 5)]

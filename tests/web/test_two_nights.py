@@ -1,41 +1,18 @@
 """A host's fortnight in Chromium, against a count that the test keeps as the games are played."""
 
+import math
 import random
 from collections import Counter
-from datetime import datetime
 
-import pytest
 from openskill.models import PlackettLuce
 from playwright.sync_api import expect
 
 from tabletop.referee import commands, moves
-from tabletop.session import GameSession
-from tabletop.storage.evidence import Evidence
-from tabletop.storage.journal import Journal
 from tests.web.devices import TV
 from tests.web.pages import TV_MODE, give_count, in_step, press, sheet, tap
 
 TEN = ("Ana", "Benjamin", "Cy", "Dee", "Eli", "Flo", "Gus", "Hal", "Ida", "María Ángeles Núñez-Peña")
 NOW_CALLED = {"Ben": "Benjamin", "Anna": "Ana", "Player 3": "Cy"}
-
-
-class Calendar:
-    now = 0.0
-
-    def set(self, moment):
-        self.now = datetime.fromisoformat(moment).timestamp()
-
-
-@pytest.fixture
-def calendar():
-    return Calendar()
-
-
-@pytest.fixture
-def session(places, calendar):
-    session = GameSession(Journal(places.journal), Evidence(places.evidence), lambda: calendar.now)
-    yield session
-    session.close()
 
 
 class Host:
@@ -45,6 +22,7 @@ class Host:
     def seat(self, tapped=(), typed=()):
         press(self.page, "Menu")
         tap(self.page, "page-new-game")
+        expect(sheet(self.page)).to_have_accessible_name("New game")
         press(self.page.get_by_role("group", name="People"), *tapped)
         for seat, name in enumerate(typed, len(tapped) + 1):
             if seat > self.page.locator(".seated").count():
@@ -100,7 +78,8 @@ def open_card(page, name):
     return card
 
 
-def test_the_league_agrees_with_an_independent_count(served, visit, session, calendar):
+def test_the_league_agrees_with_an_independent_count(served, visit, session, calendar, monkeypatch):
+    monkeypatch.setattr("tabletop.web.history_routes.READING_S", math.inf)  # no table is drawn before it is whole
     session.prefer(calls_only=True)
     host = Host(visit(served), session)
     calendar.set("2025-03-07 21:00")
