@@ -14,10 +14,10 @@ PHONE, TV = {"width": 390, "height": 844}, {"width": 1920, "height": 1080}
 PATIENCE_MS = 30_000
 _UNPAINTED = """{
     const plain = new CSSStyleSheet();
-    plain.replaceSync("*, ::before { background: none !important; box-shadow: none !important; }");
+    plain.replaceSync("body, dialog, ::backdrop { opacity: 0 !important; }");
     document.adoptedStyleSheets = [plain];
 }"""
-"""Without a GPU, painting the felt and the shadows is much of a test's time. Neither moves anything."""
+"""Without a GPU, painting is most of a test's time. What is transparent is still laid out and can be tapped."""
 _STORED = "JSON.stringify(localStorage)"
 _TIDY = """() => {
     document.querySelector("dialog").close();

@@ -5,7 +5,8 @@ async () => {
   const onTv = root.classList.contains("watching") && innerWidth > innerHeight; // nobody scrolls it
   const faults = new Set();
   const name = (element) => `${element.tagName.toLowerCase()}.${element.classList} "${(element.textContent || element.value || element.ariaLabel || "").slice(0, 30)}"`;
-  const shown = (element) => element.checkVisibility({ opacityProperty: true, visibilityProperty: true }) && !element.closest(".unseen, #toast, option, svg *");
+  const faded = (element) => element !== root && (getComputedStyle(element).opacity === "0" || faded(element.parentElement));
+  const shown = (element) => element.checkVisibility({ visibilityProperty: true }) && !faded(element) && !element.closest(".unseen, #toast, option, svg *");
 
   const parts = [];
   const texts = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
