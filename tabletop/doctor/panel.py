@@ -6,13 +6,13 @@ import queue
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing
-from typing import Any
+from typing import Any, TypeVar
 
 from PIL import Image, ImageDraw
 
 from tabletop.doctor.finding import Finding, Owner, join_group
 from tabletop.panel.devices.board import Board
-from tabletop.panel.devices.i2c import FAULTS, BusOffError, Digits, Display, Frame, fault_cause
+from tabletop.panel.devices.i2c import FAULTS, BusOffError, Digits, Display, Frame, Output, fault_cause
 from tabletop.panel.devices.keypad import Keypad
 from tabletop.panel.devices.pins import PinsError
 from tabletop.panel.display.paint import HEIGHT, WIDTH
@@ -20,6 +20,8 @@ from tabletop.panel.logic.presses import DIGITS, PAD_DIGITS, Edge, label
 from tabletop.rules import Note
 from tabletop.settings.file import DigitsSettings, DisplaySettings, KeypadSettings, Settings
 from tabletop.text import say
+
+T = TypeVar("T")
 
 PRESS_WAIT_S = 15.0
 _GIVE_UP_AFTER = 3
@@ -161,14 +163,20 @@ def _test_card() -> Image.Image:
     return card
 
 
+def _is_seen(part: Output[T], value: T, question: str, owner: Owner | None) -> bool:
+    """Shows `value`, asks the owner if one is there, and closes the part. Raises one of FAULTS."""
+    with closing(part):
+        part.show(value)
+        return not owner or owner.confirm(question)
+
+
 def display(settings: DisplaySettings, owner: Owner | None) -> Iterator[Finding]:
     if settings.controller == "none":
         yield Finding("display", "skip", "None is fitted.")
         return
+    question = "Does the display show TABLETOP upright, in a whole frame?"
     try:
-        with closing(Display(settings)) as screen:
-            screen.show(Frame(_test_card()))
-            right = not owner or owner.confirm("Does the display show TABLETOP upright, in a whole frame?")
+        right = _is_seen(Display(settings), Frame(_test_card()), question, owner)
     except FAULTS as error:
         yield _bus_fault("display", error, settings.bus, _DARK_DISPLAY)
         return
@@ -183,9 +191,7 @@ def digits(settings: DigitsSettings, owner: Owner | None) -> Iterator[Finding]:
     if not settings.enabled:
         return
     try:
-        with closing(Digits(settings)) as figures:
-            figures.show("8888")
-            right = not owner or owner.confirm("Do the large digits show 8888?")
+        right = _is_seen(Digits(settings), "8888", "Do the large digits show 8888?", owner)
     except FAULTS as error:
         yield _bus_fault("digits", error, settings.bus, _DARK_DIGITS)
         return
