@@ -17,7 +17,7 @@ _UNPAINTED = """{
     plain.replaceSync("body, dialog, ::backdrop { opacity: 0 !important; }");
     document.adoptedStyleSheets = [plain];
 }"""
-"""Without a GPU, painting is most of a test's time. What is transparent is still laid out and can be tapped."""
+"""Without a GPU, painting is much of a test's time. What is transparent is still laid out and can be tapped."""
 _STORED = "JSON.stringify(localStorage)"
 _TIDY = """() => {
     document.querySelector("dialog").close();

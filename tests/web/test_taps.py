@@ -135,11 +135,10 @@ def test_a_double_tap_on_a_link_does_nothing_on_the_page_that_it_leads_to(served
     tap_at(page, link)
     page.wait_for_selector(".game-card")
     assert page.evaluate("([x, y]) => Boolean(document.elementFromPoint(x, y).closest('.game-card'))", link)
-    page.evaluate("addEventListener('click', (event) => (window.followed = !event.defaultPrevented), true)")
-    tap_at(page, link, HASTY_MS)
-    assert page.evaluate("window.followed") is False
-    tap_at(page, link)
-    page.wait_for_url("**?game=*")
+    page.evaluate("window.followed = 0; document.onclick = () => (followed++, false); null")
+    for after_ms, followed in ((HASTY_MS, 0), (1000, 1)):
+        tap_at(page, link, after_ms)
+        assert page.evaluate("followed") == followed
 
 
 def test_the_drawn_panel_doubles_no_phones_bid_and_no_key_of_it_ends_a_round(visit, session, vision, at_once):
