@@ -37,6 +37,7 @@ _CAMERA_REMEDIES = {
     "camera-failed": "Try rpicam-hello --list-cameras, and see: journalctl -u tabletop -e",
     "camera-unknown": "Check --camera, or camera.source in the settings.",
     "camera-no-pictures": "Put JPEG, PNG, WebP or HEIC pictures in that folder.",
+    "camera-bad-picture": "Replace that file. tabletop read says what is wrong with it.",
     "camera-video": "Name a camera, a picture or a folder of pictures. tabletop replay judges a video.",
     "camera-cut-off": f"{_PLUG_STRAIGHT_IN} Or set a smaller camera.size.",
     "camera-cut-frames": f"They are passed over, which costs time. {_PLUG_STRAIGHT_IN}",
