@@ -3,9 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
+from tabletop.referee import moves
 from tabletop.rules import note
 from tests.web.looks import SIZES, faults
-from tests.web.pages import TV_MODE
+from tests.web.pages import SLEEP, TV_MODE, in_step
 from tests.web.props import Fittings
 from tests.web.screens import LONG_NAMES, box_screens, other_pages, screens
 
@@ -40,6 +41,19 @@ def test_the_sheets_and_notices_about_the_box(served, visit, session, vision, fi
     page = visit(served)
     for screen in box_screens(page, session, vision, fittings):
         assert faults_at(page, SIZES[:3:2]) == {}, screen
+
+
+@pytest.mark.parametrize(("script", "sizes"), [(None, SIZES[:3:2]), (TV_MODE, WIDE[2:3])])
+def test_the_notice_that_the_table_is_out_of_reach(served, visit, session, script, sizes):
+    session.prefer(language="es")
+    session.do(moves.Start(LONG_NAMES))
+    page = visit(served, sizes[0], script)
+    in_step(page, session)
+    page.route("**/api/events*", lambda route: route.abort())
+    for hidden in (True, False):
+        page.evaluate(SLEEP, hidden)
+    expect(page.locator(".notice")).to_contain_text("No se llega a la mesa")
+    assert faults_at(page, sizes) == {}
 
 
 def test_the_history_and_the_pages_for_joining_and_for_an_unknown_address(served, visit, session):
