@@ -66,6 +66,8 @@ class Canvas:
         self.pixels = surface
         self.owner = np.zeros(surface.shape[:2], np.uint8)
         self.light, self.shadow, self.softness = light, shadow, softness
+        self.inks: dict[int, tuple[Array, Array]] = {}
+        """For each cube's number, its top face's ink as it was drawn and the affine map from that to the picture."""
 
     def _window(self, centre: Array | Point, reach: float) -> tuple[slice, slice] | None:
         height, width = self.pixels.shape[:2]
@@ -131,6 +133,8 @@ class Canvas:
         back = np.eye(3, dtype=np.float32)
         back[:2, :2] = turn(-slant.bearing)
         light = replace(self.light, key=back @ self.light.key, fill=back @ self.light.fill)
-        sprite = draw_die(rng, cube.style, seen, light, cube.face, cube.emblem_face)
+        sprite, ink = draw_die(rng, cube.style, seen, light, cube.face, cube.emblem_face)
         linear = turn(slant.bearing) @ np.diag([slant.stretch, 1]) * cube.size / edge
-        self.paste(sprite, np.array([cube.x, cube.y]) - slant.rise * cube.size / 2, linear, owner=owner)
+        middle = np.array([cube.x, cube.y]) - slant.rise * cube.size / 2
+        self.paste(sprite, middle, linear, owner=owner)
+        self.inks[owner] = ink, np.column_stack([linear, middle - linear.sum(1) * (len(ink) - 1) / 2])

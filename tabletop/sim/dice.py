@@ -57,6 +57,8 @@ class Style:
     translucence: float = 0
     glassy: bool = False
     """Clear enough that the pips of the sides show through too."""
+    caustics: float = 0
+    """How brightly, in the body's tint, the bottom's pips and the light gathered inside show through clear glass."""
     emblem: Array | None = None
     emblem_inks: tuple[Array, Array] | None = None
     """Further colours, for an emblem printed in several."""
@@ -155,6 +157,16 @@ def _pips(style: Style, faces: Array, u: Array, v: Array, softness: float) -> tu
     return cover, du, dv
 
 
+def _lit_inside(rng: Rng, style: Style, pose: Pose, behind: Array, u: Array, v: Array) -> Array:
+    shift, shrink = rng.normal(0, 0.17, 2).astype(np.float32), rng.uniform(1.02, 1.25)
+    lit = _pips(style, behind, u * shrink + shift[0], v * shrink + shift[1], 0.1)[0] * rng.uniform(0.2, 0.9)
+    for _ in range(rng.integers(1, 4)):
+        (gu, gv), (wide, long) = rng.uniform(-1, 1, 2), rng.uniform(0.12, 0.5, 2)
+        lit += np.exp(-((((u - gu) / wide) ** 2 + ((v - gv) / long) ** 2) ** 2)) * rng.uniform(0.3, 1.2)
+    edges = (np.abs(pose.normal).max(0) < 0.97) * rng.uniform(0, 0.7)
+    return np.asarray(np.minimum(lit + edges, 1.1) * style.caustics, np.float32)
+
+
 def _body(rng: Rng, style: Style, pose: Pose, faces: Array, u: Array, v: Array) -> Array:
     colour = np.repeat(style.body[:, None], len(u), 1)
     if style.vein is not None and style.vein_pattern is not None:
@@ -180,6 +192,8 @@ def _body(rng: Rng, style: Style, pose: Pose, faces: Array, u: Array, v: Array) 
             squeezed = (across - rng.uniform(0.4, 0.8)) * rng.uniform(1.5, 3)
             ghost, _, _ = _pips(style, np.full_like(faces, rng.integers(2, 7)), along, squeezed, 0.2)
             colour += (tinted[:, None] - colour) * (ghost * rng.uniform(0.1, 0.7))
+        if style.caustics:
+            colour += (tinted[:, None] - colour) * _lit_inside(rng, style, pose, behind, u, v)
     return colour
 
 
@@ -192,8 +206,13 @@ def _side_faces(rng: Rng, top: int, emblem_face: int | None) -> list[int]:
     return [EMBLEM if side == emblem_face else side for side in sides]
 
 
-def draw_die(rng: Rng, style: Style, pose: Pose, light: Light, top: int, emblem_face: int | None = None) -> Array:
-    """A premultiplied BGRA sprite. `light` is in the sprite's axes; `emblem_face` is the face the emblem replaces."""
+def draw_die(
+    rng: Rng, style: Style, pose: Pose, light: Light, top: int, emblem_face: int | None = None
+) -> tuple[Array, Array]:
+    """A premultiplied BGRA sprite, and how much of each of its pixels is the top face's ink.
+
+    `light` is in the sprite's axes; `emblem_face` is the face the emblem replaces.
+    """
     faces = np.array([*_side_faces(rng, top, emblem_face), top])[pose.axis]
     u, v = pick(rng, ((pose.u, pose.v), (pose.v, -pose.u)))
     along_u, along_v = (pose.along_u, pose.along_v) if u is pose.u else (pose.along_v, -pose.along_u)
@@ -263,10 +282,11 @@ def draw_die(rng: Rng, style: Style, pose: Pose, light: Light, top: int, emblem_
     colour += (1.1 - colour) * np.minimum(mirrored, 1)
 
     alpha = pose.alpha * (1 - style.translucence * rng.uniform(0, 0.35) * (1 - cover))
-    planes = np.zeros((4, pose.side**2), np.float32)
-    for plane, values in zip(planes, (*(colour * alpha), alpha), strict=True):
+    planes = np.zeros((5, pose.side**2), np.float32)
+    for plane, values in zip(planes, (*(colour * alpha), alpha, cover * (pose.axis == 2)), strict=True):
         plane[pose.pixels] = values
-    return cv2.merge(list(planes.reshape(4, pose.side, pose.side)))
+    *channels, inked = planes.reshape(5, pose.side, pose.side)
+    return cv2.merge(channels), inked
 
 
 def direction(azimuth: float, from_above: float) -> Array:

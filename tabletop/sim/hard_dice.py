@@ -41,6 +41,29 @@ def translucent(rng: Rng) -> Style:
     )
 
 
+def clear_glass(rng: Rng) -> Style:
+    """The far side's pips show beside the top's, and only their tint tells them apart."""
+    body = hsv(rng.random(), rng.uniform(0.6, 1), pick(rng, (rng.uniform(0.12, 0.35), rng.uniform(0.35, 0.8))))
+    style = replace(translucent(rng), body=body, pip=_white(rng) * rng.uniform(0.7, 1), imprint=None)
+    return replace(style, glassy=True, caustics=rng.uniform(0.4, 1), pip_depth=rng.uniform(0, 0.8), pip_glare=0)
+
+
+def burnt_out(rng: Rng) -> Style:
+    """White and rounded, on a table so dark that the camera leaves only a crescent of each small pip."""
+    radius = rng.uniform(0.13, 0.21)
+    return replace(
+        pick(rng, (red_and_blue, glaring))(rng),
+        body=_white(rng) * rng.uniform(1, 1.5),
+        pip=hsv(rng.uniform(0.55, 0.75), rng.uniform(0, 0.7), rng.uniform(0.1, 0.5)),
+        shape=pick(rng, (2, 3, 3, 5, 6, 7)),
+        pip_radius=radius,
+        straight_two=pick(rng, (0, radius * rng.uniform(1.2, 2.4))),
+        pip_depth=rng.uniform(0.3, 0.9),
+        pip_glare=rng.uniform(0.3, 1),
+        pip_glint=pick(rng, (0, rng.random())),
+    )
+
+
 def large_single_pip(rng: Rng) -> Style:
     style = _opaque(rng, pick(rng, (_white(rng), any_colour(rng))))
     crater = pick(rng, (0, 0, rng.uniform(-0.4, 0.9)))
@@ -97,12 +120,12 @@ def red_and_blue(rng: Rng) -> Style:
 
 HARD_MAKES: tuple[Callable[[Rng], Style], ...] = (
     *(dark, translucent, large_single_pip, emblem_in_parts, glaring, glaring, red_and_blue, red_and_blue),
-    *(square_cut, square_cut),
+    *(square_cut, square_cut, clear_glass, clear_glass, burnt_out, burnt_out),
 )
 
 
 def table_for(rng: Rng, make: Callable[[Rng], Style], height: int, width: int) -> Array:
-    if make is dark:
+    if make in (dark, burnt_out):
         grey = hsv(rng.random(), rng.uniform(0, 0.15), rng.uniform(0.13, 0.45))
         return pick(rng, (surfaces.plain, surfaces.ringed))(rng, height, width, grey)
     if make is translucent:
