@@ -1,4 +1,4 @@
-"""Fit the reader's confidence on freshly drawn scenes, which neither network has seen. Needs no PyTorch.
+"""Fit the reader's confidence on freshly drawn scenes, which no network has seen. Needs no PyTorch.
 
 python -m models.calibrate
 """
@@ -8,30 +8,31 @@ from __future__ import annotations
 import argparse
 import itertools
 import json
-from collections.abc import Iterable
-from dataclasses import asdict, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
 
-from models.scenes import CLEAR, FACE, SIDE, SIZE, UNKNOWN, Scene, contrast, draw_scene
+from models.legibility import contrast
+from models.scenes import CLEAR, FACE, SIDE, SIZE, UNKNOWN, Scene, draw_unseen
 from tabletop.arrays import Array, Picture
 from tabletop.assets import asset
 from tabletop.sim.dice import EMBLEM
-from tabletop.vision import faces, finder
-from tabletop.vision.confidence import Confidence, logit
+from tabletop.vision import finder
+from tabletop.vision.confidence import Confidence, Looks, Weighing, evidence_of_a_die
 from tabletop.vision.pyramid import Pyramid
 from tabletop.vision.reader import MARK_THRESHOLD
 from tabletop.vision.runtime import Network, sigmoid
-from tabletop.vision.second_looks import all_looks
+from tabletop.vision.second_looks import STAGES, FaceReaders, in_doubt
 
-SCENES = 6000
+SCENES = 10_000
 """Mistakes are so rare that fewer would leave the fit to chance."""
 FALSE_WEIGHT = 3
 """A real picture has far more table for each die than a drawn scene, so more chances of a false one."""
 _SIDE_FACE = 1.1  # edges; a mark nearer than this to a die is on its side, which `which_are_dice` deals with
-_LOOKS = 4
 _LEAST_CONTRAST = 70
+_BANDS = (0.5, 0.9, 0.99, 0.999, 0.9999, 2)
 _SEED = 1 << 40  # apart from any training run's
 
 
@@ -41,24 +42,22 @@ def _playable(picture: Picture, die: Array) -> bool:
     return bool(die[FACE] > UNKNOWN and die[CLEAR] and whole and contrast(picture, *die[:FACE]) > _LEAST_CONTRAST)
 
 
-def _samples(weights: Path, scenes: Iterable[Scene]) -> tuple[Array, Array, Array]:
-    """For every mark: the looks, the finder's score, and the true face (0 for no die)."""
-    marker, reader = (Network(weights / f"{name}.onnx", 1) for name in ("finder", "faces"))
-    rows = []
+def _marked(weights: Path, scenes: Sequence[Scene]) -> Iterator[tuple[Pyramid, Array, Array]]:
+    """Each scene's picture, the finder's marks that are plainly on a die or off it, and their faces (0 for no die)."""
+    marker = Network(weights / "finder.onnx", 1)
     for scene in scenes:
         if not len(scene.dice):
             continue  # it may hold dice too large or small to be labelled
-        pyramid = Pyramid(picture := scene.picture())
+        pyramid, truth = Pyramid(picture := scene.picture()), {}
         marks = finder.find(marker, pyramid, 2 * finder.DIE_PX, MARK_THRESHOLD)
-        looks = all_looks(reader, pyramid, marks, _LOOKS)
-        for mark, outputs in zip(marks, looks.swapaxes(0, 1), strict=True):
-            away = np.linalg.norm(scene.dice[:, :2] - outputs.mean(0)[faces.PLACE][:2], axis=1) / scene.dice[:, SIZE]
+        for n, mark in enumerate(marks):
+            away = np.linalg.norm(scene.dice[:, :2] - mark[:2], axis=1) / scene.dice[:, SIZE]
             if away.min() > _SIDE_FACE:
-                rows.append((outputs, mark[3], 0))
+                truth[n] = 0
             elif away.min() < 0.25 and _playable(picture, die := scene.dice[away.argmin()]):
-                rows.append((outputs, mark[3], 1 if die[FACE] == EMBLEM else int(die[FACE])))
-    outputs, scores, truth = (np.array(column) for column in zip(*rows, strict=True))
-    return outputs.swapaxes(0, 1), scores, truth
+                truth[n] = 1 if die[FACE] == EMBLEM else int(die[FACE])
+        if truth:
+            yield pyramid, marks[list(truth)], np.array(list(truth.values()))
 
 
 def _by_face(chances: Array) -> Array:
@@ -76,38 +75,58 @@ def _logistic(features: Array, truth: Array, weight: Array) -> Array:
     return fitted
 
 
-def _fitted(looks: Array, scores: Array, truth: Array) -> Confidence:
-    outputs, is_die = looks.mean(0), truth > 0
-    features = np.column_stack([outputs[:, faces.IS_DIE], logit(scores), np.ones(len(scores))])
-    fitted = Confidence(1, *_logistic(features, is_die, np.where(is_die, 1, FALSE_WEIGHT)).round(3).tolist())
+def _fitted(samples: list[tuple[Looks, Array, Array]], aparts: Sequence[float]) -> Weighing:
+    """Each sample is one scene's looks, the finder's scores and the true faces."""
+    looks = [np.hstack(each) for each in zip(*(sample[0] for sample in samples), strict=True)]
+    scores, truth = (np.hstack([sample[column] for sample in samples]) for column in (1, 2))
+    is_die = _logistic(evidence_of_a_die(looks, scores), truth > 0, np.where(truth, 1, FALSE_WEIGHT)).round(3).tolist()
+    found = (truth > 0) & (Weighing((), is_die).real(looks, scores) > 0.5)  # no verdict rests on the face of any other
+    looks, truth = [each[:, found] for each in looks], truth[found]
 
-    def surprise(confidence: Confidence) -> float:
-        chances = _by_face(confidence.faces_of_looks(looks[:, is_die]))
-        return float(-np.log(chances[np.arange(is_die.sum()), truth[is_die] - 1] + 1e-12).mean())
+    def surprise(weighing: Weighing) -> float:
+        return float(-np.log(_by_face(weighing.kinds(looks))[np.arange(len(truth)), truth - 1] + 1e-12).mean())
 
-    grid = itertools.product(np.arange(0.6, 2, 0.05).round(2).tolist(), (0.01, 0.03, 0.1, 0.3))
-    return min((replace(fitted, face=face, apart=apart) for face, apart in grid), key=surprise)
-
-
-def _holds(confidence: Confidence, looks: Array, scores: Array, truth: Array) -> bool:
-    """Print the calibration curve, and say whether no band has more mistakes than chance would explain."""
-    chances, holds = _by_face(confidence.faces_of_looks(looks)), True
-    sure, right = confidence.real(looks.mean(0), scores) * chances.max(1), chances.argmax(1) + 1 == truth
-    print(confidence)
-    for low, high in ((0.5, 0.9), (0.9, 0.99), (0.99, 0.999), (0.999, 1.1)):
-        chosen = (low <= sure) & (sure < high)
-        wrong, promised = int((~right[chosen]).sum()), float((1 - sure[chosen]).sum())
-        print(f"confidence from {low}: {chosen.sum()} marks, {wrong} wrong, {promised:.1f} expected")
-        holds &= wrong <= promised + 2 * promised**0.5
-    return holds
+    factors = itertools.product((np.arange(0.2, 1.6 / len(looks) + 0.5, 0.05)).round(2).tolist(), repeat=len(looks))
+    return min((Weighing(face, is_die, apart) for face in factors for apart in aparts), key=surprise)
 
 
-def calibrate(weights: Path, scenes: Iterable[Scene], earlier: Confidence | None = None) -> None:
-    """An `earlier` fit is kept if it holds on these scenes: it may rest on more of them than a short run can draw."""
-    samples = _samples(weights, scenes)
-    if not (earlier and _holds(confidence := earlier, *samples)):
-        _holds(confidence := _fitted(*samples), *samples)
+def _fit(weights: Path, scenes: Sequence[Scene]) -> Confidence:
+    """The weighings of the second looks are fitted on the marks that the first look leaves in doubt."""
+    readers, marked = FaceReaders(weights, 1), list(_marked(weights, scenes))
+    firsts = [(readers.first_look(pyramid, marks)[1], marks[:, 3], truth) for pyramid, marks, truth in marked]
+    first_look = _fitted(firsts, [0])
+    seconds: list[list[tuple[Looks, Array, Array]]] = [[] for _ in STAGES]
+    for (pyramid, _, _), (looks, scores, truth) in zip(marked, firsts, strict=True):
+        if (again := in_doubt(first_look.kinds(looks), first_look.real(looks, scores))).any():
+            further: Looks = [each[:, again] for each in looks]
+            for stage, samples in zip(STAGES, seconds, strict=True):
+                further = readers.with_stage(pyramid, further, stage)
+                samples.append((further, scores[again], truth[again]))
+    return Confidence(first_look, [_fitted(samples, (0.01, 0.03, 0.1, 0.3)) for samples in seconds])
+
+
+def _print_curve(weights: Path, confidence: Confidence, scenes: Sequence[Scene]) -> None:
+    readers, rows = FaceReaders(weights, 1), []
+    for pyramid, marks, truth in _marked(weights, scenes):
+        read = readers.read(confidence, pyramid, marks)
+        chances = _by_face(read.kinds)
+        rows.append(
+            (read.real * chances.max(1), chances.max(1), chances.argmax(1) + 1 == truth, truth * (read.real > 0.5))
+        )
+    of_both, of_face, right, found = map(np.hstack, zip(*rows, strict=True))
+    for name, sure, among in (("a die and its face", of_both, of_both > 0), ("a die's face", of_face, found > 0)):
+        for low, high in itertools.pairwise(_BANDS):
+            chosen = among & (low <= sure) & (sure < high)
+            wrong, expected = (~right[chosen]).sum(), (1 - sure[chosen]).sum()
+            print(f"{name} from {low}: {chosen.sum()} marks, {wrong} wrong, {expected:.1f} expected")
+
+
+def calibrate(weights: Path, scenes: Sequence[Scene]) -> None:
+    """Fit on half of the scenes, and print the calibration curve of the other half."""
+    confidence = _fit(weights, scenes[::2])
     (weights / "confidence.json").write_text(json.dumps(asdict(confidence)) + "\n", encoding="utf-8")
+    print(confidence)
+    _print_curve(weights, confidence, scenes[1::2])
 
 
 def main() -> None:
@@ -115,8 +134,7 @@ def main() -> None:
     parser.add_argument("--weights", type=Path, default=asset("models", "weights"))
     parser.add_argument("--scenes", type=int, default=SCENES)
     args = parser.parse_args()
-    rng = np.random.default_rng(_SEED)
-    calibrate(args.weights, (draw_scene(rng, ordinary=True) for _ in range(args.scenes)))
+    calibrate(args.weights, draw_unseen(np.random.default_rng(_SEED), args.scenes))
 
 
 if __name__ == "__main__":

@@ -20,10 +20,30 @@ def finder_loss(outputs: Tensor, targets: Tensor) -> Tensor:
     return marking + 0.5 * (error.sum(1) * targets[:, 5]).sum() / targets[:, 5].sum().clamp(min=1)
 
 
-def face_loss(outputs: Tensor, targets: Tensor) -> Tensor:
+def scout_loss(outputs: Tensor, targets: Tensor) -> Tensor:
+    """A missed die costs a question and a false alarm only a little time. The cells round a die's middle are free."""
+    logit, heat, weight = outputs[:, 0], targets[:, 0], targets[:, 1]
+    missed = -functional.logsigmoid(logit) * (heat > 0.999)
+    invented = -functional.logsigmoid(-logit) * (functional.max_pool2d(heat, 3, 1, 1) < 0.999)
+    return ((5 * missed + invented) * weight).mean()
+
+
+def _face_losses(outputs: Tensor, targets: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    """Of which face it is, whether it is a die, whether it can be read and where it lies."""
     face, is_die, is_clear = targets[:, 0].long(), targets[:, 1], targets[:, 2]
     which = functional.cross_entropy(outputs[:, faces.FACES], face - 1, ignore_index=-1, reduction="none")
-    whether = functional.binary_cross_entropy_with_logits(outputs[:, faces.IS_DIE], is_die, reduction="none")
+    whether = functional.binary_cross_entropy_with_logits(outputs[:, faces.IS_DIE], is_die)
     clear = functional.binary_cross_entropy_with_logits(outputs[:, faces.IS_CLEAR], is_clear, reduction="none")
     place = functional.smooth_l1_loss(outputs[:, faces.PLACE], targets[:, 3:], reduction="none", beta=0.1).sum(1)
-    return (which + whether + is_die * (0.5 * clear + 0.35 * place)).mean()
+    return which.mean(), whether, (is_die * clear).mean(), (is_die * place).mean()
+
+
+def face_loss(outputs: Tensor, targets: Tensor) -> Tensor:
+    which, whether, clear, place = _face_losses(outputs, targets)
+    return 2 * which + whether + 0.5 * clear + 0.3 * place
+
+
+def close_loss(outputs: Tensor, targets: Tensor) -> Tensor:
+    """Telling dice from other things is much the larger loss, and would leave little for telling faces apart."""
+    which, whether, clear, _ = _face_losses(outputs, targets)
+    return 2 * which + 0.3 * (whether + clear)

@@ -25,7 +25,13 @@ def with_false_peaks(marker: Network, scene: Scene, apart: float) -> Scene:
     peaks = finder.find(marker, Pyramid(scene.picture()), 2 * finder.DIE_PX, 0.1)
     away = np.linalg.norm(peaks[:, None, :2] - scene.dice[None, :, :2], axis=2)
     false = peaks[(away > apart * scene.dice[:, SIZE]).all(1)]
-    return replace(scene, decoys=np.vstack([scene.decoys, false[np.argsort(-false[:, 3])[:8], :3]]))
+    return replace(scene, decoys=np.vstack([scene.decoys, false[np.argsort(-false[:, 3])[:6], :3]]))
+
+
+def without_unlabelled_dice(reader: Network, scene: Scene) -> Scene:
+    """A photograph's decoy that is plainly a die is one that its labels missed."""
+    outputs = faces.read_spots(reader, Pyramid(scene.picture()), scene.decoys)
+    return replace(scene, decoys=scene.decoys[outputs[:, faces.IS_DIE] < 1])
 
 
 def with_practice(rng: Rng, reader: Network, scene: Scene) -> Scene:

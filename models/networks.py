@@ -1,4 +1,4 @@
-"""The two networks."""
+"""The networks. The face reader and the close reader have one shape."""
 
 from __future__ import annotations
 
@@ -49,6 +49,15 @@ class Finder(_OnPixels):
 
     def forward(self, pixels: Tensor) -> Tensor:
         return nn.functional.pixel_shuffle(self.head(self.body(pixels)), 2)
+
+
+class Scout(Finder):
+    """A smaller finder, for a picture of half the size. It gives only the logit."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.head = nn.Conv2d(32, 4, 1)
+        self.body = nn.Sequential(_conv(3, 16, 2, 4), _conv(16, 24, 2), _conv(24, 32, 2), _Residual(32))
 
 
 class FaceReader(_OnPixels):

@@ -24,8 +24,8 @@ from tabletop.vision.pyramid import Pyramid
 from tabletop.vision.runtime import Network, sigmoid, softmax
 
 _PARTLY_LABELLED = ("rune-grey", "rune-trays")
-"""Setups with unlabelled dice, whose backgrounds therefore teach nothing."""
-_WITH_EMBLEMS = ("rune-trays",)
+"""Setups with unlabelled dice, whose backgrounds therefore teach nothing, and with game pieces labelled as dice."""
+_WITH_EMBLEMS = ("rune-trays", "epanemu")
 """Setups where a one or a six may be a picture."""
 _PATCHES = 3
 
@@ -38,7 +38,7 @@ def _photographs(folder: Path) -> Iterator[tuple[Picture, list[dict[str, Any]], 
         yield picture, image["boxes"], image["setup"]
 
 
-def _top_face(reader: Network, pyramid: Pyramid, peaks: Array, box: dict[str, Any], emblems: bool) -> list[float]:
+def _top_face(reader: Network, pyramid: Pyramid, peaks: Array, box: dict[str, Any], setup: str) -> list[float]:
     """The label for one box; SKIP where the networks find nothing in it that agrees with its face."""
     span, face = math.sqrt(box["w"] * box["h"]), box["face"]
     near = peaks[np.hypot(peaks[:, 0] - box["x"], peaks[:, 1] - box["y"]) < 0.4 * span]
@@ -50,9 +50,9 @@ def _top_face(reader: Network, pyramid: Pyramid, peaks: Array, box: dict[str, An
     fits = (np.hypot(spots[:, 0] - box["x"], spots[:, 1] - box["y"]) < 0.4 * span) & (spots[:, 2] > 0.4 * span)
     support = sigmoid(outputs[:, faces.IS_DIE]) ** 0.5 * agrees * fits
     best = int(support.argmax())
-    if support[best] < 0.03:
+    if support[best] < (0.5 if setup in _PARTLY_LABELLED else 0.1):
         return [box["x"], box["y"], span, SKIP, 0]
-    if emblems and face in (1, 6) and chances[best, EMBLEM - 1] > 0.5:
+    if setup in _WITH_EMBLEMS and face in (1, 6) and chances[best, EMBLEM - 1] > 0.5:
         return [*spots[best], EMBLEM if chances[best, EMBLEM - 1] > 0.93 else UNKNOWN, 1]
     # Some published dice are too blurred to read, and their labels would teach doubt about clear ones.
     return [*spots[best], face if agrees[best] > 0.5 else UNKNOWN, 1]
@@ -73,7 +73,7 @@ def labelled_patches(rng: Rng, folder: Path, marker: Network, reader: Network) -
             continue
         pyramid, span = Pyramid(picture), float(np.median([math.sqrt(box["w"] * box["h"]) for box in boxes]))
         peaks = np.vstack([finder.find(marker, pyramid, max(16, span * share), 0.1) for share in (0.7, 1.2)])
-        dice = np.array([_top_face(reader, pyramid, peaks, box, setup in _WITH_EMBLEMS) for box in boxes])
+        dice = np.array([_top_face(reader, pyramid, peaks, box, setup) for box in boxes])
         usable = dice[(dice[:, FACE] != SKIP) & (dice[:, SIZE] > 17)]
         for _ in range(min(2 * len(usable), _PATCHES)):
             die = pick(rng, list(usable))

@@ -7,23 +7,17 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Recipe:
-    """Every round is alike: draw new scenes, find the networks' mistakes in them, and train both networks."""
+    """Every round is alike: draw new scenes, find the networks' mistakes in them, and train each network."""
 
     rounds: int
     scenes: int
-    finder_steps: int
-    face_steps: int
-    """Each is for one round."""
+    steps: dict[str, int]
+    """By network. These and the scenes are for one round. A network that is not named stays as it started."""
     rate: float
     """The learning rate's factor at the start. It falls evenly to nothing at the end of the last round."""
     relabel_every: int
     """After how many rounds the photographs' top faces are found afresh."""
     calibration_scenes: int
-    change_kept: dict[str, float]
-    """How far from the starting weights towards the trained ones each main network is taken.
-
-    A short run learns new things at the cost of old ones, and a mean of the two keeps most of both.
-    """
 
     def rates(self, number: int) -> tuple[float, float]:
         """At the start and the end of a round. Rounds count from 1."""
@@ -31,22 +25,18 @@ class Recipe:
 
 
 FINE_TUNING = Recipe(
-    rounds=1,
-    scenes=4400,
-    finder_steps=0,
-    face_steps=1200,
-    rate=0.08,
-    relabel_every=1,
-    calibration_scenes=2000,
-    change_kept={"finder": 0, "faces": 0.25},
+    rounds=7,
+    scenes=3400,
+    steps={"faces": 1400, "close": 1400, "scout": 1000},  # so short a training makes the finder mark dotted cloth
+    rate=0.35,
+    relabel_every=7,
+    calibration_scenes=10_000,
 )
 FROM_SCRATCH = Recipe(
     rounds=18,
     scenes=5000,
-    finder_steps=2000,
-    face_steps=2400,
+    steps={"faces": 2400, "close": 2400, "finder": 2000, "scout": 1000},
     rate=1,
     relabel_every=3,
-    calibration_scenes=6000,
-    change_kept={"finder": 1, "faces": 1},
+    calibration_scenes=10_000,
 )

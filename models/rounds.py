@@ -3,27 +3,26 @@
 from __future__ import annotations
 
 import pickle
-import shutil
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import cv2
 import numpy as np
 import torch
-from torch.optim import swa_utils
 
 from models import photos
 from models.export import export
 from models.fit import fit
 from models.folded import load_folded
-from models.losses import face_loss, finder_loss
-from models.mining import with_false_peaks, with_practice
-from models.networks import FaceReader, Finder
+from models.losses import close_loss, face_loss, finder_loss, scout_loss
+from models.mining import with_false_peaks, with_practice, without_unlabelled_dice
+from models.networks import FaceReader, Finder, Scout
 from models.recipe import Recipe
-from models.samples import face_batches, finder_batches
-from models.scenes import Scene, draw_scene
+from models.samples import CLOSE, SCOUT_SIDES, face_batches, finder_batches
+from models.scenes import Scene, draw_scene, draw_unseen
 from tabletop.arrays import Array
 from tabletop.sim.paint import Rng
 from tabletop.vision.runtime import Network
@@ -31,8 +30,26 @@ from tabletop.vision.runtime import Network
 PHOTO_SHARE = 0.25
 """Of the scenes; they hold fewer dice than drawn ones."""
 RECENT_SCENES = 9000
-NETWORKS: dict[str, type[Finder | FaceReader]] = {"finder": Finder, "faces": FaceReader}
-_MEASURING_SCENES = 300
+_MEASURING_SCENES = 150
+
+
+@dataclass(frozen=True)
+class Task:
+    """What one network learns."""
+
+    network: type[Finder | FaceReader]
+    batches: Callable[[Rng, list[Scene]], Iterator[tuple[Array, Array]]]
+    loss: Callable[[torch.Tensor, torch.Tensor], torch.Tensor]
+    starts_from: str | None
+    """The released network that it is fine-tuned from, if any."""
+
+
+TASKS = {
+    "faces": Task(FaceReader, partial(face_batches, size=128), face_loss, "faces"),
+    "close": Task(FaceReader, partial(face_batches, size=128, view=CLOSE), close_loss, "faces"),
+    "finder": Task(Finder, partial(finder_batches, size=16), finder_loss, "finder"),
+    "scout": Task(Scout, partial(finder_batches, size=48, sides=SCOUT_SIDES), scout_loss, None),
+}
 
 
 @dataclass(frozen=True)
@@ -63,7 +80,7 @@ class Run:
         return [scene for path in paths[-newest_only:] for scene in pickle.loads(path.read_bytes())]
 
     def network(self, name: str, number: int) -> Path:
-        return self.work / f"{name}-{number:02}.onnx"
+        return self.work / f"{name}-{number if name in self.recipe.steps else 0:02}.onnx"
 
     def _latest(self, number: int) -> tuple[Network, Network] | None:
         """The finder and the face reader as a round finds them. A run from scratch begins with none."""
@@ -74,21 +91,23 @@ class Run:
     def cut_backdrops(self) -> None:
         self._store("backdrops-00", lambda rng: photos.backdrops(rng, self.photos) if self.photos else [])
 
+    def draw_unseen(self, half: int) -> None:
+        count = self.recipe.calibration_scenes // 2
+        self._store(f"unseen-00-{half}", partial(draw_unseen, count=count))
+
     def unseen_scenes(self) -> list[Scene]:
         """For fitting the confidence. No network is trained on them."""
-        count = self.recipe.calibration_scenes
-        self._store("unseen-00", lambda rng: [draw_scene(rng, ordinary=True) for _ in range(count)])
         return self._load("unseen", 0)
 
     def take_up(self, name: str) -> None:
         """Write the starting network as the checkpoint of round 0."""
-        checkpoint = self.network(name, 0).with_suffix(".pt")
-        if not self.start or checkpoint.exists():
+        task, checkpoint = TASKS[name], self.network(name, 0).with_suffix(".pt")
+        if not self.start or not task.starts_from or checkpoint.exists():
             return
-        rng, network = self._rng(checkpoint.stem), NETWORKS[name]()
-        batches = _batches(name, rng, [draw_scene(rng) for _ in range(_MEASURING_SCENES)])
+        rng, network = self._rng(checkpoint.stem), task.network()
+        batches = task.batches(rng, [draw_scene(rng) for _ in range(_MEASURING_SCENES)])
         examples = [next(batches)[0] for _ in range(8)]
-        load_folded(network, self.start / f"{name}.onnx", network.given(examples[0]))
+        load_folded(network, self.start / f"{task.starts_from}.onnx", network.given(examples[0]))
         export(network, examples, self.network(name, 0))
         torch.save({"network": network.state_dict()}, checkpoint)
 
@@ -110,7 +129,8 @@ class Run:
         def make(rng: Rng) -> list[Scene]:
             scenes = photos.labelled_patches(rng, folder, *latest) + self._load("backdrops", 0)
             # Some photographs are so oblique that a side face is no different from a top.
-            return [with_practice(rng, latest[1], with_false_peaks(latest[0], scene, 1)) for scene in scenes]
+            scenes = [without_unlabelled_dice(latest[1], with_false_peaks(latest[0], scene, 1)) for scene in scenes]
+            return [with_practice(rng, latest[1], scene) for scene in scenes]
 
         self._store(f"photos-{number:02}", make)
 
@@ -124,29 +144,8 @@ class Run:
 
     def train(self, name: str, number: int) -> None:
         start, end = (self.network(name, n).with_suffix(".pt") for n in (number - 1, number))
-        if end.exists() or not self.recipe.change_kept[name]:
+        if end.exists():
             return
-        batches = _batches(name, self._rng(end.stem), self._scenes(number))
-        loss, steps = (
-            (finder_loss, self.recipe.finder_steps) if name == "finder" else (face_loss, self.recipe.face_steps)
-        )
-        fit(NETWORKS[name](), batches, loss, steps, self.recipe.rates(number), start, end)
-
-    def finish(self, name: str, out: Path) -> None:
-        """Write the network blended with its start. The face reader as trained is the second opinion."""
-        last, kept = self.network(name, self.recipe.rounds), self.recipe.change_kept[name]
-        if name == "faces":
-            shutil.copyfile(last, out / "lookalikes.onnx")
-        if kept in (0, 1):
-            shutil.copyfile(last if kept else self.network(name, 0), out / f"{name}.onnx")
-            return
-        batches = _batches(name, self._rng(f"{name}-final"), self._scenes(self.recipe.rounds))
-        examples, network = [next(batches)[0] for _ in range(12)], NETWORKS[name]()
-        start, end = (torch.load(path.with_suffix(".pt"))["network"] for path in (self.network(name, 0), last))
-        network.load_state_dict({key: start[key].float().lerp(end[key].float(), kept) for key in end})
-        swa_utils.update_bn(map(network.given, examples), network)
-        export(network, examples, out / f"{name}.onnx")
-
-
-def _batches(name: str, rng: Rng, scenes: list[Scene]) -> Iterator[tuple[Array, Array]]:
-    return finder_batches(rng, scenes, 16) if name == "finder" else face_batches(rng, scenes, 128)
+        task = TASKS[name]
+        batches = task.batches(self._rng(end.stem), self._scenes(number))
+        fit(task.network(), batches, task.loss, self.recipe.steps[name], self.recipe.rates(number), start, end)

@@ -4,19 +4,36 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from models.scenes import FACE, SIDE, SIZE, SKIP, Scene, contrast
+from models.legibility import contrast
+from models.scenes import FACE, SIDE, SIZE, SKIP, Scene
 from tabletop.arrays import Array, Picture
 from tabletop.sim.paint import Rng, pick, turn
 from tabletop.vision import faces, finder
 from tabletop.vision.pyramid import Pyramid
 
-_FINDER_SIDES = (128, 128, 112, 96)
+_FINDER_SIDES = (128, 112, 96, 88)
 """What a scene is reduced to. The smaller the dice that the finder can mark, the fewer pixels it has to look at."""
+SCOUT_SIDES = (64, 56, 48)
 _SHUFFLED_SCENES = 900
+
+
+@dataclass(frozen=True)
+class View:
+    """How the crops are cut that one network is given."""
+
+    zoom: float
+    errors: tuple[float, ...]
+    """By how many edges the stage before it misplaces a die."""
+    decoy_share: float
+
+
+WIDE = View(1, (0.04, 0.07, 0.11), 1)
+CLOSE = View(faces.CLOSE_ZOOM, (0.025, 0.04, 0.07), 0.3)
 
 
 def _recolour(rng: Rng, picture: Picture) -> Picture:
@@ -57,9 +74,11 @@ def _finder_sample(rng: Rng, scene: Scene, side: int) -> tuple[Array, Array]:
     return picture, target
 
 
-def finder_batches(rng: Rng, scenes: Sequence[Scene], size: int) -> Iterator[tuple[Array, Array]]:
+def finder_batches(
+    rng: Rng, scenes: Sequence[Scene], size: int, sides: Sequence[int] = _FINDER_SIDES
+) -> Iterator[tuple[Array, Array]]:
     while True:
-        side = pick(rng, _FINDER_SIDES)
+        side = pick(rng, sides)
         pictures, targets = zip(*(_finder_sample(rng, pick(rng, scenes), side) for _ in range(size)), strict=True)
         yield np.array(pictures), np.array(targets)
 
@@ -89,40 +108,41 @@ def _clear_of(dice: Array, x: float, y: float) -> bool:
     return not (np.hypot(dice[:, 0] - x, dice[:, 1] - y) < 0.55 * dice[:, SIZE]).any()
 
 
-def sample(rng: Rng, picture: Picture, scene: Scene, n: int) -> tuple[Array, list[float]] | None:
+def sample(rng: Rng, picture: Picture, scene: Scene, n: int, view: View = WIDE) -> tuple[Array, list[float]] | None:
     """A crop of the nth of a scene's dice and decoys, with: face (0 if unknown), is a die, is clear, and PLACE."""
     if n < len(scene.dice):
         x, y, size, face, clear = scene.dice[n].tolist()
         if face == SKIP:
             return None
-        crop, place = _crop(rng, picture, x, y, size, pick(rng, (0.04, 0.07, 0.11)))
+        crop, place = _crop(rng, picture, x, y, size * view.zoom, pick(rng, view.errors))
         return crop, [face, 1, clear, *place]
     x, y, size = scene.decoys[n - len(scene.dice)].tolist()
-    return (_crop(rng, picture, x, y, size, 0.04)[0], [0.0] * 6) if _clear_of(scene.dice, x, y) else None
+    return (_crop(rng, picture, x, y, size * view.zoom, 0.04)[0], [0.0] * 6) if _clear_of(scene.dice, x, y) else None
 
 
-def _face_samples(rng: Rng, scene: Scene) -> Iterator[tuple[Array, list[float]]]:
+def _face_samples(rng: Rng, scene: Scene, view: View) -> Iterator[tuple[Array, list[float]]]:
     picture, spots = _recolour(rng, scene.picture()), scene.dice.tolist() + scene.decoys.tolist()
     for n, spot in enumerate(spots):
-        if scene.practice is not None and rng.random() > scene.practice[n]:
+        is_die = n < len(scene.dice)
+        if rng.random() > (1 if scene.practice is None else scene.practice[n]) * (1 if is_die else view.decoy_share):
             continue
-        if rng.random() < _worth(picture, spot, n < len(scene.dice)) and (made := sample(rng, picture, scene, n)):
+        if rng.random() < _worth(picture, spot, is_die) and (made := sample(rng, picture, scene, n, view)):
             yield made
     if len(scene.dice) and scene.complete and rng.random() < 0.15:  # a side face, or the gap between two dice
         x, y, size = pick(rng, scene.dice[:, :FACE].tolist())
         x, y = turn(rng.uniform(0, math.tau)) @ (size * rng.uniform(0.6, 0.9), 0) + (x, y)
         if _clear_of(scene.dice, x, y):
-            yield _crop(rng, picture, x, y, size, 0.04)[0], [0.0] * 6
+            yield _crop(rng, picture, x, y, size * view.zoom, 0.04)[0], [0.0] * 6
 
 
-def face_samples(rng: Rng, scenes: Sequence[Scene]) -> tuple[Array, Array]:
-    crops, targets = zip(*(made for scene in scenes for made in _face_samples(rng, scene)), strict=True)
+def face_samples(rng: Rng, scenes: Sequence[Scene], view: View = WIDE) -> tuple[Array, Array]:
+    crops, targets = zip(*(made for scene in scenes for made in _face_samples(rng, scene, view)), strict=True)
     return np.array(crops), np.array(targets, np.float32)
 
 
-def face_batches(rng: Rng, scenes: Sequence[Scene], size: int) -> Iterator[tuple[Array, Array]]:
+def face_batches(rng: Rng, scenes: Sequence[Scene], size: int, view: View = WIDE) -> Iterator[tuple[Array, Array]]:
     while True:
-        crops, targets = face_samples(rng, [pick(rng, scenes) for _ in range(_SHUFFLED_SCENES)])
+        crops, targets = face_samples(rng, [pick(rng, scenes) for _ in range(_SHUFFLED_SCENES)], view)
         order = rng.permutation(len(crops))
         for start in range(0, len(order) - size + 1, size):
             chosen = order[start : start + size]

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
+from models.legibility import contrast, ink_visibility
 from tabletop.arrays import Array, Picture
 from tabletop.sim import props
 from tabletop.sim.canvas import Canvas, Cube, Slant
@@ -25,8 +26,9 @@ SMALLEST, LARGEST = 21, 49
 
 _EVERYDAY_SHARE = 0.18  # chance alone would seldom draw the commonest sight of all: white dice on a plain table
 _HARD_SHARE = 0.3
-_LOOKALIKE_SHARE = 0.28
+_LOOKALIKE_SHARE = 0.2
 _MOST_CUBES = 50
+_LEAST_VISIBLE = 2
 _UNDRAWN = Style(np.zeros(3), np.zeros(3))
 
 # Columns of a scene's labels.
@@ -72,7 +74,7 @@ def _spots(rng: Rng, sizes: Sequence[float], clumping: float) -> list[Array]:
     tidiness = pick(rng, (0.1, 0.3, 0.85))
     for size in sizes:
         for _ in range(12):
-            at, yaw = rng.uniform(-0.5, 0.5, 2) * SIDE, rng.uniform(0, math.tau)
+            at, yaw = rng.uniform(-0.42, 0.42, 2) * SIDE, rng.uniform(0, math.tau)
             if spots and rng.random() < clumping:
                 other = pick(rng, spots)
                 way, gap = rng.uniform(0, math.tau), rng.uniform(1, 1.45)
@@ -185,10 +187,11 @@ def _label(canvas: Canvas, cube: Cube, owner: int, rolling: bool) -> list[float]
     return [cube.x, cube.y, cube.size, cube.face, not cocked]
 
 
-def contrast(picture: Picture, x: float, y: float, size: float) -> float:
-    """The spread of levels across a top face. Glare and darkness can leave none."""
-    face = cv2.getRectSubPix(picture, (int(size * 0.66),) * 2, (float(x), float(y)))
-    return float(np.ptp(cv2.blur(face, (2, 2)).reshape(-1, 3), axis=0).max())
+def _legible(picture: Picture, canvas: Canvas, label: list[float], owner: int) -> bool:
+    """A face that nobody could read teaches a network to doubt those that anybody could."""
+    if owner not in canvas.inks:
+        return contrast(picture, *label[:FACE]) > 22
+    return ink_visibility(picture, *canvas.inks[owner], *label[:FACE]) > _LEAST_VISIBLE
 
 
 def draw_scene(rng: Rng, backdrops: Sequence[Scene] = (), ordinary: bool = False) -> Scene:
@@ -225,12 +228,12 @@ def draw_scene(rng: Rng, backdrops: Sequence[Scene] = (), ordinary: bool = False
     def blurred(cube: Cube) -> bool:
         return any(math.hypot(cube.x - other.x, cube.y - other.y) < other.size * 0.5 for other in rolling)
 
-    labels = [_label(canvas, cube, owner, blurred(cube)) for cube, owner in flat]
+    labels = [(_label(canvas, cube, owner, blurred(cube)), owner) for cube, owner in flat]
     for n, cube in enumerate(cubes):
         if cube.face == BLANK:
             decoys.append(np.array([cube.x, cube.y, size if off_scale else cube.size]))
         elif not off_scale:
-            labels.append(_label(canvas, cube, n + 1, blurred(cube)))
+            labels.append((_label(canvas, cube, n + 1, blurred(cube)), n + 1))
     pixels = canvas.pixels
     if rng.random() < 0.3:  # lens distortion, too slight to move a label
         y, x = np.indices((SIDE, SIDE), np.float32)
@@ -238,7 +241,12 @@ def draw_scene(rng: Rng, backdrops: Sequence[Scene] = (), ordinary: bool = False
         pixels = cv2.remap(pixels, x + bend_x, y + bend_y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
     smallest = size if off_scale else min((cube.size for cube in cubes), default=size)
     picture = random_camera(rng, random_lighting(rng, pixels), smallest)
-    for label in labels:
-        if label[FACE] > UNKNOWN and contrast(picture, *label[:FACE]) < 22:
+    for label, owner in labels:
+        if label[FACE] > UNKNOWN and not _legible(picture, canvas, label, owner):
             label[FACE] = SKIP
-    return Scene.of(picture, int(rng.integers(55, 98)), np.array(labels), np.array(decoys))
+    return Scene.of(picture, int(rng.integers(55, 98)), np.array([label for label, _ in labels]), np.array(decoys))
+
+
+def draw_unseen(rng: Rng, count: int) -> list[Scene]:
+    """For fitting the confidence: two thirds are ordinary, since most tables are."""
+    return [draw_scene(rng, ordinary=n % 3 > 0) for n in range(count)]

@@ -1,4 +1,4 @@
-"""Train the finder and the face reader, export them and fit the confidence. Run it again to resume.
+"""Train the reader's four networks, export them and fit the confidence. Run it again to resume.
 
 python -m models.train --photos FOLDER
 """
@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import shutil
 from collections.abc import Callable
 from concurrent.futures import Executor, ProcessPoolExecutor
 from functools import partial
@@ -15,9 +16,11 @@ from pathlib import Path
 
 from models.calibrate import calibrate
 from models.recipe import FINE_TUNING, FROM_SCRATCH
-from models.rounds import NETWORKS, Run
+from models.rounds import TASKS, Run
 from tabletop.assets import asset
-from tabletop.vision.confidence import Confidence
+
+_HEAP = str(1 << 30)
+"""Bytes that glibc keeps. Otherwise every step gives its tensors back to the system, and faults them in again."""
 
 
 def _side_by_side(pool: Executor, *jobs: Callable[[], None]) -> None:
@@ -28,14 +31,15 @@ def _side_by_side(pool: Executor, *jobs: Callable[[], None]) -> None:
 def train(run: Run, out: Path, cores: int) -> None:
     run.work.mkdir(parents=True, exist_ok=True)
     with ProcessPoolExecutor(cores, get_context("spawn")) as pool:
-        _side_by_side(pool, run.cut_backdrops, *(partial(run.take_up, name) for name in NETWORKS))
+        _side_by_side(pool, run.cut_backdrops, *(partial(run.take_up, name) for name in TASKS))
+        _side_by_side(pool, *(partial(run.draw_unseen, half) for half in (0, 1)))
         for number in range(1, run.recipe.rounds + 1):
             _side_by_side(pool, partial(run.relabel, number), *(partial(run.draw, number, half) for half in (0, 1)))
-            _side_by_side(pool, *(partial(run.train, name, number) for name in NETWORKS))
-        out.mkdir(parents=True, exist_ok=True)
-        _side_by_side(pool, *(partial(run.finish, name, out) for name in NETWORKS))
-    earlier = Confidence.load(run.start / "confidence.json") if run.start else None
-    calibrate(out, run.unseen_scenes(), earlier)
+            _side_by_side(pool, *(partial(run.train, name, number) for name in run.recipe.steps))
+    out.mkdir(parents=True, exist_ok=True)
+    for name in TASKS:
+        shutil.copyfile(run.network(name, run.recipe.rounds), out / f"{name}.onnx")
+    calibrate(out, run.unseen_scenes())
 
 
 def main() -> None:
@@ -45,7 +49,7 @@ def main() -> None:
         "--start",
         type=Path,
         default=Path(__file__).with_name("released"),
-        help="a folder with the floating-point finder.onnx and faces.onnx to be fine-tuned, and their confidence.json",
+        help="a folder with the floating-point finder.onnx and faces.onnx to be fine-tuned",
     )
     parser.add_argument("--from-scratch", action="store_true", help="start from random weights, and train for longer")
     parser.add_argument("--work", type=Path, default=Path("work"), help="for scenes and checkpoints")
@@ -54,6 +58,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+    os.environ.update(MALLOC_MMAP_THRESHOLD_=_HEAP, MALLOC_TRIM_THRESHOLD_=_HEAP)
     recipe, start = (FROM_SCRATCH, None) if args.from_scratch else (FINE_TUNING, args.start)
     train(Run(recipe, start, args.work, args.photos, args.seed), args.out, args.cores)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,38 +13,61 @@ from tabletop.arrays import Array
 from tabletop.vision import faces
 from tabletop.vision.runtime import sigmoid, softmax
 
+Looks = Sequence[Array]
+"""For the face reader, and then for the close reader if it has looked: their outputs, as looks by marks by columns."""
 
-def logit(chance: Array) -> Array:
-    chance = chance.clip(1e-4, 1 - 1e-4)
-    return np.asarray(np.log(chance / (1 - chance)))
+_ANY_PIPS = np.array([1, 1, 1, 1, 1, 1, 0]) / 6
+
+
+def evidence_of_a_die(looks: Looks, scores: Array) -> Array:
+    """For each mark: each reader's log odds that it is a die, the finder's, and a one."""
+    marked = scores.clip(1e-4, 1 - 1e-4)
+    opinions = [each[..., faces.IS_DIE].mean(0) for each in looks]
+    return np.column_stack([*opinions, np.log(marked / (1 - marked)), np.ones(len(scores))])
+
+
+def log_odds_of_clear(looks: Looks) -> Array:
+    return np.asarray(sum(each[..., faces.IS_CLEAR].mean(0) for each in looks) / len(looks))
+
+
+def _kinds(logits: Array, clear: Array) -> Array:
+    """A die that is cocked, covered or blurred could be showing anything."""
+    unreadable = sigmoid(-2 * clear)[..., None] * 0.8
+    return np.asarray(softmax(logits) * (1 - unreadable) + unreadable * _ANY_PIPS)
+
+
+@dataclass(frozen=True)
+class Weighing:
+    face: Sequence[float]
+    """What each reader's logits of the faces are multiplied by."""
+    is_die: Sequence[float]
+    """What each column of `evidence_of_a_die` is multiplied by."""
+    apart: float = 0
+    """The weight of the looks' separate answers, against that of their mean logits, which hides disagreement."""
+
+    def real(self, looks: Looks, scores: Array) -> Array:
+        return sigmoid(evidence_of_a_die(looks, scores) @ self.is_die)
+
+    def kinds(self, looks: Looks) -> Array:
+        """The chances of one to six pips and of the emblem."""
+        logits = sum(weight * each[..., faces.FACES].mean(0) for weight, each in zip(self.face, looks, strict=True))
+        together = _kinds(np.asarray(logits), log_odds_of_clear(looks))
+        if not self.apart:
+            return together
+        every = np.vstack(looks)
+        separately = _kinds(every[..., faces.FACES] * sum(self.face), every[..., faces.IS_CLEAR]).mean(0)
+        return np.asarray((1 - self.apart) * together + self.apart * separately)
 
 
 @dataclass(frozen=True)
 class Confidence:
     """`python -m models.calibrate` fits these."""
 
-    face: float = 1
-    """What the faces' logits are multiplied by."""
-    is_die: float = 1
-    mark: float = 0
-    bias: float = 0
-    """The log odds of a die are `is_die` times the face reader's, `mark` times the finder's, and this."""
-    apart: float = 0.2
-    """The weight of several looks' separate answers, against that of their mean logits, which hides disagreement."""
+    first_look: Weighing
+    second_looks: Sequence[Weighing]
+    """One for each stage, since the mean of more looks deserves more trust."""
 
     @classmethod
     def load(cls, path: Path) -> Confidence:
-        return cls(**json.loads(path.read_text(encoding="utf-8")))
-
-    def real(self, outputs: Array, scores: Array) -> Array:
-        return sigmoid(self.is_die * outputs[:, faces.IS_DIE] + self.mark * logit(scores) + self.bias)
-
-    def faces(self, outputs: Array) -> Array:
-        """Of one to six and the emblem. A die that is cocked, covered or blurred could be showing anything."""
-        unreadable = sigmoid(-2 * outputs[:, faces.IS_CLEAR])[:, None] * 0.8
-        chances = softmax(outputs[:, faces.FACES] * self.face)
-        return np.asarray(chances * (1 - unreadable) + unreadable * np.array([1, 1, 1, 1, 1, 1, 0]) / 6)
-
-    def faces_of_looks(self, looks: Array) -> Array:
-        separately = np.mean([self.faces(look) for look in looks], 0)
-        return np.asarray((1 - self.apart) * self.faces(looks.mean(0)) + self.apart * separately)
+        stored = json.loads(path.read_text(encoding="utf-8"))
+        return cls(Weighing(**stored["first_look"]), [Weighing(**weighing) for weighing in stored["second_looks"]])

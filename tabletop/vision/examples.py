@@ -1,7 +1,7 @@
 """Settling a doubt about a die by comparing it with known faces of its make.
 
-A face loses its chance only where the networks have been sure of that very face, and it looked different. Being like
-other dice that were read or answered the same way is never enough, since one mistake is repeated on a whole set.
+A face loses its chance only where a trusted example of that very face looks different. Being like other dice that
+were read or answered the same way is never enough, since one mistake is repeated on a whole set.
 """
 
 from __future__ import annotations
@@ -17,18 +17,19 @@ from tabletop.vision.look import EMBLEM, Look
 
 NO_DIE = 0
 """The kind of an example that the table said was no die."""
-BEYOND_DOUBT = 0.999
+_GOOD_EXAMPLE = 0.999
 """How sure the networks must be by themselves for a die to become an example."""
 SETTLED = 0.9997
 SAME_LOOK = 0.93
 
-_ALIKE, _FAIRLY_ALIKE, _FAR_CLEAR = 0.86, 0.75, 0.3
+_KINDS = np.arange(1, EMBLEM + 1)
+_ALIKE, _FAIRLY_ALIKE, _AS_NEAR = 0.85, 0.7, 0.05
 _TENFOLD = 0.08
 """The gap in likeness that makes a face ten times less likely."""
-_MOST_FACTOR, _MOST_WHEN_TOLD_TWICE = 100, 10_000
+_MOST_IF_FAIRLY_ALIKE, _MOST_FACTOR, _MOST_WHEN_TOLD_TWICE = 20, 300, 10_000
 _CLEAR = 0.9
 _DISPUTED = 0.3
-_VOUCHED_FOR, _DENIED = 6, 0.02
+_VOUCHED_FOR, _OF_A_KNOWN_SET, _DENIED = 6, 40, 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +40,13 @@ class Example:
     pattern: Array
     told: bool = False
     """Whether the table gave its kind."""
+    agreed: bool = False
+    """Whether the networks, by themselves, had read it as the table then said."""
+
+    @property
+    def trusted(self) -> bool:
+        """Neither a doubtful reading nor a player's word is trusted alone."""
+        return self.agreed or not self.told
 
 
 def beyond_doubt(die: Die, look: Look) -> bool:
@@ -46,7 +54,7 @@ def beyond_doubt(die: Die, look: Look) -> bool:
     best = look.kinds.max()
     if look.kind in (1, EMBLEM) and best >= SURE:  # the networks seldom rule out either for the other
         best = look.kinds[0] + look.kinds[-1]
-    return bool(best >= BEYOND_DOUBT and look.real > 0.95 and die.real > 0.95)
+    return bool(best >= _GOOD_EXAMPLE and look.real > 0.95 and die.real > 0.95)
 
 
 def of_colour(colour: Colour, examples: Sequence[Example]) -> list[Example]:
@@ -64,32 +72,37 @@ def some_of_each_kind(seen: Sequence[tuple[Die, Look]]) -> list[Example]:
     ]
 
 
+def _ruled_down(nearest: Array, known: Array, told_twice: bool) -> Array:
+    """How many times less likely each kind of face is made by looking less like this die than the nearest does."""
+    unknown = np.inf if known.sum() == 6 else 0  # a cube has six faces
+    gaps = np.where(known, nearest.max() - nearest, unknown)
+    gaps[nearest.argmax()] = 0
+    most = _MOST_WHEN_TOLD_TWICE if told_twice else _MOST_FACTOR if nearest.max() >= _ALIKE else _MOST_IF_FAIRLY_ALIKE
+    return np.asarray(np.minimum(10 ** (gaps / _TENFOLD), most))
+
+
 def compared(look: Look, examples: Sequence[Example]) -> tuple[Array, float]:
     """The chance of each kind of face, and the chance of its being a die, given these examples of its make."""
     if not examples:
         return look.kinds, look.real
-    likeness = look.likeness(np.array([example.pattern for example in examples]))
-    kinds, told = np.array([(example.kind, example.told) for example in examples]).T
+    likeness = look.likeness_within_a_make(np.array([example.pattern for example in examples]))
+    kinds, told, trusted = np.array([(example.kind, example.told, example.trusted) for example in examples]).T
     nearest = np.full(EMBLEM + 1, -1.0)
     np.maximum.at(nearest, kinds, likeness)
-    best = int(nearest.argmax())
-    alike = nearest[best] >= _ALIKE
-    # In poor light no two dice look much alike, but one face may still stand far clear of all five others.
-    stands_clear = (nearest > -1).sum() >= 6 and nearest[best] >= max(_FAIRLY_ALIKE, np.sort(nearest)[-2] + _FAR_CLEAR)
-    if not (alike or stands_clear):
+    best, known = int(nearest.argmax()), np.isin(_KINDS, kinds[trusted > 0])
+    # In poor light no two dice look much alike, but once most faces are known one may still be much the nearest.
+    well_known = known.sum() >= 5
+    if nearest[best] < (_FAIRLY_ALIKE if well_known else _ALIKE):
         return look.kinds, look.real
     if best == NO_DIE:
         return look.kinds, with_odds(look.real, _DENIED if nearest[best] >= SAME_LOOK else 1)
 
-    answers = (told > 0) & (likeness >= SAME_LOOK) & (kinds != NO_DIE)
+    answers = (told > 0) & (likeness >= max(SAME_LOOK, nearest[best] - _AS_NEAR)) & (kinds != NO_DIE)
     chances = look.kinds
     if look.clear >= _CLEAR:  # a cocked or covered die may show a whole face that is not its top
-        known = np.isin(np.arange(1, EMBLEM + 1), kinds[told == 0])
-        gaps = np.where(known, nearest[best] - nearest[1:], np.inf if known.sum() == 6 else 0)  # a cube has six faces
-        gaps[best - 1] = 0
-        most = _MOST_WHEN_TOLD_TWICE if (kinds[answers] == best).sum() >= 2 else _MOST_FACTOR
-        chances = chances / np.minimum(10 ** (gaps / _TENFOLD), most)
+        chances = chances / _ruled_down(nearest[1:], known, (kinds[answers] == best).sum() >= 2)
         chances /= chances.sum()
     for kind in set(kinds[answers].tolist()) - {int(chances.argmax()) + 1}:
-        chances = chances * (1 - _DISPUTED) + _DISPUTED * (np.arange(1, EMBLEM + 1) == kind)
-    return chances, with_odds(look.real, _VOUCHED_FOR if alike and best == look.kind and not look.suspect else 1)
+        chances = chances * (1 - _DISPUTED) + _DISPUTED * (kind == _KINDS)
+    vouched = nearest[best] >= _ALIKE and (best == look.kind or {best, look.kind} == {1, EMBLEM})
+    return chances, with_odds(look.real, (_OF_A_KNOWN_SET if well_known else _VOUCHED_FOR) if vouched else 1)

@@ -14,6 +14,8 @@ from tabletop.vision.runtime import MID_LEVEL, Network
 
 CROP = 48
 CROP_DIE_PX = 24
+CLOSE_ZOOM = 0.75
+"""The close reader's crop is this much of the face reader's, so that the top face nearly fills it."""
 
 # Columns of the network's output.
 FACES = slice(0, 7)

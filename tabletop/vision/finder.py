@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -14,23 +16,55 @@ from tabletop.vision.runtime import Network, sigmoid
 DIE_PX = 16
 """The edge that the network expects. It copes with two thirds of that to one and a half times."""
 STRIDE = 4
-_STRIP_PIXELS = 600_000  # bounds memory whatever the picture's size
-_MARGIN = 24
+MOST_PIXELS = 600_000
+"""What a network is given at once. It bounds memory whatever the picture's size."""
+_MARGIN = 12
 
 
-def _peaks(network: Network, strip: Picture, threshold: float) -> Array:
-    """Rows of x, y, size and score, in the strip's pixels."""
-    height, width = strip.shape[:2]
+class Area(NamedTuple):
+    """In the full picture's pixels."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+EVERYWHERE = Area(0, 0, math.inf, math.inf)
+
+
+def planes(network: Network, picture: Picture) -> Array:
+    """The network's outputs, each with a value for every cell of the picture."""
+    height, width = picture.shape[:2]
     if height % 8 or width % 8:
-        strip = cv2.copyMakeBorder(strip, 0, -height % 8, 0, -width % 8, cv2.BORDER_REPLICATE)
-    heat, dx, dy, log_size = network(strip[None])[0]
+        picture = cv2.copyMakeBorder(picture, 0, -height % 8, 0, -width % 8, cv2.BORDER_REPLICATE)
+    return np.asarray(network(picture[None])[0])
+
+
+def _peaks(network: Network, piece: Picture, threshold: float) -> Array:
+    """Rows of x, y, size and score, in the piece's pixels."""
+    heat, dx, dy, log_size = planes(network, piece)
     peaks = (heat > math.log(threshold / (1 - threshold))) & (heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8)))
     at = row, column = np.divmod(np.flatnonzero(peaks), heat.shape[1])
     x, y = (column + 0.5 + dx[at]) * STRIDE, (row + 0.5 + dy[at]) * STRIDE
     return np.column_stack([x, y, np.exp(log_size[at].clip(-1, 1)) * DIE_PX, sigmoid(heat[at])])
 
 
-def find(network: Network, pyramid: Pyramid, die_px: float, threshold: float) -> Array:
+def _strips(areas: Iterable[Area], level: Picture, own: float, zoom: float) -> Iterator[tuple[int, int, int, int]]:
+    """The areas' left, top, right and bottom in a level of the pyramid, cut up wherever they are too large."""
+    height, width = level.shape[:2]
+    for area in areas:
+        left, top, right, bottom = (
+            int(min(at * own, most)) for at, most in zip(area, (width, height) * 2, strict=True)
+        )
+        strips = math.ceil((right - left) * (bottom - top) * zoom**2 / MOST_PIXELS)
+        rows = max(math.ceil((bottom - top) / max(strips, 1)), math.ceil(2 * _MARGIN / zoom))
+        yield from ((left, start, right, min(start + rows, bottom)) for start in range(top, bottom, rows))
+
+
+def find(
+    network: Network, pyramid: Pyramid, die_px: float, threshold: float, areas: Iterable[Area] = (EVERYWHERE,)
+) -> Array:
     """Rows of x, y, size and score, in the full picture's pixels. A die between two strips may be marked twice."""
     scale = DIE_PX / die_px
     level, own = pyramid.nearest(scale)
@@ -38,12 +72,10 @@ def find(network: Network, pyramid: Pyramid, die_px: float, threshold: float) ->
     if min(level.shape[:2]) * zoom < 8:
         return found[0]
     margin = math.ceil(_MARGIN / zoom)
-    strips = math.ceil(level.shape[0] * level.shape[1] * zoom**2 / _STRIP_PIXELS)
-    rows = max(math.ceil(level.shape[0] / strips), 2 * margin)
-    for top in range(0, level.shape[0], rows):
-        start = max(0, top - margin)
-        peaks = _peaks(network, cv2.resize(level[start : top + rows + margin], None, fx=zoom, fy=zoom), threshold)
-        peaks[:, 1] += start * zoom
-        inside = (peaks[:, 1] > top * zoom - STRIDE) & (peaks[:, 1] < (top + rows) * zoom + STRIDE)
-        found.append(peaks[inside] / (scale, scale, scale, 1) - (0.5, 0.5, 0, 0))
-    return np.vstack(found)
+    for left, top, right, bottom in _strips(areas, level, own, zoom):
+        x, y = max(0, left - margin), max(0, top - margin)
+        piece = cv2.resize(level[y : bottom + margin, x : right + margin], None, fx=zoom, fy=zoom)
+        peaks = _peaks(network, piece, threshold) + np.array([x, y, 0, 0]) * zoom
+        after, before = np.array([[left, top], [right, bottom]]) * zoom + [[-STRIDE], [STRIDE]]
+        found.append(peaks[((peaks[:, :2] > after) & (peaks[:, :2] < before)).all(1)])
+    return np.asarray(np.vstack(found) / (scale, scale, scale, 1) - (0.5, 0.5, 0, 0))

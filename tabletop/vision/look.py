@@ -25,6 +25,16 @@ _CENTRED = _CIRCLE[:, None, None] * _RADII[:, None]
 _RINGS = np.hstack([_NUDGES[:, :, None, None] + _CENTRED, _CENTRED * 0.94, _CENTRED * 1.06])
 
 
+def _shadings() -> Array:
+    """Orthonormal columns that span a face's slope of light, and the darkening of its rim all round or to one side."""
+    (x, y), radius = _CENTRED.reshape(2, -1), np.repeat(_RADII, SPOKES)
+    shapes = np.array([radius**0, x, y, radius**4, x * radius**4, y * radius**4])
+    return np.asarray(np.linalg.qr((shapes * _WEIGHTS).T)[0], np.float32)
+
+
+_SHADINGS = _shadings()
+
+
 @dataclass(frozen=True, eq=False)
 class Look:
     kinds: Array
@@ -36,8 +46,6 @@ class Look:
     crop: Array
     place: Array
     """The top face's middle (x, y) and its edge, in the crop."""
-    suspect: bool = False
-    """Whether it may be a domino or the like, for which no likeness to dice can vouch."""
 
     @cached_property
     def kind(self) -> int:
@@ -53,13 +61,17 @@ class Look:
 
     def likeness(self, patterns: Array) -> Array:
         """To each of `patterns`, at the best turn of the die: 1 for the same design, and less for another."""
-        spectra = self._spectra @ np.fft.rfft(patterns).T
-        return np.asarray(np.abs(np.fft.irfft(spectra.T, 2 * SPOKES)).max((1, 2)) * 2)
+        return _best_match(self._spectra[0], patterns)
+
+    def likeness_within_a_make(self, patterns: Array) -> Array:
+        """As `likeness`, without the shading that all the faces of one make share, which can outweigh faint pips."""
+        return _best_match(self._spectra[1], _unshaded(patterns))
 
     @cached_property
     def _spectra(self) -> Array:
-        """Of the patterns round the middle and round points beside it, and at other sizes: none is exact."""
-        return np.asarray(np.fft.rfft(self._patterns(_RINGS)).conj().transpose(2, 0, 1))
+        """Shaded and unshaded: of the patterns round the middle, beside it and at other sizes, since none is exact."""
+        nearby = self._patterns(_RINGS)
+        return np.asarray(np.fft.rfft([nearby, _unshaded(nearby)]).conj().transpose(0, 3, 1, 2))
 
     def _patterns(self, rings: Array) -> Array:
         x, y = (rings.reshape(2, -1, SPOKES) * self.place[2] + self.place[:2, None, None]).astype(np.float32)
@@ -69,6 +81,17 @@ class Look:
         ink = (colours @ towards_ink).reshape(-1, RINGS * SPOKES)
         ink = (ink - ink @ _SHARES[:, None]) * _WEIGHTS
         return np.asarray(ink / (np.sqrt((ink * ink).sum(1, keepdims=True)) + 1e-6)).reshape(-1, RINGS, SPOKES)
+
+
+def _unshaded(patterns: Array) -> Array:
+    ink = patterns.reshape(len(patterns), -1)
+    ink = ink - ink @ _SHADINGS @ _SHADINGS.T
+    return np.asarray(ink / (np.linalg.norm(ink, axis=1, keepdims=True) + 1e-6)).reshape(patterns.shape)
+
+
+def _best_match(spectra: Array, patterns: Array) -> Array:
+    products = spectra @ np.fft.rfft(patterns).T
+    return np.asarray(np.abs(np.fft.irfft(products.T, 2 * SPOKES)).max((1, 2)) * 2)
 
 
 def body_colours(crops: Array, places: Array) -> Array:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tabletop.arrays import Array
-from tabletop.vision.die import SURE, Die, same_colours, same_makes
+from tabletop.vision.die import Die, same_colours, same_makes
 from tabletop.vision.emblems import Emblem, if_misread, with_die, with_new_die, witnesses
 from tabletop.vision.examples import (
     NO_DIE,
@@ -27,6 +27,7 @@ _EXAMPLES_OF_A_FACE = 6
 """For each make: so many that were read, and so many that were told."""
 _WITNESS = 0.95
 _OPEN = 1e-4
+_PLAINLY_A_DIE = 0.999
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +83,8 @@ class DiceProfile:
             kind, emblems = EMBLEM, _newest_last(known, {n})
         disputing = _disputing(die, look, kind, self.examples)
         examples = [example for example in self.examples if not (example.told and example in disputing)]
-        return DiceProfile(emblems, tuple(_with_example(examples, Example(die.colour, kind, look.pattern, told=True))))
+        told = Example(die.colour, kind, look.pattern, told=True, agreed=kind == look.kind)
+        return DiceProfile(emblems, tuple(_with_example(examples, told)))
 
     def _compared(self, seen: Sequence[tuple[Die, Look]], emblem: int | None) -> tuple[list[Array], list[float]]:
         """Each die's chances of every kind of face, and of being a die."""
@@ -94,7 +96,7 @@ class DiceProfile:
         answered = np.asarray(same_colours(answers, [die.colour for die, _ in seen]).any(0))
         for n, (die, look) in enumerate(seen):
             clearest = max(look.kinds.max(), look.kinds[0] + look.kinds[-1] if emblem == 1 else 0)
-            if clearest >= SETTLED and (die.real >= SURE or not self.examples) and not answered[n]:
+            if clearest >= SETTLED and (die.real >= _PLAINLY_A_DIE or not self.examples) and not answered[n]:
                 continue
             beside = [seen[other] for other in np.flatnonzero(same_make[n]).tolist() if other != n]
             kinds[n], real = compared(look, own := of_colour(die.colour, self.examples) + some_of_each_kind(beside))
@@ -108,8 +110,8 @@ class DiceProfile:
     def _against_other_colours(self, look: Look, own: Sequence[Example]) -> Array:
         """Pips lie alike on dice of any colour, so an emblem's likeliest rival need not have been seen on this one."""
         rival = int(np.argsort(look.kinds)[-2]) + 1
-        emblems = [example for example in own if example.kind == EMBLEM and not example.told]
-        borrowed = [example for example in self.examples if example.kind == rival and not example.told][-2:]
+        emblems = [example for example in own if example.kind == EMBLEM and example.trusted]
+        borrowed = [example for example in self.examples if example.kind == rival and example.trusted][-2:]
         if look.kind != EMBLEM or rival == 1 or not (emblems and borrowed) or any(e.kind == rival for e in own):
             return look.kinds
         return compared(look, emblems + borrowed)[0]
@@ -149,7 +151,7 @@ def _disputing(die: Die, look: Look, kind: int, examples: Sequence[Example]) -> 
     others = [example for example in of_colour(die.colour, examples) if example.kind != kind]
     if not others:
         return []
-    likeness = look.likeness(np.array([example.pattern for example in others]))
+    likeness = look.likeness_within_a_make(np.array([example.pattern for example in others]))
     return [example for example, like in zip(others, likeness, strict=True) if like >= SAME_LOOK]
 
 

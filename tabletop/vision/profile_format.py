@@ -43,6 +43,7 @@ class _Example(_Stored):
     kind: int = Field(ge=NO_DIE, le=EMBLEM)
     pattern: _Pattern
     told: bool
+    agreed: bool = False
 
 
 class _Profile(_Stored):
@@ -72,7 +73,8 @@ def to_bytes(profile: DiceProfile) -> bytes:
         for emblem in profile.emblems
     ]
     examples = [
-        _Example(colour=e.colour, kind=e.kind, pattern=_packed(e.pattern), told=e.told) for e in profile.examples
+        _Example(colour=e.colour, kind=e.kind, pattern=_packed(e.pattern), told=e.told, agreed=e.agreed)
+        for e in profile.examples
     ]
     return _Profile(version=1, emblems=emblems, examples=examples).model_dump_json().encode()
 
@@ -92,5 +94,5 @@ def from_bytes(data: bytes) -> DiceProfile:
         Emblem(np.array([_unpacked(packed) for packed in e.patterns]), tuple(e.colours), e.ones, e.sixes, e.answer)
         for e in stored.emblems
     )
-    examples = (Example(e.colour, e.kind, _unpacked(e.pattern), e.told) for e in stored.examples)
+    examples = (Example(e.colour, e.kind, _unpacked(e.pattern), e.told, e.agreed) for e in stored.examples)
     return DiceProfile(tuple(emblems), tuple(examples))

@@ -1,21 +1,31 @@
-"""Reading each mark, and again, turned and zoomed, for as long as it is in doubt."""
+"""Reading each mark, and again, closer and turned, for as long as it is in doubt."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
 from tabletop.arrays import Array
 from tabletop.vision import faces
-from tabletop.vision.confidence import Confidence
+from tabletop.vision.confidence import Confidence, Looks, log_odds_of_clear
 from tabletop.vision.pyramid import Pyramid
-from tabletop.vision.runtime import Network
+from tabletop.vision.runtime import Network, sigmoid
 
-_HARDLY_A_DIE, _WORTH_EVERY_LOOK, _PLAINLY_A_DIE = 0.05, 0.5, 0.98
-_SETTLED = 0.9998
-_STAGES = (((0.8, 1.0),), ((2.0, 0.92), (3.5, 1.08)), ((1.2, 1.05), (2.7, 0.96), (4.5, 1.0), (5.4, 0.9)))
-"""The angle and zoom of each further look. A mark goes on to the next stage only if it is still in doubt."""
+_HARDLY_A_DIE, _WORTH_EVERY_LOOK, _PLAINLY_A_DIE = 0.03, 0.5, 0.995
+_SETTLED = 0.9999
+
+_Views = tuple[tuple[float, float], ...]
+Stage = tuple[_Views, _Views]
+"""The angle and zoom of each further look by the face reader, and of each by the close reader."""
+
+STAGES: tuple[Stage, ...] = (
+    ((), ((0.8, 1.0),)),
+    (((2.0, 0.95),), ((3.5, 1.04),)),
+    (((4.5, 1.05),), ((1.2, 0.96), (2.7, 1.0), (5.4, 1.08))),
+)
+"""A mark goes on to the next stage only if it is still in doubt."""
 
 
 @dataclass(frozen=True)
@@ -23,40 +33,53 @@ class Readings:
     """A row for each mark."""
 
     crops: Array
-    outputs: Array
-    """The face reader's, as the mean of all the looks."""
+    places: Array
+    """The top face's middle (x, y) and its edge, in the picture."""
     kinds: Array
     real: Array
+    clear: Array
 
 
-def _in_doubt(kinds: Array, real: Array) -> Array:
+def in_doubt(kinds: Array, real: Array) -> Array:
     """More looks seldom tell a single pip from an emblem. The other dice of the set do that."""
     clearest = np.maximum(kinds.max(1), kinds[:, 0] + kinds[:, -1])
     return np.asarray((real > _HARDLY_A_DIE) & ((real < _PLAINLY_A_DIE) | (clearest < _SETTLED)))
 
 
-def all_looks(network: Network, pyramid: Pyramid, marks: Array, count: int) -> Array:
-    """The first so many looks at every mark, whether it is in doubt or not: looks by marks by columns."""
-    first, further = faces.read_spots(network, pyramid, marks[:, :3]), [look for stage in _STAGES for look in stage]
-    return np.array(
-        [first, *(faces.read_spots(network, pyramid, first[:, faces.PLACE], *f) for f in further[: count - 1])]
-    )
+class FaceReaders:
+    """The face reader, which sees every mark among its surroundings, and the close reader, which sees the doubtful."""
+
+    def __init__(self, weights: Path, threads: int) -> None:
+        self._wide, self._close = (Network(weights / f"{name}.onnx", threads) for name in ("faces", "close"))
+
+    def first_look(self, pyramid: Pyramid, marks: Array) -> tuple[Array, Looks]:
+        """The marks' crops too."""
+        crops = faces.cut_spots(pyramid, marks[:, :3])
+        return crops, [faces.read_crops(self._wide, crops, marks[:, :3])[None]]
+
+    def with_stage(self, pyramid: Pyramid, looks: Looks, stage: Stage) -> Looks:
+        places = _places(looks)
+        wide, close = list(looks[0]), [look for each in looks[1:] for look in each]
+        wide += [faces.read_spots(self._wide, pyramid, places, angle, zoom) for angle, zoom in stage[0]]
+        close += [faces.read_spots(self._close, pyramid, places, a, zoom * faces.CLOSE_ZOOM) for a, zoom in stage[1]]
+        return [np.array(wide), np.array(close)]
+
+    def read(self, confidence: Confidence, pyramid: Pyramid, marks: Array) -> Readings:
+        crops, looks = self.first_look(pyramid, marks)
+        kinds, real = confidence.first_look.kinds(looks), confidence.first_look.real(looks, marks[:, 3])
+        places, clear, rows = _places(looks), log_odds_of_clear(looks), np.arange(len(marks))
+        for stage, weighing in zip(STAGES, confidence.second_looks, strict=True):
+            again = in_doubt(kinds[rows], real[rows])
+            if stage is STAGES[-1]:
+                again &= real[rows] > _WORTH_EVERY_LOOK
+            if not again.any():
+                break
+            rows, looks = rows[again], self.with_stage(pyramid, [each[:, again] for each in looks], stage)
+            kinds[rows], real[rows] = weighing.kinds(looks), weighing.real(looks, marks[rows, 3])
+            places[rows], clear[rows] = _places(looks), log_odds_of_clear(looks)
+        return Readings(crops, places, kinds, real, sigmoid(clear))
 
 
-def read_marks(network: Network, confidence: Confidence, pyramid: Pyramid, marks: Array) -> Readings:
-    crops = faces.cut_spots(pyramid, marks[:, :3])
-    outputs = faces.read_crops(network, crops, marks[:, :3])
-    kinds, real = confidence.faces(outputs), confidence.real(outputs, marks[:, 3])
-    rows, looks = np.arange(len(marks)), outputs[None]
-    for stage in _STAGES:
-        again = _in_doubt(kinds[rows], real[rows])
-        if stage is _STAGES[-1]:
-            again &= real[rows] > _WORTH_EVERY_LOOK
-        if not again.any():
-            break
-        rows, looks = rows[again], looks[:, again]
-        further = [faces.read_spots(network, pyramid, outputs[rows, faces.PLACE], *look) for look in stage]
-        looks = np.vstack([looks, further])
-        outputs[rows] = looks.mean(0)
-        kinds[rows], real[rows] = confidence.faces_of_looks(looks), confidence.real(outputs[rows], marks[rows, 3])
-    return Readings(crops, outputs, kinds, real)
+def _places(looks: Looks) -> Array:
+    """The close reader is not trained to place a face."""
+    return np.asarray(looks[0][..., faces.PLACE].mean(0))

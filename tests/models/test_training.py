@@ -26,11 +26,11 @@ def test_a_released_network_taken_up_and_exported_in_eight_bits_gives_its_output
     pytest.importorskip("onnx")
     from models.export import export
     from models.folded import load_folded
-    from models.rounds import NETWORKS
+    from models.rounds import TASKS
 
     monkeypatch.setattr("models.samples._SHUFFLED_SCENES", 20)
     rng, released = np.random.default_rng(0), Path(models.__file__).with_name("released") / f"{name}.onnx"
-    network, (pixels, _) = NETWORKS[name](), next(batches(rng, [draw_scene(rng) for _ in range(4)], size))
+    network, (pixels, _) = TASKS[name].network(), next(batches(rng, [draw_scene(rng) for _ in range(4)], size))
     load_folded(network, released, network.given(pixels))
     export(network, [pixels], tmp_path / "exported.onnx")
     (expected,) = onnxruntime.InferenceSession(released).run(None, {"pixels": network.given(pixels).numpy().copy()})

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from tabletop.vision.die import Die, certainly
+from tabletop.vision.examples import SAME_LOOK
 from tabletop.vision.frames import over_frames
 from tabletop.vision.profile import MOST_EMBLEMS, MOST_EXAMPLES, DiceProfile
 from tests.vision.drawn import RED, having_seen, read_as, row
@@ -56,9 +57,37 @@ def test_a_die_that_may_be_cocked_stays_in_doubt(profile, dice):
 
 def test_a_die_asked_about_once_is_not_asked_about_again(reader):
     first, again = (read_as(row(reader, "123456", turned=n)[3], four=0.95, six=0.05) for n in (1, 2))
-    profile = having_seen(row(reader, "12356"))
+    profile = having_seen(row(reader, "236"))
     assert not judged(profile, again).sure
     assert max(judged(profile.after_answer(first, 4), again).chances) > RULED_ON
+
+
+def test_a_make_that_the_networks_are_never_sure_of_is_learnt_from_the_answers_that_agree_with_them(reader):
+    def unsure(turned):
+        _, two, _, four, *_ = row(reader, "123456", turned=turned)
+        return read_as(two, two=0.95, four=0.05), read_as(four, four=0.95, two=0.05)
+
+    (two, four), again = unsure(1), unsure(2)
+    half_told = DiceProfile().after_answer(two, 2)
+    assert not judged(half_told, again[0]).sure
+    assert [max(judged(half_told.after_answer(four, 4), die).chances) > RULED_ON for die in again] == [True, True]
+
+
+def test_a_table_that_confirms_a_misreading_again_and_again_does_not_make_it_sure(reader, profile):
+    first, second, third = (read_as(row(reader, "123456", turned=n)[3], six=0.98, four=0.02) for n in range(3))
+    for known in (DiceProfile(), profile):
+        read = judged(known.after_answer(first, 6).after_answer(second, 6), third)
+        assert read.face == 4 or not read.sure
+
+
+def test_a_slope_of_light_across_faint_pips_does_not_hide_which_face_it_is(dice):
+    def washed_out(die):
+        slope = np.linspace(-70, 70, 48)[:, None, None]
+        return replace(die.look, crop=(128 + die.look.crop * 0.15 + slope).astype(np.uint8))
+
+    patterns = np.array([washed_out(die).pattern for die in dice])
+    assert np.sort(washed_out(dice[3]).likeness(patterns))[-2] > SAME_LOOK
+    assert np.sort(washed_out(dice[3]).likeness_within_a_make(patterns))[-2] < SAME_LOOK
 
 
 def test_a_correction_puts_the_same_misreading_in_doubt_and_a_second_mends_it(reader):

@@ -25,6 +25,12 @@ def test_what_was_learnt_survives_storing(reader):
         assert [(die.face, die.sure) for die in dice] == [(6, True), (3, True)]
 
 
+def test_whether_the_networks_agreed_with_an_answer_survives_storing(reader):
+    two, four = row(reader, "24")
+    profile = DiceProfile().after_answer(two, 2).after_answer(four, 5)
+    assert [example.trusted for example in from_bytes(to_bytes(profile)).examples] == [True, False]
+
+
 def test_the_fullest_profile_fits_the_cap():
     pattern, colour = np.ones((RINGS, SPOKES)), (-100 / 3,) * 3
     emblem = Emblem(np.array([pattern] * MOST_PATTERNS), (colour,) * MOST_COLOURS, 1 / 3, 1 / 3)

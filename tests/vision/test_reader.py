@@ -126,8 +126,10 @@ def test_the_weights_are_under_three_megabytes():
 
 def outputs_now():
     pixels = (128 + 60 * np.sin(np.arange(48 * 48 * 3) ** 1.5 / 300)).reshape(1, 48, 48, 3).astype(np.uint8)
-    networks = {name: Network(asset("models", "weights") / f"{name}.onnx", 1) for name in ("finder", "faces")}
-    return {"finder": networks["finder"](pixels).ravel()[::48], "faces": networks["faces"](pixels).ravel()}
+    outputs = {
+        path.stem: Network(path, 1)(pixels).ravel() for path in sorted(asset("models", "weights").glob("*.onnx"))
+    }
+    return {**outputs, "finder": outputs["finder"][::48]}
 
 
 def test_this_runtime_gives_the_outputs_that_were_recorded_with_the_weights():
