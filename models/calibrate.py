@@ -26,7 +26,7 @@ from tabletop.vision.reader import MARK_THRESHOLD
 from tabletop.vision.runtime import Network, sigmoid
 from tabletop.vision.second_looks import STAGES, FaceReaders, in_doubt
 
-SCENES = 10_000
+SCENES = 15_000
 """Mistakes are so rare that fewer would leave the fit to chance."""
 FALSE_WEIGHT = 3
 """A real picture has far more table for each die than a drawn scene, so more chances of a false one."""
@@ -122,11 +122,12 @@ def _print_curve(weights: Path, confidence: Confidence, scenes: Sequence[Scene])
 
 
 def calibrate(weights: Path, scenes: Sequence[Scene]) -> None:
-    """Fit on half of the scenes, and print the calibration curve of the other half."""
-    confidence = _fit(weights, scenes[::2])
+    """Fit on two thirds of the scenes, and print the calibration curve of the rest."""
+    split = len(scenes) * 2 // 3
+    confidence = _fit(weights, scenes[:split])
     (weights / "confidence.json").write_text(json.dumps(asdict(confidence)) + "\n", encoding="utf-8")
     print(confidence)
-    _print_curve(weights, confidence, scenes[1::2])
+    _print_curve(weights, confidence, scenes[split:])
 
 
 def main() -> None:

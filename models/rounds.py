@@ -91,9 +91,9 @@ class Run:
     def cut_backdrops(self) -> None:
         self._store("backdrops-00", lambda rng: photos.backdrops(rng, self.photos) if self.photos else [])
 
-    def draw_unseen(self, half: int) -> None:
-        count = self.recipe.calibration_scenes // 2
-        self._store(f"unseen-00-{half}", partial(draw_unseen, count=count))
+    def draw_unseen(self, third: int) -> None:
+        count = self.recipe.calibration_scenes // 3
+        self._store(f"unseen-00-{third}", partial(draw_unseen, count=count))
 
     def unseen_scenes(self) -> list[Scene]:
         """For fitting the confidence. No network is trained on them."""

@@ -32,7 +32,7 @@ def train(run: Run, out: Path, cores: int) -> None:
     run.work.mkdir(parents=True, exist_ok=True)
     with ProcessPoolExecutor(cores, get_context("spawn")) as pool:
         _side_by_side(pool, run.cut_backdrops, *(partial(run.take_up, name) for name in TASKS))
-        _side_by_side(pool, *(partial(run.draw_unseen, half) for half in (0, 1)))
+        _side_by_side(pool, *(partial(run.draw_unseen, third) for third in range(3)))
         for number in range(1, run.recipe.rounds + 1):
             _side_by_side(pool, partial(run.relabel, number), *(partial(run.draw, number, half) for half in (0, 1)))
             _side_by_side(pool, *(partial(run.train, name, number) for name in run.recipe.steps))

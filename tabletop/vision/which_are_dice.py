@@ -42,6 +42,7 @@ def _odds_factors(dice: list[Die]) -> Array:
         (nearest > _WIDEST_SET, 1e-4),
         (nearest > _SAME_SIZE, np.where(easily_faked, 0.03, 0.2)),
         ((clearest > 0.85) & some(same_make), 6),
+        (~some(same_make), 0.3),  # of no make that the others show
         (easily_faked, 0.5),
     ]
     return np.select([case for case, _ in cases], [factor for _, factor in cases], 1)

@@ -28,7 +28,7 @@ def test_dice_of_another_make_say_nothing(reader):
 
 
 def test_two_sets_with_different_emblems_share_a_table(reader):
-    dice = DiceProfile().judged([*row(reader, "E66"), *row(reader, "E11", RED, LEAF)])
+    dice = DiceProfile().judged([*row(reader, "E66"), *row(reader, "E113", RED, LEAF)])
     assert [(die.face, die.sure) for die in dice if die.emblem] == [(1, True), (6, True)]
 
 

@@ -35,6 +35,12 @@ def test_a_set_vouches_for_a_faint_die_of_its_own_make_alone():
     assert (own.sure, foreign.sure) == (True, False)
 
 
+def test_a_set_speaks_against_a_faint_thing_of_no_make_that_it_shows():
+    *others, stranger = row(2, 3, 4, 5)
+    coin, die = (weighed_together([*others, replace(stranger, real=real, colour=RED)])[-1] for real in (0.6, 0.999))
+    assert (coin.probable, die.sure) == (False, True)
+
+
 def test_a_side_face_is_no_second_die():
     top, *others = row(2, 3, 4)
     side = replace(top, x=top.x - 20, real=0.8)
