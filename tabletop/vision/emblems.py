@@ -12,8 +12,10 @@ from tabletop.vision.die import Colour, Die, certainly, same_colours, same_sizes
 from tabletop.vision.look import Look
 
 MOST_PATTERNS, MOST_COLOURS = 10, 12
-_SAME_DESIGN, _SAME_DESIGN_IN_ANOTHER_COLOUR = 0.86, 0.9
-"""Likenesses. Two unrelated drawn emblems reach the first about 3 times in 100, and the second once."""
+_LIKE_DESIGN = 0.86
+"""A likeness that two unrelated drawn emblems reach about 3 times in 100."""
+_SAME_OUTLINE, _SAME_DESIGN = 0.8, 0.95
+"""They reach either of these about once in 1,000. A round emblem has no outline to go by."""
 _NOTHING_NEW = 0.97
 
 _STANDS_FOR_SIX = 0.25
@@ -24,6 +26,8 @@ _MOST_WITNESSES = 12
 """Older ones count for less and less, so that new dice soon outweigh them."""
 _STRAY = 0.12
 """If the rarer of pipped ones and sixes is more than this share of the other, two makes are being taken for one."""
+_SECOND_MAKE = 0.05
+"""The chance that two designs on one colour stand for different faces. More often they are one design, poorly seen."""
 _CONTRADICTED = 0.6
 
 
@@ -40,16 +44,27 @@ class Emblem:
     answer: int | None = None
     """What the table said that it stands for."""
 
-    def is_on(self, die: Die, look: Look) -> bool:
-        known_colour = same_colours([die.colour], self.colours).any()
-        least = _SAME_DESIGN if known_colour else _SAME_DESIGN_IN_ANOTHER_COLOUR
-        return bool(look.likeness(self.patterns).max() >= least)
+    @property
+    def mixed(self) -> bool:
+        """Whether its colours show both a one and a six in pips, and so are those of more than one make."""
+        return min(self.ones, self.sixes) > _STRAY * max(self.ones, self.sixes)
+
+    def has_any(self, colours: Sequence[Colour]) -> bool:
+        return bool(same_colours(colours, self.colours).any())
+
+    def is_plainly_on(self, look: Look) -> bool:
+        likeness, outline = look.likeness(self.patterns), look.likeness_of_outline(self.patterns)
+        return bool(((likeness >= _SAME_DESIGN) | ((likeness >= _LIKE_DESIGN) & (outline >= _SAME_OUTLINE))).any())
+
+    def is_on(self, look: Look) -> bool:
+        """For a die of its colour. A fair likeness will do while nothing speaks of a second make."""
+        return self.is_plainly_on(look) if self.mixed else bool(look.likeness(self.patterns).max() >= _LIKE_DESIGN)
 
     def also_on(self, die: Die, look: Look) -> Emblem:
         patterns, colours = self.patterns, self.colours
-        if look.likeness(patterns).max() < _NOTHING_NEW:
+        if look.likeness(patterns).max() < _NOTHING_NEW and self.is_plainly_on(look):
             patterns = np.vstack([patterns, [look.pattern]])[-MOST_PATTERNS:]
-        if not same_colours([die.colour], colours).any():
+        if not self.has_any([die.colour]):
             colours = (*colours, die.colour)[-MOST_COLOURS:]
         return replace(self, patterns=patterns, colours=colours)
 
@@ -58,20 +73,27 @@ class Emblem:
         return replace(self, ones=(self.ones + ones) * kept, sixes=(self.sixes + sixes) * kept)
 
     def answered(self, face: int) -> Emblem:
+        if self.mixed:
+            return replace(self, answer=face)
         return replace(self, answer=face, ones=self.ones * (face != 1), sixes=self.sixes * (face != 6))
 
-    def chances(self, stated: int | None) -> tuple[float, ...]:
-        """Of its standing for each face. What the table has said or set stays the likeliest, whatever the pips say."""
-        one_sided = min(self.ones, self.sixes) <= _STRAY * max(self.ones, self.sixes)
+    def chances(self, stated: int | None, known: Sequence[Emblem]) -> tuple[float, ...]:
+        """Of its standing for each face. What the table has said or set stays the likeliest, whatever the pips say.
+
+        `known` holds it and all the others.
+        """
         ones, sixes = (self.ones, 0.0) if self.ones > self.sixes else (0.0, self.sixes)
         if face := self.answer or stated:
-            if one_sided and (ones >= 2 if face == 1 else face == 6 and sixes >= 1):
+            if not self.mixed and (ones >= 2 if face == 1 else face == 6 and sixes >= 1):
                 return _one_or_six(1 - _CONTRADICTED if face == 1 else _CONTRADICTED)
             return certainly(face)
-        if not one_sided:
+        fellows = [emblem for emblem in known if emblem.has_any(self.colours)]
+        if any(emblem.mixed for emblem in fellows):
             return _one_or_six(_CONTRADICTED if self.ones > 2 * self.sixes else _STANDS_FOR_SIX)
         six, one = _STANDS_FOR_SIX * _FALSE_SIX**sixes, (1 - _STANDS_FOR_SIX) * _FALSE_ONE**ones
-        return _one_or_six(six / (six + one))
+        # With two makes, each pipped one or six was as likely to be the other face.
+        second_make = _SECOND_MAKE * 0.5 ** max(e.ones + e.sixes for e in fellows) if len(fellows) > 1 else 0
+        return _one_or_six(six / (six + one) * (1 - second_make) + second_make / 2)
 
 
 def _one_or_six(six: float) -> tuple[float, ...]:
@@ -80,11 +102,17 @@ def _one_or_six(six: float) -> tuple[float, ...]:
 
 def with_die(emblems: list[Emblem], die: Die, look: Look) -> int:
     """Add this die to the best known of the designs that it matches, or as a new design, and say which that is."""
-    matching = [n for n, emblem in enumerate(emblems) if emblem.is_on(die, look)]
+    if of_its_colour := [n for n, emblem in enumerate(emblems) if emblem.has_any([die.colour])]:
+        matching = [n for n in of_its_colour if emblems[n].is_on(look)]
+    else:
+        matching = [n for n, emblem in enumerate(emblems) if emblem.is_plainly_on(look)]
     if not matching:
         emblems.append(Emblem(look.pattern[None], (die.colour,)))
         return len(emblems) - 1
-    best = max(matching, key=lambda n: (emblems[n].answer is not None, emblems[n].ones + emblems[n].sixes))
+    if answered := [n for n in matching if emblems[n].answer]:
+        best = max(answered, key=lambda n: look.likeness_of_outline(emblems[n].patterns).max())
+    else:
+        best = max(matching, key=lambda n: emblems[n].ones + emblems[n].sixes)
     emblems[best] = emblems[best].also_on(die, look)
     return best
 

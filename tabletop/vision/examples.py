@@ -24,8 +24,8 @@ SAME_LOOK = 0.93
 
 _KINDS = np.arange(1, EMBLEM + 1)
 _ALIKE, _FAIRLY_ALIKE, _AS_NEAR = 0.85, 0.7, 0.05
-_TENFOLD = 0.08
-"""The gap in likeness that makes a face ten times less likely."""
+_TENFOLD, _TENFOLD_WHEN_TOLD_TWICE = 0.16, 0.08
+"""The gap in likeness that makes a face ten times less likely. A glint that fools the networks fools this too."""
 _MOST_IF_FAIRLY_ALIKE, _MOST_FACTOR, _MOST_WHEN_TOLD_TWICE = 20, 300, 10_000
 _CLEAR = 0.9
 _DISPUTED = 0.3
@@ -77,7 +77,9 @@ def _ruled_down(nearest: Array, known: Array, told_twice: bool) -> Array:
     unknown = np.inf if known.sum() == 6 else 0  # a cube has six faces
     gaps = np.where(known, nearest.max() - nearest, unknown)
     gaps[nearest.argmax()] = 0
-    most = _MOST_WHEN_TOLD_TWICE if told_twice else _MOST_FACTOR if nearest.max() >= _ALIKE else _MOST_IF_FAIRLY_ALIKE
+    if told_twice:
+        return np.asarray(np.minimum(10 ** (gaps / _TENFOLD_WHEN_TOLD_TWICE), _MOST_WHEN_TOLD_TWICE))
+    most = _MOST_FACTOR if nearest.max() >= _ALIKE else _MOST_IF_FAIRLY_ALIKE
     return np.asarray(np.minimum(10 ** (gaps / _TENFOLD), most))
 
 

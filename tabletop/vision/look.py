@@ -61,17 +61,20 @@ class Look:
 
     def likeness(self, patterns: Array) -> Array:
         """To each of `patterns`, at the best turn of the die: 1 for the same design, and less for another."""
-        return _best_match(self._spectra[0], patterns)
+        return _best_match(self._nearby, patterns)
 
     def likeness_within_a_make(self, patterns: Array) -> Array:
         """As `likeness`, without the shading that all the faces of one make share, which can outweigh faint pips."""
-        return _best_match(self._spectra[1], _unshaded(patterns))
+        return _best_match(_unshaded(self._nearby), _unshaded(patterns))
+
+    def likeness_of_outline(self, patterns: Array) -> Array:
+        """As `likeness`, without what is the same all round, in which any two small emblems are much alike."""
+        return _best_match(_outlines(self._nearby), _outlines(patterns))
 
     @cached_property
-    def _spectra(self) -> Array:
-        """Shaded and unshaded: of the patterns round the middle, beside it and at other sizes, since none is exact."""
-        nearby = self._patterns(_RINGS)
-        return np.asarray(np.fft.rfft([nearby, _unshaded(nearby)]).conj().transpose(0, 3, 1, 2))
+    def _nearby(self) -> Array:
+        """The patterns round the middle, round points beside it and at other sizes, since none is exact."""
+        return self._patterns(_RINGS)
 
     def _patterns(self, rings: Array) -> Array:
         x, y = (rings.reshape(2, -1, SPOKES) * self.place[2] + self.place[:2, None, None]).astype(np.float32)
@@ -80,17 +83,26 @@ class Look:
         towards_ink = cv2.PCACompute(colours[: RINGS * SPOKES], np.empty(0), maxComponents=1)[1][0]
         ink = (colours @ towards_ink).reshape(-1, RINGS * SPOKES)
         ink = (ink - ink @ _SHARES[:, None]) * _WEIGHTS
-        return np.asarray(ink / (np.sqrt((ink * ink).sum(1, keepdims=True)) + 1e-6)).reshape(-1, RINGS, SPOKES)
+        return _of_unit_length(ink)
+
+
+def _of_unit_length(ink: Array) -> Array:
+    ink = ink.reshape(-1, RINGS * SPOKES)
+    return np.asarray(ink / (np.linalg.norm(ink, axis=1, keepdims=True) + 1e-6)).reshape(-1, RINGS, SPOKES)
 
 
 def _unshaded(patterns: Array) -> Array:
     ink = patterns.reshape(len(patterns), -1)
-    ink = ink - ink @ _SHADINGS @ _SHADINGS.T
-    return np.asarray(ink / (np.linalg.norm(ink, axis=1, keepdims=True) + 1e-6)).reshape(patterns.shape)
+    return _of_unit_length(ink - ink @ _SHADINGS @ _SHADINGS.T)
 
 
-def _best_match(spectra: Array, patterns: Array) -> Array:
-    products = spectra @ np.fft.rfft(patterns).T
+def _outlines(patterns: Array) -> Array:
+    ink = _unshaded(patterns)
+    return _of_unit_length(ink - ink.mean(2, keepdims=True))
+
+
+def _best_match(nearby: Array, patterns: Array) -> Array:
+    products = np.fft.rfft(nearby).conj().transpose(2, 0, 1) @ np.fft.rfft(patterns).T
     return np.asarray(np.abs(np.fft.irfft(products.T, 2 * SPOKES)).max((1, 2)) * 2)
 
 

@@ -50,7 +50,7 @@ class DiceProfile:
         for n, (die, _) in enumerate(seen):
             pictured = n in bearing
             if pictured:
-                stands_for = emblems[bearing[n]].chances(emblem)
+                stands_for = emblems[bearing[n]].chances(emblem, emblems)
                 if emblems[bearing[n]].answer:
                     kinds[n] = _no_single_pip(kinds[n])
             else:

@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from tabletop.cli import app
 from tabletop.vision.profile import DiceProfile
-from tests.vision.drawn import GREEN, LEAF, RED, having_seen, picture, read_as, row
+from tests.vision.drawn import GREEN, LEAF, LIKE_THE_STAR, RED, STAR, having_seen, picture, read_as, row
 
 RULED_ON = 0.999
 
@@ -84,7 +84,40 @@ def test_a_set_of_the_same_colour_swapped_in_does_not_inherit_the_emblem(reader)
     assert profile.judged(row(reader, "E23"))[0].sure
     assert not profile.judged(row(reader, "E23", emblem=LEAF))[0].sure
     swapped = profile.judged(row(reader, "E11", emblem=LEAF))[0]
-    assert (swapped.face, swapped.sure) == (6, True)
+    assert (swapped.face, swapped.open_emblem) == (6, True)
+    told = profile.after_answer(swapped, 6).judged(row(reader, "E23", emblem=LEAF))[0]
+    assert (told.face, told.sure) == (6, True)
+
+
+def test_an_answer_does_not_pass_to_a_like_emblem_on_another_colour(reader):
+    profile = DiceProfile().after_answer(row(reader, "EEE")[0], 1)
+    like = profile.judged(row(reader, "E23", GREEN, LIKE_THE_STAR))[0]
+    assert (like.sure, like.open_emblem) == (False, True)
+
+
+def test_a_colour_keeps_its_own_answer_when_its_emblem_looks_like_that_of_another(reader):
+    profile = having_seen(row(reader, "E66")).after_answer(row(reader, "EEE")[0], 1)
+    profile = profile.after_answer(row(reader, "E23", GREEN, LIKE_THE_STAR)[0], 6)
+    dice = profile.judged([*row(reader, "E23"), *row(reader, "E23", GREEN, LIKE_THE_STAR)])
+    assert [(die.face, die.sure) for die in dice if die.emblem] == [(1, True), (6, True)]
+    seen_as_the_other = profile.judged(row(reader, "E23", GREEN))[0]
+    assert seen_as_the_other.face == 6 or not seen_as_the_other.sure
+
+
+def test_like_emblems_on_a_colour_that_shows_both_ones_and_sixes_are_answered_apart(reader):
+    star, like = (row(reader, "E23", emblem=seed)[0] for seed in (STAR, LIKE_THE_STAR))
+    profile = having_seen(row(reader, "E16"), row(reader, "16")).after_answer(star, 1)
+    assert profile.judged([like])[0].open_emblem
+    dice = profile.after_answer(like, 6).judged([star, like])
+    assert [(die.face, die.open_emblem) for die in dice] == [(1, False), (6, False)]
+
+
+def test_with_two_emblems_on_one_colour_a_single_pipped_six_does_not_settle_them(reader):
+    assert max(row(reader, "E63")[0].chances) > RULED_ON
+    dice = [*row(reader, "E63"), *row(reader, "E23", emblem=LEAF)]
+    assert [max(die.chances) > RULED_ON for die in DiceProfile().judged(dice) if die.emblem] == [False, False]
+    after_many_sixes = having_seen(*[dice] * 8).judged(dice)
+    assert [die.chances[0] > RULED_ON for die in after_many_sixes if die.emblem] == [True, True]
 
 
 def test_a_single_pip_on_plain_dice_is_not_held_up_by_the_thought_of_an_emblem(reader):
