@@ -134,8 +134,10 @@ def witnesses(colours: Sequence[Colour], bearers: Sequence[Die], pipped: Sequenc
     return faces.count(1), faces.count(6)
 
 
-def if_misread(die: Die, pipped: Sequence[Die], stated: int | None) -> tuple[float, ...]:
+def if_misread(die: Die, pipped: Sequence[Die], known: Sequence[Emblem], stated: int | None) -> tuple[float, ...]:
     """What a die that seems to show pips stands for, should they be an emblem after all."""
+    if answers := [certainly(emblem.answer) for emblem in known if emblem.answer and emblem.has_any([die.colour])]:
+        return tuple(np.mean(answers, axis=0).tolist())
     if stated:
         return certainly(stated)
     ones, sixes = witnesses([die.colour], [die], [other for other in pipped if other is not die])

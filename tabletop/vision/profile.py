@@ -53,8 +53,10 @@ class DiceProfile:
                 stands_for = emblems[bearing[n]].chances(emblem, emblems)
                 if emblems[bearing[n]].answer:
                     kinds[n] = _no_single_pip(kinds[n])
+            elif kinds[n][-1] > _OPEN:
+                stands_for = if_misread(die, pipped, emblems, emblem)
             else:
-                stands_for = if_misread(die, pipped if kinds[n][-1] > _OPEN else (), emblem)
+                stands_for = if_misread(die, (), (), emblem)
             chances = tuple((kinds[n][:-1] + kinds[n][-1] * np.array(stands_for)).tolist())
             is_open = pictured and 1 - max(stands_for) > max(_OPEN, 1 - kinds[n][-1] - kinds[n][np.argmax(stands_for)])
             judged.append(replace(die, chances=chances, real=reals[n], emblem=pictured, open_emblem=bool(is_open)))
@@ -125,9 +127,10 @@ class DiceProfile:
         """
         emblems, bearing, pipped = list(self.emblems), {}, []
         for n, (die, look) in enumerate(seen):
-            if kinds[n].argmax() + 1 == EMBLEM:
+            kind = kinds[n].argmax() + 1
+            if kind == EMBLEM or (kind == 1 and look.kind == EMBLEM):  # a round emblem is much like a single pip
                 bearing[n] = with_die(emblems, die, look) if by_design else with_new_die(emblems, die)
-            elif die.real * kinds[n].max() > _WITNESS and kinds[n].argmax() + 1 == die.face in (1, 6):
+            elif die.real * kinds[n].max() > _WITNESS and kind == die.face in (1, 6):
                 pipped.append(die)
         for number, emblem in enumerate(emblems):
             bearers = [seen[n][0] for n, borne in bearing.items() if borne == number]

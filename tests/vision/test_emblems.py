@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import cv2
 import pytest
@@ -123,6 +124,19 @@ def test_with_two_emblems_on_one_colour_a_single_pipped_six_does_not_settle_them
 def test_a_single_pip_on_plain_dice_is_not_held_up_by_the_thought_of_an_emblem(reader):
     one, *others = row(reader, "113")
     assert max(DiceProfile().judged([read_as(one, one=0.997, emblem=0.003), *others])[0].chances) > RULED_ON
+
+
+def test_a_round_emblem_among_plain_dice_of_its_colour_is_not_settled_by_their_single_pip(reader):
+    profile = having_seen(row(reader, "123456"))
+    one, *others = row(reader, "1166", turned=1)
+    assert max(profile.judged([read_as(one, emblem=0.7, one=0.3), *others])[0].chances) < RULED_ON
+
+
+def test_a_single_pip_that_may_be_the_emblem_which_stands_for_six_stays_in_doubt(reader):
+    profile = DiceProfile().after_answer(row(reader, "EEE")[0], 6)
+    one, *others = row(reader, "166", turned=1)
+    cocked = replace(one, look=replace(one.look, clear=0.5))  # or its likeness to the emblem would be weighed
+    assert not profile.judged([read_as(cocked, one=0.98, emblem=0.02), *others])[0].sure
 
 
 def test_the_command_takes_auto_and_keeps_its_default(tmp_path):
