@@ -9,14 +9,14 @@ import numpy as np
 
 from tabletop.arrays import Array
 from tabletop.vision.die import Colour, Die, certainly, same_colours, same_sizes
-from tabletop.vision.look import Look
+from tabletop.vision.look import Look, best_likeness
 
 MOST_PATTERNS, MOST_COLOURS = 10, 12
 _LIKE_DESIGN = 0.86
 """A likeness that two unrelated drawn emblems reach about 3 times in 100."""
 _SAME_OUTLINE, _SAME_DESIGN = 0.8, 0.95
 """They reach either of these about once in 1,000. A round emblem has no outline to go by."""
-_NOTHING_NEW = 0.97
+_UNLIKE, _NOTHING_NEW = 0.6, 0.97
 
 _STANDS_FOR_SIX = 0.25
 """Of the makes that have an emblem."""
@@ -88,7 +88,9 @@ class Emblem:
                 return _one_or_six(1 - _CONTRADICTED if face == 1 else _CONTRADICTED)
             return certainly(face)
         fellows = [emblem for emblem in known if emblem.has_any(self.colours)]
-        if any(emblem.mixed for emblem in fellows):
+        # A broad emblem can lend its die the colour of another set, whose pips then say nothing of it.
+        unlike = (best_likeness(self.patterns, emblem.patterns) < _UNLIKE for emblem in fellows)
+        if any(emblem.mixed for emblem in fellows) or any(unlike):
             return _one_or_six(_CONTRADICTED if self.ones > 2 * self.sixes else _STANDS_FOR_SIX)
         six, one = _STANDS_FOR_SIX * _FALSE_SIX**sixes, (1 - _STANDS_FOR_SIX) * _FALSE_ONE**ones
         # With two makes, each pipped one or six was as likely to be the other face.

@@ -106,6 +106,11 @@ def _best_match(nearby: Array, patterns: Array) -> Array:
     return np.asarray(np.abs(np.fft.irfft(products.T, 2 * SPOKES)).max((1, 2)) * 2)
 
 
+def best_likeness(patterns: Array, others: Array) -> float:
+    """Of any of these to any of the others."""
+    return float(_best_match(patterns, others).max())
+
+
 def body_colours(crops: Array, places: Array) -> Array:
     """In CIE Lab. Pips and emblems leave most of a face's rim bare, so its median is the body."""
     rims = places[:, :2, None] + np.hstack([_CIRCLE * 0.4, _CIRCLE * 0.34]) * places[:, 2, None, None]

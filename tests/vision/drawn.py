@@ -15,8 +15,8 @@ from tabletop.vision.profile import DiceProfile
 BLUE, RED, GREEN = 0.6, 0.0, 0.33
 STAR, LEAF = 2, 11
 """Seeds of two emblems that look nothing alike."""
-LIKE_THE_STAR = 75
-"""The seed of an emblem with as much ink in the same place, and another outline."""
+LIKE_THE_STAR, A_LITTLE_LIKE_THE_STAR = 75, 21
+"""Seeds of emblems with ink in much the same place as the star's, and another outline."""
 
 
 def picture(faces, hue=BLUE, emblem=STAR, turned=0):

@@ -7,7 +7,18 @@ from typer.testing import CliRunner
 
 from tabletop.cli import app
 from tabletop.vision.profile import DiceProfile
-from tests.vision.drawn import GREEN, LEAF, LIKE_THE_STAR, RED, STAR, having_seen, picture, read_as, row
+from tests.vision.drawn import (
+    A_LITTLE_LIKE_THE_STAR,
+    GREEN,
+    LEAF,
+    LIKE_THE_STAR,
+    RED,
+    STAR,
+    having_seen,
+    picture,
+    read_as,
+    row,
+)
 
 RULED_ON = 0.999
 
@@ -115,10 +126,15 @@ def test_like_emblems_on_a_colour_that_shows_both_ones_and_sixes_are_answered_ap
 
 def test_with_two_emblems_on_one_colour_a_single_pipped_six_does_not_settle_them(reader):
     assert max(row(reader, "E63")[0].chances) > RULED_ON
-    dice = [*row(reader, "E63"), *row(reader, "E23", emblem=LEAF)]
+    dice = [*row(reader, "E63"), *row(reader, "E23", emblem=A_LITTLE_LIKE_THE_STAR)]
     assert [max(die.chances) > RULED_ON for die in DiceProfile().judged(dice) if die.emblem] == [False, False]
     after_many_sixes = having_seen(*[dice] * 8).judged(dice)
     assert [die.chances[0] > RULED_ON for die in after_many_sixes if die.emblem] == [True, True]
+
+
+def test_no_pips_settle_one_of_two_unlike_emblems_on_one_colour(reader):
+    dice = [*row(reader, "E63"), *row(reader, "E23", emblem=LEAF)]
+    assert [die.sure for die in having_seen(*[dice] * 8).judged(dice) if die.emblem] == [False, False]
 
 
 def test_a_single_pip_on_plain_dice_is_not_held_up_by_the_thought_of_an_emblem(reader):
