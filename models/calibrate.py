@@ -15,6 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from models.legibility import contrast
+from models.recipe import CALIBRATION_SCENES
 from models.scenes import CLEAR, FACE, SIDE, SIZE, UNKNOWN, Scene, draw_unseen
 from tabletop.arrays import Array, Picture
 from tabletop.assets import asset
@@ -26,8 +27,6 @@ from tabletop.vision.reader import MARK_THRESHOLD
 from tabletop.vision.runtime import Network, sigmoid
 from tabletop.vision.second_looks import STAGES, FaceReaders, in_doubt
 
-SCENES = 15_000
-"""Mistakes are so rare that fewer would leave the fit to chance."""
 FALSE_WEIGHT = 3
 """A real picture has far more table for each die than a drawn scene, so more chances of a false one."""
 _SIDE_FACE = 1.1  # edges; a mark nearer than this to a die is on its side, which `which_are_dice` deals with
@@ -133,7 +132,7 @@ def calibrate(weights: Path, scenes: Sequence[Scene]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--weights", type=Path, default=asset("models", "weights"))
-    parser.add_argument("--scenes", type=int, default=SCENES)
+    parser.add_argument("--scenes", type=int, default=CALIBRATION_SCENES)
     args = parser.parse_args()
     calibrate(args.weights, draw_unseen(np.random.default_rng(_SEED), args.scenes))
 

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+CALIBRATION_SCENES = 15_000
+"""Mistakes are so rare that fewer would leave the fit to chance."""
+
 
 @dataclass(frozen=True)
 class Recipe:
@@ -30,7 +33,7 @@ FINE_TUNING = Recipe(
     steps={"faces": 1400, "close": 1400, "scout": 1000},  # so short a training makes the finder mark dotted cloth
     rate=0.35,
     relabel_every=7,
-    calibration_scenes=15_000,
+    calibration_scenes=CALIBRATION_SCENES,
 )
 FROM_SCRATCH = Recipe(
     rounds=18,
@@ -38,5 +41,5 @@ FROM_SCRATCH = Recipe(
     steps={"faces": 2400, "close": 2400, "finder": 2000, "scout": 1000},
     rate=1,
     relabel_every=3,
-    calibration_scenes=15_000,
+    calibration_scenes=CALIBRATION_SCENES,
 )

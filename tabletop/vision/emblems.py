@@ -103,7 +103,10 @@ def _one_or_six(six: float) -> tuple[float, ...]:
 
 
 def with_die(emblems: list[Emblem], die: Die, look: Look) -> int:
-    """Add this die to the best known of the designs that it matches, or as a new design, and say which that is."""
+    """Add this die to a design that it matches, or as a new design, and say which that is.
+
+    Of several, it takes the nearest that the table has answered for, or else the one with most witnesses.
+    """
     if of_its_colour := [n for n, emblem in enumerate(emblems) if emblem.has_any([die.colour])]:
         matching = [n for n in of_its_colour if emblems[n].is_on(look)]
     else:

@@ -46,11 +46,12 @@ class DiceProfile:
         seen = [(die, die.look) for die in dice if die.look]
         kinds, reals = self._compared(seen, emblem)
         emblems, bearing, pipped = self._emblems_with(seen, kinds, by_design=bool(self.emblems) or not emblem)
+        meanings = {number: emblems[number].chances(emblem, emblems) for number in set(bearing.values())}
         judged = []
         for n, (die, _) in enumerate(seen):
             pictured = n in bearing
             if pictured:
-                stands_for = emblems[bearing[n]].chances(emblem, emblems)
+                stands_for = meanings[bearing[n]]
                 if emblems[bearing[n]].answer:
                     kinds[n] = _no_single_pip(kinds[n])
             elif kinds[n][-1] > _OPEN:
