@@ -6,18 +6,18 @@ from xml.etree import ElementTree
 
 import pytest
 
+from sheets import all_sheets
+from sheets.wiring import DIGITS_PINS, DISPLAY_PINS, HEADER, wires
 from tabletop.panel.devices.pins import mock_factory
-from tabletop.panel.printed_sheets import sheets
-from tabletop.panel.printed_sheets.wiring import DIGITS_PINS, DISPLAY_PINS, HEADER, wires
 from tabletop.settings.file import load_settings, parse_settings
 
 ROOT = Path(__file__).parents[2]
-SHEETS = sheets(load_settings())
+SHEETS = all_sheets(load_settings())
 
 
 @pytest.mark.parametrize("name", SHEETS)
 def test_the_committed_sheets_are_current(name):
-    assert (ROOT / name).read_text(encoding="utf-8") == SHEETS[name], "run: python -m tabletop.panel.printed_sheets ."
+    assert (ROOT / name).read_text(encoding="utf-8") == SHEETS[name], "run: python -m sheets ."
 
 
 def test_the_header_agrees_with_gpiozeros():
@@ -26,7 +26,7 @@ def test_the_header_agrees_with_gpiozeros():
 
 
 def test_an_owners_pins_reach_the_sheets():
-    drawn = sheets(parse_settings('buzzer.pin = "none"\nbuttons.ok = 18'))
+    drawn = all_sheets(parse_settings('buzzer.pin = "none"\nbuttons.ok = 18'))
     assert "| 12 | GPIO 18 | Button OK | ground |" in drawn["docs/wiring.md"]
     assert ">Buzzer<" not in drawn["calibration/wiring.svg"]
 

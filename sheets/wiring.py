@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from sheets import svg
 from tabletop.panel.logic.presses import label
-from tabletop.panel.printed_sheets import svg
 from tabletop.settings.file import Settings
 from tabletop.settings.values import RESERVED_PINS
 
@@ -147,8 +147,8 @@ must have 3.3 V. The smaller 0.56-inch digits have no IO pin, and take 3.3 V fro
 ## Sheets for other pins
 
 This page, the diagram, the [faceplate](../calibration/faceplate.svg) and the [button card](../calibration/card.svg) are
-drawn from the pin map by `python -m tabletop.panel.printed_sheets .`. If you have moved pins in your
-[settings](settings.md), draw your own with `python -m tabletop.panel.printed_sheets FOLDER settings.toml`.
+drawn from the pin map by `python -m sheets .` in a checkout. If you have moved pins in your [settings](settings.md),
+draw your own with `python -m sheets FOLDER settings.toml`.
 """
 
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 
+from sheets import svg
 from tabletop.panel.logic.presses import DIGITS, label
-from tabletop.panel.printed_sheets import svg
 from tabletop.settings.file import Settings
 
 PLATE_MM, BUTTON_MM, LED_MM = (180, 120), 12, 5

@@ -1,15 +1,15 @@
 """The wiring diagram, pin table, faceplate and button card.
 
-`python -m tabletop.panel.printed_sheets FOLDER [SETTINGS]` writes them under FOLDER, for those pins.
+`python -m sheets FOLDER [SETTINGS]` writes them under FOLDER, for those pins.
 """
 
 from __future__ import annotations
 
-from tabletop.panel.printed_sheets import card, faceplate, wiring
+from sheets import card, faceplate, wiring
 from tabletop.settings.file import Settings
 
 
-def sheets(settings: Settings) -> dict[str, str]:
+def all_sheets(settings: Settings) -> dict[str, str]:
     return {
         "calibration/wiring.svg": wiring.wiring_diagram(settings),
         "calibration/faceplate.svg": faceplate.faceplate(settings),

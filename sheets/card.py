@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tabletop.panel.printed_sheets import svg
+from sheets import svg
 
 CARD = (
     ("Start", "the number of players, then who opens (OK: by chance)"),
