@@ -29,9 +29,19 @@ _PAD_KEYS = {
     "KEY_KPDOT": "undo",
     "KEY_KPENTER": "ok",
 }
-_TOP_ROW = {f"KEY_{digit}": digit for digit in digits}
-"""Many pads send these in place of their own digits, so that Num Lock does not matter."""
-_ONCE_TAKEN = {"KEY_BACKSPACE": "undo", "KEY_ENTER": "ok", "KEY_MINUS": "minus", "KEY_SLASH": "dudo"}
+_UNDER_THE_DIGITS = ("INSERT", "END", "DOWN", "PAGEDOWN", "LEFT", "CLEAR", "RIGHT", "HOME", "UP", "PAGEUP")
+_OTHER_DIGITS = {
+    **{f"KEY_{digit}": digit for digit in digits},
+    **{f"KEY_{name}": digit for name, digit in zip(_UNDER_THE_DIGITS, digits, strict=True)},
+}
+"""A pad with a Num Lock of its own sends the top row's digits when that is on, and the cursor keys when it is off."""
+_ONCE_TAKEN = {
+    "KEY_BACKSPACE": "undo",
+    "KEY_DELETE": "undo",
+    "KEY_ENTER": "ok",
+    "KEY_MINUS": "minus",
+    "KEY_SLASH": "dudo",
+}
 _LETTERS = {f"KEY_{letter}" for letter in ascii_uppercase}
 
 
@@ -40,7 +50,7 @@ class _Keyboard:
     device: Any
     taken: bool = False
     typing_until: float = float("-inf")
-    """Until then its top row belongs to whoever is typing words on it."""
+    """Until then its top row and cursor keys belong to whoever is typing words on it."""
     down: dict[str, str] = field(default_factory=dict)
 
     def take(self, taken: bool) -> None:
@@ -54,8 +64,8 @@ class _Keyboard:
         if name in _PAD_KEYS:
             return _PAD_KEYS[name]
         if self.taken:
-            return _TOP_ROW.get(name) or _ONCE_TAKEN.get(name)
-        return _TOP_ROW.get(name) if now > self.typing_until else None
+            return _OTHER_DIGITS.get(name) or _ONCE_TAKEN.get(name)
+        return _OTHER_DIGITS.get(name) if now > self.typing_until else None
 
 
 class Keypad:

@@ -55,6 +55,15 @@ def test_every_digit_counts_whether_it_is_sent_as_the_pads_or_the_top_rows(pad, 
     )
 
 
+def test_a_pad_that_sends_cursor_keys_for_its_digits_is_heard(pad):
+    typed = "END DOWN PAGEDOWN LEFT KP5 CLEAR RIGHT HOME UP PAGEUP INSERT DELETE"
+    assert heard(pad, typed) == "1 2 3 4 5 5 6 7 8 9 0 undo"
+
+
+def test_cursor_keys_are_left_to_somebody_who_is_typing(pad):
+    assert (heard(pad, "L S UP END DELETE", 0.2), pad.grabs) == ("", [])
+
+
 def test_a_keyboard_is_taken_by_the_pad_and_given_back_by_a_letter(pad):
     assert heard(pad, "BACKSPACE ENTER KP1 BACKSPACE A BACKSPACE") == "1 undo"
     assert pad.grabs == [1, 0]
