@@ -24,20 +24,21 @@ from tabletop import rules
 from tabletop.panel.devices.tunes import TUNES
 from tabletop.panel.display.paint import paint
 from tabletop.panel.logic.controls import Controls
+from tabletop.panel.logic.mode import BoxActions
 from tabletop.panel.logic.presses import DIGITS, KEYS, PAD_DIGITS, SHORTCUTS, Edge
 from tabletop.referee import commands, moves
 from tabletop.referee.commands import Command
 from tabletop.reveal.report import Reading, Report
 from tabletop.rules import FACES, FULL_HAND, MOST_PLAYERS, PRESETS, Game, RefusedError
 from tabletop.session import GameSession
-from tabletop.session.network import Hotspot, NetworkRequest
+from tabletop.session.network import Hotspot
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal
 from tabletop.text import LANGUAGES, say
 from tabletop.vision.die import Die
 
 MODES = frozenset({"caller", "correct", "count", "typing", "bidder", "not-a-die", "menu", "confirm"})
-REQUESTS = frozenset({"live-view", "network"})
+REQUESTS = frozenset({"live-view"})
 _DEEPEST_MENU = MOST_PLAYERS + 4
 _NAMES = ("Ana", "María Ángeles Núñez-Peña", "{0} [b]", "李小龙", "Player 2", "a.*", "שרה", "Ana María", "🎲", "W" * 24)
 _FRAME = np.zeros((48, 64, 3), np.uint8)
@@ -64,7 +65,7 @@ class Party:
         self.chance, self.now = random.Random(seed), 0.0
         journal, evidence = Journal(folder / "games.sqlite3"), Evidence(folder / "evidence")
         self.session = GameSession(journal, evidence, clock=lambda: self.now)
-        self.controls = Controls(self.session, self.now, lambda: None, random.Random(seed))
+        self.controls = Controls(self.session, self.now, BoxActions(lambda: None, lambda: None), random.Random(seed))
         self.stages: Counter[str] = Counter()
         self.press_ms: list[float] = []
 
@@ -134,8 +135,7 @@ class Party:
         if draw < 0.03:
             self.session.ask_live_view()
         elif draw < 0.05:
-            request = NetworkRequest("Café\tPerudo", lambda allowed: self.session.show_network(None, None))
-            self.session.show_network(Hotspot("Tabletop-7K3F", "mwmwmwmw42"), request)
+            self.session.show_network(Hotspot("Tabletop-7K3F", "mwmwmwmw42"), None)
         elif draw < 0.12:
             self.session.prefer(language=self.chance.choice(LANGUAGES), calls_only=self.chance.random() < 0.4)
             self.session.advertise(self.chance.choice((None, "http://tabletop.example:8080")), "123456")

@@ -12,6 +12,7 @@ from PIL import Image
 
 from tabletop.panel.devices.i2c import Digits, Display, Feeder, Frame, Output, figure_text
 from tabletop.panel.devices.pins import gpio_factory, mock_factory, on_a_pi
+from tabletop.panel.logic.mode import BoxActions
 from tabletop.panel.output import PanelOutput
 from tabletop.panel.thread import RunningPanel
 from tabletop.rules import Note, note
@@ -52,12 +53,14 @@ def open_panel(
     terminal: bool,
     quit: Callable[[], None],  # noqa: A002
     power_off: Callable[[], None] | None,
+    open_hotspot: Callable[[], None] | None = None,
     simulated: SimulatedTable | None = None,
 ) -> Iterator[RunningPanel]:
-    """A device that fails is a notice on the session. `quit` and `power_off` must return without closing the panel."""
+    """A device that fails is a notice on the session. The three functions must return without closing the panel."""
     real = pins == "gpio" or (pins == "auto" and on_a_pi())
+    box = BoxActions(power_off, open_hotspot)
     with ExitStack() as stack:
-        panel = RunningPanel(session, settings, gpio_factory if real else mock_factory, power_off)
+        panel = RunningPanel(session, settings, gpio_factory if real else mock_factory, box)
         stack.callback(panel.close)
         if real and settings.display.controller != "none":
             display = partial(Display, settings.display)

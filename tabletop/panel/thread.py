@@ -20,6 +20,7 @@ from tabletop.panel.devices.pins import PinsError
 from tabletop.panel.devices.tunes import pitch_at
 from tabletop.panel.display.paint import paint, paint_resting
 from tabletop.panel.logic.controls import Controls
+from tabletop.panel.logic.mode import BoxActions
 from tabletop.panel.logic.presses import KEYS, PAD_DIGITS, SHORTCUTS, Edge
 from tabletop.panel.output import PanelOutput
 from tabletop.rules import Note, note
@@ -44,12 +45,12 @@ class RunningPanel:
         session: GameSession,
         settings: Settings,
         open_factory: Callable[[], Any],
-        power_off: Callable[[], None] | None = None,
+        box: BoxActions | None = None,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self._session, self._settings, self._open_factory, self._clock = session, settings, open_factory, clock
         self._queue: queue.SimpleQueue[Edge | threading.Event | None] = queue.SimpleQueue()
-        self._controls = Controls(session, clock(), power_off)
+        self._controls = Controls(session, clock(), box)
         self._factory: Any = None
         self._board: Board | None = None
         self._trouble: Note | None = None
@@ -81,16 +82,19 @@ class RunningPanel:
     def alive(self) -> bool:
         return self._thread.is_alive() and self._clock() < self._advanced_at + STALLED_S
 
-    def drive(self, key: str, down: bool) -> None:
-        """Play the finger on a mock pin. A real pin cannot be driven, so then the edge is simply queued."""
+    def drive(self, key: str, down: bool, guest: bool = False) -> None:
+        """Play the finger on a mock pin. A real pin cannot be driven, so then the edge is simply queued.
+
+        A `guest` is a joined phone, whose presses play as any others do but grant nothing. No pin could carry that.
+        """
         if key not in (*KEYS, *PAD_DIGITS, *SHORTCUTS):
             raise ValueError(f"There is no button {key!r}. The buttons are {', '.join(KEYS)}.")
         with self._fingers:
-            if self._mocked and key in self._settings.buttons and not self._closed:
+            if self._mocked and key in self._settings.buttons and not (self._closed or guest):
                 pin = self._factory.pin(self._settings.buttons[key])
                 (pin.drive_low if down else pin.drive_high)()
             else:
-                self._queue.put(Edge(key, "down" if down else "up", self._clock()))
+                self._queue.put(Edge(key, "down" if down else "up", self._clock(), guest))
 
     def settle(self, timeout: float = 10) -> bool:
         """Wait until all that has happened so far is on show."""

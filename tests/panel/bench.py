@@ -6,6 +6,7 @@ import numpy as np
 
 from tabletop.panel.devices.pins import mock_factory
 from tabletop.panel.display.layout import lay_out
+from tabletop.panel.logic.mode import BoxActions
 from tabletop.panel.logic.presses import HOLD_S
 from tabletop.panel.output import LIGHTS
 from tabletop.panel.thread import RunningPanel
@@ -29,10 +30,10 @@ def die(number, face, owner=None, or_else=None):
 
 
 class Bench:
-    def __init__(self, session, settings=None, power_off=None):
+    def __init__(self, session, settings=None, **box):
         self.session, self.settings, self.now = session, settings or load_settings(), 100.0
-        self.factory = mock_factory()
-        self.panel = RunningPanel(session, self.settings, lambda: self.factory, power_off, lambda: self.now)
+        self.factory, self.guest = mock_factory(), False
+        self.panel = RunningPanel(session, self.settings, lambda: self.factory, BoxActions(**box), lambda: self.now)
 
     def wait(self, seconds=0.0):
         assert self.panel.settle()
@@ -40,11 +41,11 @@ class Bench:
         assert self.panel.settle()
 
     def down(self, key):
-        self.panel.drive(SHORT.get(key, key), True)
+        self.panel.drive(SHORT.get(key, key), True, self.guest)
         self.wait()
 
     def up(self, key):
-        self.panel.drive(SHORT.get(key, key), False)
+        self.panel.drive(SHORT.get(key, key), False, self.guest)
         self.wait()
 
     def press(self, keys, after=1.1):

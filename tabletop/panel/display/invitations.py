@@ -38,11 +38,7 @@ def invitations(snapshot: Snapshot, head: Note, *lines: Note, turned_by_hand: bo
 
 def request_look(snapshot: Snapshot) -> Look | None:
     """A page's request, which OK allows and any other button refuses."""
-    if snapshot.live_view == "asked":
-        stage, head, asked = "live-view", note("panel-live-view"), note("live-view-asked")
-    elif request := snapshot.network_request:
-        stage, head, asked = "network", note("panel-network"), note("panel-network-asked", name=request.name)
-    else:
+    if snapshot.live_view != "asked":
         return None
-    screen = Screen(head, (asked, note("panel-request-keys")))
-    return Look(stage, screen, dict.fromkeys(("palifico", "lose", "gain"), "blink"))
+    screen = Screen(note("panel-live-view"), (note("live-view-asked"), note("panel-request-keys")))
+    return Look("live-view", screen, dict.fromkeys(("palifico", "lose", "gain"), "blink"))

@@ -11,7 +11,7 @@ from tabletop.panel.display.presenter import Presenter
 from tabletop.panel.logic import key_meanings
 from tabletop.panel.logic.guard import SlipGuard
 from tabletop.panel.logic.menus import main_menu
-from tabletop.panel.logic.mode import SOURCE, Mode, PanelContext
+from tabletop.panel.logic.mode import SOURCE, BoxActions, Mode, PanelContext
 from tabletop.panel.logic.presses import STEPS, Edge, Fingers, Gestures, Press, label
 from tabletop.panel.output import PanelOutput
 from tabletop.rules import RefusedError, note
@@ -28,10 +28,10 @@ class Controls:
         self,
         session: GameSession,
         now: float,
-        power_off: Callable[[], None] | None = None,
+        box: BoxActions | None = None,
         chance: random.Random | None = None,
     ) -> None:
-        self._session, self._power_off, self._chance = session, power_off, chance or random.SystemRandom()
+        self._session, self._box, self._chance = session, box or BoxActions(), chance or random.SystemRandom()
         self.fingers = Fingers()
         self._mode: Mode | None = None
         self._seen = session.snapshot
@@ -65,8 +65,8 @@ class Controls:
         self._stuck = ()
         self._session.notify(_STUCK, None)
 
-    def _table(self) -> PanelContext:
-        return PanelContext(self._session, self._seen, self._chance, self._power_off)
+    def _table(self, guest: bool = False) -> PanelContext:
+        return PanelContext(self._session, self._seen, self._chance, self._box, guest)
 
     def _gestures(self) -> Gestures:
         return self._mode.gestures(self._table()) if self._mode else key_meanings.gestures(self._table())
@@ -121,7 +121,7 @@ class Controls:
     def _act(self, press: Press, now: float) -> None:
         if self._guard.too_soon(press):
             raise RefusedError("panel-too-soon")
-        key, table, was, in_menu = press.key, self._table(), self._mode, self.output.stage in _MENU_STAGES
+        key, table, was, in_menu = press.key, self._table(press.guest), self._mode, self.output.stage in _MENU_STAGES
         if request_look(table.snapshot):
             self._answer_request(key == "ok", table)
             mode = was
@@ -147,7 +147,8 @@ class Controls:
         self._enter(mode)
 
     def _answer_request(self, allowed: bool, table: PanelContext) -> None:
-        if table.snapshot.live_view == "asked":
-            (self._session.allow_live_view if allowed else self._session.close_live_view)()
-        elif request := table.snapshot.network_request:
-            request.answer(allowed)
+        if allowed:
+            table.check_at_the_box()
+            self._session.allow_live_view()
+        else:
+            self._session.close_live_view()

@@ -13,8 +13,7 @@ BACKING_OUT_S = 5.0
 
 def _position(snapshot: Snapshot) -> object:
     """Changes whenever every key comes to mean something else."""
-    request = snapshot.network_request and snapshot.network_request.name
-    return snapshot.view.revision, snapshot.live_view == "asked", request
+    return snapshot.view.revision, snapshot.live_view == "asked"
 
 
 def _asked(snapshot: Snapshot, under_a_mode: bool) -> object:

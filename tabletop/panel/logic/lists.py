@@ -14,6 +14,7 @@ from tabletop.rules import Note, Player, RefusedError, note
 MENU_LIGHTS: Lights = {"palifico": "on", "lose": "on", "gain": "on"}
 LAST_DIGIT = 2 * len(DIGITS)
 """The highest number that one press, held, can pick."""
+READING_S = 90
 
 Pick = Callable[[PanelContext], Mode | None]
 
@@ -88,7 +89,7 @@ class Card(Mode):
 
     @property
     def patience(self) -> float:
-        return 90
+        return READING_S
 
     def press(self, key: str, table: PanelContext) -> Card | None:
         return Card(self.screens[1:]) if self.screens[1:] and key != "undo" else None

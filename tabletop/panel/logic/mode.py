@@ -17,6 +17,14 @@ from tabletop.session import GameSession, Snapshot
 SOURCE = "panel"
 
 
+@dataclass(frozen=True)
+class BoxActions:
+    """What the menu can ask of the machine, each None where it cannot be done. Both return at once."""
+
+    power_off: Callable[[], None] | None = None
+    open_hotspot: Callable[[], None] | None = None
+
+
 @dataclass
 class PanelContext:
     """The session as the player saw it, and then as the press has left it."""
@@ -24,7 +32,13 @@ class PanelContext:
     session: GameSession
     snapshot: Snapshot
     chance: random.Random
-    power_off: Callable[[], None] | None
+    box: BoxActions
+    guest: bool = False
+    """Whether the press came from a joined phone."""
+
+    def check_at_the_box(self) -> None:
+        if self.guest:
+            raise RefusedError("panel-host-only")
 
     @property
     def game(self) -> Game:

@@ -28,6 +28,8 @@ class Edge(NamedTuple):
     key: str
     contact: Contact
     at: float
+    guest: bool = False
+    """Made on the panel as a joined phone draws it, so not by somebody at the box."""
 
 
 class Press(NamedTuple):
@@ -35,6 +37,7 @@ class Press(NamedTuple):
     """One of KEYS, a larger number, "menu" for OK held or "redo" for UNDO held."""
     began: float
     repeated: bool = False
+    guest: bool = False
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,7 @@ def label(key: str) -> str:
 @dataclass
 class _Held:
     since: float
+    guest: bool
     tapped: str | None = None
     """What it stands for if it is let go before `due`."""
     held: str | None = None
@@ -79,16 +83,16 @@ class Fingers:
             for key, finger in self._down.items():
                 if key != "ok" and finger.tapped and finger.due is not None:
                     finger.due = None
-                    return Press(finger.tapped, finger.since)
+                    return Press(finger.tapped, finger.since, guest=finger.guest)
         return None
 
     def edge(self, edge: Edge, gestures: Gestures) -> Press | None:
-        key, contact, at = edge
+        key, contact, at, guest = edge
         if contact == "up":
             return self._release(key, at)
         if key in self._down:
             return None
-        finger = self._down[key] = _Held(at)
+        finger = self._down[key] = _Held(at, guest)
         if contact == "jammed":
             return None
         continues = key in gestures.next_digits
@@ -106,7 +110,7 @@ class Fingers:
         if finger.held:
             finger.due = at + (FIRST_REPEAT_S if key in STEPS else DIGIT_HOLD_S if key in DIGITS else HOLD_S)
         if key in STEPS or not finger.held:
-            return Press(meaning, at)
+            return Press(meaning, at, guest=guest)
         finger.tapped = None if doubled else meaning
         return None
 
@@ -114,7 +118,7 @@ class Fingers:
         for key, finger in self._down.items():
             if finger.held and finger.due is not None and now >= finger.due:
                 finger.due = now + REPEAT_S if key in STEPS and now < finger.since + STUCK_S else None
-                return Press(finger.held, finger.since, repeated=key in STEPS)
+                return Press(finger.held, finger.since, repeated=key in STEPS, guest=finger.guest)
         return None
 
     def stop_repeating(self) -> None:
@@ -138,4 +142,4 @@ class Fingers:
         if key in STEPS or finger.due is None:
             return None
         meaning = finger.held if at >= finger.due else finger.tapped
-        return Press(meaning, finger.since) if meaning else None
+        return Press(meaning, finger.since, guest=finger.guest) if meaning else None

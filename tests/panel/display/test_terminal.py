@@ -14,7 +14,7 @@ from rich.console import Console
 
 from tabletop.app.panel_wiring import open_panel
 from tabletop.panel.display.terminal import Terminal, picture
-from tabletop.session.network import NetworkRequest
+from tabletop.rules import note
 from tabletop.settings.file import load_settings
 from tabletop.sim.game import SimulatedTable
 from tests.panel.bench import TEN, until
@@ -26,7 +26,6 @@ from tabletop.session import GameSession
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal
 from tabletop.storage.places import Places
-from tabletop.session.network import NetworkRequest
 from tabletop.settings.file import load_settings
 
 places, done = Places.find(), threading.Event()
@@ -55,7 +54,7 @@ def test_an_odd_name_neither_reorders_nor_commands_the_terminal(bare):
     bare.press("menu 1 1 2_")
     assert drawn(bare).count("\u2068שרה\u2069") == drawn(bare).count("שרה") > 1
     assert "● 8" in drawn(bare)
-    bare.session.show_network(None, NetworkRequest("\x1b[2JCasa", print))
+    bare.session.notify("wifi", note("panel-text", text="\x1b[2JCasa"))
     bare.wait()
     assert "?[2JCasa" in drawn(bare)
     assert "\x1b" not in drawn(bare)

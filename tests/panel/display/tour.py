@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tabletop.session.network import Hotspot, NetworkRequest
+from tabletop.session.network import Hotspot
 from tests.panel.bench import die
 
 FIRST_NAMES = ("María", "Íñigo", "Wiebke", "José", "Zoë", "Mme", "Mario", "Óscar", "Guillermo", "Maximiliano")
@@ -49,9 +49,6 @@ def tour(bench, names):
     yield from walk("+ ok menu 6 5 2 5 dudo 4_ 1 2 3 dudo undo + ok menu 6 1 undo")
     session.show_network(HOTSPOT, None)
     yield from walk("menu 6 1 ok ok")
-    session.show_network(HOTSPOT, NetworkRequest("W" * 32, lambda allowed: session.show_network(HOTSPOT, None)))
-    yield from after()
-    yield from walk("undo")
     session.ask_live_view()
     yield from after()
     bench.start(names[:2], (1, 1))

@@ -6,9 +6,9 @@ from contextlib import closing
 import pytest
 
 from tabletop.referee import moves
-from tabletop.rules import PRESETS, SWITCHES, Bid
+from tabletop.rules import PRESETS, SWITCHES, Bid, RefusedError
 from tabletop.session import GameSession
-from tabletop.session.network import NetworkRequest
+from tabletop.session.network import Hotspot
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal
 from tests.panel.bench import NAMES, Bench
@@ -164,14 +164,51 @@ def test_a_page_cannot_slip_its_request_under_an_ok_meant_for_something_else(ben
     assert bench.session.snapshot.live_view == "asked"
 
 
-@pytest.mark.parametrize(("key", "allowed"), [("ok", True), ("5", False), ("undo", False), ("menu", False)])
-def test_only_ok_allows_a_home_network(bench, key, allowed):
-    answers = []
-    bench.press("3")
-    bench.wait(2)
-    bench.session.show_network(None, NetworkRequest("Casa {0}", answers.append))
-    bench.press("ok", after=0.2)
-    assert "Casa {0}" in bench.text
-    assert answers == []
-    bench.press(key)
-    assert (answers, bench.standing) == ([allowed], "Ana 4x3")
+def test_a_joined_phones_ok_plays_but_does_not_allow_the_live_view(bench):
+    bench.guest = True
+    bench.press("5 dudo ok + ok menu 3 ok")
+    assert (bench.dice, bench.game.roll) == ([5, 4, 5], 3)
+    bench.session.ask_live_view()
+    bench.press("ok")
+    assert (bench.session.snapshot.live_view, bench.tune) == ("asked", "refused")
+    bench.guest = False
+    bench.press("ok")
+    assert bench.session.snapshot.live_view == "open"
+
+
+@pytest.mark.parametrize(("action", "keys"), [("power_off", "4 2"), ("power_off", "4 + ok"), ("open_hotspot", "1_ ok")])
+def test_a_joined_phone_neither_switches_off_nor_changes_the_network(session, action, keys):
+    done = []
+    bench = Bench(session, **{action: lambda: done.append(action)})
+    with closing(bench.panel):
+        bench.guest = True
+        bench.press(f"menu 6 {keys}")
+        assert (done, bench.prompt) == ([], "A phone cannot allow this. Do it on the box itself.")
+
+
+def test_the_menu_opens_the_hotspot_on_a_box_that_has_a_network(session):
+    asked = []
+    bench = Bench(session, open_hotspot=lambda: asked.append(True))
+    with closing(bench.panel):
+        session.advertise("http://192.168.1.20:8080", "123456")
+        bench.press("menu 6 1_ undo")
+        assert not asked
+        bench.press("1_ ok")
+        assert (asked, bench.prompt) == ([True], "Opening the Wi-Fi. Its code comes up here.")
+        session.show_network(Hotspot("Tabletop-7K3F", "mw4mw7k2qx"), None)
+        session.advertise("http://10.42.0.1:8080", "123456")
+        bench.wait()
+        assert "mw4mw7k2qx" in bench.text
+        assert "mw4mw7k2qx" not in bench.prompt
+        bench.press("ok")
+        assert bench.panel.output.screen.qr == "http://10.42.0.1:8080/?code=123456"
+
+
+def test_a_hotspot_that_cannot_open_says_why(session):
+    def refuse():
+        raise RefusedError("panel-no-page")
+
+    bench = Bench(session, open_hotspot=refuse)
+    with closing(bench.panel):
+        bench.press("menu 6 1_ ok")
+        assert (bench.tune, bench.prompt) == ("refused", "The page is not on the network.")
