@@ -1,4 +1,4 @@
-"""Who may see through the camera. It can look into a tilted cup, so during a game somebody at the box must allow it."""
+"""Who may see through the camera. It can look into a tilted cup, so somebody at the box must allow it."""
 
 from __future__ import annotations
 
@@ -22,8 +22,14 @@ class LiveViewPermission:
         return [] if self.state == "closed" else [note(f"live-view-{self.state}")]
 
     def ask(self, view: View) -> None:
-        between_games = view.game is None or (view.game.winner and view.ruling)  # not a win by fixing hands
-        self._become("open" if between_games or self.state == "open" else "asked")
+        """Whoever can send commands can make a game look finished, so only a table untouched since the start is safe.
+
+        Asking again does not lengthen a view that was allowed.
+        """
+        if view.revision == 0 and (view.game is None or view.game.winner):
+            self._become("open")
+        elif self.state != "open":
+            self._become("asked")
 
     def allow(self) -> None:
         if self.state != "asked":
