@@ -1,8 +1,9 @@
-"""Joining from another device: the table's code, the pass that it earns, and the limit on guesses."""
+"""Joining from another device: the players' and watchers' codes, the passes they earn, and the limit on guesses."""
 
 from __future__ import annotations
 
 import hmac
+import itertools
 import logging
 import math
 import os
@@ -11,6 +12,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from pathlib import Path
+from typing import Literal
 
 from tabletop.rules import RefusedError
 
@@ -19,6 +21,8 @@ GUESSES_EACH, GUESSES_IN_ALL, GUESS_WINDOW_S = 5, 30, 60
 _LETTERS = "ACDEFHJKLMNPRTUVWXY3479"  # none is taken for another on a one-inch display
 _SECRET_BYTES = 32
 _log = logging.getLogger(__name__)
+
+Guest = Literal["player", "watcher"]
 
 
 def load_secret(file: Path | None) -> bytes:
@@ -43,19 +47,32 @@ def _same(given: str, expected: str) -> bool:
     return hmac.compare_digest(given.encode(errors="replace"), expected.encode())
 
 
+def _code(secret: bytes, purpose: bytes) -> str:
+    number, base = int.from_bytes(hmac.digest(secret, purpose, "sha256")), len(_LETTERS)
+    return "".join(_LETTERS[number // base**place % base] for place in range(CODE_LENGTH))
+
+
 class Joining:
+    """All is derived from the secret, one way, so a watcher's code and pass tell nothing of a player's."""
+
     def __init__(self, secret: bytes, clock: Callable[[], float] = time.monotonic) -> None:
-        number, base = int.from_bytes(hmac.digest(secret, b"code", "sha256")), len(_LETTERS)
-        self.code = "".join(_LETTERS[number // base**place % base] for place in range(CODE_LENGTH))
-        self._pass = hmac.digest(secret, b"pass", "sha256").hex()
+        self.code = _code(secret, b"code")
+        candidates = (_code(secret, b"watch code %d" % number) for number in itertools.count())
+        self.watch_code = next(code for code in candidates if code != self.code)
+        self._codes: dict[Guest, str] = {"player": self.code, "watcher": self.watch_code}
+        self.passes: dict[Guest, str] = {
+            "player": hmac.digest(secret, b"pass", "sha256").hex(),
+            "watcher": hmac.digest(secret, b"watch pass", "sha256").hex(),
+        }
         self._clock = clock
         self._misses: deque[tuple[float, str]] = deque()
 
-    def admits(self, shown: str) -> bool:
-        return _same(shown, self._pass)
+    def admits(self, shown: str) -> Guest | None:
+        """What the holder of a pass is."""
+        return next((guest for guest, earned in self.passes.items() if _same(shown, earned)), None)
 
-    def join(self, client: str, code: str) -> str:
-        """The pass for the right code. Past the limit no guess is even looked at."""
+    def join(self, client: str, code: str) -> Guest:
+        """What the code makes its holder. Past the limit no guess is even looked at. Raises RefusedError."""
         now = self._clock()
         while self._misses and self._misses[0][0] <= now - GUESS_WINDOW_S:
             self._misses.popleft()
@@ -63,7 +80,8 @@ class Joining:
         if len(own) >= GUESSES_EACH or len(self._misses) >= GUESSES_IN_ALL:
             since = own[0] if len(own) >= GUESSES_EACH else self._misses[0][0]
             raise RefusedError("page-too-many-guesses", seconds=math.ceil(since + GUESS_WINDOW_S - now))
-        if not _same("".join(code.split()).upper(), self.code):
-            self._misses.append((now, client))
-            raise RefusedError("page-wrong-code")
-        return self._pass
+        for guest, expected in self._codes.items():
+            if _same("".join(code.split()).upper(), expected):
+                return guest
+        self._misses.append((now, client))
+        raise RefusedError("page-wrong-code")

@@ -26,8 +26,14 @@ def _page(language: Language, title: str, hint: str, action: str, why: Note) -> 
     return HTMLResponse(page, status_of(why))
 
 
-def join_page(language: Language, query: Iterable[tuple[str, str]], why: Note | None = None) -> HTMLResponse:
-    """Its form goes back to the address that was asked for, with the same query and the code."""
+def join_page(
+    language: Language, query: Iterable[tuple[str, str]], why: Note | None = None, watching_at: str | None = None
+) -> HTMLResponse:
+    """Its form goes back to the address that was asked for, with the same query and the code.
+
+    `watching_at` is the page to offer a device that has joined as a watcher.
+    """
+    watch = f'<a class="button" href="{watching_at}">{_words("page-keep-watching", language)}</a>'
     kept = "".join(f'<input type="hidden" name="{escape(name)}" value="{escape(value)}">' for name, value in query)
     form = f"""<form class="stack">{kept}
       <label class="field">{_words("page-join-code", language)}
@@ -36,8 +42,10 @@ def join_page(language: Language, query: Iterable[tuple[str, str]], why: Note | 
       </label>
       <p class="error" role="alert">{escape(say(why, language)) if why else ""}</p>
       <button class="primary">{_words("page-join-button", language)}</button>
+      {watch if watching_at else ""}
     </form>"""
-    return _page(language, "page-join-title", "page-join-hint", form, why or note("page-join-first"))
+    hint = "page-join-to-play" if watching_at else "page-join-hint"
+    return _page(language, "page-join-title", hint, form, why or note("page-join-first"))
 
 
 def not_found_page(language: Language) -> HTMLResponse:

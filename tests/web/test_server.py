@@ -102,7 +102,7 @@ def test_wifi_is_advertised_before_a_bridge_or_a_self_assigned_address(monkeypat
 def test_a_pass_outlives_a_restart_and_the_secret_is_private(tmp_path):
     file = tmp_path / "state" / "secret"
     joining = Joining(load_secret(file))
-    earned = joining.join("phone", joining.code)
+    earned = joining.passes[joining.join("phone", joining.code)]
     assert Joining(load_secret(file)).admits(earned)
     assert file.stat().st_mode & 0o077 == 0
     file.write_bytes(b"")
