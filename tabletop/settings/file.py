@@ -9,7 +9,7 @@ import difflib
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, reduce
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -24,6 +24,8 @@ from tabletop.text import cause_of, say
 
 MOST_KB = 16
 _VOICES = "sound.piper_voices"
+_HIDDEN = "..."
+"""Stands for a password in a complaint, which every screen shows."""
 _AS_TYPED = str.maketrans("\u00a0\u202f“”‘’", "  \"\"''")  # noqa: RUF001
 _KINDS = {"bool_type": "settings-a-switch", "int_type": "settings-a-number", "string_type": "settings-a-text"}
 
@@ -101,6 +103,16 @@ class NetworkSettings:
 
 
 @dataclass(frozen=True)
+class MqttSettings:
+    host: Text
+    """Empty for no MQTT."""
+    port: Annotated[StrictInt, between(1, 65535)]
+    topic: Text
+    username: Text
+    password: Text = field(repr=False)
+
+
+@dataclass(frozen=True)
 class Settings:
     buttons: FittedPins
     """The GPIO number of each button that is fitted."""
@@ -113,6 +125,7 @@ class Settings:
     sound: SoundSettings
     evidence: EvidenceSettings
     network: NetworkSettings
+    mqtt: MqttSettings
     recording: RecordingSettings
 
     def __post_init__(self) -> None:
@@ -145,7 +158,7 @@ def _toml(text: str) -> dict[str, Any]:
     except tomllib.TOMLDecodeError as error:
         at = re.search(r"at line (\d+)", str(error))
         line = text.rstrip().split("\n")[-1] if at is None else text.split("\n")[int(at[1]) - 1]
-        why = note("settings-not-toml", line=_shown(line.strip()))
+        why = note("settings-not-toml", line=_shown(re.sub(r"(?i)(password).*", rf"\1 = {_HIDDEN}", line.strip())))
         raise SettingsError(why, f"{say(why)} {error}.") from None
     except (RecursionError, ValueError):
         raise SettingsError(note("settings-too-deep")) from None
@@ -175,7 +188,8 @@ def _validated(values: Mapping[str, Any], folder: Path) -> Settings:
         return _shape().validate_python(sections, context=folder)
     except ValidationError as refusal:
         error = refusal.errors()[0]
-    about = {"setting": ".".join(map(str, error["loc"])), "given": _shown(error["input"])}
+    setting = ".".join(map(str, error["loc"]))
+    about = {"setting": setting, "given": _HIDDEN if setting.endswith("password") else _shown(error["input"])}
     if isinstance(refused := error.get("ctx", {}).get("error"), RefusedError):
         raise SettingsError(note(refused.why.key, **dict(refused.why.details) | about))
     if kind := _KINDS.get(error["type"]):

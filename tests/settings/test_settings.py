@@ -117,3 +117,10 @@ def test_whatever_is_written_is_refused_or_gives_sound_pins(data):
         read = parse_settings("\n".join(lines))
         used = [*read.buttons.values(), *read.leds.values(), *filter(None, [read.buzzer.pin])]
         assert sorted(used) == sorted(set(used) & (set(range(28)) - RESERVED_PINS.keys()))
+
+
+@pytest.mark.parametrize("line", ["password = 271828", "password = hunter271828", 'Password = "271828\\n"'])
+def test_a_complaint_never_quotes_a_password(line):
+    with pytest.raises(SettingsError, match="assword") as refused:
+        parse_settings(f"[mqtt]\n{line}")
+    assert "271828" not in str(refused.value) + repr(refused.value.why)
