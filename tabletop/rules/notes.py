@@ -1,22 +1,10 @@
-"""Things to tell the table, as values. The `text` package puts them into words."""
+"""A refusal by the rules."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from tabletop.notes import Note, TabletopError, note
 
-
-@dataclass(frozen=True)
-class Note:
-    key: str
-    details: tuple[tuple[str, object], ...] = ()
-
-
-def note(key: str, **details: object) -> Note:
-    return Note(key, tuple(details.items()))
-
-
-class TabletopError(Exception):
-    """The root of every error that Tabletop raises on purpose."""
+__all__ = ["Note", "RefusedError", "TabletopError", "note"]
 
 
 class RefusedError(TabletopError, ValueError):

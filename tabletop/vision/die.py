@@ -16,6 +16,8 @@ Colour = tuple[float, float, float]
 
 SURE = 0.99
 """The confidence from which the reader stands by a die."""
+_BEYOND_QUESTION = 0.999
+_LOW_SLANT = 45
 _LIGHTNESS = 0.45
 _SAME_MAKE_SIZE = 1.22
 
@@ -36,6 +38,10 @@ class Die:
     """The body's, as CIE Lab."""
     open_emblem: bool = False
     """Whether it shows an emblem and what that stands for is in doubt, for every die of its make."""
+    slant: float = 0
+    """The degrees from straight down at which it was seen, if that was from low down."""
+    cocked: float = 0
+    """The chance that it stands on an edge, and so has no top face."""
     look: Look | None = field(default=None, compare=False, repr=False)
     """None for a die that the reader has not just seen."""
 
@@ -57,6 +63,11 @@ class Die:
     @property
     def sure(self) -> bool:
         return self.confidence >= SURE
+
+    @property
+    def too_low(self) -> bool:
+        """Whether it is in doubt, and a picture from higher up would help."""
+        return self.probable and self.slant > _LOW_SLANT and self.confidence < _BEYOND_QUESTION
 
 
 def without_look(fields: Iterable[tuple[str, Any]]) -> dict[str, Any]:

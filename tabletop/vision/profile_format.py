@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from tabletop.arrays import Array
-from tabletop.rules import TabletopError
+from tabletop.notes import TabletopError
 from tabletop.vision.die import Colour
 from tabletop.vision.emblems import MOST_COLOURS, MOST_PATTERNS, Emblem
 from tabletop.vision.examples import NO_DIE, Example
