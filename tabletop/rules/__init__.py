@@ -2,7 +2,6 @@
 
 from tabletop.rules.bidding import catch_up, least_bid, legal_bids, place_bid, usual_bid
 from tabletop.rules.calls import (
-    Verdict,
     bidders,
     call_barred,
     call_refusal,
@@ -12,12 +11,22 @@ from tabletop.rules.calls import (
     open_call,
     settle,
 )
-from tabletop.rules.game import FACES, FULL_HAND, MOST_PLAYERS, Bid, Call, CallKind, Direction, Game, Player, Said
-from tabletop.rules.house import PRESETS, SWITCHES, Rules, preset
+from tabletop.rules.game import FACES, LEVELS, MOST_PLAYERS, Bid, Call, CallKind, Direction, Game, Level, Player, Said
+from tabletop.rules.house import FULL_HAND, PRESETS, SWITCHES, Rules, preset
 from tabletop.rules.names import checked_new_name
 from tabletop.rules.notes import Note, RefusedError, TabletopError, note
+from tabletop.rules.passing import (
+    bears_out_pass,
+    make_pass,
+    open_doubt,
+    pass_is_true,
+    pass_refusal,
+    passers,
+    settle_pass,
+)
 from tabletop.rules.seating import (
     change_rules,
+    end_now,
     free_seat,
     join,
     leave,
@@ -28,10 +37,12 @@ from tabletop.rules.seating import (
     set_direction,
     set_hand,
 )
+from tabletop.rules.verdicts import Verdict, gained, lost
 
 __all__ = [
     "FACES",
     "FULL_HAND",
+    "LEVELS",
     "MOST_PLAYERS",
     "PRESETS",
     "SWITCHES",
@@ -40,6 +51,7 @@ __all__ = [
     "CallKind",
     "Direction",
     "Game",
+    "Level",
     "Note",
     "Player",
     "RefusedError",
@@ -47,6 +59,7 @@ __all__ = [
     "Said",
     "TabletopError",
     "Verdict",
+    "bears_out_pass",
     "bidders",
     "call_barred",
     "call_refusal",
@@ -55,15 +68,23 @@ __all__ = [
     "change_rules",
     "checked_new_name",
     "count_faces",
+    "end_now",
     "free_seat",
+    "gained",
     "join",
     "least_bid",
     "leave",
     "legal_bids",
+    "lost",
     "make_call",
+    "make_pass",
     "new_game",
     "note",
     "open_call",
+    "open_doubt",
+    "pass_is_true",
+    "pass_refusal",
+    "passers",
     "place_bid",
     "preset",
     "rename",
@@ -72,5 +93,6 @@ __all__ = [
     "set_direction",
     "set_hand",
     "settle",
+    "settle_pass",
     "usual_bid",
 ]

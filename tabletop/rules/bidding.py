@@ -12,11 +12,16 @@ _BIDS_REMEMBERED = 30
 """Raises run out but catching up never does, so it forgets the round's bids before these."""
 
 
+def _opening_on_ones_barred(game: Game) -> Note | None:
+    if game.rules.open_on_ones == "last-die":
+        return note("ones-need-last-die") if game.player(game.in_progress()).dice > 1 else None
+    return None if game.rules.open_on_ones else note("no-opening-on-ones")
+
+
 def _face_barred(game: Game, face: int) -> Note | None:
     """Why the player on turn may not name this face at any quantity."""
     if game.standing is None:
-        barred = face == 1 and not game.palifico and not game.rules.open_on_ones
-        return note("no-opening-on-ones") if barred else None
+        return _opening_on_ones_barred(game) if face == 1 and not game.palifico else None
     standing = game.standing.bid.face
     if game.palifico and face != standing:
         locked = game.rules.palifico_lock == "everyone" or game.player(game.in_progress()).dice > 1
@@ -31,7 +36,7 @@ def _least_quantity(game: Game, face: int) -> int:
         return 1
     standing = game.standing.bid
     if game.ones_are_wild and face == 1 and standing.face != 1:
-        return math.ceil(standing.quantity / 2)
+        return standing.quantity // 2 + 1 if game.rules.to_ones == "over-half" else math.ceil(standing.quantity / 2)
     if game.ones_are_wild and face != 1 and standing.face == 1:
         return 2 * standing.quantity + 1
     return standing.quantity + (face <= standing.face)
@@ -76,7 +81,7 @@ def _advice(game: Game, face: int) -> Note:
 
 
 def _logged(game: Game, bidder: str, bid: Bid) -> Game:
-    return replace(game, bids=(*game.bids, Said(bidder, bid)), turn=game.after(bidder))
+    return replace(game, bids=(*game.bids, Said(bidder, bid)), turn=game.after(bidder), passer=None)
 
 
 def place_bid(game: Game, bid: Bid) -> Game:

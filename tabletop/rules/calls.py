@@ -3,29 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from tabletop.rules.game import FACES, FULL_HAND, Bid, Call, CallKind, Game, Said
+from tabletop.rules.game import FACES, Bid, Call, CallKind, Game, Said
 from tabletop.rules.notes import Note, RefusedError, note
-from tabletop.rules.seating import new_round, with_player
+from tabletop.rules.verdicts import Verdict, gained, lost
 
 
-@dataclass(frozen=True)
-class Verdict:
-    bid: Bid
-    bidder: str
-    call: CallKind
-    caller: str
-    palifico: bool
-    """Whether the round that it ends was one."""
-    count: int
-    player: str
-    change: int
-    """What happened to `player`'s dice: -1, 0 or 1."""
+def _calza_needs_last_die(game: Game) -> bool:
+    full_table = game.rules.start_dice * len(game.players)
+    return game.rules.calza_needs == "half-the-dice" and 2 * game.dice_in_play < full_table
 
 
-def call_barred(game: Game, kind: CallKind) -> Note | None:
-    """Why nobody may make this kind of call in this round, whatever has been bid."""
+def call_barred(game: Game, kind: CallKind, caller: str | None = None) -> Note | None:
+    """Why nobody, or this caller if one is named, may make this kind of call in this round, whatever has been bid."""
     rules = game.rules
     if kind == "dudo":
         return None
@@ -36,22 +27,27 @@ def call_barred(game: Game, kind: CallKind) -> Note | None:
     # With two left, whoever did not bid is on turn.
     if len(game.playing) == 2 and (not rules.calza_heads_up or rules.calza == "not-next"):
         return note("no-calza-heads-up")
+    possible = (game.player(caller),) if caller else game.playing
+    if _calza_needs_last_die(game) and all(player.dice > 1 for player in possible):
+        return note("calza-needs-dice")
     return None
 
 
 def call_refusal(game: Game, kind: CallKind, name: str) -> Note | None:
-    """Why this player may not call against the standing bid, or None if they may. A call already open is ignored."""
+    """Why this player may not call against the standing bid or pass, or None. A call already open is ignored."""
     player = game.player(name)
     if game.turn is None:
         return note("game-over", winner=game.winner)
     if not player.dice:
         return note("player-out", name=player.name)
-    if game.standing is None:
+    if not game.under_way:
         return note("no-bid", call=kind)
-    if barred := call_barred(game, kind):
+    if barred := call_barred(game, kind, player.name):
         return barred
     on_turn = player.name == game.turn
-    if kind == "calza" and player.name == game.standing.bidder:
+    if kind == "calza" and game.passer:
+        return note("no-calza-after-pass")
+    if kind == "calza" and game.standing and player.name == game.standing.bidder:
         return note("own-bid", name=player.name)
     if not on_turn and (kind == "dudo" or game.rules.calza == "on-turn"):
         return note("not-on-turn", call=kind, turn=game.turn)
@@ -61,7 +57,7 @@ def call_refusal(game: Game, kind: CallKind, name: str) -> Note | None:
 
 
 def callers(game: Game, kind: CallKind) -> tuple[str, ...]:
-    """Who may call against the standing bid."""
+    """Who may call against the standing bid or pass."""
     return tuple(player.name for player in game.playing if not call_refusal(game, kind, player.name))
 
 
@@ -71,17 +67,18 @@ def bidders(game: Game, kind: CallKind, caller: str) -> tuple[str, ...]:
     That is the logged bidder if the call can stand against them, and else the nearest player before the caller.
     """
     caller = game.acting(caller).name
-    logged = game.standing.bidder if game.standing and not call_refusal(game, kind, caller) else None
+    can_stand = not game.passer and not call_refusal(game, kind, caller)
+    logged = game.standing.bidder if game.standing and can_stand else None
     others, name = [], caller
     while (name := game.after(name, -1)) != caller:
-        supposed = replace(game, bids=(Said(name, Bid(1, 2)),), turn=game.after(name))
+        supposed = replace(game, bids=(Said(name, Bid(1, 2)),), turn=game.after(name), passer=None)
         if name != logged and not call_refusal(supposed, kind, caller):
             others.append(name)
     return (logged, *others) if logged else tuple(others)
 
 
 def make_call(game: Game, kind: CallKind, caller: str | None = None) -> Game:
-    """Call against the standing bid. The caller is the player on turn unless named."""
+    """Call against the standing bid, or doubt the pass just made. The caller is the player on turn unless named."""
     turn = game.bidding()
     name = game.player(caller or turn).name
     if why := call_refusal(game, kind, name):
@@ -90,7 +87,10 @@ def make_call(game: Game, kind: CallKind, caller: str | None = None) -> Game:
 
 
 def open_call(game: Game) -> tuple[Said, Call]:
+    """The called bid and its call. A doubted pass has no such bid, so it is refused."""
     game.in_progress()
+    if game.doubted:
+        raise RefusedError("pass-doubted", name=game.doubted)
     if game.call is None or game.standing is None:
         raise RefusedError("no-call")
     return game.standing, game.call
@@ -121,14 +121,9 @@ def settle(game: Game, count: int) -> tuple[Game, Verdict]:
     said, call = open_call(game)
     if not 0 <= count <= game.dice_in_play:
         raise RefusedError("bad-count", in_play=game.dice_in_play)
+    uncalled = replace(game, call=None)
     if call.kind == "dudo":
-        player, change = game.player(call.caller if count >= said.bid.quantity else said.bidder), -1
+        after, verdict = lost(uncalled, call.caller if count >= said.bid.quantity else said.bidder)
     else:
-        player = game.player(call.caller)
-        change = -1 if count != said.bid.quantity else int(player.dice < FULL_HAND)
-    verdict = Verdict(said.bid, said.bidder, call.kind, call.caller, game.palifico, count, player.name, change)
-
-    dice = player.dice + change
-    first_time_on_one = dice == 1 and not player.had_palifico
-    game = with_player(game, replace(player, dice=dice, had_palifico=player.had_palifico or dice == 1))
-    return new_round(game, player.name, palifico=first_time_on_one), verdict
+        after, verdict = (gained if count == said.bid.quantity else lost)(uncalled, call.caller)
+    return after, replace(verdict, bid=said.bid, bidder=said.bidder, call=call.kind, caller=call.caller, count=count)

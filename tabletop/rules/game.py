@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
-from tabletop.rules.house import Rules
+from tabletop.rules.house import FULL_HAND, Rules
 from tabletop.rules.names import LONGEST_NAME, same_name
 from tabletop.rules.notes import RefusedError
 
 FACES = range(1, 7)
-FULL_HAND = 5
 MOST_PLAYERS = 10
 
 CallKind = Literal["dudo", "calza"]
 Direction = Literal["left", "right"]
+Level = Literal["beginner", "regular", "expert"]
+LEVELS: tuple[Level, ...] = get_args(Level)
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,10 @@ class Player:
     """From 1. It stays the same when others come and go, so it need not rise in turn order."""
     dice: int = FULL_HAND
     had_palifico: bool = False
+    spares: int = 0
+    """Losses that cost no die. A spare is not in the cup."""
+    computer: Level | None = None
+    """How well it plays, if the box plays this seat."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +58,7 @@ class Game:
     rules: Rules
     opener: str
     turn: str | None
-    """None once somebody has won."""
+    """None once the game is over."""
     bids: tuple[Said, ...] = ()
     """This round's, the standing one last."""
     call: Call | None = None
@@ -64,6 +69,10 @@ class Game:
     """How many times the cups have been shaken."""
     direction: Direction = "left"
     """The way that this round runs."""
+    passer: str | None = None
+    """Who passed, if that was the last thing said before any call."""
+    ended: bool = False
+    """The table stopped the game while several players had dice."""
 
     @property
     def playing(self) -> tuple[Player, ...]:
@@ -74,8 +83,24 @@ class Game:
         return sum(player.dice for player in self.players)
 
     @property
+    def leaders(self) -> tuple[str, ...]:
+        """Who holds the most, spares included. They share the win of a game that the table has ended."""
+        most = max(player.dice + player.spares for player in self.playing)
+        return tuple(player.name for player in self.playing if player.dice + player.spares == most)
+
+    @property
     def winner(self) -> str | None:
-        return self.playing[0].name if len(self.playing) == 1 else None
+        return self.leaders[0] if self.ended or len(self.playing) == 1 else None
+
+    @property
+    def under_way(self) -> bool:
+        """Whether anything has been logged in this round."""
+        return bool(self.bids or self.passer)
+
+    @property
+    def doubted(self) -> str | None:
+        """Whose pass the open call doubts. None if there is no call, or if it is against a bid."""
+        return self.passer if self.call else None
 
     @property
     def standing(self) -> Said | None:

@@ -12,6 +12,10 @@ Calza = Literal["anyone", "not-next", "on-turn", "off"]
 PalificoLock = Literal["several-dice", "everyone"]
 CountUp = Literal["together", "cup-by-cup"]
 DirectionRule = Literal["left", "opener"]
+ToOnes = Literal["half", "over-half"]
+CalzaNeeds = Literal["nothing", "half-the-dice"]
+
+FULL_HAND = 5
 
 
 @dataclass(frozen=True)
@@ -20,7 +24,7 @@ class Rules:
 
     wild_ones: bool = True
     lower_face: bool = True
-    open_on_ones: bool = True
+    open_on_ones: bool | Literal["last-die"] = True
     calza: Calza = "anyone"
     calza_in_palifico: bool = True
     calza_heads_up: bool = True
@@ -29,10 +33,15 @@ class Rules:
     palifico_lock: PalificoLock = "several-dice"
     count_up: CountUp = "together"
     direction: DirectionRule = "left"
+    to_ones: ToOnes = "half"
+    calza_needs: CalzaNeeds = "nothing"
+    calza_spare: bool = False
+    paso: bool | Literal["or-all-different"] = False
+    start_dice: int = FULL_HAND
 
     def setting(self, switch: str) -> str:
         value = getattr(self, switch.replace("-", "_"))
-        return value if isinstance(value, str) else "on" if value else "off"
+        return ("on" if value else "off") if isinstance(value, bool) else str(value)
 
     def switched(self, settings: Iterable[tuple[str, str]]) -> Rules:
         changes: dict[str, Any] = {}
@@ -41,7 +50,7 @@ class Rules:
                 raise RefusedError("unknown-switch", switch=switch, known=tuple(SWITCHES))
             if value not in SWITCHES[switch]:
                 raise RefusedError("unknown-setting", switch=switch, value=value, known=SWITCHES[switch])
-            changes[switch.replace("-", "_")] = value == "on" if SWITCHES[switch] == _ON_OFF else value
+            changes[switch.replace("-", "_")] = _field_value(switch, value)
         return replace(self, **changes)
 
     def differences(self, base: Rules) -> tuple[tuple[str, str], ...]:
@@ -57,7 +66,7 @@ _ON_OFF = ("on", "off")
 SWITCHES: dict[str, tuple[str, ...]] = {
     "wild-ones": _ON_OFF,
     "lower-face": _ON_OFF,
-    "open-on-ones": _ON_OFF,
+    "open-on-ones": (*_ON_OFF, "last-die"),
     "calza": get_args(Calza),
     "calza-in-palifico": _ON_OFF,
     "calza-heads-up": _ON_OFF,
@@ -66,7 +75,20 @@ SWITCHES: dict[str, tuple[str, ...]] = {
     "palifico-lock": get_args(PalificoLock),
     "count-up": get_args(CountUp),
     "direction": get_args(DirectionRule),
+    "to-ones": get_args(ToOnes),
+    "calza-needs": get_args(CalzaNeeds),
+    "calza-spare": ("off", "on"),
+    "paso": ("off", "on", "or-all-different"),
+    "start-dice": tuple(str(dice) for dice in range(FULL_HAND, 0, -1)),
 }
+"""Each switch's settings, Perudo's first."""
+
+
+def _field_value(switch: str, setting: str) -> bool | int | str:
+    if setting in _ON_OFF and "on" in SWITCHES[switch]:
+        return setting == "on"
+    return int(setting) if setting.isdigit() else setting
+
 
 PRESETS = {
     "perudo": Rules(),
@@ -79,6 +101,14 @@ PRESETS = {
     ),
     "classic": Rules(wild_ones=False, calza="off", palifico=False),
     "basic": Rules(wild_ones=False, lower_face=False, calza="off", palifico=False, count_up="cup-by-cup"),
+    "dudo": Rules(
+        open_on_ones="last-die",
+        direction="opener",
+        to_ones="over-half",
+        calza_needs="half-the-dice",
+        calza_spare=True,
+        paso=True,
+    ),
 }
 
 

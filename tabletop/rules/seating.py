@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tabletop.rules.game import FULL_HAND, MOST_PLAYERS, Direction, Game, Player, Said
-from tabletop.rules.house import Rules
+from tabletop.rules.game import LEVELS, MOST_PLAYERS, Direction, Game, Level, Player, Said
+from tabletop.rules.house import FULL_HAND, Rules
 from tabletop.rules.names import checked_name
 from tabletop.rules.notes import RefusedError
 
@@ -14,21 +14,36 @@ from tabletop.rules.notes import RefusedError
 def _dealt(player: Player, dice: int, fewest: int = 0) -> Player:
     if not fewest <= dice <= FULL_HAND:
         raise RefusedError("bad-hand", fewest=fewest, most=FULL_HAND)
-    return replace(player, dice=dice, had_palifico=player.had_palifico or dice == 1)
+    had_palifico = player.had_palifico or dice == 1
+    return replace(player, dice=dice, had_palifico=had_palifico, spares=player.spares if dice else 0)
+
+
+def _seated(name: str, seat: int, level: Level | None, others: Sequence[Player]) -> Player:
+    if level is not None and level not in LEVELS:
+        raise RefusedError("unknown-level", level=level, known=LEVELS)
+    return Player(checked_name(name, (other.name for other in others)), seat, computer=level)
 
 
 def new_game(
-    names: Sequence[str], rules: Rules | None = None, dice: Sequence[int] | None = None, starter: str | None = None
+    names: Sequence[str],
+    rules: Rules | None = None,
+    dice: Sequence[int] | None = None,
+    starter: str | None = None,
+    computers: Sequence[Level | None] | None = None,
 ) -> Game:
     if not 2 <= len(names) <= MOST_PLAYERS:
         raise RefusedError("player-count", most=MOST_PLAYERS)
-    dice = [FULL_HAND] * len(names) if dice is None else dice
+    rules = rules or Rules()
+    dice = [rules.start_dice] * len(names) if dice is None else dice
     if len(dice) != len(names):
         raise RefusedError("hand-count", hands=len(dice), players=len(names))
+    computers = computers or [None] * len(names)
+    if len(computers) != len(names):
+        raise RefusedError("level-count", levels=len(computers), players=len(names))
     players: list[Player] = []
-    for seat, (name, hand) in enumerate(zip(names, dice, strict=True), 1):
-        players.append(_dealt(Player(checked_name(name, (player.name for player in players)), seat), hand))
-    game = Game(tuple(players), rules or Rules(), "", None, roll=0)
+    for seat, (name, hand, level) in enumerate(zip(names, dice, computers, strict=True), 1):
+        players.append(_dealt(_seated(name, seat, level, players), hand))
+    game = Game(tuple(players), rules, "", None, roll=0)
     if len(game.playing) < 2:
         raise RefusedError("too-few-hands")
     return new_round(game, game.acting(starter or game.playing[0].name).name)
@@ -58,6 +73,11 @@ def reroll(game: Game) -> Game:
     return new_round(game, game.opener, game.palifico)
 
 
+def end_now(game: Game) -> Game:
+    """Stop the game. The round is void, and the players are placed by what they hold."""
+    return replace(reroll(game), turn=None, palifico=False, ended=True)
+
+
 def set_hand(game: Game, name: str, dice: int) -> Game:
     """Fix a hand. The round goes on, unless a player who has a part in it is put out."""
     turn = game.in_progress()
@@ -65,8 +85,10 @@ def set_hand(game: Game, name: str, dice: int) -> Game:
     game = with_player(game, player)
     if dice:
         return game
-    spoke_last = game.standing.bidder if game.standing else game.opener
-    if game.winner or player.name in (spoke_last, game.call and game.call.caller, game.palifico and game.opener):
+    bidder = game.standing and game.standing.bidder
+    spoke_last = game.passer or bidder or game.opener
+    with_a_part = (spoke_last, bidder, game.call and game.call.caller, game.palifico and game.opener)
+    if game.winner or player.name in with_a_part:
         return reroll(game)
     return replace(game, turn=game.after(spoke_last)) if turn == player.name else game
 
@@ -91,11 +113,11 @@ def free_seat(game: Game, after: str) -> int:
     return beside if beside in free else free[0]
 
 
-def join(game: Game, name: str, dice: int, after: str) -> Game:
+def join(game: Game, name: str, dice: int, after: str, computer: Level | None = None) -> Game:
     """A newcomer sits down to the left of `after`. Nobody else's seat changes its number."""
     game.bidding()
     seat = free_seat(game, after)
-    newcomer = _dealt(Player(checked_name(name, (player.name for player in game.players)), seat), dice, 1)
+    newcomer = _dealt(_seated(name, seat, computer, game.players), dice, 1)
     at = game.players.index(game.player(after)) + 1
     return replace(game, players=(*game.players[:at], newcomer, *game.players[at:]))
 
@@ -105,7 +127,7 @@ def set_direction(game: Game, direction: Direction) -> Game:
     game.bidding()
     if game.rules.direction != "opener":
         raise RefusedError("no-direction")
-    if game.bids:
+    if game.under_way:
         raise RefusedError("direction-too-late")
     return replace(game, direction=direction)
 
@@ -116,7 +138,7 @@ def change_rules(game: Game, settings: Sequence[tuple[str, str]]) -> Game:
     if not settings:
         raise RefusedError("nothing-to-change")
     game = replace(game, next_rules=(game.next_rules or game.rules).switched(settings))
-    if game.bids:
+    if game.under_way:
         return game
     changed = replace(reroll(game), roll=game.roll)
     return replace(changed, direction=game.direction) if changed.rules.direction == "opener" else changed
@@ -135,6 +157,7 @@ def with_name(game: Game, name: str, new_name: str) -> Game:
         turn=game.turn and now(game.turn),
         bids=tuple(Said(now(said.bidder), said.bid) for said in game.bids),
         call=game.call and replace(game.call, caller=now(game.call.caller)),
+        passer=game.passer and now(game.passer),
     )
 
 
@@ -148,7 +171,7 @@ def rename(game: Game, name: str, new_name: str) -> Game:
 def reseat(game: Game, names: Sequence[str]) -> Game:
     """The same players in another order, between rounds. The seats are numbered afresh."""
     game.in_progress()
-    if game.bids:
+    if game.under_way:
         raise RefusedError("between-rounds")
     players = [game.player(name) for name in names]
     if sorted(player.seat for player in players) != sorted(player.seat for player in game.players):

@@ -102,13 +102,16 @@ def test_seats_change_between_rounds():
 
 def test_what_each_preset_turns():
     turned = {name: " ".join(map("=".join, each.differences(Rules()))) for name, each in PRESETS.items()}
-    assert " ".join(map(Rules().setting, SWITCHES)) == "on on on anyone on on on on several-dice together left"
+    perudo = "on on on anyone on on on on several-dice together left half nothing off off 5"
+    assert " ".join(map(Rules().setting, SWITCHES)) == perudo == " ".join(each[0] for each in SWITCHES.values())
     assert turned == {
         "perudo": "",
         "club": "open-on-ones=off calza-in-palifico=off calza-heads-up=off "
         "palifico-heads-up=off palifico-lock=everyone",
         "classic": "wild-ones=off calza=off palifico=off",
         "basic": "wild-ones=off lower-face=off calza=off palifico=off count-up=cup-by-cup",
+        "dudo": "open-on-ones=last-die direction=opener to-ones=over-half calza-needs=half-the-dice "
+        "calza-spare=on paso=on",
     }
 
 
