@@ -12,6 +12,7 @@ from tabletop.text import Language
 
 SEAT_LIGHTS = tuple(f"seat{seat}" for seat in range(1, 7))
 LIGHTS = (*SEAT_LIGHTS, "palifico", "lose", "gain")
+MENU_STAGES = ("menu", "confirm")
 
 Light = Literal["off", "on", "blink"]
 Lights = dict[str, Light]
@@ -67,6 +68,12 @@ class Screen:
     """For a screen with a password: what a page, a log or the voice gets in its place."""
     recording: bool = False
     """A dot in the heading says that the game is being filmed."""
+    in_play: int | None = None
+    """How many dice, for the heading's corner."""
+
+    @property
+    def corner(self) -> str:
+        return " ".join(filter(None, ("●" * self.recording, self.in_play and f"⚀{self.in_play}")))
 
     def for_anyone(self) -> Screen:
         return replace(self.public, language=self.language, recording=self.recording) if self.public else self

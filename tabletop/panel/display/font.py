@@ -41,6 +41,7 @@ _OWN: dict[str, Glyph] = {
     "…": (0x100, 0, 0x100, 0, 0x100),
     "·": (0x20,),
     "●": (0x70, 0xF8, 0xF8, 0xF8, 0x70),
+    "⚀": (0x1FC, 0x104, 0x104, 0x124, 0x104, 0x104, 0x1FC),
     ".": (0x100,),
     ",": (0x200, 0x180),
     ":": (0x110,),
@@ -115,14 +116,17 @@ def clip(text: str, room: int) -> str:
     return f"{text}…"
 
 
-def wrap(text: str, room: int) -> list[str]:
-    """Break at spaces, but not at no-break ones unless a word is too wide: then at its punctuation, or anywhere."""
+def wrap(text: str, room: int, corner: int = 0) -> list[str]:
+    """Break at spaces, but not at no-break ones unless a word is too wide: then at its punctuation, or anywhere.
+
+    The first row is shorter by `corner`.
+    """
     rows = [""]
     for word in filter(None, text.split(" ")):
         pieces = [word] if width(word) <= room else re.findall(r"[^.:\u00a0-]+[.:\u00a0-]*|.", word)
         for at, piece in enumerate(bit for part in pieces for bit in ([part] if width(part) <= room else part)):
             longer = f"{rows[-1]} {piece}" if rows[-1] and not at else rows[-1] + piece
-            if width(longer.rstrip()) <= room:
+            if width(longer.rstrip()) <= room - corner * (len(rows) == 1):
                 rows[-1] = longer
             else:
                 rows.append(piece)

@@ -164,9 +164,14 @@ def _direction_notes(game: Game) -> tuple[Note, ...]:
     return (note(f"panel-goes-{game.direction}"),) if may_choose_direction(game) else ()
 
 
+def _hand_cell(player: Player) -> Note:
+    key = "panel-hand-and-spares" if player.spares else "panel-hand"
+    return note(key, name=player.name, dice=player.dice, spares=player.spares)
+
+
 def hands_screen(game: Game, snapshot: Snapshot) -> Screen:
     """Everybody's dice, under the standing bid or who opens."""
-    hands = tuple(note("panel-hand", name=player.name, dice=player.dice) for player in game.playing)
+    hands = tuple(map(_hand_cell, game.playing))
     said, turn = game.standing, game.in_progress()
     head = note("panel-bid-by", name=said.bidder, bid=said.bid) if said else note("panel-opens", name=turn)
     next_press = note("panel-call-hint" if snapshot.preferences.calls_only else "panel-bid-hint")

@@ -17,7 +17,6 @@ CROP = 40
 """The side of a die's close picture."""
 INDENT, COLUMN = 8, 66
 """Where a list's lines start, and where the second column of cells does."""
-RECORDING_MARK = 8
 BIG_ROWS = {3: 3, 2: 2, 0: 0}
 """The rows that large figures take, by their scale."""
 
@@ -47,14 +46,14 @@ class Layout:
         return len(self.body) <= self.body_rows
 
 
-def _wrapped(line: Note, screen: Screen, length: int, room: int) -> list[str]:
-    return font.wrap(font.spelt(shortened(words(line, screen.language), screen.names, length)), room)
+def _wrapped(line: Note, screen: Screen, length: int, room: int, corner: int = 0) -> list[str]:
+    return font.wrap(font.spelt(shortened(words(line, screen.language), screen.names, length)), room, corner)
 
 
-def _fitted(line: Note, screen: Screen, room: int, most_rows: int) -> list[str]:
+def _fitted(line: Note, screen: Screen, room: int, most_rows: int, corner: int = 0) -> list[str]:
     """With names as long as leave it within `most_rows`."""
     for length in NAME_LENGTHS:
-        if len(rows := _wrapped(line, screen, length, room)) <= most_rows:
+        if len(rows := _wrapped(line, screen, length, room, corner)) <= most_rows:
             break
     return rows
 
@@ -77,7 +76,8 @@ def lay_out(screen: Screen) -> Layout:
     room = WIDTH - (HEIGHT + 1 if screen.qr else CROP + 2 if screen.closeup else 0)
     cells = _columns(screen, room)
     head_rows = 3 if room < WIDTH else min(2, ROWS - 1 - len(cells))
-    head = _fitted(screen.head, screen, room - 2 - RECORDING_MARK * screen.recording, head_rows)[: ROWS - 3]
+    corner = font.width(f"{screen.corner} ") if screen.corner else 0
+    head = _fitted(screen.head, screen, room - 2, head_rows, corner)[: ROWS - 3]
 
     def rows(notes: tuple[Note, ...], length: int) -> list[str]:
         return [row for line in notes for row in _wrapped(line, screen, length, room)]

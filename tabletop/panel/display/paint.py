@@ -71,8 +71,7 @@ def paint(screen: Screen, beat: int = 0) -> Image.Image:
     draw.rectangle((0, 0, layout.room - 1, row * ROW), fill=255)
     for at, text in enumerate(layout.head):
         write(text, 1, at, 0)
-    if screen.recording:
-        write("●", layout.room - font.width("●") - 2, 0, 0)
+    write(screen.corner, layout.room - font.width(screen.corner) - 1, 0, 0)
     if scale := layout.scale:
         left, top = (layout.room - scale * font.width(screen.big)) // 2, row * ROW + 1 - scale
         image.paste(255, (left, top), font.stamp(screen.big, scale))

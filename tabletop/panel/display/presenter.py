@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from tabletop.panel.display.game_screens import game_look, hands_screen
 from tabletop.panel.display.invitations import request_look
-from tabletop.panel.output import Look, PanelOutput, Screen, on_the_leds
+from tabletop.panel.output import MENU_STAGES, Look, PanelOutput, Screen, on_the_leds
 from tabletop.rules import Note, note
 from tabletop.session import Snapshot
 
@@ -72,7 +72,9 @@ class Presenter:
         players = (*(game.players if game else ()), *(view.ruling.before.players if view.ruling else ()))
         names = tuple(dict.fromkeys((*screen.names, *(player.name for player in players))))
         language, recording = snapshot.preferences.language, _RECORDING in snapshot.notices
-        screen = replace(screen, names=names, language=language, recording=recording)
+        in_the_game = game and not game.winner and look.stage not in MENU_STAGES
+        in_play = game.dice_in_play if game and in_the_game else None
+        screen = replace(screen, names=names, language=language, recording=recording, in_play=in_play)
         figure = (game.standing.bid if game and game.standing else None) if look.figure is None else look.figure
         resting = now >= self._stirred_at + REST_AFTER_S
         lights = on_the_leds(look.lights)

@@ -36,7 +36,7 @@ def _qr(link: str) -> Text:
 
 
 def _text(line: Note, screen: Screen, style: str = "", before: str = "") -> Text:
-    """A network's name can hold anything, a terminal's escape codes included."""
+    """A notice can hold anything, a terminal's escape codes included."""
     return Text(before + _CONTROLS.sub("?", words(line, screen.language)), style=style)
 
 
@@ -61,13 +61,18 @@ def _seats(output: PanelOutput, snapshot: Snapshot) -> RenderableType:
     seats = Table.grid(padding=(0, 1))
     for player in snapshot.view.game.players if snapshot.view.game else ():
         lamp = _LAMPS[output.lit.get(f"seat{player.seat}", "off")]
-        cells = Text(f"{lamp} {player.seat}"), Text(isolated(player.name)), Text("■ " * player.dice)
+        cells = (
+            Text(f"{lamp} {player.seat}"),
+            Text(isolated(player.name)),
+            Text("■ " * player.dice + "□ " * player.spares),
+        )
         seats.add_row(*cells, style="" if player.dice else "dim")
     lamps = Text()
     for name, colour in _COLOURS.items():
         label = name if name == "palifico" else say(note(f"panel-{name}"), output.screen.language)
         lamps.append(f"{_LAMPS[output.lights[name]]} {label}  ", "dim" if output.lights[name] == "off" else colour)
-    return Group(seats, lamps)
+    in_play = [_text(note("panel-dice", count=output.screen.in_play), output.screen)] if output.screen.in_play else []
+    return Group(seats, *in_play, lamps)
 
 
 def _standing_lines(snapshot: Snapshot, screen: Screen, hand: Hand | None) -> list[Text]:

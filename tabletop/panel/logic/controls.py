@@ -13,12 +13,11 @@ from tabletop.panel.logic.guard import SlipGuard
 from tabletop.panel.logic.menus import main_menu
 from tabletop.panel.logic.mode import SOURCE, BoxActions, Mode, PanelContext
 from tabletop.panel.logic.presses import STEPS, Edge, Fingers, Gestures, Press, label
-from tabletop.panel.output import PanelOutput
+from tabletop.panel.output import MENU_STAGES, PanelOutput
 from tabletop.rules import RefusedError, note
 from tabletop.session import GameSession
 
 _STUCK = "panel-stuck"
-_MENU_STAGES = ("menu", "confirm")
 
 
 class Controls:
@@ -121,7 +120,7 @@ class Controls:
     def _act(self, press: Press, now: float) -> None:
         if self._guard.too_soon(press):
             raise RefusedError("panel-too-soon")
-        key, table, was, in_menu = press.key, self._table(press.guest), self._mode, self.output.stage in _MENU_STAGES
+        key, table, was, in_menu = press.key, self._table(press.guest), self._mode, self.output.stage in MENU_STAGES
         if request_look(table.snapshot):
             self._answer_request(key == "ok", table)
             mode = was

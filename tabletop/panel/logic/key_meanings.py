@@ -9,7 +9,8 @@ from tabletop.panel.logic.call_modes import CALLS, call_pressed
 from tabletop.panel.logic.count_modes import EnterCount, NotADie
 from tabletop.panel.logic.lists import Confirm
 from tabletop.panel.logic.mode import Mode, PanelContext
-from tabletop.panel.logic.people_menus import SEATS, new_game_menu, rematch, unnamed_game_menu
+from tabletop.panel.logic.new_game import new_game_menu, rematch, unnamed_game_menu
+from tabletop.panel.logic.people_menus import SEATS
 from tabletop.panel.logic.presses import DIGITS, STEPS, Gestures, holds_for
 from tabletop.referee import commands, moves
 from tabletop.rules import MOST_PLAYERS, Direction, RefusedError, note, usual_bid

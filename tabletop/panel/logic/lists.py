@@ -38,9 +38,11 @@ class Menu(Mode):
     items: tuple[Item, ...]
     cursor: int = 0
     parent: Menu | None = None
-    warning: tuple[Note, ...] = ()
+    foot: tuple[Note, ...] = ()
     names: tuple[str, ...] = ()
     """The people that it lists who are not in the game."""
+    outermost: bool = False
+    """UNDO leaves the menu from here, and does not go back through the choices that led to it."""
 
     @property
     def _digits(self) -> list[int]:
@@ -58,13 +60,15 @@ class Menu(Mode):
         if key not in at:
             raise RefusedError("panel-not-listed" if key.isdigit() else "panel-menu-keys")
         opened = self.items[at[key]].pick(table)
-        return replace(opened, parent=replace(self, cursor=at[key])) if isinstance(opened, Menu | Confirm) else opened
+        if isinstance(opened, Confirm) or (isinstance(opened, Menu) and not opened.outermost):
+            return replace(opened, parent=replace(self, cursor=at[key]))
+        return opened
 
     def look(self, table: PanelContext) -> Look:
         lights: Lights = {f"seat{digit}": "on" for digit in self._digits}
         if digit := self.items[self.cursor].digit:
             lights[f"seat{digit}"] = "blink"
-        lines, foot = tuple(item.line for item in self.items), (*self.warning, *hold_hint(self._digits))
+        lines, foot = tuple(item.line for item in self.items), (*self.foot, *hold_hint(self._digits))
         screen = Screen(self.title, lines, foot=foot, chosen=self.cursor, names=self.names)
         return Look("menu", screen, lights | MENU_LIGHTS, (self.title, lines[self.cursor]))
 
@@ -109,6 +113,7 @@ class Confirm(Mode):
     question: Note
     action: Pick
     parent: Menu | None = None
+    head: Note | None = None
 
     @property
     def confirms(self) -> bool:
@@ -119,7 +124,7 @@ class Confirm(Mode):
 
     def look(self, table: PanelContext) -> Look:
         keys = note("panel-confirm-keys")
-        screen = Screen(note("panel-sure"), (self.question,), foot=(keys,))
+        screen = Screen(self.head or note("panel-sure"), (self.question,), foot=(keys,))
         return Look("confirm", screen, {"palifico": "on", "lose": "blink", "gain": "on"}, (self.question, keys))
 
     def expire(self, table: PanelContext) -> None:

@@ -1,15 +1,19 @@
-"""The main menu, and its lines about the game in progress: rules, a reroll and fixing a hand."""
+"""The main menu, and its lines about the game in progress: its rules, its hands and its direction."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import partial
+from typing import get_args
 
 from tabletop.panel.logic.box_menu import box_menu
 from tabletop.panel.logic.lists import Confirm, Item, Menu, by_seat, numbered
 from tabletop.panel.logic.mode import Mode, PanelContext
-from tabletop.panel.logic.people_menus import come_and_go_menu, dice_menu, house_rules, new_game_menu
+from tabletop.panel.logic.new_game import new_game_menu
+from tabletop.panel.logic.people_menus import come_and_go_menu, dice_menu
+from tabletop.panel.logic.rules_menus import house_rules, rules_menu
 from tabletop.referee import moves
-from tabletop.rules import PRESETS, SWITCHES, Player, Rules, note
+from tabletop.rules import Direction, Game, Player, Rules, note
 
 
 def _adopt(wanted: Rules, table: PanelContext) -> None:
@@ -17,23 +21,20 @@ def _adopt(wanted: Rules, table: PanelContext) -> None:
         table.arrange(moves.ChangeRules(changes))
 
 
-def _switch_menu(switch: str, table: PanelContext) -> Menu:
-    now, values = house_rules(table), SWITCHES[switch]
-    choices = ((note(f"panel-is-{value}"), partial(_adopt, now.switched([(switch, value)]))) for value in values)
-    return numbered(note(f"panel-rule-{switch}"), choices, values.index(now.setting(switch)))
-
-
-def _switches_menu(table: PanelContext) -> Menu:
-    choices = ((note(f"panel-rule-{switch}"), partial(_switch_menu, switch)) for switch in SWITCHES)
-    return numbered(note("panel-house-rules"), choices)
-
-
 def _rules_menu(table: PanelContext) -> Menu:
-    presets = [(note(f"panel-preset-{name}"), partial(_adopt, preset)) for name, preset in PRESETS.items()]
-    now = house_rules(table)
-    cursor = list(PRESETS.values()).index(now) if now in PRESETS.values() else len(PRESETS)
-    title = note("panel-rules-next" if table.game.bids else "panel-rules")
-    return numbered(title, [*presets, (note("panel-house-rules"), _switches_menu)], cursor)
+    title = note("panel-rules-next" if table.game.under_way else "panel-rules")
+    return rules_menu(title, house_rules(table), lambda rules: partial(_adopt, rules))
+
+
+def _send_round(direction: Direction, table: PanelContext) -> None:
+    if direction != table.game.direction:
+        table.arrange(moves.SetDirection(direction))
+
+
+def _direction_menu(table: PanelContext) -> Menu:
+    """Given late, it passes the bids already logged to those who really made them."""
+    choices = ((note(f"panel-to-the-{way}"), partial(_send_round, way)) for way in get_args(Direction))
+    return numbered(note("panel-direction-ask"), choices, get_args(Direction).index(table.game.direction))
 
 
 def _ask_to_reroll(table: PanelContext) -> Confirm:
@@ -61,14 +62,18 @@ def _fix_menu(table: PanelContext) -> Menu:
     return by_seat(note("panel-whose-hand"), table.game.players, lambda player: partial(_hand_menu, player))
 
 
+def _game_items(game: Game) -> Iterator[Item]:
+    yield Item(2, note("panel-rules"), _rules_menu)
+    yield Item(3, note("panel-reroll"), _ask_to_reroll)
+    yield Item(4, note("panel-fix-hand"), _fix_menu)
+    yield Item(5, note("panel-come-and-go"), come_and_go_menu)
+    if game.rules.direction == "opener":
+        yield Item(9, note("panel-rule-direction"), _direction_menu)
+
+
 def main_menu(table: PanelContext) -> Menu:
     """Lines keep their digits when those that need a game in progress are left out."""
     game = table.snapshot.view.game
-    in_game = (
-        Item(2, note("panel-rules"), _rules_menu),
-        Item(3, note("panel-reroll"), _ask_to_reroll),
-        Item(4, note("panel-fix-hand"), _fix_menu),
-        Item(5, note("panel-come-and-go"), come_and_go_menu),
-    )
-    first, last = Item(1, note("panel-new-game"), new_game_menu), Item(6, note("panel-box"), box_menu)
-    return Menu(note("panel-menu"), (first, *(in_game if game and not game.winner else ()), last))
+    always = Item(1, note("panel-new-game"), new_game_menu), Item(6, note("panel-box"), box_menu)
+    items = *always, *(_game_items(game) if game and not game.winner else ())
+    return Menu(note("panel-menu"), tuple(sorted(items, key=lambda item: item.digit or 0)))

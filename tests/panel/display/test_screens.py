@@ -120,6 +120,15 @@ def test_filming_is_switched_in_the_menu_and_shown_on_every_screen(bench):
     assert (dot(), bench.session.snapshot.preferences.recording) == (False, False)
 
 
+@pytest.mark.parametrize(("calls_only", "keys"), [(False, "5 + dudo 2 + ok"), (True, "dudo 2 4 5 + ok")])
+def test_every_screen_of_a_round_shows_the_dice_in_play(bench, calls_only, keys):
+    bench.session.prefer(calls_only=calls_only)
+    for key in keys.split():
+        assert shows(255 - pixels(bench)[:10], "⚀15"), bench.text
+        bench.press(key)
+    assert shows(255 - pixels(bench)[:10], "⚀14")
+
+
 def test_a_move_from_a_page_wakes_the_display(bench):
     bench.wait(REST_AFTER_S)
     assert bench.panel.output.resting

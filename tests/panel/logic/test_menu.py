@@ -6,11 +6,12 @@ from contextlib import closing
 import pytest
 
 from tabletop.referee import moves
-from tabletop.rules import PRESETS, SWITCHES, Bid, RefusedError
+from tabletop.rules import PRESETS, SWITCHES, Bid, RefusedError, note
 from tabletop.session import GameSession
 from tabletop.session.network import Hotspot
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal
+from tabletop.text import say
 from tests.panel.bench import NAMES, Bench
 
 
@@ -52,13 +53,31 @@ def test_a_rematch_with_nobody_left_asks_for_players(bare):
 def test_presets(bare, digit, preset):
     bare.start(calza="on-turn")
     bare.press(f"menu 2 {digit}")
+    assert say(note(f"panel-about-{preset}")) in bare.text
+    bare.press("ok")
     assert bare.game.rules == PRESETS[preset]
 
 
-@pytest.mark.parametrize(("place", "switch"), list(enumerate(SWITCHES)))
+@pytest.mark.parametrize(("place", "switch"), list(enumerate(SWITCHES))[:-1])
 def test_every_house_rule(bench, place, switch):
-    bench.press(f"menu 2 5 {'+ ' * place} ok 2")
+    bench.press(f"menu 2 6 {'+ ' * place} ok 2")
     assert bench.game.rules.differences(PRESETS["perudo"]) == ((switch, SWITCHES[switch][1]),)
+
+
+def test_a_short_game_of_dudo_is_chosen_before_it_starts(bare):
+    bare.press("3 - - ok 3 - ok 5 ok")
+    assert bare.game is None
+    bare.press("2")
+    assert (bare.dice, bare.game.turn) == ([3, 3, 3], "Player 2")
+    assert bare.game.rules.differences(PRESETS["dudo"]) == (("start-dice", "3"),)
+    bare.press("menu 1 4 - - ok 5 ok")
+    assert (bare.dice, bare.game.rules) == ([5] * 4, PRESETS["dudo"])
+
+
+def test_a_direction_given_late_passes_the_bids_to_their_bidders(bare):
+    bare.start(direction="opener")
+    bare.press("3 4 menu 3_ 2")
+    assert ([said.bidder for said in bare.game.bids], bare.game.turn) == (["Ana", "Cy"], "Ben")
 
 
 def test_reroll_and_fixing_a_hand(bench):
@@ -84,8 +103,8 @@ def test_players_named_for_their_seats_stay_so_when_one_joins(bare):
 
 
 def test_undo_goes_back_a_level_and_a_hold_goes_all_the_way(bench):
-    bench.press("5 menu 2 5 undo")
-    assert bench.prompt == "Rules from next round 5 House rules"
+    bench.press("5 menu 2 6 undo")
+    assert bench.prompt == "Rules from next round 6 House rules"
     bench.press("menu")
     assert (bench.stage, bench.standing, bench.session.held) == ("bidding", "Ana 4x5", False)
 
