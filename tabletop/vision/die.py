@@ -40,8 +40,8 @@ class Die:
     """Whether it shows an emblem and what that stands for is in doubt, for every die of its make."""
     slant: float = 0
     """The degrees from straight down at which it was seen, if that was from low down."""
-    cocked: float = 0
-    """The chance that it stands on an edge, and so has no top face."""
+    lean: tuple[float, float] = (0, 0)
+    """The unit normal of the face that was read, as x and y in the picture. A cocked die's is unlike the others'."""
     look: Look | None = field(default=None, compare=False, repr=False)
     """None for a die that the reader has not just seen."""
 
