@@ -130,7 +130,6 @@ class Feed:
             "held": self._holds.any_held("page-"),
             "panel": panel and _panel_state(panel, snapshot.preferences.language),
             "simulated": table.simulated and {"human": table.simulated.human_hand()},
-            "can_set_wifi": table.wifi is not None,
             "can_power_off": table.power_off is not None,
         }
         if (text := json.dumps(state, separators=(",", ":"))) != self.text:

@@ -12,12 +12,14 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from tabletop.rules import RefusedError, open_call
+from tabletop.rules import RefusedError
 from tabletop.vision.pictures import MOST_MEGAPIXELS, OutOfMemoryError, PictureError, decode, to_jpeg
 from tabletop.web.bodies import MOST_PHOTO_MB, read_body
-from tabletop.web.feed import Feed
 from tabletop.web.interfaces import PageServices
 from tabletop.web.state import call_id
+
+MOST_UPLOADS = 6
+"""Each is held in memory until its turn."""
 
 
 def _jpeg(data: bytes) -> Response:
@@ -25,8 +27,9 @@ def _jpeg(data: bytes) -> Response:
 
 
 class PictureRoutes:
-    def __init__(self, table: PageServices, feed: Feed) -> None:
-        self._session, self._vision, self._feed = table.session, table.vision, feed
+    def __init__(self, table: PageServices) -> None:
+        self._session, self._vision = table.session, table.vision
+        self._uploads = 0
         self._reading = threading.Lock()
         self.routes = [
             Route("/api/crop/{die}", self._crop),
@@ -53,42 +56,43 @@ class PictureRoutes:
         return _jpeg(picture)
 
     @contextmanager
-    def _one_at_a_time(self) -> Iterator[None]:
-        """A decoded photo can take hundreds of megabytes."""
-        if not self._reading.acquire(blocking=False):
+    def _uploading(self) -> Iterator[None]:
+        if self._uploads >= MOST_UPLOADS:
             raise RefusedError("page-busy")
+        self._uploads += 1
         try:
             yield
         finally:
-            self._reading.release()
+            self._uploads -= 1
 
-    def _revision_for(self, request: Request) -> int:
-        """A photo names its call, so that it outlasts another phone's photo, or else an exact revision."""
-        snapshot, asked = self._session.snapshot, request.query_params
-        if "call" not in asked:
-            return self._feed.revision(asked.get("revision", ""))
-        if asked["call"] != call_id(snapshot):
+    def _revision_at(self, call: str) -> int:
+        """A photo names its call and not a revision, so that it outlasts another phone's photo."""
+        snapshot = self._session.snapshot
+        if (open_now := call_id(snapshot)) is None:
+            raise RefusedError("no-call")
+        if call != open_now:
             raise RefusedError("stale")
         return snapshot.view.revision
 
     async def _photo(self, request: Request) -> Response:
-        self._revision_for(request)
         if (game := self._session.snapshot.view.game) is None:
             raise RefusedError("no-game")
-        open_call(game)
+        call = request.query_params.get("call", "")
+        self._revision_at(call)
         seats = {str(player.seat): player.seat for player in game.players}
         if (seat := request.query_params.get("seat")) is not None and seat not in seats:
             raise RefusedError("photo-no-such-seat", seat=seat[:8])
-        with self._one_at_a_time():
+        with self._uploading():
             file = await read_body(request, MOST_PHOTO_MB * 1_000_000, f"{MOST_PHOTO_MB} MB")
-            await run_in_threadpool(self._judge, file, self._revision_for(request), seats.get(seat or ""))
+            await run_in_threadpool(self._judge, file, call, seats.get(seat or ""))
         return Response(status_code=204)
 
-    def _judge(self, file: bytes, revision: int, seat: int | None) -> None:
-        try:
-            picture = decode(io.BytesIO(file), "The photo", halve_large=True)
-        except OutOfMemoryError:
-            raise RefusedError("page-no-memory") from None
-        except PictureError:
-            raise RefusedError("page-bad-photo", megapixels=MOST_MEGAPIXELS) from None
-        self._vision.judge_photo(picture, revision, seat)
+    def _judge(self, file: bytes, call: str, seat: int | None) -> None:
+        with self._reading:  # a decoded photo can take hundreds of megabytes
+            try:
+                picture = decode(io.BytesIO(file), "The photo", halve_large=True)
+            except OutOfMemoryError:
+                raise RefusedError("page-no-memory") from None
+            except PictureError:
+                raise RefusedError("page-bad-photo", megapixels=MOST_MEGAPIXELS) from None
+            self._vision.judge_photo(picture, self._revision_at(call), seat)

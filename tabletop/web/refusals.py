@@ -18,6 +18,7 @@ _STATUS = {
     "page-cross-site": 403,
     "page-allow-at-box": 403,
     "page-host-only": 403,
+    "page-only-watching": 403,
     "page-no-panel": 403,
     "live-view-closed": 403,
     "page-not-shown": 404,

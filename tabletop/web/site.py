@@ -49,7 +49,7 @@ def site(table: PageServices, feed: Feed, holds: Holds, joining: Joining) -> ASG
     routes = [
         Route("/", index),
         *PlayRoutes(table, feed, holds).routes,
-        *PictureRoutes(table, feed).routes,
+        *PictureRoutes(table).routes,
         *CameraRoutes(table).routes,
         *history_routes.routes(table.session),
         *network_routes.routes(table),

@@ -67,7 +67,6 @@ def _choices(game: Game, aid: bool) -> Json:
     return {
         "faces": _offers(game),
         "amend": standing and _offers(replace(game, bids=game.bids[:-1], turn=standing.bidder)),
-        "calza": callers(game, "calza"),
         "direction": game.rules.direction == "opener" and not standing,
         "odds": {f"{bid.quantity}x{bid.face}": round(public_odds(game, bid), 4) for bid in weighed} if aid else None,
     }
@@ -135,7 +134,6 @@ def _open_call(snapshot: Snapshot, game: Game, words: Say) -> Json | None:
         "total": view.total,
         "wanted": view.wanted,
         "question": _question(view, words),
-        "offers_ok": view.offers_ok,
     }
 
 
@@ -158,8 +156,6 @@ def _verdict(ruling: Ruling, game: Game, words: Say) -> Json:
         "tally": ruling.tally,
         "picture": ruling.evidence and f"/api/evidence/{ruling.evidence}",
         "verdict": {
-            "count": verdict.count,
-            "unseen": ruling.unseen,
             "player": verdict.player,
             "change": verdict.change,
             "shown": shown.quantity,
@@ -190,7 +186,6 @@ def state_of(snapshot: Snapshot) -> Json:
         "notices": [{"key": notice.key, "text": words(notice)} for notice in notices],
         "live_view": snapshot.live_view,
         "from_another_day": snapshot.from_another_day,
-        "can_undo": snapshot.can_undo,
         "undo": {
             "takes_back": view.undo and words(note("page-takes-back", what=view.undo)),
             "puts_back": view.redo and words(note("page-puts-back", what=view.redo)),

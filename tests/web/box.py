@@ -9,6 +9,7 @@ from tabletop.web.feed import Feed
 from tabletop.web.holds import Holds
 from tabletop.web.interfaces import PageServices
 from tabletop.web.site import site
+from tabletop.web.state import call_id
 from tests.web.props import until
 
 BOX, PHONE = "192.0.2.1", "192.0.2.50"
@@ -42,7 +43,7 @@ class Box:
         return self.host.post("/api/do", json={"do": what, "revision": self.state()["revision"], **details})
 
     def upload(self, content, **more):
-        return self.host.post("/api/photo", params={"revision": self.state()["revision"]}, content=content, **more)
+        return self.host.post("/api/photo", params={"call": call_id(self.session.snapshot)}, content=content, **more)
 
 
 def refused(response):

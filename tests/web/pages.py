@@ -7,6 +7,8 @@ FINGER_CLOCK = """{
     window.nextTapMs = 1000;
     performance.now = () => now;
     AbortSignal.timeout = () => new AbortController().signal;
+    window.abortRequest = AbortController.prototype.abort;
+    AbortController.prototype.abort = () => {};
     Object.defineProperty(PointerEvent.prototype, "timeStamp", { get: () => now });
     addEventListener("pointerdown", () => ([now, nextTapMs] = [now + nextTapMs, 1000]), true);
     // Playwright scrolls and taps within one frame, which is before the browser tells the page of the scroll.

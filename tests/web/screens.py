@@ -118,20 +118,6 @@ def box_screens(page, session, vision, fittings):
         yield key.removeprefix("page-")
         page.keyboard.press("Escape")
 
-    fittings.network.wait(44)
-    tap(page, "page-menu", "network-title")
-    dialog.locator("[list]").fill("Casa de Maximiliana 5G")
-    dialog.locator("[type=password]").fill("short")
-    page.keyboard.press("Enter")
-    expect(dialog.get_by_role("alert")).to_contain_text("63")
-    yield "wi-fi"
-    dialog.locator("[list]").fill("W" * 32)
-    dialog.locator("[type=password]").fill("correct horse")
-    page.keyboard.press("Enter")
-    expect(dialog).to_contain_text("W" * 32)
-    yield "wi-fi-asked"
-    page.keyboard.press("Escape")
-
     advice = (note("aim-seats-missing", count=8),)
     seats = (SeatInView((0.1, 0.1, 0.2, 0.3), True), SeatInView((0.5, 0.9, 0.6, 1.1), False))
     vision.aim = lambda _: Aim(seats, 21, False, advice, 6, (0.4, 0.4, 0.6, 0.6))
@@ -150,7 +136,6 @@ def box_screens(page, session, vision, fittings):
     page.keyboard.press("Escape")
 
     expect(page.locator(".notice")).to_have_count(0)
-    fittings.network.wait(2)
     session.ask_live_view()
     session.prefer(recording=True)
     fittings.panel.change(asking=(note("panel-undo-ask", what=session.snapshot.view.undo),))

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tabletop.referee import moves
-from tabletop.rules import note
+from tabletop.rules import RefusedError, note
 from tabletop.session.camera_setup import Aim, Choices, SeatInView
 from tests.web.box import refused
 from tests.web.pages import press
@@ -71,5 +71,11 @@ def test_the_sheet_asks_first_then_shows_the_aim_and_sends_only_what_was_changed
     kept, changed = until(lambda: len(vision.calibrations) == 2 and vision.calibrations)
     assert (kept, changed.emblem) == (Choices(), None)
     assert changed.discard_zone == pytest.approx((0.25, 0.1, 0.75, 0.5), abs=0.02)
+
+    def lost(players):
+        raise RefusedError("no-camera")
+
+    vision.aim = lost
+    expect(page.locator(".aim-fact, .seat-ring")).to_have_count(0)
     page.keyboard.press("Escape")
     until(lambda: session.snapshot.live_view == "closed")

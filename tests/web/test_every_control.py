@@ -124,7 +124,6 @@ SWEEPS = [
     Sweep(bidding, "Forget the dice", ("page-menu", "page-forget-dice")),
     Sweep(bidding, "Power off", ("page-menu", "page-power-off")),
     Sweep(bidding, "Invite a phone", ("page-menu", "page-invite")),
-    Sweep(bidding, "Wi-Fi", ("page-menu", "network-title")),
     Sweep(bidding, "Set up the camera", ("page-menu", "page-calibrate")),
     Sweep(live_view_asked, "Set up the camera", ("page-menu", "page-calibrate")),
     Sweep(live_view_open, "Set up the camera", ("page-menu", "page-calibrate")),

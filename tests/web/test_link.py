@@ -22,10 +22,9 @@ WATCH_LINES = """
     };"""
 TIMEOUTS_BY_HAND = """
     window.timeouts = [];
-    AbortSignal.timeout = () => {
-        timeouts.push(new AbortController());
-        return timeouts.at(-1).signal;
-    };"""
+    AbortController.prototype.abort = abortRequest;
+    const later = setTimeout;
+    window.setTimeout = (act, ms, ...rest) => (ms === 8000 ? timeouts.push(act) : later(act, ms, ...rest));"""
 
 
 def test_a_sleeping_phone_catches_up_when_it_wakes(served, visit, session):
@@ -48,7 +47,7 @@ def test_a_hung_request_times_out_and_the_page_can_be_used_again(served, visit, 
     page.route("**/api/do", lambda route: hung.append(route) if not hung else route.continue_())
     press(page, "fives", "Bid four fives")
     expect(page.locator("body.busy")).to_be_attached()
-    page.evaluate("timeouts.at(-1).abort()")
+    page.evaluate("timeouts.at(-1)()")
     expect(page.locator("#toast")).to_contain_text("The table did not answer.")
     press(page, "Bid four fives")
     shows(page, "Ben's turn")

@@ -18,7 +18,7 @@ import { bidTrail, felt, lobby, ownHand, palificoBanner, winnerCard } from "./ta
 import { guardTaps } from "./taps.js";
 import { fitScreen } from "./tv.js";
 import { tellUndone, undoButtons } from "./undo.js";
-import { announce } from "./voice.js";
+import { announce, voiceNeedsTap } from "./voice.js";
 import { t } from "./words.js";
 
 const ROOM_FOR_PANEL = matchMedia("(min-width: 54em) and (min-height: 47em) and (min-aspect-ratio: 5 / 4)");
@@ -49,6 +49,7 @@ function notices(state) {
   };
   if (!table.online) return notice(t("page-offline"));
   return [
+    voiceNeedsTap() && notice(t("page-voice-needs-tap"), h("button", {}, t("page-voice-start"))), // any tap will do
     state.from_another_day && notice(t("page-another-day"), action("page-resume", () => ask("resume")), action("page-new-game", newGameSheet)),
     state.notices.map((shown) => (isFilming(shown) ? h("p", { class: "filming" }, shown.text) : notice(shown.text, actions[shown.key]?.()))),
   ];
@@ -104,7 +105,7 @@ function draw() {
   document.querySelector("main").dataset.scope = state.revision;
   updateSheet(state);
   part("tools", [state.revision, state.undo, hasDrawnPanel(state), showsPanel(state)], () => tools(state));
-  part("notices", [table.online, state.notices, state.from_another_day, mayAllow(state)], () => notices(state));
+  part("notices", [table.online, state.notices, state.from_another_day, mayAllow(state), voiceNeedsTap()], () => notices(state));
   drawStage(state);
   drawSide(state);
   followStandings(state);

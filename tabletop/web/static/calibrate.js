@@ -69,7 +69,7 @@ function liveView(choice) {
     next(5 * FRAME_MS);
   });
   next(0);
-  return { show, picture: [view, trouble], zoneHint: h("div", {}, h("p", { class: "small quiet" }, t("page-zone-hint")), clear) };
+  return { show, clear: () => redraw(rings), picture: [view, trouble], zoneHint: h("div", {}, h("p", { class: "small quiet" }, t("page-zone-hint")), clear) };
 }
 
 const adviceList = (lines) => h("ul", { class: "advice" }, lines.map((line) => h("li", {}, line)));
@@ -104,6 +104,9 @@ function steps(state) {
       redraw(facts, aimFacts(aim, players));
       const untold = aim.advice.filter((line) => !result.textContent.includes(line));
       redraw(advice, aim.advice.length ? adviceList(untold) : t("page-aim-good"));
+    } else {
+      for (const part of [facts, advice]) redraw(part); // they were true of a picture that the camera no longer gives
+      view.clear();
     }
     setTimeout(follow, AIM_MS);
   }

@@ -1,5 +1,6 @@
 // The line to the table: the newest state comes in, and requests go out.
 import { clearError, showError } from "./messages.js";
+import { giveUpAfter } from "./patience.js";
 import { PATIENCE_MS, book, loadWords, t } from "./words.js";
 
 const SILENCE_MS = 12000; // the server beats every five seconds
@@ -62,11 +63,11 @@ export function follow(onChange) {
 async function answerTo(path, body, patience) {
   const json = !(body instanceof Blob);
   const request = { method: "POST", headers: json ? { "content-type": "application/json" } : {}, body: json ? JSON.stringify(body) : body };
-  const signal = AbortSignal.timeout(patience);
+  const signal = giveUpAfter(patience);
   for (;;) {
     const response = await fetch(path, { ...request, signal });
     if (json || response.status !== TOO_BUSY) return response;
-    await new Promise((resume) => setTimeout(resume, RETRY_MS)); // another phone's photo is being read
+    await new Promise((resume) => setTimeout(resume, RETRY_MS)); // several other phones are sending photos
   }
 }
 
@@ -88,7 +89,7 @@ export async function post(path, body, { quiet = false, patience = PATIENCE_MS }
 /** What a route gives, or null. */
 export async function get(path) {
   try {
-    const response = await fetch(path, { signal: AbortSignal.timeout(PATIENCE_MS) });
+    const response = await fetch(path, { signal: giveUpAfter(PATIENCE_MS) });
     return response.ok ? await response.json() : null;
   } catch {
     return null;

@@ -3,7 +3,6 @@ import { calibrationSheet } from "./calibrate.js";
 import { h, region } from "./dom.js";
 import { select, toggle } from "./inputs.js";
 import { ask, device, order, post } from "./link.js";
-import { networkSheet } from "./network.js";
 import { icon } from "./pieces.js";
 import { playersSheet } from "./players.js";
 import { rulesSheet } from "./rules.js";
@@ -36,7 +35,6 @@ function items(state) {
       item("camera", "page-calibrate", calibrationSheet),
       item("forget", "page-forget-dice", () => confirmSheet(t("page-forget-dice"), t("page-forget-dice-hint"), () => ask("forget-dice"))),
       item("phone", "page-invite", invite),
-      state.can_set_wifi && item("wifi", "network-title", networkSheet),
       state.can_power_off && item("power", "page-power-off", () => confirmSheet(t("page-power-off"), t("page-power-off-hint"), () => ask("power-off")))),
     h("div", {}, h("h3", { class: "eyebrow" }, t("page-whole-table")),
       select(t("page-language"), LANGUAGES, language, (language) => prefer({ language })),

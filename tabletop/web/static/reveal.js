@@ -41,7 +41,7 @@ export function revealCard(reveal, game, fresh) {
   const drawing = picture(reveal, counted, table.state.revision, tapped);
   const classes = ["reveal", moving && "fresh", !drawing && "bare"].filter(Boolean).join(" ");
   document.getElementById("stage").style.setProperty("--beat", `${beat}ms`);
-  return h("section", { class: classes, "--count": verdict?.count ?? 0 },
+  return h("section", { class: classes, "--count": verdict?.shown ?? 0 },
     h("div", { class: drawing ? "ruling" : "ruling felt" },
       score(reveal, beat),
       h("div", { class: "words" },

@@ -8,6 +8,12 @@ const SETTLE_MS = 350; // a bid is often adjusted just after it is made
 const SPOKEN_NOTICES = /^(live-view|recording)/;
 export const canSpeak = "speechSynthesis" in window;
 let heard, warned, timer;
+let mayStartSpeech = false;
+
+function allowSpeech() {
+  mayStartSpeech = true;
+  device.set("voice", true);
+}
 
 function speak(text) {
   const utterance = new SpeechSynthesisUtterance(text);
@@ -15,16 +21,26 @@ function speak(text) {
   // Some voices live on their maker's servers, and the table may have no internet.
   const local = speechSynthesis.getVoices().find((voice) => voice.localService && voice.lang.startsWith(book.language));
   if (local) utterance.voice = local;
+  utterance.onstart = () => voiceNeedsTap() && allowSpeech(); // a kiosk's browser needs no tap
   speechSynthesis.cancel();
   speechSynthesis.speak(utterance);
 }
 
 export function setVoice(on) {
-  device.set("voice", on);
   clearTimeout(timer);
-  if (on) speak(t("page-voice-on")); // phones only let a page speak if it first does so on a tap
-  else speechSynthesis.cancel();
+  if (on) {
+    speak(t("page-voice-on"));
+    allowSpeech();
+  } else {
+    speechSynthesis.cancel();
+    device.set("voice", false);
+  }
 }
+
+/** A browser lets a page speak only once it has done so on a tap, and forgets that at each reload. */
+export const voiceNeedsTap = () => canSpeak && device.has("voice") && !mayStartSpeech;
+
+for (const type of ["click", "keydown"]) addEventListener(type, () => book.language && voiceNeedsTap() && setVoice(true));
 
 export function announce({ said, notices }) {
   const first = heard === undefined;

@@ -1,4 +1,5 @@
 // The catalogue, in the table's language.
+import { giveUpAfter } from "./patience.js";
 
 /** How long any request may take, unless it is known to be slow. */
 export const PATIENCE_MS = 8000;
@@ -7,7 +8,7 @@ export const PATIENCE_MS = 8000;
 export const book = { words: {} };
 
 export async function loadWords() {
-  const response = await fetch("/api/words", { signal: AbortSignal.timeout(PATIENCE_MS) });
+  const response = await fetch("/api/words", { signal: giveUpAfter(PATIENCE_MS) });
   if (!response.ok) throw new Error(`words: ${response.status}`);
   Object.assign(book, await response.json());
   document.documentElement.lang = book.language;
