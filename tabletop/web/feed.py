@@ -1,4 +1,4 @@
-"""One thread turns each change into one JSON text, which every open page is sent. A slow page skips to the newest."""
+"""One thread turns each change into a JSON text for players and one for watchers. A slow page skips to the newest."""
 
 from __future__ import annotations
 
@@ -8,8 +8,8 @@ import json
 import logging
 import secrets
 import threading
-from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator
+from contextlib import ExitStack, aclosing, contextmanager, suppress
 
 from tabletop.rules import RefusedError
 from tabletop.session import Mailbox, Snapshot
@@ -20,9 +20,15 @@ from tabletop.web.interfaces import PageServices, PanelPicture
 from tabletop.web.state import Json, state_of
 
 MOST_PAGES = 64
+KEPT_FOR_PLAYERS = 16
+"""So many of those places are closed to watchers."""
 HEARTBEAT_S = 5
 _ASKED_BY_PAGE = ("panel-ask-players", "panel-resume")
 _log = logging.getLogger(__name__)
+
+
+def _compact(state: Json) -> str:
+    return json.dumps(state, separators=(",", ":"))
 
 
 def _panel_state(panel: PanelPicture, language: Language) -> Json:
@@ -46,7 +52,10 @@ class Feed:
         self._following = ExitStack()
         self._announced = table.session.snapshot
         self._said: Json = {"id": None, "lines": []}
-        self.text = "null"
+        self._for_players = self._for_watchers = "null"
+
+    def text(self, may_play: bool) -> str:
+        return self._for_players if may_play else self._for_watchers
 
     def revision(self, named: str) -> int:
         """The session's revision that a page names, which must be the present one."""
@@ -79,12 +88,13 @@ class Feed:
         self._changes.close()
         self._wake_pages()
 
-    @property
-    def full(self) -> bool:
-        return len(self._pages) >= MOST_PAGES
+    def need_room(self, may_play: bool) -> None:
+        if len(self._pages) >= MOST_PAGES - (0 if may_play else KEPT_FOR_PLAYERS):
+            raise RefusedError("page-full")
 
-    async def events(self, host: bool) -> AsyncIterator[str]:
-        loop, woken, sent = asyncio.get_running_loop(), asyncio.Event(), None
+    async def changes(self) -> AsyncGenerator[None]:
+        """Yields at once, at every change and at every heartbeat, and takes up a page's place until it is closed."""
+        loop, woken = asyncio.get_running_loop(), asyncio.Event()
 
         def wake() -> None:
             with suppress(RuntimeError):  # the loop has just closed
@@ -92,17 +102,24 @@ class Feed:
 
         self._pages.add(wake)
         try:
-            yield f"retry: 1000\nevent: hello\ndata: {json.dumps({'host': host})}\n\n"
             while not self._changes.closed:
                 woken.clear()
-                text = self.text
-                yield "event: beat\ndata: 0\n\n" if text is sent else f"data: {text}\n\n"
-                sent = text
+                yield
                 with suppress(TimeoutError):
                     async with asyncio.timeout(HEARTBEAT_S):
                         await woken.wait()
         finally:
             self._pages.discard(wake)
+
+    async def states(self, hello: Json, may_play: bool) -> AsyncIterator[str]:
+        """Server-sent events: what the page is told of itself, and then each new state."""
+        yield f"retry: 1000\nevent: hello\ndata: {json.dumps(hello)}\n\n"
+        sent = None
+        async with aclosing(self.changes()) as changes:
+            async for _ in changes:
+                text = self.text(may_play)
+                yield "event: beat\ndata: 0\n\n" if text == sent else f"data: {text}\n\n"
+                sent = text
 
     def _wake_pages(self) -> None:
         for wake in list(self._pages):
@@ -124,16 +141,19 @@ class Feed:
             self._panel = panel
             if panel:
                 self._following.callback(panel.subscribe(self.changed))
-        state = state_of(snapshot) | {
+        public = state_of(snapshot) | {
             "revision": f"{self._run}.{snapshot.view.revision}",
             "said": self._announce(snapshot),
             "held": self._holds.any_held("page-"),
+        }
+        private = {
+            "code": snapshot.code,
             "panel": panel and _panel_state(panel, snapshot.preferences.language),
             "simulated": table.simulated and {"human": table.simulated.human_hand()},
             "can_power_off": table.power_off is not None,
         }
-        if (text := json.dumps(state, separators=(",", ":"))) != self.text:
-            self.text = text
+        if (text := _compact(public | private)) != self._for_players:
+            self._for_players, self._for_watchers = text, _compact(public)
             self._wake_pages()
 
     def _announce(self, snapshot: Snapshot) -> Json:

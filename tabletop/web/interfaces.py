@@ -16,8 +16,8 @@ class PanelPicture(Protocol):
     def real(self) -> bool:
         """Whether someone can press it at the box. If not, the page draws it and drives its mock pins."""
 
-    def drive(self, key: str, down: bool) -> None:
-        """`key` is "1" to "6", "minus", "plus", "dudo", "calza", "undo" or "ok"."""
+    def drive(self, key: str, down: bool, guest: bool = False) -> None:
+        """`key` is "1" to "6", "minus", "plus", "dudo", "calza", "undo" or "ok". A guest's press grants nothing."""
 
     def lights(self) -> Mapping[str, str]:
         """Each of "seat1" to "seat6", "palifico", "lose" and "gain" is "off", "on" or "blink"."""

@@ -13,6 +13,7 @@ from tabletop.referee.commands import Command
 from tabletop.rules import Bid, CallKind, Direction, Rules
 from tabletop.text import Language
 
+LONGEST_CLUB_NAME = 40
 Small = Annotated[int, Field(ge=-999, le=999)]
 Pixels = Annotated[float, Field(ge=-1, le=100_000)]
 Words = Annotated[str, Field(max_length=200)]
@@ -211,6 +212,7 @@ class Prefer(_Strict):
     aid: bool | None = None
     calls_only: bool | None = None
     recording: bool | None = None
+    club: Annotated[str, Field(max_length=LONGEST_CLUB_NAME)] | None = None
 
 
 class Hold(_Strict):

@@ -26,8 +26,9 @@ from tabletop.web.state import settings_of
 class PlayRoutes:
     """Whatever takes the session's lock runs off the event loop, since the disk may be slow."""
 
-    def __init__(self, table: PageServices, feed: Feed, holds: Holds) -> None:
+    def __init__(self, table: PageServices, feed: Feed, holds: Holds, watch_code: str) -> None:
         self._table, self._session, self._feed, self._holds = table, table.session, feed, holds
+        self._watch_code = watch_code
         self.routes = [
             Route("/api/events", self._events),
             Route("/api/state", self._state),
@@ -41,12 +42,13 @@ class PlayRoutes:
         ]
 
     async def _events(self, request: Request) -> Response:
-        if self._feed.full:
-            raise RefusedError("page-full")
-        return StreamingResponse(self._feed.events(guards.is_host(request)), media_type="text/event-stream")
+        may_play = guards.may_play(request)
+        self._feed.need_room(may_play)
+        hello = {"host": guards.is_host(request), "may_play": may_play, "watch_code": self._watch_code}
+        return StreamingResponse(self._feed.states(hello, may_play), media_type="text/event-stream")
 
     async def _state(self, request: Request) -> Response:
-        return Response(self._feed.text, media_type="application/json")
+        return Response(self._feed.text(guards.may_play(request)), media_type="application/json")
 
     async def _words(self, request: Request) -> Response:
         language = self._session.snapshot.preferences.language
@@ -57,6 +59,7 @@ class PlayRoutes:
                 "switches": SWITCHES,
                 "presets": {name: settings_of(rules) for name, rules in PRESETS.items()},
                 "most_photo_mb": MOST_PHOTO_MB,
+                "longest_club_name": messages.LONGEST_CLUB_NAME,
                 "most_players": MOST_PLAYERS,
                 "full_hand": FULL_HAND,
                 "reordering": REORDERING,
@@ -67,7 +70,9 @@ class PlayRoutes:
         snapshot, drawing = self._session.snapshot, io.BytesIO()
         if not snapshot.address:
             raise RefusedError("page-not-shown")
-        qr = segno.make_qr(f"{snapshot.address}/?code={snapshot.code}")
+        for_players = guards.may_play(request) and "watch" not in request.query_params
+        link = f"/?code={snapshot.code}" if for_players else f"{guards.WATCHERS_PAGE}?code={self._watch_code}"
+        qr = segno.make_qr(snapshot.address + link)
         qr.save(drawing, kind="svg", omitsize=True, border=3, light="#fff")
         return Response(drawing.getvalue(), media_type="image/svg+xml")
 
@@ -116,8 +121,7 @@ class PlayRoutes:
         press = await read_json(request, messages.Press.model_validate_json)
         if (panel := self._table.panel()) is None or panel.real:
             raise RefusedError("page-no-panel")
-        # OK allows the live view, and a press made just before the asking could land just after it.
-        if press.key == "ok" and not guards.is_host(request):
-            raise RefusedError("page-host-only")
-        await run_in_threadpool(self._holds.set, f"key-{press.key}", press.down, partial(panel.drive, press.key))
+        guest = not guards.is_host(request)
+        lease = f"key-{press.key}-{'guest' if guest else 'host'}"  # so that no guest renews or ends the host's press
+        await run_in_threadpool(self._holds.set, lease, press.down, partial(panel.drive, press.key, guest=guest))
         return Response(status_code=204)

@@ -34,6 +34,9 @@ def site(table: PageServices, feed: Feed, holds: Holds, joining: Joining) -> ASG
     async def index(request: Request) -> Response:
         return FileResponse(STATIC / "index.html")
 
+    async def overlay(request: Request) -> Response:
+        return FileResponse(STATIC / "overlay.html")
+
     async def refuse(request: Request, error: Exception) -> Response:
         assert isinstance(error, RefusedError)
         return refusal(error.why, table.session.snapshot.preferences.language)
@@ -48,7 +51,9 @@ def site(table: PageServices, feed: Feed, holds: Holds, joining: Joining) -> ASG
 
     routes = [
         Route("/", index),
-        *PlayRoutes(table, feed, holds).routes,
+        Route("/tv", index),
+        Route("/overlay", overlay),
+        *PlayRoutes(table, feed, holds, joining.watch_code).routes,
         *PictureRoutes(table).routes,
         *CameraRoutes(table).routes,
         *history_routes.routes(table.session),

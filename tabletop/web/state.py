@@ -1,4 +1,4 @@
-"""A snapshot as the JSON that pages draw. It is built from the view alone, which holds no hidden die."""
+"""A snapshot as the JSON that pages draw. Watchers get it too, so it holds no hidden die and no code."""
 
 from __future__ import annotations
 
@@ -77,6 +77,7 @@ def _game(game: Game) -> Json:
         "players": [{"name": player.name, "seat": player.seat, "dice": player.dice} for player in game.players],
         "turn": game.turn,
         "winner": game.winner,
+        "leaders": game.leaders if game.winner else None,
         "roll": game.roll,
         "in_play": game.dice_in_play,
         "bids": [{"bidder": said.bidder, "bid": _pair(said.bid)} for said in game.bids],
@@ -179,6 +180,7 @@ def state_of(snapshot: Snapshot) -> Json:
     return {
         "game_id": snapshot.game_id,
         "game": game and _game(game),
+        "placings": view.placings,
         "choices": _choices(game, preferences.aid) if game and game.turn and not game.call else None,
         "calls": _calls(game, preferences.language) if game and game.turn else None,
         "reveal": game and (_verdict(view.ruling, game, words) if view.ruling else _open_call(snapshot, game, words)),
@@ -193,5 +195,5 @@ def state_of(snapshot: Snapshot) -> Json:
             "done": view.undone and words(view.undone),
         },
         "unnamed": bool(game and any(is_unnamed(player.name) for player in game.players)),
-        "invite": snapshot.address and {"address": snapshot.address, "code": snapshot.code},
+        "address": snapshot.address,
     }

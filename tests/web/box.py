@@ -34,9 +34,14 @@ class Box:
         assert phone.get(f"/?code={self.joining.code}").status_code == 303
         return phone
 
+    def watcher(self):
+        tv = self.device()
+        assert tv.get(f"/tv?code={self.joining.watch_code}").status_code == 303
+        return tv
+
     def state(self):
         """Once it has caught up with the session."""
-        until(lambda: json.loads(self.feed.text)["revision"].endswith(f".{self.session.snapshot.view.revision}"))
+        until(lambda: json.loads(self.feed.text(may_play=True))["revision"].endswith(f".{self.session.snapshot.view.revision}"))
         return self.host.get("/api/state").json()
 
     def do(self, what, **details):

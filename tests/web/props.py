@@ -70,8 +70,8 @@ class FakePanel:
         for changed in self.listeners:
             changed()
 
-    def drive(self, key, down):
-        self.presses.append((key, down))
+    def drive(self, key, down, guest=False):
+        self.presses.append((key, down, "guest") if guest else (key, down))
 
     def lights(self):
         return self.lit

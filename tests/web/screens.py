@@ -65,6 +65,7 @@ def screens(page, session, names=LONG_NAMES, with_sheets=True):
     yield from sheet("new-game", "page-menu", "page-new-game", "same")
     yield from sheet("reroll", "page-menu", "page-reroll")
     yield from sheet("invite", "page-menu", "page-invite")
+    yield from sheet("screens", "page-menu", "page-screens")
     reached(commands.Undo())
     yield "undone"
     yield from sheet("redo", "redo")

@@ -4,27 +4,29 @@ import { mayAllow } from "./calibrate.js";
 import { h, redraw, region } from "./dom.js";
 import { isFilming } from "./filming.js";
 import { handsCard } from "./hands.js";
-import "./here.js";
-import { ask, connect, device, follow, hangUp, table } from "./link.js";
-import { invitation, menuSheet } from "./menu.js";
+import { invitationToWatch, inviteButton } from "./invitations.js";
+import { ask, connect, device, follow, hangUp, onlyWatches, table } from "./link.js";
+import { menuSheet } from "./menu.js";
 import { lightPanel, panelPicture } from "./panel.js";
 import { icon } from "./pieces.js";
 import { oddsCard, revealCard } from "./reveal.js";
+import { diceInPlay } from "./seats.js";
 import { settlingCard } from "./settling.js";
 import { newGameSheet } from "./setup.js";
 import { updateSheet } from "./sheet.js";
 import { followStandings } from "./standings.js";
-import { bidTrail, felt, lobby, ownHand, palificoBanner, winnerCard } from "./table.js";
+import { bidTrail, felt, lobby, ownHand, palificoBanner } from "./table.js";
 import { guardTaps } from "./taps.js";
 import { fitScreen } from "./tv.js";
 import { tellUndone, undoButtons } from "./undo.js";
 import { announce, voiceNeedsTap } from "./voice.js";
+import { winnerBanner, winnerCard } from "./winning.js";
 import { t } from "./words.js";
 
 const ROOM_FOR_PANEL = matchMedia("(min-width: 54em) and (min-height: 47em) and (min-aspect-ratio: 5 / 4)");
 const part = (id, facts, build) => region(document.getElementById(id), facts, build);
 const hasDrawnPanel = ({ panel }) => Boolean(panel && !panel.real);
-const showsPanel = (state) => hasDrawnPanel(state) && device.has("panel", ROOM_FOR_PANEL.matches) && !device.has("watching");
+const showsPanel = (state) => hasDrawnPanel(state) && device.has("panel", ROOM_FOR_PANEL.matches) && !onlyWatches();
 let callWasOpen = false;
 let lastMoment = null;
 let controls = {};
@@ -55,10 +57,12 @@ function notices(state) {
   ];
 }
 
-function drawStage({ game, game_id: id, reveal, choices, revision }) {
+function drawStage(state) {
+  const { game, game_id: id, reveal, choices, revision } = state;
+  const showsWin = onlyWatches() && game?.winner;
   const fresh = callWasOpen && Boolean(reveal?.verdict);
-  const shown = [reveal, game?.call && revision, device.has("watching")];
-  part("banner", game?.palifico && game.rules, () => game?.palifico && palificoBanner(game));
+  const shown = [reveal, game?.call && revision, onlyWatches()];
+  part("banner", [game?.palifico && game.rules, showsWin && [game.leaders, state.placings]], () => (showsWin ? winnerBanner(state) : game?.palifico && palificoBanner(game)));
   part("table", [game, Boolean(reveal), choices?.odds], () => (!game ? lobby() : !reveal && felt(game, choices?.odds)));
   part("reveal", shown, () => reveal && revealCard(reveal, game, fresh));
   part("hands", reveal && [shown, game], () => reveal && handsCard(reveal, game));
@@ -72,10 +76,10 @@ function drawStage({ game, game_id: id, reveal, choices, revision }) {
 function drawControls(state) {
   const { game, preferences, simulated } = state;
   const make = !game?.turn ? null : game.call ? settlingCard : preferences.calls_only && !simulated ? callsOnlyCard : biddingCard;
-  const purpose = JSON.stringify([state.game_id, game?.roll, game?.call && state.reveal.bid, game?.winner && [game, state.unnamed], preferences.language]);
+  const purpose = JSON.stringify([state.game_id, game?.roll, game?.call && state.reveal.bid, game?.winner && [game, state.unnamed, onlyWatches()], preferences.language]);
   if (controls.make !== make || controls.purpose !== purpose) {
     controls = { make, purpose, card: make?.() };
-    redraw(document.getElementById("controls"), controls.card?.element ?? (game?.winner && winnerCard(state)));
+    redraw(document.getElementById("controls"), controls.card?.element ?? (game?.winner && !onlyWatches() && winnerCard(state)));
   }
   const facts = JSON.stringify([state.revision, state.reveal, state.choices, state.held, simulated]);
   if (controls.facts !== facts) controls.card?.show(state);
@@ -83,27 +87,31 @@ function drawControls(state) {
 }
 
 function drawSide(state) {
-  const { game, reveal, simulated, panel, invite } = state;
+  const { game, reveal, simulated, panel, address } = state;
   const prompt = panel?.prompt.filter((line) => line !== reveal?.question?.text) ?? [];
   const odds = reveal?.verdict?.odds;
   document.getElementById("prompt").classList.toggle("unseen", showsPanel(state)); // its display says the same
   part("prompt", prompt, () => prompt.length > 0 && h("section", { class: "card prompt" }, h("h2", { class: "eyebrow" }, t("page-panel-says")), prompt.map((line) => h("p", {}, line))));
-  part("hand", [game, simulated], () => simulated && game?.turn && ownHand(game, simulated.human));
+  part("hand", [game, simulated, onlyWatches()], () => simulated && !onlyWatches() && game?.turn && ownHand(game, simulated.human));
   drawControls(state);
   part("bids", [game?.bids, game?.players, odds], () => (odds?.length ? oddsCard(odds, game) : game?.bids.length > 0 && bidTrail(game)));
-  part("invite", invite, () => invite && h("section", { class: "card" }, invitation(invite)));
-  part("panel", [showsPanel(state), table.host], () => showsPanel(state) && panelPicture());
+  part("invite", [address, table.watch_code, onlyWatches()], () =>
+    address && h("section", { class: "card stack" }, onlyWatches() ? invitationToWatch(address) : inviteButton()));
+  part("panel", showsPanel(state), () => showsPanel(state) && panelPicture());
   if (showsPanel(state)) lightPanel(document.getElementById("panel"), panel);
 }
 
 function draw() {
   const { state } = table;
   const { game } = state;
-  document.body.classList.toggle("watching", device.has("watching"));
+  document.body.classList.toggle("watching", onlyWatches());
   document.body.classList.toggle("offline", !table.online);
   document.body.dataset.moment = !game ? "lobby" : game.winner ? "won" : game.call ? "call" : state.reveal ? "verdict" : "bidding";
   document.querySelector("main").dataset.scope = state.revision;
+  if (table.may_play) import("./here.js");
   updateSheet(state);
+  part("club", [onlyWatches(), state.preferences.club], () => h("bdi", {}, (onlyWatches() && state.preferences.club) || "Tabletop"));
+  part("in-play", game?.turn && game.in_play, () => game?.turn && diceInPlay(game));
   part("tools", [state.revision, state.undo, hasDrawnPanel(state), showsPanel(state)], () => tools(state));
   part("notices", [table.online, state.notices, state.from_another_day, mayAllow(state), voiceNeedsTap()], () => notices(state));
   drawStage(state);

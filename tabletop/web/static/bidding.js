@@ -5,8 +5,8 @@ import { h, redraw } from "./dom.js";
 import { form, playerButtons } from "./inputs.js";
 import { order, table } from "./link.js";
 import { icon } from "./pieces.js";
+import { playing } from "./seats.js";
 import { closeAfter, openSheet } from "./sheet.js";
-import { playing } from "./table.js";
 import { t } from "./words.js";
 
 const bidLabel = (words) => t("page-bid", { bid: words });

@@ -4,8 +4,8 @@ import { h, redraw } from "./dom.js";
 import { playerButtons, select } from "./inputs.js";
 import { order, table } from "./link.js";
 import { bid } from "./pieces.js";
+import { playing, who } from "./seats.js";
 import { closeAfter, openSheet } from "./sheet.js";
-import { playing, who } from "./table.js";
 import { isolated, t } from "./words.js";
 
 /** Where the search for an unlogged bid's quantity starts. */

@@ -1,10 +1,10 @@
 // Each player's hand at a reveal: the dice that are known, the running total, and whose are still wanted.
 import { addDieSheet, dieSheet } from "./corrections.js";
 import { h } from "./dom.js";
-import { device } from "./link.js";
+import { onlyWatches } from "./link.js";
 import { takePhoto } from "./photos.js";
 import { die, icon } from "./pieces.js";
-import { heldDice, tagOf, who } from "./table.js";
+import { heldDice, tagOf, who } from "./seats.js";
 import { faceWord, t } from "./words.js";
 
 const byFace = (a, b) => Boolean(b.counts) - Boolean(a.counts) || (a.counts === "wild") - (b.counts === "wild") || a.face - b.face;
@@ -23,7 +23,7 @@ export function handsCard(reveal, game) {
   const totals = new Map(reveal.tally);
   const counted = countedDice(reveal, game);
   const loose = nobodys(reveal, game);
-  const watching = device.has("watching");
+  const watching = onlyWatches();
   const seen = (reading) => {
     const kind = reading.counts ?? "idle";
     const looks = { class: `seen ${kind}`, "--turn": counted.indexOf(reading) };
@@ -34,6 +34,9 @@ export function handsCard(reveal, game) {
         onclick: () => dieSheet(reveal, reading),
       }, die(reading.face));
   };
+
+  // At the end a TV has room for the last hands only.
+  const isShown = ({ name, dice }) => !(watching && game.winner) || dice > 0 || name === verdict?.player;
 
   function hand(player) {
     const { name } = player;
@@ -63,5 +66,5 @@ export function handsCard(reveal, game) {
     reveal.dice.length > 0 && h("p", { class: "row legend small quiet acts" },
       h("span", { class: "grow" }, t("page-tap-die"), counted.some(({ counts }) => counts === "wild") && [" ", h("span", {}, t("page-wild-legend"))]),
       h("button", { class: "link", "data-key": "add", onclick: () => addDieSheet(reveal) }, icon("plus"), t("page-add-die"))),
-    h("ol", { "aria-label": t("page-seats") }, game.players.map(hand)));
+    h("ol", { "aria-label": t("page-seats") }, game.players.filter(isShown).map(hand)));
 }

@@ -8,7 +8,7 @@ const RETRY_MS = 1000;
 const TOO_BUSY = 429;
 
 export const pageId = String(crypto.getRandomValues(new Uint32Array(1))[0]);
-export const table = { state: null, host: false, online: true };
+export const table = { state: null, host: false, may_play: false, watch_code: null, online: true };
 let source, watchdog, changed, arrivals = Promise.resolve();
 
 function lost() {
@@ -41,7 +41,7 @@ export function connect() {
   hangUp();
   alive();
   source = new EventSource("/api/events");
-  source.addEventListener("hello", (event) => (table.host = JSON.parse(event.data).host));
+  source.addEventListener("hello", (event) => Object.assign(table, JSON.parse(event.data)));
   source.addEventListener("beat", alive);
   source.onmessage = (event) => {
     alive();
@@ -139,3 +139,6 @@ export const device = {
     changed();
   },
 };
+
+/** Whether this page shows the game with no controls: for a watcher, at /tv, or in TV mode. */
+export const onlyWatches = () => !table.may_play || location.pathname === "/tv" || device.has("watching");

@@ -1,8 +1,9 @@
-// The menu, and the invitation for other devices.
+// The menu.
 import { calibrationSheet } from "./calibrate.js";
 import { h, region } from "./dom.js";
 import { select, toggle } from "./inputs.js";
-import { ask, device, order, post } from "./link.js";
+import { inviteButton, joinSheet, screensSheet } from "./invitations.js";
+import { ask, device, onlyWatches, order, post, table } from "./link.js";
 import { icon } from "./pieces.js";
 import { playersSheet } from "./players.js";
 import { rulesSheet } from "./rules.js";
@@ -13,16 +14,26 @@ import { t } from "./words.js";
 
 const LANGUAGES = [["en", "English"], ["es", "Español"]];
 
-export const invitation = ({ address, code }) =>
-  h("div", { class: "invitation" },
-    h("img", { src: `/api/invite.svg?for=${encodeURIComponent(address + code)}`, alt: t("page-qr") }),
-    h("div", {}, h("p", { class: "small quiet" }, t("page-invite-hint")), h("p", {}, address.replace("http://", "")), h("p", { class: "code" }, code)));
+const item = (picture, key, onclick, enabled = true) => h("button", { "data-key": key, disabled: !enabled, onclick }, icon(picture), t(key));
+
+function setTvMode(on) {
+  device.set("watching", on);
+  if (location.pathname === "/tv") location.assign("/");
+}
+
+const deviceSettings = () =>
+  h("div", {}, h("h3", { class: "eyebrow" }, t("page-this-device")),
+    canSpeak && toggle(t("page-device-voice"), device.has("voice"), setVoice),
+    table.may_play && toggle(t("page-watch-only"), onlyWatches(), setTvMode));
+
+const watcherItems = () => [
+  h("div", { class: "menu" }, table.may_play ? inviteButton() : item("players", "page-join-to-play", joinSheet)),
+  deviceSettings(),
+];
 
 function items(state) {
   const playing = Boolean(state.game?.turn);
-  const item = (picture, key, onclick, enabled = true) => h("button", { "data-key": key, disabled: !enabled, onclick }, icon(picture), t(key));
   const prefer = (changes) => post("/api/prefer", changes);
-  const invite = () => openSheet(t("page-invite"), state.invite ? invitation(state.invite) : h("p", {}, t("page-invite-none")));
   const { language, muted, aid, recording, calls_only: callsOnly } = state.preferences;
   return [
     h("div", { class: "menu" },
@@ -34,7 +45,8 @@ function items(state) {
       h("a", { class: "button", href: "/history?league" }, icon("league"), t("page-league")),
       item("camera", "page-calibrate", calibrationSheet),
       item("forget", "page-forget-dice", () => confirmSheet(t("page-forget-dice"), t("page-forget-dice-hint"), () => ask("forget-dice"))),
-      item("phone", "page-invite", invite),
+      inviteButton(),
+      item("screen", "page-screens", screensSheet),
       state.can_power_off && item("power", "page-power-off", () => confirmSheet(t("page-power-off"), t("page-power-off-hint"), () => ask("power-off")))),
     h("div", {}, h("h3", { class: "eyebrow" }, t("page-whole-table")),
       select(t("page-language"), LANGUAGES, language, (language) => prefer({ language })),
@@ -43,17 +55,15 @@ function items(state) {
       toggle(t("page-aid"), aid, (aid) => prefer({ aid })),
       toggle(t("page-recording"), recording, (recording) => prefer({ recording })),
       h("p", { class: "small quiet" }, t("page-recording-hint"))),
-    h("div", {}, h("h3", { class: "eyebrow" }, t("page-this-device")),
-      canSpeak && toggle(t("page-device-voice"), device.has("voice"), setVoice),
-      toggle(t("page-watch-only"), device.has("watching"), (on) => device.set("watching", on))),
+    deviceSettings(),
   ];
 }
 
 export function menuSheet() {
   const body = h("div", { class: "stack" });
   const update = (state) => {
-    region(body, [state.preferences, Boolean(state.game), Boolean(state.game?.turn), state.invite], () => items(state));
+    region(body, [state.preferences, Boolean(state.game), Boolean(state.game?.turn), onlyWatches()], () => (onlyWatches() ? watcherItems() : items(state)));
     document.getElementById("sheet-title").textContent = t("page-menu");
   };
-  openSheet(t("page-menu"), body, { update, tall: true });
+  openSheet(t("page-menu"), body, { update, tall: !onlyWatches() });
 }

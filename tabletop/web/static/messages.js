@@ -20,7 +20,7 @@ export function showError(text) {
 }
 
 export function clearError() {
-  toast.querySelector(".refusal")?.remove();
+  toast?.querySelector(".refusal")?.remove();
   document.querySelector("dialog > .error:not(:empty)")?.replaceChildren();
 }
 

@@ -1,6 +1,6 @@
 // A picture of the panel. Its keys drive the mock pins, so holding one down does what it does on the box.
 import { h, range } from "./dom.js";
-import { post, table } from "./link.js";
+import { post } from "./link.js";
 import { icon } from "./pieces.js";
 import { t } from "./words.js";
 
@@ -32,7 +32,6 @@ function key(name, label, words = label) {
   const button = h("button", {
     class: `key key-${name}`,
     "aria-label": t("page-panel-key", { key: words }),
-    disabled: name === "ok" && !table.host,
     onpointerdown: (event) => {
       button.setPointerCapture(event.pointerId);
       press();

@@ -7,6 +7,7 @@ import { t } from "./words.js";
 const [TALLEST, WIDEST] = [1, 16 / 9]; // the frame on a phone
 const MARGIN = 2.2; // die edges
 const TAP_REACH = 1;
+const PIPS_REACH = 0.54; // die edges from the centre to the far side of a corner pip
 
 export const placed = (die) => die.x >= 0 && die.size > 0;
 
@@ -34,14 +35,32 @@ function viewOf(dice, aspect, size) {
   return [start(left + wide / 2, width, size?.[0]), start(top + high / 2, width / aspect, size?.[1]), width, width / aspect];
 }
 
-function ring(die, turn, asked) {
+/** The direction, as a unit vector, in which a die has most room for its badge. */
+function roomiestSide(die, dice) {
+  const sides = [-1, -3, 1, 3, -2, 0, 2, 4].map((eighths) => [Math.cos((eighths * Math.PI) / 4), Math.sin((eighths * Math.PI) / 4)]);
+  const room = ([dx, dy]) =>
+    Math.min(1, ...dice.filter((other) => other !== die).map(({ x, y }) => Math.hypot(dx + (die.x - x) / die.size, dy + (die.y - y) / die.size)));
+  return sides.reduce((best, side) => (room(side) > room(best) ? side : best));
+}
+
+/** Drawn for a die of edge 100. */
+function ring(die, dice, turn, asked) {
   const kind = asked ? "asked" : die.counts;
   if (!kind) return null;
+  const [dx, dy] = roomiestSide(die, dice);
   return svg("g", { transform: `translate(${die.x} ${die.y}) scale(${die.size / 100})` },
     svg("g", { class: `ring ${kind}`, "--turn": turn },
-      svg("circle", { class: "shade", r: 74 }),
-      svg("circle", { r: 74, pathLength: 16 }),
-      kind !== "match" && svg("text", { x: 60, y: -38 }, asked ? "?" : "★")));
+      svg("circle", { class: "shade", r: 66 }),
+      svg("circle", { r: 66, pathLength: 16 }),
+      kind !== "match" && svg("text", { x: 86 * dx, y: 86 * dy + 22 }, asked ? "?" : "★")));
+}
+
+/** Rings pass behind every die, so that none covers a neighbour's pips. */
+function clearOfPips(dice) {
+  const [x, y, width, height] = extent(dice);
+  return svg("mask", { id: "clear-of-pips", maskUnits: "userSpaceOnUse", x, y, width, height },
+    svg("rect", { x, y, width, height, fill: "#fff" }),
+    dice.map((die) => svg("circle", { cx: die.x, cy: die.y, r: PIPS_REACH * die.size })));
 }
 
 let lensesOff = false;
@@ -53,7 +72,7 @@ export function picture(reveal, counted, revision, tapped) {
   if (!dice.length || !(reveal.picture || dice.some((die) => die.crop))) return null;
   const source = svg("g", { id: "dice-picture" }, backdrop(reveal, dice, revision));
   const scene = svg("g", {});
-  const drawing = svg("svg", { class: "picture", "aria-hidden": "true" }, svg("defs", {}, source), scene);
+  const drawing = svg("svg", { class: "picture", "aria-hidden": "true" }, svg("defs", {}, source, clearOfPips(dice)), scene);
   const switcher = h("button", { class: "zoom square acts", "data-key": "zoom", onclick: switchLenses });
 
   const [, , wide, high] = extent(dice);
@@ -71,7 +90,8 @@ export function picture(reveal, counted, revision, tapped) {
     const nearest = dice.reduce((best, die) => (away(die) < away(best) ? die : best));
     tapped(away(nearest) < TAP_REACH ? nearest : null, { x: Math.max(0, x), y: Math.max(0, y), size: nearest.size });
   }
-  const rings = (some) => some.map((die) => ring(die, counted.indexOf(die), die.id === reveal.question?.die));
+  const rings = (some) =>
+    svg("g", { mask: "url(#clear-of-pips)" }, some.map((die) => ring(die, dice, counted.indexOf(die), die.id === reveal.question?.die)));
   const lens = ({ heap, x, y, zoom }, index) => {
     const disc = (more) => svg("circle", { cx: heap.x, cy: heap.y, r: heap.reach, ...more });
     return svg("g", { transform: `translate(${x} ${y}) scale(${zoom}) translate(${-heap.x} ${-heap.y})`, onclick: tap },

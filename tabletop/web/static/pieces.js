@@ -72,6 +72,8 @@ const ICONS = {
   enlarge: "M10 3a7 7 0 1 0 .01 0M15 15l6 6M7 10h6M10 7v6",
   shrink: "M10 3a7 7 0 1 0 .01 0M15 15l6 6M7 10h6",
   phone: "M7 3h10v18H7zM11 18h2",
+  screen: "M3 5h18v12H3zM8 21h8M12 17v4",
+  flag: "M5 21V4M5 4h13l-3 4 3 4H5",
   power: "M12 3v9M7 6.5a8 8 0 1 0 10 0",
 };
 

@@ -2,10 +2,10 @@
 import { addDieSheet, dieSheet } from "./corrections.js";
 import { h } from "./dom.js";
 import { countedDice } from "./hands.js";
-import { device, table } from "./link.js";
+import { onlyWatches, table } from "./link.js";
 import { picture } from "./picture.js";
 import { bid, die } from "./pieces.js";
-import { who } from "./table.js";
+import { who } from "./seats.js";
 import { percent, t } from "./words.js";
 
 const BEAT_MS = 170;
@@ -37,7 +37,7 @@ export function revealCard(reveal, game, fresh) {
   const counted = countedDice(reveal, game);
   const moving = fresh && !matchMedia("(prefers-reduced-motion: reduce)").matches;
   const beat = moving ? Math.min(BEAT_MS, COUNT_UP_MS / (verdict.shown || 1)) : 0;
-  const tapped = (reading, spot) => device.has("watching") || (reading ? dieSheet(reveal, reading) : addDieSheet(reveal, { spot }));
+  const tapped = (reading, spot) => onlyWatches() || (reading ? dieSheet(reveal, reading) : addDieSheet(reveal, { spot }));
   const drawing = picture(reveal, counted, table.state.revision, tapped);
   const classes = ["reveal", moving && "fresh", !drawing && "bare"].filter(Boolean).join(" ");
   document.getElementById("stage").style.setProperty("--beat", `${beat}ms`);

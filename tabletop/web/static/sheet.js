@@ -1,7 +1,7 @@
 // The one dialog. While it is open and in use, the camera gives no verdict.
 import { h, redraw } from "./dom.js";
 import { showFilming } from "./filming.js";
-import { pageId, post, table } from "./link.js";
+import { onlyWatches, pageId, post, table } from "./link.js";
 import { icon } from "./pieces.js";
 import { t } from "./words.js";
 
@@ -16,7 +16,7 @@ let holding = false;
 let holds = Promise.resolve();
 
 function renewHold() {
-  const held = current !== null && !document.hidden && performance.now() - touched < IDLE_MS;
+  const held = current !== null && !onlyWatches() && !document.hidden && performance.now() - touched < IDLE_MS;
   if (held || holding) holds = holds.then(() => post("/api/hold", { page: pageId, held }, { quiet: true }));
   holding = held;
 }

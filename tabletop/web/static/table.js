@@ -1,8 +1,9 @@
 // The felt: seats, cups, and the standing bid.
-import { h, range } from "./dom.js";
+import { h } from "./dom.js";
 import { bid, cup, die, icon, narrowName, token } from "./pieces.js";
-import { newGameSheet, rematch } from "./setup.js";
-import { book, faceWord, percent, t } from "./words.js";
+import { heldDice, tagOf, who, winWords } from "./seats.js";
+import { newGameSheet } from "./setup.js";
+import { faceWord, percent, t } from "./words.js";
 
 // Places round a grid of four rows and three columns, clockwise from the near edge: the next player is to the left.
 const [S, SW, W, NW, N, NE, E, SE] = ["4/2", "4/1", "2/1/4", "1/1", "1/2", "1/3", "2/3/4", "4/3"];
@@ -20,24 +21,6 @@ const PLACES = {
 };
 const LONG_NAME = 12;
 
-export const playing = (game) => game.players.filter((player) => player.dice);
-export const seatOf = (game, name) => game.players.find((player) => player.name === name)?.seat;
-export const who = (game, name) =>
-  h("span", { class: "who" }, seatOf(game, name) && token(seatOf(game, name)), narrowName(name));
-
-export const heldDice = ({ dice }) =>
-  h("span", { class: "held", role: "img", "aria-label": t("page-dice", { count: dice }) },
-    range(1, book.full_hand).map((slot) => h("i", { class: slot > dice ? "gone" : null })));
-
-export function tagOf(game, { name, dice }) {
-  const words =
-    (!dice && t("page-out")) ||
-    (name === game.winner && t("page-winner")) ||
-    (game.call?.caller === name && t(`page-${game.call.kind}`)) ||
-    (name === game.turn && !game.call && t(game.bids.length ? "page-on-turn" : "page-opens"));
-  return words && h("span", { class: dice ? "tag" : "tag out" }, words);
-}
-
 function seat(game, player, index) {
   const onTurn = player.name === game.turn;
   const said = game.bids.findLast(({ bidder }) => bidder === player.name);
@@ -54,11 +37,11 @@ function seat(game, player, index) {
 function middle(game, odds) {
   const standing = game.bids.at(-1);
   const chance = standing && odds?.[standing.bid.join("x")];
-  const headline = (key, name) => h("h2", { class: name.length > LONG_NAME ? "long" : null }, t(key, { name }));
+  const headline = (words, name) => h("h2", { class: name.length > LONG_NAME ? "long" : null }, words);
   return h("div", { class: "middle" },
-    game.winner ? headline("wins", game.winner)
+    game.winner ? headline(winWords(game), game.leaders.join())
     : standing ? [h("p", { class: "bidder" }, who(game, standing.bidder)), h("p", { class: "standing" }, bid(standing.bid))]
-    : headline("page-name-opens", game.turn),
+    : headline(t("page-name-opens", { name: game.turn }), game.turn),
     !game.winner && h("p", { class: "facts" },
       h("span", {}, t("page-in-play", { count: game.in_play })),
       h("span", {}, t(game.wild ? "page-ones-wild" : "page-ones-plain")),
@@ -86,17 +69,6 @@ export function palificoBanner(game) {
   const noCalza = game.rules.calza !== "off" && game.rules["calza-in-palifico"] === "off";
   return h("section", { class: "palifico" }, h("h2", {}, t("page-palifico")),
     h("p", {}, t(`page-palifico-${lock}`), noCalza && ` ${t("no-calza-in-palifico")}`));
-}
-
-export function winnerCard({ game, game_id: id, unnamed }) {
-  return h("section", { class: "card stack won" },
-    h("div", { class: "confetti", "aria-hidden": "true" }, range(0, 17).map((n) => h("i", { class: `seat-${(n % 6) + 1}`, "--n": n, "--wait": (n * 7) % 11 }))),
-    cup(seatOf(game, game.winner), "★"),
-    h("h2", {}, t("wins", { name: game.winner })),
-    h("div", { class: "row acts" },
-      game.players.length > 1 && h("button", { class: "primary grow", "data-waits": true, onclick: () => rematch(game) }, t("page-rematch")),
-      h("button", { class: "grow", onclick: newGameSheet }, t("page-new-game"))),
-    unnamed && h("a", { class: "button link acts", href: `/history?game=${id}` }, t("page-name-players")));
 }
 
 /** The newcomer's own simulated dice, and what to do with them. */

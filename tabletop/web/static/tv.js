@@ -1,5 +1,5 @@
 // TV mode. Nobody scrolls a TV, so everything is scaled until it fits, and the menu shows only while it is wanted.
-import { device } from "./link.js";
+import { onlyWatches } from "./link.js";
 
 const SMALLEST = 0.5;
 const STEP = 0.04;
@@ -14,12 +14,12 @@ const overflows = () => ["stage", "side"].some((id) => {
 export function fitScreen() {
   const { style } = document.documentElement;
   style.removeProperty("--fit");
-  if (!device.has("watching") || document.querySelector("dialog[open]")) return;
+  if (!onlyWatches() || document.querySelector("dialog[open]")) return;
   for (let scale = 1 - STEP; scale >= SMALLEST && overflows(); scale -= STEP) style.setProperty("--fit", scale);
 }
 
 function stir() {
-  if (!device.has("watching")) return;
+  if (!onlyWatches()) return;
   document.body.classList.toggle("stirred", true);
   clearTimeout(timer);
   timer = setTimeout(() => document.body.classList.remove("stirred"), MENU_SHOWN_MS);

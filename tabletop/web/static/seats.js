@@ -1,0 +1,28 @@
+// What stands beside a player's name on every screen.
+import { h, range } from "./dom.js";
+import { narrowName, token } from "./pieces.js";
+import { book, t } from "./words.js";
+
+export const playing = (game) => game.players.filter((player) => player.dice);
+export const seatOf = (game, name) => game.players.find((player) => player.name === name)?.seat;
+export const who = (game, name) =>
+  h("span", { class: "who" }, seatOf(game, name) && token(seatOf(game, name)), narrowName(name));
+
+export const heldDice = ({ dice }) =>
+  h("span", { class: "held", role: "img", "aria-label": t("page-dice", { count: dice }) },
+    range(1, book.full_hand).map((slot) => h("i", { class: slot > dice ? "gone" : null })));
+
+export function tagOf(game, { name, dice }) {
+  const words =
+    (!dice && t("page-out")) ||
+    (game.leaders?.includes(name) && t("page-winner")) ||
+    (game.call?.caller === name && t(`page-${game.call.kind}`)) ||
+    (name === game.turn && !game.call && t(game.bids.length ? "page-on-turn" : "page-opens"));
+  return words && h("span", { class: dice ? "tag" : "tag out" }, words);
+}
+
+export const diceInPlay = ({ in_play: count }) =>
+  h("p", { class: "in-play" }, h("b", {}, count), " ", h("span", {}, t("page-dice-in-play")));
+
+/** A game that was ended early can have several winners. */
+export const winWords = ({ leaders }) => (leaders.length > 1 ? t("page-share-win", { names: leaders }) : t("wins", { name: leaders[0] }));
