@@ -18,6 +18,7 @@ from tabletop.rules import (
     CallKind,
     Game,
     Note,
+    Player,
     Rules,
     bidders,
     call_barred,
@@ -72,15 +73,27 @@ def _choices(game: Game, aid: bool) -> Json:
     }
 
 
+def _player(player: Player) -> Json:
+    return {
+        "name": player.name,
+        "seat": player.seat,
+        "dice": player.dice,
+        "spares": player.spares,
+        "computer": player.computer,
+    }
+
+
 def _game(game: Game) -> Json:
     return {
-        "players": [{"name": player.name, "seat": player.seat, "dice": player.dice} for player in game.players],
+        "players": [_player(player) for player in game.players],
         "turn": game.turn,
         "winner": game.winner,
         "leaders": game.leaders if game.winner else None,
         "roll": game.roll,
         "in_play": game.dice_in_play,
         "bids": [{"bidder": said.bidder, "bid": _pair(said.bid)} for said in game.bids],
+        "under_way": game.under_way,
+        "passer": game.passer,
         "call": game.call and asdict(game.call),
         "palifico": game.palifico,
         "wild": game.ones_are_wild,

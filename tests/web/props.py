@@ -88,6 +88,16 @@ class FakePanel:
         return lambda: self.listeners.remove(changed)
 
 
+class Newcomer:
+    """The person at a simulated table."""
+
+    def human_hand(self):
+        return "Ana", (2, 5, 5)
+
+    def subscribe(self, changed):
+        return lambda: None
+
+
 class Fittings:
     """All that a box can have besides its camera: a panel, a Wi-Fi to manage and a power switch."""
 

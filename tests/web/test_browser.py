@@ -7,7 +7,7 @@ from tabletop.rules import Bid, Rules, Said
 from tabletop.web import guards, serve
 from tabletop.web.joining import Joining, load_secret
 from tests.web.pages import TV_MODE, bids, give_count, in_step, press, sheet, shows
-from tests.web.props import NAMES, FakePanel, called, hands, place_of, running, show, until
+from tests.web.props import NAMES, FakePanel, Newcomer, called, hands, place_of, running, show, until
 
 
 def test_a_game_is_played_to_its_winner_with_a_second_browser_in_step(served, visit, session):
@@ -188,13 +188,6 @@ def test_names_stay_text_and_the_table_is_changed_from_the_menu(served, visit, s
 
 
 def test_a_simulated_table_shows_the_newcomers_dice_and_a_panel_to_press(visit, session, vision):
-    class Newcomer:
-        def human_hand(self):
-            return "Ana", (2, 5, 5)
-
-        def subscribe(self, changed):
-            return lambda: None
-
     panel = FakePanel()
     panel.lit = {"seat1": "blink"}
     session.do(moves.Start(NAMES))

@@ -4,10 +4,11 @@ import pytest
 from playwright.sync_api import expect
 
 from tabletop.referee import moves
-from tabletop.rules import note
+from tabletop.rules import Bid, note
+from tabletop.web import serve
 from tests.web.looks import SIZES, faults
 from tests.web.pages import SLEEP, TV_MODE, in_step
-from tests.web.props import Fittings
+from tests.web.props import NAMES, FakePanel, Fittings, Newcomer
 from tests.web.screens import LONG_NAMES, box_screens, other_pages, screens
 
 WIDE = [size for size in SIZES if size["width"] > size["height"]]
@@ -73,11 +74,25 @@ def test_a_tv_shows_everything_without_scrolling_and_has_no_controls(served, vis
     page = visit(served, WIDE[0], TV_MODE)
     for screen in screens(page, session, with_sheets=False):
         assert faults_at(page, WIDE[2:]) == {}, screen
-        expect(page.get_by_role("img", name="Código QR")).to_be_in_viewport(ratio=1)
+        expect(page.get_by_role("img", name="Código QR para mirar")).to_be_in_viewport(ratio=1)
     page.mouse.move(10, 10)
     page.get_by_role("button", name="Menú").click()
     page.get_by_role("switch", name="Modo tele").uncheck()
     expect(page.locator(".watching")).to_have_count(0)
+
+
+def test_at_the_simulated_table_the_calls_and_the_menu_need_no_scrolling(visit, session, vision):
+    session.prefer(language="es")
+    session.do(moves.Start((*NAMES, "Dee")))
+    session.do(moves.PlaceBid(Bid(3, 5), "Dee"))
+    panel = FakePanel()
+    with serve(session, vision, port=0, panel=lambda: panel, simulated=Newcomer()) as site:
+        page = visit(site.url)
+        for width, height in ((390, 720), (360, 640), (640, 360), (390, 844)):
+            page.set_viewport_size({"width": width, "height": height})
+            assert faults(page) == [], (width, height)
+            for key in ("dudo", "calza", "page-menu"):
+                expect(page.locator(f"[data-key={key}]")).to_be_in_viewport(ratio=1)
 
 
 def test_the_check_sees_each_kind_of_fault(served, visit):

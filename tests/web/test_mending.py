@@ -212,3 +212,14 @@ def test_a_round_is_rolled_again_from_the_menu(served, visit, session):
     page = visit(served)
     press(page, "Menu", "Reroll the round", "Reroll the round")
     shows(page, "Ana opens")
+
+
+def test_removing_a_player_says_whether_the_round_is_rolled_again_or_the_game_ends(served, visit, session):
+    bid_twice(session)
+    page = visit(served)
+    press(page, "Menu", "Players", "Remove Cy")
+    expect(sheet(page)).to_contain_text("The round is rolled again.")
+    press(page, "Remove Ben")
+    expect(sheet(page).locator(".lose")).to_have_text(["Leaves, which ends the game."] * 2)
+    press(page, "Save")
+    expect(page.locator(".won")).to_contain_text("Ana wins!")

@@ -78,3 +78,22 @@ def test_a_game_that_somebody_has_just_started_is_replaced_only_on_a_second_aski
     assert seated(session) == NAMES
     press(page, "Start the game")
     until(lambda: seated(session)[0] == "Dee")
+
+
+def test_the_seats_and_the_rules_outlast_a_visit_to_the_roster(served, visit, session):
+    session.do(moves.Start(NAMES))
+    page = visit(served)
+    press(page, "Menu", "New game")
+    press(page.get_by_role("group", name="People"), "Cy", "Ana")
+    press(page, "Add a player")
+    page.keyboard.type("Dee")
+    page.get_by_label("Who opens").select_option(label="Ana")
+    page.get_by_label("Dice to start with").select_option("3")
+    page.get_by_role("button", name="As Chile plays it").click()
+    page.get_by_role("link", name="Rename or merge people").click()
+    page.get_by_role("link", name="Tabletop").click()
+    press(page, "Start the game")
+    shows(page, "9 dice in play")
+    game = session.snapshot.view.game
+    assert (seated(session), game.turn, game.rules.nearest_preset) == (("Cy", "Ana", "Dee"), "Ana", "dudo")
+    expect(page.locator(".held i")).to_have_count(9)

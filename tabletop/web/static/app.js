@@ -12,7 +12,7 @@ import { icon } from "./pieces.js";
 import { oddsCard, revealCard } from "./reveal.js";
 import { diceInPlay } from "./seats.js";
 import { settlingCard } from "./settling.js";
-import { newGameSheet } from "./setup.js";
+import { newGameSheet, resumeNewGame } from "./setup.js";
 import { updateSheet } from "./sheet.js";
 import { followStandings } from "./standings.js";
 import { bidTrail, felt, lobby, ownHand, palificoBanner } from "./table.js";
@@ -120,6 +120,7 @@ function draw() {
   tellUndone(state);
   announce(state);
   fitScreen();
+  if (!onlyWatches()) resumeNewGame();
 }
 
 // A sleeping phone's line may be dead without knowing it, and a browser has only six lines to share among its tabs.

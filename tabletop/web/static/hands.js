@@ -51,7 +51,7 @@ export function handsCard(reveal, game) {
           change !== 0 && h("b", { class: `change ${change < 0 ? "lose" : "gain"}` }, change < 0 ? "−1" : "+1"),
           tagOf(game, player),
           wanted && reveal.dice.length > 0 && h("span", { class: "tag wanted" }, t("page-wanted")),
-          heldDice(player),
+          heldDice(game, player),
           totals.has(name) && h("b", { class: "total", title: t("page-so-far") }, `→ ${totals.get(name)}`)),
         game.call && player.dice > 0 && h("button", {
           class: "plain square acts photo", "data-key": `photo ${player.seat}`,

@@ -38,7 +38,7 @@ export function screensSheet() {
 /** A watcher becomes a player by giving the players' code. */
 export function joinSheet() {
   const code = h("input", { autocomplete: "off", autocapitalize: "characters", spellcheck: "false", maxlength: 12 });
-  openSheet(t("page-join-to-play"), [
+  openSheet(t("page-become-player"), [
     h("label", { class: "field" }, t("page-players-code"), code),
     h("button", { class: "primary commit", onclick: () => location.assign(`/?code=${encodeURIComponent(code.value)}`) }, t("page-join-button")),
   ]);

@@ -27,7 +27,7 @@ const deviceSettings = () =>
     table.may_play && toggle(t("page-watch-only"), onlyWatches(), setTvMode));
 
 const watcherItems = () => [
-  h("div", { class: "menu" }, table.may_play ? inviteButton() : item("players", "page-join-to-play", joinSheet)),
+  h("div", { class: "menu" }, table.may_play ? inviteButton() : item("players", "page-become-player", joinSheet)),
   deviceSettings(),
 ];
 

@@ -19,7 +19,7 @@ function news({ game, reveal }) {
 
 function seat(game, player) {
   const classes = [`seat-${player.seat}`, !player.dice && "out", player.name === game.turn && !game.call && "on-turn"];
-  return h("li", { class: classes.filter(Boolean).join(" ") }, narrowName(player.name), h("span", { class: "row" }, token(player.seat), heldDice(player)));
+  return h("li", { class: classes.filter(Boolean).join(" ") }, narrowName(player.name), h("span", { class: "row" }, token(player.seat), heldDice(game, player)));
 }
 
 function strip(state) {

@@ -45,11 +45,16 @@ export function playersSheet() {
     draw();
   };
 
+  function leavingWords({ dice }) {
+    const playingOn = rows.filter((row) => !row.leaves && row.dice > 0);
+    return t(!dice ? "page-leaves" : playingOn.length < 2 ? "page-leaves-game-ends" : "page-leaves-round");
+  }
+
   function playerRow(row, index) {
     const { was } = row;
     const name = was?.name ?? t("page-newcomer");
     const key = was?.seat ?? `new ${index}`;
-    const mayMove = index > 0 && !(was && rows[index - 1].was && game.bids.length);
+    const mayMove = index > 0 && !(was && rows[index - 1].was && game.under_way);
     const remove = () => (was ? (row.leaves = !row.leaves) : rows.splice(index, 1));
     return h("div", { class: row.leaves ? "player-row leaves" : "player-row", role: "group", "aria-label": name },
       was ? token(was.seat) : h("span", { class: "token free" }),
@@ -59,7 +64,7 @@ export function playersSheet() {
         oninput: (event) => (row.name = event.target.value),
       }),
       !game.winner && h("div", { class: "row" },
-        row.leaves ? h("p", { class: "small lose" }, t(was.dice ? "page-leaves-round" : "page-leaves"))
+        row.leaves ? h("p", { class: "small lose" }, leavingWords(was))
           : stepper(t("page-dice-of", { name }), row.dice, was ? 0 : 1, book.full_hand, changing((dice) => (row.dice = dice))),
         h("button", {
           class: "plain square", "data-key": `up ${key}`, disabled: !mayMove, "aria-label": t("page-move-up", { name }),
@@ -70,7 +75,7 @@ export function playersSheet() {
   }
 
   function add() {
-    rows.push({ was: null, name: "", dice: Math.min(...game.players.map(({ dice }) => dice || book.full_hand)), leaves: false });
+    rows.push({ was: null, name: "", dice: Math.min(...game.players.map(({ dice }) => dice || Number(game.rules["start-dice"]))), leaves: false });
     draw();
     [...list.querySelectorAll("input")].at(-1).focus();
   }

@@ -5,27 +5,47 @@ import { order, table } from "./link.js";
 import { closeAfter, closeSheet, openSheet } from "./sheet.js";
 import { book, t } from "./words.js";
 
-const NEEDS = { "calza-in-palifico": ["calza", "palifico"], "calza-heads-up": ["calza"], "palifico-heads-up": ["palifico"], "palifico-lock": ["palifico"] };
+const NEEDS = {
+  "calza-in-palifico": ["calza", "palifico"],
+  "calza-heads-up": ["calza"],
+  "calza-needs": ["calza"],
+  "calza-spare": ["calza"],
+  "palifico-heads-up": ["palifico"],
+  "palifico-lock": ["palifico"],
+  "to-ones": ["wild-ones"],
+};
+const FIRST_HAND = "start-dice"; // chosen for each game, whatever its preset
 
-const differences = (rules, base) => Object.entries(rules).filter(([name, value]) => base[name] !== value);
+const differences = (rules, base) => Object.entries(rules).filter(([name, value]) => name !== FIRST_HAND && base[name] !== value);
+
+function settingWords(name, value) {
+  const key = [`page-setting-${name}-${value}`, `page-setting-${value}`].find((key) => key in book.words);
+  return key ? t(key) : value;
+}
 
 /** The presets, and under them the switches. `rules` is changed in place. */
-export function rulesForm(rules, unfolded) {
-  let switches = { open: unfolded };
-  const control = (name, values, change) =>
-    values.length === 2 && values[0] === "on"
-      ? toggle(t(`page-switch-${name}`), rules[name] === "on", (on) => change({ [name]: on ? "on" : "off" }))
-      : select(t(`page-switch-${name}`), values.map((value) => [value, t(`page-setting-${value}`)]), rules[name], (value) => change({ [name]: value }));
+export function rulesForm(rules, { newGame }) {
+  let switches = { open: !newGame };
+  function control(name, change) {
+    const [label, values] = [t(`page-switch-${name}`), book.switches[name]];
+    return values.every((value) => value === "on" || value === "off")
+      ? toggle(label, rules[name] === "on", (on) => change({ [name]: on ? "on" : "off" }))
+      : select(label, values.map((value) => [value, settingWords(name, value)]), rules[name], (value) => change({ [name]: value }));
+  }
   return form(rules, (_, set) => {
     const chosen = Object.keys(book.presets).find((name) => !differences(rules, book.presets[name]).length);
     const preset = ([name, settings]) =>
-      h("button", { "data-key": name, "aria-pressed": String(name === chosen), onclick: () => set(settings) },
-        t(`page-preset-${name}`), h("small", {}, t(`page-preset-${name}-hint`)));
+      h("button", { "data-key": name, "aria-pressed": String(name === chosen), onclick: () => set({ ...settings, [FIRST_HAND]: rules[FIRST_HAND] }) },
+        t(`page-preset-${name}`), h("small", {}, t(`preset-${name}-sentence`)));
     switches = h("details", { open: switches.open }, h("summary", {}, t("page-house-rules")),
-      Object.entries(book.switches)
-        .filter(([name]) => (NEEDS[name] ?? []).every((needed) => rules[needed] !== "off"))
-        .map(([name, values]) => control(name, values, set)));
-    return [h("div", { class: "presets", role: "group", "aria-label": t("page-rules") }, Object.entries(book.presets).map(preset)), switches];
+      Object.keys(book.switches)
+        .filter((name) => name !== FIRST_HAND && (NEEDS[name] ?? []).every((needed) => rules[needed] !== "off"))
+        .map((name) => control(name, set)));
+    return [
+      newGame && control(FIRST_HAND, set),
+      h("div", { class: "presets", role: "group", "aria-label": t("page-rules") }, Object.entries(book.presets).map(preset)),
+      switches,
+    ];
   });
 }
 
@@ -38,8 +58,8 @@ export function rulesSheet() {
     return changed.length ? closeAfter(order("change-rules", { rules: Object.fromEntries(changed) })) : closeSheet();
   };
   openSheet(t("page-rules"), [
-    rulesForm(rules, true),
-    game.bids.length > 0 && h("p", { class: "small quiet" }, t("page-rules-next-round")),
+    rulesForm(rules, { newGame: false }),
+    game.under_way && h("p", { class: "small quiet" }, t("page-rules-next-round")),
     h("button", { class: "primary commit", onclick: save }, t("page-save")),
   ], { tall: true });
 }

@@ -1,5 +1,6 @@
 // A new game: who sits where, who opens, and the rules.
 import { h, range } from "./dom.js";
+import { keepDraft, takeDraft } from "./draft.js";
 import { form, select } from "./inputs.js";
 import { get, order, table, whileBusy } from "./link.js";
 import { showError } from "./messages.js";
@@ -16,7 +17,7 @@ const isEmpty = (seat) => !seat.name.trim();
 const emptySeats = (count) => range(1, count).map(() => ({ name: "" }));
 
 /** The people of the roster. A tap gives one the next seat, and another takes it away again. */
-function rosterButtons({ people, last_table: last }, plan, change) {
+function rosterButtons({ people, last_table: last }, plan, change, leave) {
   const { seats } = plan;
   function tap(name, seat) {
     if (seat >= 0) return change({ seats: seats.filter((_, index) => index !== seat) });
@@ -39,7 +40,7 @@ function rosterButtons({ people, last_table: last }, plan, change) {
       h("div", { class: "people roster", role: "group", "aria-label": t("page-roster") }, (hidden > 0 ? people.slice(0, FIRST_SHOWN) : people).map(person)),
       h("div", { class: "row links" },
         hidden > 0 && h("button", { class: "link", onclick: () => change({ everyone: true }) }, t("page-more-people", { count: hidden })),
-        h("a", { class: "button link", href: "/history?people" }, t("page-edit-people"))),
+        h("a", { class: "button link", href: "/history?people", onclick: leave }, t("page-edit-people"))),
     ],
   ];
 }
@@ -72,11 +73,23 @@ function seatRows({ seats }, change, nameOf, typed) {
       }, icon("close"))));
 }
 
-export async function newGameSheet() {
+export const newGameSheet = () => openNewGame(null);
+
+/** New game opens again, as it was left, on coming back from the roster. */
+export function resumeNewGame() {
+  const draft = takeDraft();
+  if (draft) openNewGame(draft);
+}
+
+/** Somebody who has been renamed or merged meanwhile must not come back under the old name, so their seat is emptied. */
+const stillOnRoster = (seats, { people }) => seats.map((seat) => (seat.picked && !people.includes(seat.name) ? { name: "" } : seat));
+
+async function openNewGame(draft) {
   const roster = (await regulars()) ?? { people: [], last_table: [] };
   const { game } = table.state;
-  const rules = { ...(game?.next_rules ?? game?.rules ?? book.presets.perudo) };
-  const plan = { seats: emptySeats(roster.people.length ? FEWEST_SEATS : 3), starter: null, everyone: false };
+  const rules = { ...(draft?.rules ?? game?.next_rules ?? game?.rules ?? book.presets.perudo) };
+  const taken = draft ? stillOnRoster(draft.seats, roster) : emptySeats(roster.people.length ? FEWEST_SEATS : 3);
+  const plan = { seats: taken, starter: taken[draft?.starter] ?? null, everyone: false };
   const nameOf = (seat) => seat.name.trim() || t("page-player-n", { n: plan.seats.indexOf(seat) + 1 });
 
   const players = form(plan, (_, change) => {
@@ -95,7 +108,7 @@ export async function newGameSheet() {
       [...players.querySelectorAll("input")].at(-1).focus();
     };
     return [
-      rosterButtons(roster, plan, change),
+      rosterButtons(roster, plan, change, () => keepDraft({ seats, rules, starter: seats.indexOf(plan.starter) })),
       h("p", { class: "quiet small" }, t("page-seating-hint")),
       seatRows(plan, change, nameOf, typed),
       seats.length < book.most_players && h("button", { onclick: add }, icon("plus"), t("page-add-player")),
@@ -113,7 +126,7 @@ export async function newGameSheet() {
   openSheet(t("page-new-game"), [
     game && !game.winner && h("p", { class: "small warning" }, t("page-replaces-game")),
     players,
-    rulesForm(rules, false),
+    rulesForm(rules, { newGame: true }),
     h("button", { class: "primary commit", onclick: start }, t("page-start")),
   ], { tall: true });
 }

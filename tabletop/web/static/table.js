@@ -30,7 +30,7 @@ function seat(game, player, index) {
       said && said !== game.bids.at(-1) && h("span", { class: "said" }, bid(said.bid))),
     h("div", { class: "plate" },
       h("span", { class: player.name.length > LONG_NAME ? "name long" : "name" }, narrowName(player.name)),
-      h("span", { class: "row" }, token(player.seat), heldDice(player)),
+      h("span", { class: "row" }, token(player.seat), heldDice(game, player)),
       tagOf(game, player)));
 }
 
