@@ -41,7 +41,11 @@ class Box:
 
     def state(self):
         """Once it has caught up with the session."""
-        until(lambda: json.loads(self.feed.text(may_play=True))["revision"].endswith(f".{self.session.snapshot.view.revision}"))
+        until(
+            lambda: json.loads(self.feed.text(may_play=True))["revision"].endswith(
+                f".{self.session.snapshot.view.revision}"
+            )
+        )
         return self.host.get("/api/state").json()
 
     def do(self, what, **details):

@@ -91,7 +91,8 @@ def test_the_seats_and_the_rules_outlast_a_visit_to_the_roster(served, visit, se
     page.get_by_label("Dice to start with").select_option("3")
     page.get_by_role("button", name="As Chile plays it").click()
     page.get_by_role("link", name="Rename or merge people").click()
-    page.get_by_role("link", name="Tabletop").click()
+    page.wait_for_url("**/history?people")
+    page.locator("a.wordmark").click()
     press(page, "Start the game")
     shows(page, "9 dice in play")
     game = session.snapshot.view.game
