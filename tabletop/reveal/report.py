@@ -11,7 +11,7 @@ from tabletop.vision.die import Die
 Hands = tuple[tuple[str, int], ...]
 """The players who have dice, in turn order, with how many."""
 
-Source = Literal["camera", "photo", "player"]
+Source = Literal["camera", "photo", "player", "computer"]
 
 
 @dataclass(frozen=True)
