@@ -5,65 +5,16 @@ from __future__ import annotations
 import difflib
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 from tabletop.record.phrase import Phrase
-from tabletop.referee import moves
-from tabletop.referee.commands import Undo
-from tabletop.rules import FACES, MOST_PLAYERS, Bid, RefusedError, TabletopError, preset
+from tabletop.record.statements import AboutDie, At, Film, Heading, Holds, Photo, Recount, Statement, Video, Zone
+from tabletop.referee import commands, moves
+from tabletop.rules import FACES, LEVELS, MOST_PLAYERS, Bid, Level, RefusedError, TabletopError, preset
+
+__all__ = ["Film", "Video"]
 
 MOST_KB, MOST_STATEMENTS = 1000, 10_000
-
-
-@dataclass(frozen=True)
-class Heading:
-    """`players`, `rules`, `dice` or `starter`: it gives one field of the game's Start."""
-
-    keyword: str
-    field: str
-    value: Any
-
-
-@dataclass(frozen=True)
-class Photo:
-    path: str
-    die_px: float | None = None
-    emblem: int | None = 1
-    seat: int | None = None
-    """The place in the list of players, from 1, of the one whose hand it shows."""
-
-
-@dataclass(frozen=True)
-class Video:
-    path: str
-    at: float
-    die_px: float | None = None
-    emblem: int | None = 1
-
-
-@dataclass(frozen=True)
-class Film:
-    path: str
-    die_px: float | None = None
-    emblem: int | None = 1
-    fps: float | None = None
-
-
-@dataclass(frozen=True)
-class Recount:
-    count: int
-
-
-@dataclass(frozen=True)
-class At:
-    """A statement that is made so many seconds into the film."""
-
-    time: float
-    statement: Statement
-
-
-Statement = Heading | Photo | Video | Film | At | Recount | Undo | moves.Move
 
 _UNITS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
 _TEENS = ["ten", "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"]
@@ -79,6 +30,9 @@ _RANGES = {
     "fps": (0.2, 240),
     "seat": (1, MOST_PLAYERS),
 }
+_ZONES = "play-area", "discard-zone"
+_OPTION = r"at|die[-_]px|emblem|fps|seat|play[-_]area|discard[-_]zone|reference"
+_PIXELS = r"\d{1,6}(?:\.\d+)?"
 
 
 class _MalformedError(TabletopError):
@@ -154,14 +108,23 @@ def _option(name: str, typed: str) -> float:
     return value
 
 
-def _footage(phrase: Phrase, *also: str) -> tuple[str, dict[str, float]]:
+def _zone(name: str, typed: str) -> Zone:
+    if re.fullmatch(r"(?:[01](?:\.\d+)?|\.\d+)(?:,(?:[01](?:\.\d+)?|\.\d+)){3}", typed):
+        left, top, right, bottom = map(float, typed.split(","))
+        if left < right <= 1 and top < bottom <= 1:
+            return left, top, right, bottom
+    raise RefusedError("record-bad-zone", option=name, value=typed[:40])
+
+
+def _footage(phrase: Phrase, *also: str) -> tuple[str, dict[str, Any]]:
     """A path, and the options that trail it."""
-    options: dict[str, float] = {}
-    while parts := phrase.match(r"(.*\S|)(?:^|\s+)(at|die[-_]px|emblem|fps|seat)\s*+=\s*+(\S*+)"):
+    options: dict[str, Any] = {}
+    while parts := phrase.match(rf"(.*\S|)(?:^|\s+)({_OPTION})\s*+=\s*+(\S*+)"):
         phrase, (name,) = parts[0], _words(parts[1]) or ("",)
         if name in options or name not in ("die-px", "emblem", *also):
             raise _MalformedError
-        options[name] = _option(name, parts[2].typed)
+        read = _zone if name in _ZONES else _option
+        options[name] = _name(parts[2]) if name == "reference" else read(name, parts[2].typed)
     return _name(phrase), options
 
 
@@ -193,8 +156,46 @@ def _count(phrase: Phrase) -> moves.GiveCount:
 
 
 def _film(phrase: Phrase) -> Film:
-    path, options = _footage(phrase, "fps")
-    return Film(path, options.get("die-px"), _emblem(options), options.get("fps"))
+    path, options = _footage(phrase, *(own := ("fps", *_ZONES, "reference")))
+    return Film(path, options.get("die-px"), _emblem(options), *map(options.get, own))
+
+
+def _recount(phrase: Phrase) -> Recount:
+    count = _count(phrase)
+    return Recount(count.count, count.unseen)
+
+
+def _paso(phrase: Phrase) -> moves.Pass | moves.JudgePass:
+    truth, by = _parts(phrase, r"(true|false)|(?:by\s+(.+))?")
+    return moves.JudgePass(truth.typed.lower() == "true") if truth else moves.Pass(_name(by) if by else None)
+
+
+def _die(phrase: Phrase) -> AboutDie:
+    place = rf"(?:\s+x\s*=\s*({_PIXELS})\s+y\s*=\s*({_PIXELS}))?"
+    word, owner, x, y = _parts(phrase, rf"({_NUMBER}|none|in|out)(?:\s+of\s+(.+?))?{place}")
+    told: Any = word.typed.lower()
+    if told not in ("none", "in", "out"):
+        told = _number(word)
+    elif not x:
+        raise _MalformedError
+    return AboutDie(told, float(x.typed or -1), float(y.typed or -1), _name(owner) if owner else None)
+
+
+def _holds(phrase: Phrase) -> Holds:
+    name, faces = _parts(phrase, r"(.*?\S)((?:\s+[1-6]){1,5})")
+    return Holds(_name(name), _numbers(faces))
+
+
+def _level(phrase: Phrase) -> Level:
+    for level in LEVELS:
+        if level == phrase.typed.lower():
+            return level
+    raise RefusedError("unknown-level", level=phrase.typed[:24], known=LEVELS)
+
+
+def _computers(phrase: Phrase) -> Heading:
+    seats = (_parts(part, r"(.*\S)\s+(\S+)") for part in phrase.split(","))
+    return Heading("computers", "computers", tuple((_name(name), _level(level)) for name, level in seats))
 
 
 def _at(phrase: Phrase) -> At:
@@ -211,8 +212,8 @@ def _set(phrase: Phrase) -> moves.SetHand:
 
 
 def _join(phrase: Phrase) -> moves.Join:
-    name, dice, after = _parts(phrase, rf"(.*?\S)\s+({_NUMBER})\s+after\s+(.+)")
-    return moves.Join(_name(name), _number(dice), _name(after))
+    name, dice, after, level = _parts(phrase, rf"(.*?\S)\s+({_NUMBER})\s+after\s+(.+?)(?:\s+computer=(\S+))?")
+    return moves.Join(_name(name), _number(dice), _name(after), _level(level) if level else None)
 
 
 def _rename(phrase: Phrase) -> moves.Rename:
@@ -233,18 +234,29 @@ _FORMS: dict[str, tuple[Callable[[Phrase], Statement], str]] = {
     "rules": (_rules, "rules perudo calza=off"),
     "dice": (lambda rest: Heading("dice", "dice", _numbers(rest)), "dice 5 5 2"),
     "starter": (lambda rest: Heading("starter", "starter", _name(rest)), "starter Ben"),
+    "computers": (_computers, "computers Cy expert, Dee beginner"),
     "direction": (_direction, "direction right"),
     "bid": (_bid, "bid 3x4"),
+    "paso": (_paso, "paso"),
     "dudo": (lambda rest: moves.MakeCall("dudo", _name(rest) if rest else None), "dudo"),
     "calza": (lambda rest: moves.MakeCall("calza", _name(rest) if rest else None), "calza Cy"),
     "reveal": (lambda rest: moves.ShowFaces(_numbers(rest)), "reveal 1 1 2 5 6"),
     "count": (_count, "count 7"),
+    "lost": (lambda rest: moves.EndRound(_name(rest), -1), "lost Cy"),
+    "gained": (lambda rest: moves.EndRound(_name(rest), 1), "gained Cy"),
+    "missed": (_alone(moves.Missed()), "missed"),
+    "end": (_alone(moves.EndNow()), "end"),
     "photo": (_photo, "photo table.jpg die-px=34"),
     "video": (_video, "video clip.mp4 at=2.0 die-px=34"),
     "film": (_film, "film game.mp4 die-px=34"),
     "at": (_at, "at 14.2 bid 4x5"),
-    "recount": (lambda rest: Recount(_number(rest)), "at 29.8 recount 5"),
-    "undo": (_alone(Undo()), "undo"),
+    "recount": (_recount, "at 29.8 recount 5"),
+    "yes": (_alone(commands.TrustCamera()), "at 24.1 yes"),
+    "no": (_alone(commands.Deny()), "at 24.1 no"),
+    "hand": (lambda rest: commands.NameHand(_name(rest)), "at 24.1 hand Ben"),
+    "die": (_die, "at 24.1 die 4 x=812 y=440"),
+    "holds": (_holds, "holds Cy 1 3 3 6"),
+    "undo": (_alone(commands.Undo()), "undo"),
     "reroll": (_alone(moves.Reroll()), "reroll"),
     "set": (_set, "set Ben 3"),
     "leave": (lambda rest: moves.Leave(_name(rest)), "leave Cy"),
@@ -265,8 +277,9 @@ def _statement(phrase: Phrase) -> Statement:
     first, rest = _parts(phrase, r"([^\s:!]*+)[:!]?(.*)")
     if (keyword := first.typed.lower()) not in _FORMS:
         word = (first or phrase).typed[:24]
-        if near := difflib.get_close_matches(word.lower(), _FORMS, 1):
-            raise RefusedError("record-misspelt", word=word, near=near[0])
+        if near := difflib.get_close_matches(word.lower(), _FORMS):
+            same_letters = [known for known in near if sorted(known) == sorted(word.lower())]
+            raise RefusedError("record-misspelt", word=word, near=(same_letters or near)[0])
         raise RefusedError("record-unknown", word=word, known=tuple(_FORMS))
     parse, example = _FORMS[keyword]
     try:

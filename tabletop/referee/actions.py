@@ -10,6 +10,8 @@ from tabletop.rules import Game, Note, note
 
 def _call_note(game: Game) -> Note:
     assert game.call
+    if game.doubted:
+        return note("action-doubt", caller=game.call.caller, name=game.doubted)
     assert game.standing
     return note("action-call", caller=game.call.caller, call=game.call.kind, bid=game.standing.bid)
 
@@ -32,15 +34,27 @@ def _arrangement_note(move: moves.Arrangement) -> Note:
             return note("action-seats")
 
 
+def ending_note(ending: moves.EndRound, game: Game) -> Note:
+    return note("action-lost" if ending.change < 0 else "action-gained", name=game.player(ending.name).name)
+
+
 def step_note(log: Log) -> Note:
     """The log's last step, which is not its start."""
     step = log.steps[-1]
+    if step.verdict and isinstance(step.move, moves.EndRound):
+        return ending_note(step.move, step.game)
     if step.verdict:
         return note("action-verdict", call=step.verdict.call, caller=step.verdict.caller)
     if isinstance(step.move, moves.Arrangement):
         return _arrangement_note(step.move)
     if isinstance(step.move, moves.PlaceBid) and (said := step.game.standing):
         return note("action-bid", bidder=said.bidder, bid=said.bid)
+    if isinstance(step.move, moves.Pass):
+        return note("action-pass", name=step.game.passer)
+    if isinstance(step.move, moves.InPlay):
+        return note("action-answer")
+    if isinstance(step.move, moves.EndNow):
+        return note("action-end")
     if isinstance(step.move, moves.MakeCall):
         return _call_note(step.game)
     if isinstance(step.move, moves.Unsettled):
@@ -65,7 +79,13 @@ def action_note(command: Command, before: Log, after: Log) -> Note:
             return note("action-corrected-die")
         case commands.AddDie():
             return note("action-added-die")
-        case commands.TrustCamera() | commands.Deny():
+        case commands.TrustCamera() | commands.Deny() if before.game.doubted:
+            return step_note(after)
+        case commands.TrustCamera() | commands.Deny() | commands.NameHand() | commands.SayInPlay():
             return note("action-answer")
+        case moves.EndRound():
+            return ending_note(command, before.game)
+        case moves.Reroll():
+            return note("action-reroll")
         case _:
             return _arrangement_note(command) if isinstance(command, moves.Arrangement) else step_note(after)

@@ -5,19 +5,38 @@ A change that revises an earlier one takes its place, so that a change and its r
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import count
 
 from tabletop.referee import moves
 from tabletop.referee.decide import opening, play
 from tabletop.referee.events import Step
-from tabletop.referee.rewriting import Steps, followed_by, last_index, then, with_name
+from tabletop.referee.missed_round import played_again
+from tabletop.referee.rewriting import Steps, followed_by, last_index, round_start, then, with_name
 from tabletop.rules import Game, RefusedError, Rules
 from tabletop.rules.names import checked_name, same_name
 
+_VOIDING = moves.Reroll, moves.Missed
+
 Revision = Callable[[Game], moves.Move | None]
 """The move that brings a position to what the table wants, or None if it is so already."""
+
+
+def in_order(changes: Sequence[moves.Arrangement], game: Game) -> list[moves.Arrangement]:
+    """The same changes. Whoever gives up a name that another takes first goes by a spare one meanwhile."""
+    ordered, names = list(changes), _order(game)
+    spare_names = (name for number in count() if (name := f"#{number}") not in names)
+    for at, move in reversed(list(enumerate(changes))):
+        if isinstance(move, moves.Rename) and any(same_name(move.name, name) for name in names):
+            earlier = [other for other in changes[:at] if isinstance(other, moves.Rename)]
+            taken = any(same_name(other.new_name, move.name) for other in earlier)
+            if taken and not any(same_name(other.name, move.name) for other in earlier):
+                spare = next(spare_names)
+                ordered[at - len(changes)] = replace(move, name=spare)
+                ordered.insert(0, replace(move, new_name=spare))
+    return ordered
 
 
 def arranged(steps: Steps, changes: Iterable[moves.Arrangement]) -> Steps:
@@ -46,9 +65,9 @@ def _revised(steps: Steps, earlier: Callable[[moves.Move], bool], revision: Revi
         return then(before, move) if move else before
 
     def play_so_far(game: Game) -> object:
-        return game.roll, game.bids, game.turn, game.call, game.rules, game.palifico, game.direction
+        return game.roll, game.bids, game.passer, game.turn, game.call, game.rules, game.palifico, game.direction
 
-    at = last_index(steps, lambda step: step.verdict or isinstance(step.move, moves.Reroll) or earlier(step.move))
+    at = last_index(steps, lambda step: step.verdict or isinstance(step.move, _VOIDING) or earlier(step.move))
     if earlier(steps[at].move):
         played_on = any(isinstance(step.move, moves.PlaceBid | moves.MakeCall) for step in steps[at:])
         with suppress(RefusedError):
@@ -91,7 +110,8 @@ def _with_seats(steps: Steps, move: moves.Reseat) -> Steps:
     wanted = play(steps[-1].game, move).game
     if len(steps) == 1 and isinstance(start := steps[0].move, moves.Start):
         dice = start.dice and tuple(player.dice for player in wanted.players)
-        return (opening(replace(start, names=_order(wanted), dice=dice, starter=wanted.opener)),)
+        computers = start.computers and tuple(player.computer for player in wanted.players)
+        return (opening(replace(start, names=_order(wanted), dice=dice, starter=wanted.opener, computers=computers)),)
     return _revised(
         steps,
         lambda other: isinstance(other, moves.Reseat),
@@ -102,18 +122,17 @@ def _with_seats(steps: Steps, move: moves.Reseat) -> Steps:
 def _with_direction(steps: Steps, move: moves.SetDirection) -> Steps:
     """It goes before the round's first bid. Bids that were logged the wrong way round pass to their real bidders."""
     game = steps[-1].game
-    game.bidding()
-    play(replace(game, bids=()), move)
+    play(replace(game, bids=(), passer=None, call=None), move)
     if game.direction == move.direction:
         return steps
-    first = last_index(steps, lambda step: step.game.roll != game.roll) + 1
+    first = round_start(steps)
     at = next((at for at in range(first, len(steps)) if _directs_or_bids(steps[at])), len(steps))
     later = [step for step in steps[at:] if not isinstance(step.move, moves.SetDirection)]
-    return followed_by(then(steps[:at], move) if move.direction == "right" else steps[:at], later)
+    return played_again(then(steps[:at], move) if move.direction == "right" else steps[:at], later)
 
 
 def _directs_or_bids(step: Step) -> bool:
-    return isinstance(step.move, moves.SetDirection | moves.PlaceBid)
+    return isinstance(step.move, moves.SetDirection | moves.PlaceBid | moves.Pass)
 
 
 def _renamed(steps: Steps, move: moves.Rename) -> Steps:

@@ -64,6 +64,21 @@ class AddDie:
 
 
 @dataclass(frozen=True)
+class SayInPlay:
+    """These dice are in play, or only lie on the table."""
+
+    ids: tuple[int, ...]
+    in_play: bool
+
+
+@dataclass(frozen=True)
+class NameHand:
+    """Whose the hand is that the camera asks about."""
+
+    name: str
+
+
+@dataclass(frozen=True)
 class TrustCamera:
     """Yes, or OK, in answer to a question that takes it."""
 
@@ -84,4 +99,6 @@ class Judge:
     """The name that its picture is kept under."""
 
 
-Command = Move | Undo | Redo | Arrange | AmendBid | CorrectCall | CorrectDie | AddDie | TrustCamera | Deny | Judge
+Answer = TrustCamera | Deny | NameHand
+Correction = CorrectDie | AddDie | SayInPlay
+Command = Move | Undo | Redo | Arrange | AmendBid | CorrectCall | Correction | Answer | Judge

@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 from functools import reduce
 from itertools import pairwise
 
-from tabletop.referee.moves import Counted, Move, PlaceBid, Rename
+from tabletop.referee.moves import Counted, Move, PlaceBid, Rename, Unsettled
 from tabletop.reveal.report import Reading
 from tabletop.rules import Game, Verdict
-from tabletop.rules.placings import placings
+from tabletop.rules.placings import places
 from tabletop.rules.seating import with_name
 
 
@@ -64,8 +64,13 @@ class Log:
     @property
     def placings(self) -> tuple[str, ...] | None:
         """The winner and then the others, the last to go out first. None until somebody has won."""
+        return tuple(self.places) or None
+
+    @property
+    def places(self) -> dict[str, int]:
+        """Each of the placings with its place from 1. In a game that the table ended, equal hands share a place."""
         if not self.steps or not self.game.winner:
-            return None
+            return {}
         games = [self.steps[0].game]
         for before, step in pairwise(self.steps):
             if isinstance(step.move, Rename):
@@ -73,22 +78,28 @@ class Log:
                 games = [with_name(game, was, now) for game in games]
             elif step.game.players != before.game.players:
                 games.append(step.game)
-        return placings(games)
+        return places(games)
 
     def then(self, event: Event) -> Log:
         match event:
             case Kept(dice):
                 return Log(self.steps, dice)
             case Undone():
-                standing, last = self.steps[:-1], self.steps[-1]
-                same_roll = bool(standing) and standing[-1].game.roll == last.game.roll
-                kept = last.move.dice if isinstance(last.move, Counted) else self.kept if same_roll else None
-                return Log(standing, kept)
+                return Log(self.steps[:-1], self._kept_after_undo())
             case Step(move, game):
                 bidding_on = isinstance(move, PlaceBid) and move.by is None
                 same_roll = bool(self.steps) and self.game.roll == game.roll
                 steps = self.steps + (event,)  # noqa: RUF005 (unpacking would copy a long game twice)
                 return Log(steps, self.kept if same_roll and not bidding_on else None)
+
+    def _kept_after_undo(self) -> tuple[Reading, ...] | None:
+        last = self.steps[-1]
+        if isinstance(last.move, Counted):
+            return tuple(reading for reading in last.move.dice if reading.source != "computer")
+        same_roll = len(self.steps) > 1 and self.steps[-2].game.roll == last.game.roll
+        is_photo = isinstance(last.move, Unsettled) and not last.move.correction
+        gone = not same_roll or (is_photo and any(reading.source == "photo" for reading in self.kept or ()))
+        return None if gone else self.kept
 
 
 def fold(events: Iterable[Event], log: Log | None = None) -> Log:

@@ -12,11 +12,10 @@ from dataclasses import replace
 
 from tabletop.referee import moves
 from tabletop.referee.events import Log, Step
+from tabletop.referee.readings import Dice, present
 from tabletop.reveal.report import Hands, Reading
 from tabletop.rules import FACES, RefusedError
 from tabletop.vision.die import Die, certainly, edges_apart
-
-Dice = tuple[Reading, ...]
 
 
 def given(log: Log) -> list[Step]:
@@ -24,34 +23,44 @@ def given(log: Log) -> list[Step]:
     first = len(log.steps)
     while first and log.steps[first - 1].game.call:
         first -= 1
-    return [step for step in log.steps[first:] if isinstance(step.move, moves.Unsettled)]
+    return [step for step in log.steps[first:] if isinstance(step.move, moves.Unsettled | moves.InPlay)]
 
 
-def _moves(log: Log) -> list[moves.Unsettled]:
-    return [step.move for step in given(log) if isinstance(step.move, moves.Unsettled)]
+def photos(log: Log) -> list[moves.Unsettled]:
+    return [step.move for step in given(log) if isinstance(step.move, moves.Unsettled) and not step.move.correction]
 
 
 def photographed(log: Log) -> bool:
-    return any(move.dice and not move.correction for move in _moves(log))
+    return any(move.dice for move in photos(log))
 
 
 def corrected(log: Log) -> bool:
-    return any(move.correction for move in _moves(log))
+    return any(not isinstance(step.move, moves.Unsettled) or step.move.correction for step in given(log))
+
+
+def photos_of_hands(log: Log) -> set[str]:
+    """Whose hands have been photographed by themselves."""
+    return {move.owner for move in photos(log) if move.owner}
 
 
 def known(log: Log, seen: Dice, hands: Hands) -> Dice:
     """`seen` is the camera's word. A die that players struck out stays, with no chance of being real."""
-    dice, one_hand_each = seen, False
-    for move in _moves(log):
-        if move.correction:
-            dice = _with_correction(dice, move.dice, hands)
-        elif move.dice:
-            others = dice if move.owner and one_hand_each else ()
-            dice, one_hand_each = (*(r for r in others if r.owner != move.owner), *move.dice), bool(move.owner)
+    dice, from_photos = seen, False
+    for step in given(log):
+        match step.move:
+            case moves.InPlay(told, in_play):
+                ids = {reading.id for reading in told}
+                dice = tuple(replace(r, in_play=float(in_play)) if r.id in ids else r for r in dice)
+            case moves.Unsettled(then, correction=True):
+                dice = _with_correction(dice, then, hands)
+            case moves.Unsettled(shown, owner) if shown:
+                # A die with no owner may be one of this very hand's.
+                others = (r for r in dice if r.owner not in (owner, None)) if owner and from_photos else ()
+                dice, from_photos = (*others, *shown), True
     return dice
 
 
-def _same_place(a: Die, b: Die) -> bool:
+def same_place(a: Die, b: Die) -> bool:
     return min(a.x, b.x) >= 0 and a.size + b.size > 0 and edges_apart(a, b) < 0.6
 
 
@@ -62,23 +71,23 @@ def _with_correction(dice: Dice, then: Dice, hands: Hands) -> Dice:
         return tuple(replace(word, owner=r.owner) if r.id == word.id else r for r in dice)
     if word.id > 0:
         return dice  # the table has been read afresh since
-    twin = _seen_since(word, dice, {reading.id for reading in then if reading.die.probable}, hands)
+    twin = _seen_since(word, dice, {reading.id for reading in then if present(reading)}, hands)
     return (*(r for r in dice if r is not twin), replace(word, owner=word.owner or (twin.owner if twin else None)))
 
 
 def _seen_since(added: Reading, dice: Dice, known_then: set[int], hands: Hands) -> Reading | None:
     """The die that players added, if it has since come into view: it must not count twice."""
     new = [r for r in dice if r.id not in known_then and r.source != "player"]
-    if there := [r for r in new if _same_place(r.die, added.die)]:
+    if there := [r for r in new if same_place(r.die, added.die)]:
         return there[0]
 
     def in_its_hand(reading: Reading) -> bool:
-        return reading.die.probable and (added.owner is None or reading.owner in (None, added.owner))
+        return present(reading) and (added.owner is None or reading.owner in (None, added.owner))
 
     new = list(filter(in_its_hand, new))
-    own = sum(r.die.probable and r.owner == added.owner for r in dice)
+    own = sum(present(r) and r.owner == added.owner for r in dice)
     full = own >= dict(hands).get(added.owner or "", len(dice) + 1)
-    full |= sum(r.die.probable for r in dice) >= sum(held for _, held in hands)
+    full |= sum(map(present, dice)) >= sum(held for _, held in hands)
     alike = [r for r in new if r.die.face == added.die.face]
     return next(reversed(alike or (new if full else [])), None)
 
@@ -89,25 +98,29 @@ def _certainly(face: int) -> tuple[float, ...]:
     return certainly(face)
 
 
-def photo(log: Log, readings: Sequence[Reading], owner: str | None) -> moves.Unsettled:
-    """Its dice are numbered on from the earlier photographs', so that no correction lands on another die."""
-    if not any(reading.die.probable for reading in readings):
-        raise RefusedError("photo-no-dice")
-    last = max((r.id for move in _moves(log) if not move.correction for r in move.dice), default=0)
-    dice = tuple(replace(r, id=last + r.id, owner=owner or r.owner, source="photo") for r in readings)
-    return moves.Unsettled(dice, owner)
+def _numbered(dice: Dice, die_id: int) -> Reading:
+    if (reading := next((r for r in dice if r.id == die_id), None)) is None:
+        raise RefusedError("no-such-die")
+    if reading.source == "computer":
+        raise RefusedError("computer-die", name=reading.owner)
+    return reading
+
+
+def told_of(dice: Dice, ids: Sequence[int], in_play: bool) -> moves.InPlay:
+    if not ids:
+        raise RefusedError("no-such-die")
+    return moves.InPlay(tuple(_numbered(dice, die_id) for die_id in ids), in_play)
 
 
 def with_face(dice: Dice, die_id: int, face: int | None) -> moves.Unsettled:
-    if (reading := next((r for r in dice if r.id == die_id), None)) is None:
-        raise RefusedError("no-such-die")
+    reading = _numbered(dice, die_id)
     die = replace(reading.die, real=0) if face is None else replace(reading.die, chances=_certainly(face), real=1)
-    word = replace(reading, die=die, misfit=False, source="player")
-    return moves.Unsettled((*(r for r in dice if r is not reading), word), correction=True)
+    word = replace(reading, die=die, misfit=False, source="player", in_play=1, cocked=False)
+    return moves.Unsettled((*(r for r in dice if r is not reading), word), correction=True, was=reading.die.face)
 
 
 def with_die(dice: Dice, face: int, x: float, y: float, owner: str | None) -> moves.Unsettled:
     size = max((reading.die.size for reading in dice), default=0)
-    number = min([0, *(reading.id for reading in dice)]) - 1
+    number = min([0, *(reading.id for reading in dice if reading.source != "computer")]) - 1
     word = Reading(number, Die(x, y, size, _certainly(face)), owner, source="player")
     return moves.Unsettled((*dice, word), correction=True)

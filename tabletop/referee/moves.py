@@ -6,9 +6,10 @@ The journal stores these fields by name, so they are part of its format.
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from tabletop.reveal.report import Reading
-from tabletop.rules import Bid, CallKind, Direction, Rules
+from tabletop.rules import Bid, CallKind, Direction, Level, Rules
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,8 @@ class Start:
     rules: Rules = field(default_factory=Rules)
     dice: tuple[int, ...] | None = None
     starter: str | None = None
+    computers: tuple[Level | None, ...] | None = None
+    """For each name, the level of the computer that plays it, or None for a person."""
 
 
 @dataclass(frozen=True)
@@ -31,17 +34,28 @@ class PlaceBid:
     bid: Bid
     by: str | None = None
     """Named to catch up on unlogged bids."""
+    presumed: bool = False
+    """The table named nobody, and `by` is only who seemed to be on turn after a round that nobody logged."""
+
+
+@dataclass(frozen=True)
+class Pass:
+    by: str | None = None
+    presumed: bool = False
+    """Both as for a bid."""
 
 
 @dataclass(frozen=True)
 class MakeCall:
     kind: CallKind
     caller: str | None = None
+    logged: tuple[PlaceBid | Pass, ...] | None = field(default=None, compare=False)
+    """The round as it was logged, if this call mended it. A correction of the call starts from there again."""
 
 
 @dataclass(frozen=True)
 class ShowFaces:
-    """Settle the call by every die in play."""
+    """Settle the call by every die in play, or a doubted pass by the passer's."""
 
     faces: tuple[int, ...]
 
@@ -53,6 +67,36 @@ class GiveCount:
     count: int
     unseen: int = 0
     """How many dice in play the count leaves out, since they could not change the verdict."""
+    dice: tuple[Reading, ...] = ()
+    """Those of computer players, which the count includes."""
+
+
+@dataclass(frozen=True)
+class JudgePass:
+    """Settle a doubted pass by the table's word."""
+
+    true: bool
+
+
+@dataclass(frozen=True)
+class EndRound:
+    """A player loses or gains a die by a call that nobody logged."""
+
+    name: str
+    change: Literal[-1, 1]
+    dice: tuple[Reading, ...] = ()
+    """As they lay, if all were seen."""
+    by_camera: bool = False
+
+
+@dataclass(frozen=True)
+class Missed:
+    """A round ended, and nobody has said how. No hand changes."""
+
+
+@dataclass(frozen=True)
+class EndNow:
+    """The table stops the game, and is placed by the dice held."""
 
 
 @dataclass(frozen=True)
@@ -60,9 +104,13 @@ class Counted:
     """The camera settled the call."""
 
     count: int
+    """The dice that surely match. It means nothing for a doubted pass."""
     unseen: int
+    """How many dice in play were hidden or in doubt."""
     dice: tuple[Reading, ...]
     decided_s: float | None = None
+    doubtful: tuple[int, ...] = ()
+    """The ids of the dice that are among the unseen, since it is not sure whether they match."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +122,16 @@ class Unsettled:
     owner: str | None = None
     """Whose hand the photograph shows, if not the whole table."""
     correction: bool = False
+    was: int | None = None
+    """The face that a corrected die was read as."""
+
+
+@dataclass(frozen=True)
+class InPlay:
+    """The table's word on whether these dice of the open call are in play."""
+
+    dice: tuple[Reading, ...]
+    in_play: bool
 
 
 @dataclass(frozen=True)
@@ -97,6 +155,7 @@ class Join:
     name: str
     dice: int
     after: str
+    computer: Level | None = None
 
 
 @dataclass(frozen=True)
@@ -118,4 +177,7 @@ class Reseat:
 Arrangement = SetDirection | SetHand | Leave | Join | ChangeRules | Rename | Reseat
 """What the table settles for itself, as against the play of a round."""
 
-Move = Start | PlaceBid | MakeCall | ShowFaces | GiveCount | Counted | Unsettled | Reroll | Arrangement
+Settlement = ShowFaces | GiveCount | Counted | JudgePass | EndRound
+"""What gives a verdict."""
+
+Move = Start | PlaceBid | Pass | MakeCall | Unsettled | InPlay | Settlement | Reroll | Missed | EndNow | Arrangement

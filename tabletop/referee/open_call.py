@@ -15,11 +15,14 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from tabletop.referee import known_dice
+from tabletop.referee.computers import at_the_table
 from tabletop.referee.count import Claim, Count, weigh
 from tabletop.referee.events import Log
-from tabletop.referee.known_dice import Dice
 from tabletop.referee.learning import Learning
-from tabletop.referee.questions import Question, about_doubted
+from tabletop.referee.passes import weigh_pass
+from tabletop.referee.questions import Question, about_doubted, about_pass
+from tabletop.referee.readings import Dice, presence
+from tabletop.referee.twins import twins
 from tabletop.reveal.report import Hands, Report
 from tabletop.rules import Game, note, open_call
 
@@ -53,6 +56,8 @@ class OpenCall:
     """All that is known, from every source."""
     called_again: bool = False
     """The call was taken back since the kept dice were seen, so the cups may have been shaken meanwhile."""
+    told_apart: frozenset[tuple[int, ...]] = frozenset()
+    """The dice of each two photographs that look alike, and that the table says are two hands."""
 
     @classmethod
     def restarted(cls, log: Log) -> OpenCall:
@@ -87,11 +92,37 @@ class OpenCall:
         """The table says that the kept dice are this call's."""
         return replace(self, called_again=False)
 
-    def weighed(self, log: Log, learning: Learning) -> tuple[OpenCall, Count | None]:
+    def two_hands(self, dice: tuple[int, ...]) -> OpenCall:
+        return replace(self, told_apart=self.told_apart | {dice})
+
+    def weighed(self, log: Log, learning: Learning, computers: Dice = ()) -> tuple[OpenCall, Count | None]:
         """With the question that now stands, and the count if the known dice settle the call."""
-        dice = learning.judged(known_dice.known(log, self.seen or log.kept or (), hands_of(log.game)), log)
+        game = log.game
+        on_the_table = learning.judged(known_dice.known(log, self.seen or log.kept or (), at_the_table(game)), log)
+        dice = tuple(reading for reading in (*on_the_table, *computers) if game.doubted in (None, reading.owner))
+        count, question = self._of_pass(log, dice) if game.doubted else self._of_bid(log, dice)
+        if not on_the_table and count and count.unseen:  # the computers' dice would do, but people lift theirs too
+            count = None
+        stage = self.stage if self.stopped else Stage.ASKING if question else Stage.READING if dice else Stage.WAITING
+        return replace(self, stage=stage, question=question, dice=dice), count
+
+    def _of_pass(self, log: Log, hand: Dice) -> tuple[Count | None, Question]:
+        from_the_camera = not known_dice.photographed(log) and any(reading.source == "camera" for reading in hand)
+        may_be_another_rolls = from_the_camera and not self.seen and (self.called_again or not self.stopped)
+        return None if may_be_another_rolls else weigh_pass(hand, log.game), about_pass(log.game)
+
+    def _about_twins(self, log: Log, dice: Dice) -> Question | None:
+        for earlier, later in twins(dice, known_dice.photos_of_hands(log)):
+            if (ids := tuple(reading.id for reading in (*earlier, *later))) not in self.told_apart:
+                asked = note("same-hand-twice", first=earlier[0].owner, second=later[0].owner)
+                return Question(asked, owner=later[0].owner, yes="two-hands", dice=ids)
+        return None
+
+    def _of_bid(self, log: Log, dice: Dice) -> tuple[Count | None, Question | None]:
+        if about_twins := self._about_twins(log, dice):
+            return None, about_twins
         report = self.report
-        outcome = weigh([reading for reading in dice if reading.die.real], claim_of(log.game))
+        outcome = weigh([reading for reading in dice if presence(reading)], claim_of(log.game))
         count, question = (outcome, None) if isinstance(outcome, Count) else (None, outcome)
         if known_dice.photographed(log):
             question = question or Question(note("did-it-hold"), yes="same-dice")
@@ -106,7 +137,6 @@ class OpenCall:
             question = about_doubted(report.doubted)
         elif not (report and report.waited):
             patient = report is not None and not report.paused and not known_dice.corrected(log)
-            count = None if count and count.unseen and patient else count
+            count = None if count and len(count.dice) < log.game.dice_in_play and patient else count
             question = question if known_dice.corrected(log) and not report else None
-        stage = self.stage if self.stopped else Stage.ASKING if question else Stage.READING if dice else Stage.WAITING
-        return replace(self, stage=stage, question=question, dice=dice), count
+        return count, question

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Iterable
 from dataclasses import fields, is_dataclass, replace
 from typing import Any, TypeVar
@@ -15,7 +16,7 @@ Steps = tuple[Step, ...]
 T = TypeVar("T")
 
 _NAME_FIELDS = {"name", "names", "new_name", "starter", "after", "by", "opener", "turn"}
-_NAME_FIELDS |= {"bidder", "caller", "player", "owner"}
+_NAME_FIELDS |= {"bidder", "caller", "player", "owner", "passer", "reply"}
 
 
 def then(steps: Steps, move: Move) -> Steps:
@@ -35,10 +36,21 @@ def last_index(steps: Steps, wanted: Callable[[Step], object]) -> int:
     return next((at for at in reversed(range(len(steps))) if wanted(steps[at])), 0)
 
 
+def round_start(steps: Steps) -> int:
+    """Where the running round's own steps begin: just after the one that had the cups shaken."""
+    roll = steps[-1].game.roll
+    return 1 if steps[0].game.roll == roll else last_index(steps, lambda step: step.game.roll != roll) + 2
+
+
+def shared_steps(steps: Steps, others: Steps) -> int:
+    """How many steps two logs begin with alike."""
+    differ = (at for at, (a, b) in enumerate(zip(steps, others, strict=False)) if a is not b and a != b)
+    return next(differ, min(len(steps), len(others)))
+
+
 def events_between(steps: Steps, wanted: Steps) -> list[Event]:
     """The fewest events that turn one log's steps into another's."""
-    shared = next((at for at, (a, b) in enumerate(zip(steps, wanted, strict=False)) if a is not b and a != b), None)
-    shared = min(len(steps), len(wanted)) if shared is None else shared
+    shared = shared_steps(steps, wanted)
     return [*[Undone()] * (len(steps) - shared), *wanted[shared:]]
 
 
@@ -49,12 +61,13 @@ def with_name(value: T, name: str, new_name: str) -> T:
         if isinstance(part, str):
             return new_name if holds_names and same_name(part, name) else part
         if isinstance(part, tuple):
-            return tuple(exchanged(item, holds_names) for item in part)
+            items = tuple(exchanged(item, holds_names) for item in part)
+            return part if all(map(operator.is_, items, part)) else items
         if not is_dataclass(part) or isinstance(part, type):
             return part
         old = {field.name: getattr(part, field.name) for field in fields(part)}
         new = {field: exchanged(was, field in _NAME_FIELDS) for field, was in old.items()}
-        return part if new == old else replace(part, **new)
+        return part if all(map(operator.is_, new.values(), old.values())) else replace(part, **new)
 
     result: T = exchanged(value, False)
     return result

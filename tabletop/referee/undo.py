@@ -6,13 +6,15 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from tabletop.referee import commands, moves
-from tabletop.referee.actions import action_note, step_note
+from tabletop.referee import commands, mending, moves
+from tabletop.referee.actions import action_note, ending_note, step_note
 from tabletop.referee.commands import Command
+from tabletop.referee.computers import SecretHands
 from tabletop.referee.events import Event, Log, Step, Undone
 from tabletop.referee.referee import Position, Referee
 from tabletop.referee.rewriting import Steps
 from tabletop.referee.view import View
+from tabletop.reveal.report import Unsettled
 from tabletop.rules import Note, RefusedError, note
 
 _MOST_REMEMBERED = 500
@@ -32,13 +34,18 @@ class _WayBack:
 class UndoingReferee(Referee):
     """The ways back are kept in memory. After a restart, undo takes back the moves as they stand in the log."""
 
-    def __init__(self, log: Log | None = None, name_evidence: Callable[[], str | None] = lambda: None) -> None:
+    def __init__(
+        self,
+        log: Log | None = None,
+        name_evidence: Callable[[], str | None] = lambda: None,
+        secret_hands: SecretHands = lambda _: {},
+    ) -> None:
         self._undos: deque[_WayBack] = deque(maxlen=_MOST_REMEMBERED)
         self._redos: list[tuple[_WayBack, _WayBack | None]] = []
         """Each with the way back that its undo used up."""
         self._discarded: tuple[moves.Start, list[tuple[_WayBack, _WayBack | None]]] | None = None
         self._undone: tuple[int, Note] | None = None
-        super().__init__(log, name_evidence)
+        super().__init__(log, name_evidence, secret_hands)
 
     @property
     def discarded_start(self) -> moves.Start | None:
@@ -67,6 +74,19 @@ class UndoingReferee(Referee):
             self._say("put-back", NEW_GAME)
         elif not isinstance(command, moves.Start) and not self._is_one_step(command, events, is_mended):
             self._undos.append(_WayBack(action_note(command, before.log, self.log), self.log.steps, before))
+        return events
+
+    def _move(self, move: moves.Move) -> list[Event]:
+        if isinstance(move, moves.PlaceBid) and move.by and self._ending_place() is None:
+            return self._rewrite(mending.caught_up(self.log.steps, move), self.log.kept)
+        return super()._move(move)
+
+    def _infer(self, unsettled: Unsettled) -> list[Event]:
+        """The camera may put its ending before bids that are already logged, and one undo still takes it back."""
+        before = self.position
+        if events := super()._infer(unsettled):
+            ending = next(e.move for e in events if isinstance(e, Step) and isinstance(e.move, moves.EndRound))
+            self._undos.append(_WayBack(ending_note(ending, before.log.game), self.log.steps, before))
         return events
 
     def resume(self, log: Log) -> None:

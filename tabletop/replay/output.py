@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from tabletop.referee.events import Step
-from tabletop.referee.moves import Counted
+from tabletop.referee.moves import Counted, GiveCount
 from tabletop.referee.view import ruling_at
-from tabletop.replay.record_run import Filmed
+from tabletop.replay.filmed import Filmed
 from tabletop.replay.replayer import Replayed
-from tabletop.rules import Game, Verdict, note
+from tabletop.rules import Game, Player, Verdict, note
 from tabletop.text import isolated, say
-from tabletop.text.verdicts import call_note, verdict_notes
+from tabletop.text.verdicts import call_note, open_call_note, verdict_notes, win_note
 
 
 def _camera(filmed: Filmed) -> dict[str, object] | None:
@@ -25,18 +25,24 @@ def _camera(filmed: Filmed) -> dict[str, object] | None:
 
 def _round(step: Step, verdict: Verdict, filmed: Filmed) -> dict[str, object]:
     return {
-        "bid": [verdict.bid.quantity, verdict.bid.face],
+        "bid": verdict.bid and [verdict.bid.quantity, verdict.bid.face],
         "bidder": verdict.bidder,
         "call": verdict.call,
         "caller": verdict.caller,
         "palifico": verdict.palifico,
+        **({"paso": True} if verdict.paso else {}),
         "count": verdict.count,
+        "unseen": step.move.unseen if isinstance(step.move, Counted | GiveCount) else 0,
         "player": verdict.player,
         "change": verdict.change,
         "decided_s": step.move.decided_s if isinstance(step.move, Counted) else None,
         "camera": _camera(filmed),
         "asked_s": filmed.asked_s,
     }
+
+
+def _has_spares(replayed: Replayed) -> bool:
+    return any(step.game.rules.calza_spare for step in replayed.log.steps)
 
 
 def facts(name: str, replayed: Replayed) -> dict[str, object]:
@@ -47,6 +53,7 @@ def facts(name: str, replayed: Replayed) -> dict[str, object]:
         "record": name,
         "players": [player.name for player in players],
         "dice": [player.dice for player in players],
+        **({"spares": [player.spares for player in players]} if _has_spares(replayed) else {}),
         "turn": game and game.turn,
         "bid": standing and [standing.bid.quantity, standing.bid.face],
         "palifico": bool(game and game.palifico),
@@ -59,18 +66,25 @@ def facts(name: str, replayed: Replayed) -> dict[str, object]:
             for before, step in pairwise(replayed.log.steps)
             if step.verdict
         ],
+        "reveals": [{"at_s": told.at_s, "faces": list(told.faces)} for told in replayed.notes.reveals],
     }
 
 
 def _standing(game: Game) -> str:
     if game.winner:
-        return f"Winner: {isolated(game.winner)}."
+        return say(win_note(game)) if len(game.leaders) > 1 else f"Winner: {isolated(game.winner)}."
     palifico, turn = "Palifico. " if game.palifico else "", isolated(game.in_progress())
+    if game.call:
+        return palifico + say(open_call_note(game))
+    if game.passer:
+        return f"{palifico}{say(note('said-pass', name=game.passer))} {turn} to bid or doubt the pass."
     if not (said := game.standing):
         return f"{palifico}{turn} to open."
-    if call := game.call:
-        return palifico + say(note("said-call", caller=call.caller, call=call.kind, bidder=said.bidder, bid=said.bid))
     return f"{palifico}{say(note('said-bid', bidder=said.bidder, bid=said.bid))} {turn} to bid or call."
+
+
+def _hand(player: Player) -> str:
+    return f"{isolated(player.name)} {player.dice}" + (f"+{player.spares}" if player.spares else "")
 
 
 def story(replayed: Replayed) -> Iterator[str]:
@@ -80,7 +94,7 @@ def story(replayed: Replayed) -> Iterator[str]:
     for number, (ruling, game) in enumerate(settled, 1):
         yield f"{number:3}. " + " ".join(map(say, (call_note(ruling), *verdict_notes(ruling, game))))
     if log.steps:
-        yield "Dice: " + ", ".join(f"{isolated(player.name)} {player.dice}" for player in log.game.players) + "."
+        yield "Dice: " + ", ".join(map(_hand, log.game.players)) + "."
         yield _standing(log.game)
     if replayed.question:
         yield say(replayed.question)

@@ -6,12 +6,15 @@ import math
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from tabletop import rules
-from tabletop.record import grammar
-from tabletop.referee import commands, moves
-from tabletop.referee.events import Log, Step
+from tabletop.record.statements import AboutDie, Heading, Holds
+from tabletop.referee import commands, decide, moves
+from tabletop.referee.events import Log
+from tabletop.referee.known_dice import same_place
 from tabletop.referee.referee import Referee
+from tabletop.referee.rewriting import Steps, followed_by, last_index, then
+from tabletop.replay.filmed import FilmNotes, by_camera
 from tabletop.rules import Game, Note, RefusedError
+from tabletop.vision.die import Die
 
 if TYPE_CHECKING:
     from tabletop.replay.footage import Film
@@ -21,24 +24,17 @@ _IN_PLAY = {
     "rules": "change calza=off",
     "dice": "set Ben 3",
     "starter": "bid 3x4 by Ben",
+    "computers": "join Dee 3 after Ana computer=expert",
 }
-
-
-@dataclass
-class Filmed:
-    """What the camera did about one call of a filmed game."""
-
-    verdict: Step | None = None
-    """Its first."""
-    decided_s: float | None = None
-    asked_s: float | None = None
+_ASKED_IN_A_RECORD = "photo-no-dice", "photo-of-a-part"
+"""A live table is refused such a photograph. In a record it is a question, and no error."""
 
 
 @dataclass(frozen=True)
 class _Before:
     """How things stood before a statement, for `undo`."""
 
-    steps: int
+    steps: Steps
     question: Note | None
 
 
@@ -46,10 +42,11 @@ class RecordRun:
     """A refused statement changes nothing."""
 
     def __init__(self) -> None:
+        self._held_dice: dict[tuple[int, int], tuple[int, ...]] = {}
+        """What `holds` has given, by roll and seat."""
         self.referee = Referee()
         self.question: Note | None = None
-        self.filmed: dict[int, Filmed] = {}
-        """By roll."""
+        self.notes = FilmNotes()
         self._film: Film | None = None
         self._now = 0.0
         self._undoable: list[_Before] = []
@@ -63,7 +60,7 @@ class RecordRun:
             raise RefusedError("record-no-players")
         return self.referee.log.game
 
-    def head(self, heading: grammar.Heading) -> None:
+    def head(self, heading: Heading) -> None:
         """Start again under this heading, keeping any moves that came before the first bid."""
         keyword = heading.keyword
         if keyword != "players":
@@ -71,10 +68,15 @@ class RecordRun:
         if keyword in self._headings or self._bidding_began or self._film:
             key = "record-twice" if keyword in self._headings else "record-too-late"
             raise RefusedError(key, keyword=keyword, instead=_IN_PLAY[keyword])
-        start, referee = replace(self._start, **{heading.field: heading.value}), Referee()
+        value = heading.value
+        if keyword == "computers":
+            levels = {self.referee.log.steps[0].game.player(name).seat: level for name, level in value}
+            value = tuple(levels.get(seat) for seat in range(1, len(self._start.names) + 1))
+        start, referee = replace(self._start, **{heading.field: value}), Referee(secret_hands=self._secret_hands)
         for move in (start, *(step.move for step in self.referee.log.steps[1:])):
             referee.do(move)
         self.referee, self._start, self._headings = referee, start, {*self._headings, keyword}
+        self._undoable = [replace(before, steps=referee.log.steps[: len(before.steps)]) for before in self._undoable]
 
     def do(self, command: commands.Command) -> None:
         before = self._before()
@@ -82,29 +84,33 @@ class RecordRun:
             self._undo()
             return
         # Without a film each picture is judged alone, so no later statement may rule on its dice.
-        self.referee.hold(not self._film and not isinstance(command, commands.Judge))
+        about_dice = isinstance(command, commands.Judge | commands.Answer | commands.Correction)
+        self.referee.hold(not self._film and not about_dice)
         try:
-            self.referee.do(command)
+            if not self._film and isinstance(command, moves.Move):  # nobody's press is out of place in a typed record
+                self.referee.rewind(then(before.steps, command))
+            else:
+                self.referee.do(command)
         except RefusedError as refusal:
-            if refusal.why.key != "photo-no-dice":
+            if refusal.why.key not in _ASKED_IN_A_RECORD:
                 raise
-            self._done(before, refusal.why)  # in a record that is a question, and no error
+            self._done(before, refusal.why)
             return
-        self._bidding_began |= isinstance(command, moves.PlaceBid)
-        self._done(before, self._asked() if self._film or isinstance(command, commands.Judge) else None)
+        self._bidding_began |= isinstance(command, moves.PlaceBid | moves.Pass | moves.EndRound)
+        self._done(before, self._asked() if about_dice and self.game.call else None)
 
     def _before(self) -> _Before:
         if not self.referee.log.steps:
             raise RefusedError("record-no-players")
-        return _Before(len(self.referee.log.steps), self.question)
+        return _Before(self.referee.log.steps, self.question)
 
     def _done(self, before: _Before, question: Note | None) -> None:
         self._undoable.append(before)
-        self.question = question
         if self._film:
             self._note_camera()
         else:
             self.referee.resume(Log(self.referee.log.steps))
+        self.question = question or (self.question if self._film else None)
 
     def _asked(self) -> Note | None:
         question = self.referee.view().question
@@ -114,7 +120,7 @@ class RecordRun:
         if not self._undoable:
             raise RefusedError("nothing-to-undo")
         before = self._undoable.pop()
-        self.referee.take_back_to(before.steps)
+        self.referee.rewind(before.steps)
         self.question = self._asked() if self._film else before.question
         if not self._film:
             self.referee.resume(Log(self.referee.log.steps))
@@ -144,48 +150,72 @@ class RecordRun:
         self._now = time
 
     def watch_on(self) -> None:
-        """After the last statement, a call that is still open has the rest of the film."""
-        while self._film and self.game.call and self._look(self._film, math.inf):
+        """After the last statement, the rest of the film may hold a verdict, or rounds that nobody logged."""
+        while self._film and not self.game.winner and self._look(self._film, math.inf):
             pass
 
     def _look(self, film: Film, until: float) -> bool:
-        steps = len(self.referee.log.steps)
+        steps = self.referee.log.steps
         if (time := film.look_once(self.referee, until)) is None:
             return False
-        if len(self.referee.log.steps) > steps:
+        if self.referee.log.steps is not steps:
             self._undoable.append(_Before(steps, None))
-        self._now, self.question = max(time, self._now), self._asked()
+        self._now = max(time, self._now)
         self._note_camera()
         return True
 
     def _note_camera(self) -> None:
-        steps, now = self.referee.log.steps, round(self._now, 3)
-        if self.question and (filmed := self.filmed.setdefault(self.game.roll, Filmed())).asked_s is None:
-            filmed.asked_s = now
-        if _by_camera(steps[-1]) and not (filmed := self.filmed.setdefault(steps[-2].game.roll, Filmed())).verdict:
-            filmed.verdict, filmed.decided_s = steps[-1], now
+        view = self.referee.view()
+        self.question = view.question.note if view.question else None
+        self.notes.take(self.referee.log, view, self._now)
 
-    def recount(self, count: int) -> None:
+    def recount(self, count: moves.GiveCount | moves.JudgePass) -> None:
         """The table's own count settles an open call, or replaces a verdict of the camera's that it contradicts."""
-        if self.game.call:
-            self.do(moves.GiveCount(count))
-            return
         steps = self.referee.log.steps
-        ruled = next((index for index in reversed(range(len(steps))) if steps[index].verdict), None)
-        if ruled is None:
-            rules.open_call(self.game)
+        ruled = last_index(steps, lambda step: step.verdict)
+        if self.game.call or not (verdict := steps[ruled].verdict):
+            self.do(count)
             return
-        _, by_eye = rules.settle(steps[ruled - 1].game, count)
-        verdict = steps[ruled].verdict
-        if _by_camera(steps[ruled]) and verdict and (verdict.player, verdict.change) != (by_eye.player, by_eye.change):
-            again = [moves.GiveCount(count), *(step.move for step in steps[ruled + 1 :])]
-            trial = Referee(Log(steps[:ruled]))
-            for move in again:  # what was logged since may not be legal any more, and then nothing changes
-                trial.do(move)
-            self.referee.take_back_to(ruled)
-            for move in again:
-                self.referee.do(move)
+        if not verdict.call:
+            return
+        by_eye = decide.play(steps[ruled - 1].game, count)
+        if by_camera(steps[ruled]) and by_eye.game != steps[ruled].game:
+            self.referee.rewind(followed_by((*steps[:ruled], by_eye), steps[ruled + 1 :]))
 
+    @property
+    def filming(self) -> bool:
+        return self._film is not None
 
-def _by_camera(step: Step) -> bool:
-    return isinstance(step.move, moves.Counted) and any(reading.source == "camera" for reading in step.move.dice)
+    def tell(self, told: AboutDie) -> None:
+        """A die that a film's camera has not found this time needs no correction, unless it has a face."""
+        view = self.referee.view()
+        dice = view.ruling.dice if view.ruling else self.referee.position.open_call.dice
+        place = Die(told.x, told.y, max((reading.die.size for reading in dice), default=0), ())
+        there = next((reading for reading in dice if same_place(reading.die, place)), None)
+        if isinstance(told.word, int):
+            added = commands.AddDie(told.word, told.x, told.y, told.owner)
+            self.answer(commands.CorrectDie(there.id, told.word) if there else added)
+        elif there:
+            no_die, in_play = commands.CorrectDie(there.id, None), commands.SayInPlay((there.id,), told.word == "in")
+            self.answer(no_die if told.word == "none" else in_play)
+        elif not self._film:
+            raise RefusedError("no-such-die")
+
+    def answer(self, answer: commands.Answer | commands.Correction) -> None:
+        """The camera of a film may have ruled without asking what the table was once asked."""
+        if self._film and isinstance(answer, commands.AddDie) and not self.game.call:
+            return
+        try:
+            self.do(answer)
+        except RefusedError as refusal:
+            if not self._film or refusal.why.key not in ("nothing-to-confirm", "no-dice-to-correct"):
+                raise
+
+    def hold_dice(self, holds: Holds) -> None:
+        player = self.game.acting(holds.name)
+        if not player.computer or len(holds.faces) != player.dice:
+            raise RefusedError("record-not-its-hand", name=player.name)
+        self._held_dice[self.game.roll, player.seat] = holds.faces
+
+    def _secret_hands(self, game: Game) -> dict[str, tuple[int, ...]]:
+        return {p.name: self._held_dice.get((game.roll, p.seat), ())[: p.dice] for p in game.playing if p.computer}

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tabletop.record import grammar
-from tabletop.referee import commands, moves
+from tabletop.record import grammar, statements
+from tabletop.referee import commands, decide, moves
 from tabletop.referee.events import Log, Step
 from tabletop.referee.learning import Learning
 from tabletop.referee.referee import Referee
-from tabletop.replay.record_run import Filmed, RecordRun
-from tabletop.rules import Game, Note, RefusedError, note, open_call
+from tabletop.replay.filmed import Filmed, FilmNotes
+from tabletop.replay.record_run import RecordRun
+from tabletop.rules import Game, Note, RefusedError, note
 from tabletop.storage.textfile import TextFileError, read_text
 
 if TYPE_CHECKING:
@@ -31,13 +31,19 @@ class Replayed:
     error: Note | None = None
     line: int | None = None
     """The error's, unless the file could not be read."""
-    filmed: Mapping[int, Filmed] = field(default_factory=dict)
-    """By roll."""
+    notes: FilmNotes = field(default_factory=FilmNotes)
+
+    @property
+    def filmed(self) -> dict[int, Filmed]:
+        """By roll."""
+        return self.notes.rounds
 
 
 def _just_called(game: Game) -> Referee:
     """A referee that knows nothing of this call but that it has been made."""
-    _, call = open_call(game)
+    decide.require_call(game)
+    call = game.call
+    assert call
     names = tuple(player.name for player in game.players)
     referee = Referee(Log((Step(moves.Start(names), replace(game, call=None)),)))
     referee.log = referee.log.then(Step(moves.MakeCall(call.kind, call.caller), game))
@@ -61,31 +67,39 @@ class Replayer:
 
     def replay(self, text: str, folder: Path = Path()) -> Replayed:
         """Pictures are looked for from `folder`."""
-        run, statements = RecordRun(), 0
+        run, made = RecordRun(), 0
         for line, typed in enumerate(text.split("\n"), 1):
             try:
                 if not typed.strip() or (statement := grammar.parse_statement(typed)) is None:
                     continue
-                if (statements := statements + 1) > grammar.MOST_STATEMENTS:
+                if (made := made + 1) > grammar.MOST_STATEMENTS:
                     raise RefusedError("record-too-long", most=grammar.MOST_STATEMENTS)
                 self._make(statement, run, folder)
             except RefusedError as refusal:
-                return Replayed(run.referee.log, run.question, refusal.why, line, run.filmed)
-        if not statements:
+                return Replayed(run.referee.log, run.question, refusal.why, line, run.notes)
+        if not made:
             return Replayed(Log(), error=note("record-no-players"), line=1)
         run.watch_on()
-        return Replayed(run.referee.log, run.question, filmed=run.filmed)
+        return Replayed(run.referee.log, run.question, notes=run.notes)
 
-    def _make(self, statement: grammar.Statement, run: RecordRun, folder: Path) -> None:
+    def _make(self, statement: statements.Statement, run: RecordRun, folder: Path) -> None:
         match statement:
-            case grammar.Heading():
+            case statements.Heading():
                 run.head(statement)
-            case grammar.At(time, made):
+            case statements.At(time, made):
                 run.watch_until(time)
                 self._make(made, run, folder)
-            case grammar.Recount(count):
-                run.recount(count)
-            case grammar.Photo() | grammar.Video() | grammar.Film():
+            case statements.Recount(count, unseen):
+                run.recount(moves.GiveCount(count, unseen))
+            case moves.JudgePass() if run.filming:
+                run.recount(statement)
+            case statements.AboutDie():
+                run.tell(statement)
+            case statements.Holds():
+                run.hold_dice(statement)
+            case commands.TrustCamera() | commands.Deny() | commands.NameHand():
+                run.answer(statement)
+            case statements.Photo() | statements.Video() | statements.Film():
                 self._look(statement, folder, run)
             case _:
                 run.do(statement)
@@ -96,22 +110,22 @@ class Replayer:
 
         return Footage()
 
-    def _look(self, shot: grammar.Photo | grammar.Video | grammar.Film, folder: Path, run: RecordRun) -> None:
+    def _look(self, shot: statements.Photo | statements.Video | statements.Film, folder: Path, run: RecordRun) -> None:
         from tabletop.vision.pictures import PictureError
 
         path = folder / shot.path.replace("\\", "/")  # a record typed on Windows
         try:
-            if isinstance(shot, grammar.Film):
+            if isinstance(shot, statements.Film):
                 run.may_film()
                 run.start_film(self._footage.film(path, shot))
                 run.referee.learning = Learning(emblem=shot.emblem)
-            elif isinstance(shot, grammar.Video):
+            elif isinstance(shot, statements.Video):
                 referee = _just_called(run.game)
                 referee.learning = Learning(emblem=shot.emblem)
                 self._footage.video(path, shot, referee)
                 run.take_in(referee)
             else:
-                open_call(run.game)
+                decide.require_call(run.game)
                 owner = _at_seat(run.game, shot.seat) if shot.seat else None
                 run.referee.learning = Learning(emblem=shot.emblem, log=run.referee.log)
                 run.do(commands.Judge(self._footage.photo(path, shot.die_px, shot.emblem), owner=owner))

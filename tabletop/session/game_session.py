@@ -5,32 +5,50 @@ from __future__ import annotations
 import threading
 import time
 import uuid
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from tabletop.arrays import Picture
 from tabletop.history.roster_store import Regulars, RosterStore
-from tabletop.referee import commands, moves
+from tabletop.referee import commands, computers, moves
 from tabletop.referee.commands import Command
 from tabletop.referee.events import Event, Log, Step
 from tabletop.referee.learning import Learning
 from tabletop.referee.questions import Question
 from tabletop.referee.undo import NEW_GAME, UndoingReferee
+from tabletop.referee.view import View
 from tabletop.reveal.report import Report, RoundContext
-from tabletop.rules import Note, RefusedError, note
+from tabletop.rules import Game, Note, RefusedError, note
 from tabletop.session.current_game import CurrentGame
 from tabletop.session.guards import ChangeGuard, check_new_names
+from tabletop.session.happenings import Happenings
 from tabletop.session.live_view import LiveViewPermission
 from tabletop.session.network import Hotspot, NetworkRequest
 from tabletop.session.reveal_pictures import RevealPictureStore
-from tabletop.session.snapshot import Snapshot
+from tabletop.session.snapshot import PowerRequest, Snapshot
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal
 from tabletop.text.announce import where_it_stands
+from tabletop.vision.die import SURE
 from tabletop.vision.profile import DiceProfile
 
 Listener = Callable[[Snapshot], None]
+
+
+def _puts_dice_in_play(command: Command, view: View) -> bool:
+    if isinstance(command, commands.TrustCamera):
+        return view.question is not None and view.question.yes in ("in-play", "count-them")
+    if isinstance(command, commands.CorrectDie):
+        return any(reading.id == command.id and reading.in_play < SURE for reading in view.dice)
+    return isinstance(command, commands.SayInPlay) and command.in_play
+
+
+def _needs_a_count(view: View) -> bool:
+    """With no camera, whether nothing better can be asked about the open call."""
+    if not (view.game and view.game.call) or view.game.doubted or view.missed:
+        return False
+    return not (view.question and any(reading.source != "computer" for reading in view.dice))
 
 
 class GameSession:
@@ -42,6 +60,7 @@ class GameSession:
         evidence: Evidence,
         calendar: Callable[[], float] = time.time,
         clock: Callable[[], float] = time.monotonic,
+        secret_hands: Callable[[str, Game], Mapping[str, Sequence[int]]] = lambda game_id, game: {},
     ) -> None:
         self.archive, self.evidence = journal.archive, evidence
         self.calendar = calendar
@@ -49,7 +68,10 @@ class GameSession:
         self._lock = threading.RLock()
         self.roster_store = RosterStore(journal, self._lock)
         self._current_game = CurrentGame(journal, calendar)
-        self._referee = UndoingReferee(self._current_game.opening_log, self._name_evidence)
+        self._roll_for_computers = secret_hands
+        self._referee = UndoingReferee(self._current_game.opening_log, self._name_evidence, self._secret_hands)
+        self._happenings = Happenings()
+        self._happenings.turn_to(self._current_game.game_id, self._referee.log)
         self._guard = ChangeGuard(clock)
         self._listeners: list[Listener] = []
         self._notices: dict[str, Note] = {}
@@ -118,34 +140,73 @@ class GameSession:
         `revision` is the view that it was made on. `source` names the panel or page, where a person made it.
         """
         with self._lock:
-            before, log = self.snapshot.view, self._referee.log
-            if revision is not None and revision != before.revision:
-                raise RefusedError("stale")
+            self._check_revision(revision)
             self._guard.check(command, source)
-            check_new_names(command, before.game)
-            if isinstance(command, commands.Redo):
-                command = self._referee.discarded_start or command
-            if isinstance(command, commands.Undo) and before.undo_warning:
-                if source and not command.sure:
-                    raise RefusedError.because(before.undo_warning)
-                self._referee.discard_for(self._current_game.go_back())
-                events = []
-            else:
-                events = self._referee.do(command)
-            if isinstance(command, commands.Judge) and command.evidence and photo is not None:
-                self._picture_store.keep_photo(command.evidence, photo)
-                self._picture_store.follow_photos(log.then(events[0]))
-            if isinstance(command, moves.Start):
-                self._current_game.begin(log)
-                self._picture_store.clear()
-            if isinstance(command, commands.CorrectDie | commands.AddDie):
-                game, dice = (before.ruling.before, before.ruling.dice) if before.ruling else (log.game, before.dice)
-                self._picture_store.keep_correction(game.roll, command, dice)
-            if self._referee.revision != before.revision:
-                self._guard.changed(source, command)
-            self._current_game.resume()
-            self._live_view.close()
+            game = self.snapshot.view.game
+            check_new_names(command, game)
+            computers.check_by_a_person(command, game)
+            if game:
+                command = computers.with_their_dice(command, game, self._referee.computer_dice)
+            self._do(command, photo, source)
+
+    def do_as_computer(self, move: moves.Move, revision: int) -> None:
+        """A computer player's move, made on the view with this revision."""
+        with self._lock:
+            self._check_revision(revision)
+            self._do(move)
+
+    def computer_hand(self, name: str) -> tuple[int, ...]:
+        """For that computer player's own eyes."""
+        with self._lock:
+            return tuple(self._secret_hands(self._referee.log.game)[name])
+
+    def _secret_hands(self, game: Game) -> Mapping[str, Sequence[int]]:
+        assert self._current_game.game_id
+        return self._roll_for_computers(self._current_game.game_id, game)
+
+    def _check_revision(self, revision: int | None) -> None:
+        if revision is not None and revision != self.snapshot.view.revision:
+            raise RefusedError("stale")
+
+    def _do(self, command: Command, photo: Picture | None = None, source: str | None = None) -> None:
+        before, log = self.snapshot.view, self._referee.log
+        if isinstance(command, commands.Redo):
+            command = self._referee.discarded_start or command
+        if isinstance(command, commands.Undo) and before.undo_warning:
+            if source and not command.sure:
+                raise RefusedError.because(before.undo_warning)
+            self._discard_game()
+            events = []
+        else:
+            events = self._referee.do(command)
+        if isinstance(command, moves.Start):
+            self._current_game.begin(log)
+            self._happenings.turn_to(self._current_game.game_id, Log())
+            self._picture_store.clear()
+        elif isinstance(command, commands.Judge) and command.evidence and photo is not None:
+            self._picture_store.keep_photo(command.evidence, photo)
+            self._picture_store.follow_photos(log.then(events[0]))
+        elif isinstance(command, commands.CorrectDie | commands.AddDie):
+            game, dice = (before.ruling.before, before.ruling.dice) if before.ruling else (log.game, before.dice)
+            self._picture_store.keep_correction(game.roll, command, dice)
+        if _puts_dice_in_play(command, before):
+            self._picture_store.vouched(log.game.roll)
+        if self._referee.revision != before.revision:
+            self._guard.changed(source, command)
+        self._current_game.resume()
+        self._live_view.close()
+        made = (event.move for event in events if isinstance(event, Step))
+        if isinstance(command, commands.Answer) and not any(
+            isinstance(m, moves.InPlay | moves.JudgePass) for m in made
+        ):
+            self._commit(events, answer=(self._referee.revision, command))
+        else:
             self._commit(events)
+
+    def _discard_game(self) -> None:
+        self._referee.discard_for(self._current_game.go_back())
+        self._happenings.follow(Log())
+        self._happenings.turn_to(self._current_game.game_id, self._referee.log)
 
     def see(self, report: Report, frame: Picture, crops: Mapping[int, Picture]) -> None:
         with self._lock:
@@ -153,9 +214,9 @@ class GameSession:
                 self._picture_store.watched(self._referee.log.game.roll, frame, crops, report.closed)
             self._commit_camera(self._referee.see(report))
 
-    def photographed_hands(self) -> Picture | None:
+    def photographs_so_far(self) -> tuple[Picture | None, int]:
         with self._lock:
-            return self._picture_store.photographed_hands(self._referee.log)
+            return self._picture_store.photographs_so_far(self._referee.log)
 
     def hold(self, holder: str, held: bool) -> None:
         """No verdict falls from the camera while anyone holds."""
@@ -193,6 +254,8 @@ class GameSession:
         """With no camera to wait for, an open call asks for the count at once."""
         with self._lock:
             self._blind = blind
+            if blind:
+                self._referee.lose_sight()
             self._publish()
 
     def advertise(self, address: str | None, code: str | None) -> None:
@@ -203,8 +266,12 @@ class GameSession:
         with self._lock:
             self._publish(hotspot=hotspot, network_request=request)
 
+    def ask_to_power_off(self, request: PowerRequest | None) -> None:
+        with self._lock:
+            self._publish(power_request=request)
+
     def ask_live_view(self) -> None:
-        """It opens at once between games. During one, somebody at the box must allow it."""
+        """Somebody at the box must allow it, unless nothing has been played since the start."""
         with self._lock:
             self._live_view.ask(self.snapshot.view)
             self._publish()
@@ -238,9 +305,10 @@ class GameSession:
     def _commit_camera(self, events: list[Event]) -> None:
         if any(isinstance(event, Step) for event in events):
             self._guard.changed()
+            self._live_view.close()
         self._commit(events)
 
-    def _commit(self, events: list[Event]) -> None:
+    def _commit(self, events: list[Event], **changes: Any) -> None:
         for step in events:
             if isinstance(step, Step) and isinstance(step.move, moves.Counted) and step.evidence:
                 self._picture_store.keep_verdict(step.game.roll - 1, step.evidence, step.move)
@@ -248,15 +316,18 @@ class GameSession:
             self._current_game.append(events)
             if not (log := self._referee.log).game.call and not log.kept:
                 self._picture_store.put(log.game.roll, None)
-        self._publish()
+            if any(player.computer for player in log.game.playing):
+                self._secret_hands(log.game)  # so that they are rolled and stored before the first bid
+        self._publish(**changes)
 
     def _publish(self, **changes: Any) -> None:
         view = self._referee.view()
         self._picture_store.follow_photos(self._referee.log)
         notices = [*self._live_view.notices, *self._current_game.notices, *self._notices.values()]
-        if self._current_game.preferences.recording and "recording" not in self._notices:
+        if self._current_game.preferences.recording and not self._blind and "recording" not in self._notices:
             notices.append(note("recording"))
-        if self._blind and view.game and view.game.call and not (view.dice and view.question):
+        self._happenings.follow(self._referee.log, view.uncalled)
+        if self._blind and _needs_a_count(view):
             view = replace(view, question=Question(note("give-the-count")))
         if not view.undo and self._current_game.can_go_back:
             view = replace(view, undo=NEW_GAME, undo_warning=note("undo-discards-game"))
@@ -271,6 +342,8 @@ class GameSession:
             live_view=self._live_view.state,
             from_another_day=self._current_game.from_another_day,
             can_undo=view.undo is not None,
+            happenings=self._happenings.recent,
+            photo=pictures.photo if pictures else None,
             picture_size=(pictures.frame.shape[1], pictures.frame.shape[0]) if pictures else None,
             crops={r.id: pictures.crops[r.id] for r in view.dice if r.id in pictures.crops} if pictures else {},
             **changes,

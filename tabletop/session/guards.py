@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from tabletop.referee import commands, moves
+from tabletop.referee import arranging, commands, moves
 from tabletop.referee.commands import Command
 from tabletop.rules import Game, RefusedError, checked_new_name
 from tabletop.rules.names import same_name
@@ -43,7 +43,9 @@ def check_new_names(command: Command, game: Game | None) -> None:
         for at, name in enumerate(command.names):
             if name not in seated:
                 checked_new_name(name, command.names[:at])
-    for move in command.moves if isinstance(command, commands.Arrange) else (command,):
+    for move in (
+        arranging.in_order(command.moves, game) if game and isinstance(command, commands.Arrange) else (command,)
+    ):
         if isinstance(move, moves.Join):
             seated.append(checked_new_name(move.name, seated))
         elif isinstance(move, moves.Rename):

@@ -18,6 +18,7 @@ from tabletop.referee.moves import Counted, Unsettled
 from tabletop.reveal.report import Reading
 from tabletop.reveal.tracker import CROP_REACH
 from tabletop.storage.evidence import Evidence
+from tabletop.vision.die import SURE
 from tabletop.vision.pictures import crop_around
 
 BLANK = (46, 58, 30)
@@ -34,9 +35,12 @@ class RevealPictures:
     photo: str | None = None
     """The name that the frame is kept under, if it is a player's photograph."""
 
-    def of_verdict(self, dice: Sequence[Reading], unseen: int) -> Picture:
-        """With dice unseen the round could be undone and played on, so then only the counted dice are shown."""
-        all_in_the_open = not unseen and not self.too_late and all(reading.id in self.crops for reading in dice)
+    def of_verdict(self, dice: Sequence[Reading], cups_down: bool) -> Picture:
+        """If a cup may be down, the round could be undone and played on, so the camera shows only the counted dice."""
+        if self.photo:
+            return self.frame
+        dice = [reading for reading in dice if reading.source != "computer"]
+        all_in_the_open = not cups_down and not self.too_late and all(reading.id in self.crops for reading in dice)
         picture = self.frame.copy() if all_in_the_open else np.full_like(self.frame, BLANK)
         for reading in dice:
             if (crop := self.crops.get(reading.id)) is not None:
@@ -62,6 +66,11 @@ class RevealPictureStore:
         self._newest_photo: tuple[str, Picture] | None = None
         self._missed: list[tuple[int, Picture, int]] = []
         """The roll, crop and face of each die that players added. The crop waits, since it might show under a cup."""
+        self._vouched: set[int] = set()
+        """The rolls in which the table's word alone put dice in play, so that their cups may still be down."""
+
+    def vouched(self, roll: int) -> None:
+        self._vouched.add(roll)
 
     def get(self, roll: int) -> RevealPictures | None:
         return self._by_roll.get(roll)
@@ -108,15 +117,19 @@ class RevealPictureStore:
         jpeg = self._evidence.picture(name)
         return cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR) if jpeg else None
 
-    def photographed_hands(self, log: Log) -> Picture | None:
-        """The one picture that holds the hands photographed so far."""
-        photos, pictures = _photos(log), self.get(log.game.roll)
-        return pictures.frame if photos and photos[-1][1].owner and pictures else None
+    def photographs_so_far(self, log: Log) -> tuple[Picture | None, int]:
+        """The picture that a hand's photograph is added to, and how many of its rows hold the whole table's dice."""
+        photos, pictures = [move for _, move in _photos(log)], self.get(log.game.roll)
+        if not (photos and pictures and any(reading.owner for reading in photos[-1].dice)):
+            return None, 0
+        whole = next((move.dice for move in reversed(photos) if not move.owner), ())
+        return pictures.frame, max((round(r.die.y + CROP_REACH * r.die.size) for r in whole if r.owner), default=0)
 
     def keep_verdict(self, roll: int, name: str, counted: Counted) -> None:
         if (pictures := self.get(roll)) and name != self._last_kept:
             self._last_kept = name
-            self._evidence.keep(name, partial(pictures.of_verdict, counted.dice, counted.unseen))
+            hidden = counted.unseen > len(counted.doubtful) or any(r.misfit or r.in_play < SURE for r in counted.dice)
+            self._evidence.keep(name, partial(pictures.of_verdict, counted.dice, hidden or roll in self._vouched))
             self._keep_missed(before=roll)
 
     def keep_correction(self, roll: int, command: CorrectDie | AddDie, dice: Sequence[Reading]) -> None:
@@ -138,4 +151,4 @@ class RevealPictureStore:
     def clear(self) -> None:
         """The game is off the table."""
         self._keep_missed(before=float("inf"))
-        self._by_roll, self._newest_photo = {}, None
+        self._by_roll, self._newest_photo, self._vouched = {}, None, set()

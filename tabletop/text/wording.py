@@ -14,10 +14,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from tabletop.rules import FACES, Bid, Note, note
+from tabletop.rules import FACES, Bid, Note, Rules, note
 
 Language = Literal["en", "es"]
 LANGUAGES: tuple[Language, ...] = get_args(Language)
+Wording = Literal[Language, "es-dudo"]
+"""A language, or Spanish with the words of a table that plays Dudo."""
 
 ISOLATE, END_ISOLATE = "\u2068", "\u2069"
 REORDERING = (
@@ -47,16 +49,48 @@ def catalogue() -> dict[str, dict[str, str]]:
     return entries
 
 
+def wording_for(language: Language, rules: Rules | None) -> Wording:
+    return "es-dudo" if language == "es" and rules and _is_dudo(rules) else language
+
+
+@cache
+def _is_dudo(rules: Rules) -> bool:
+    return rules.nearest_preset == "dudo"
+
+
+@cache
+def templates(wording: Wording) -> dict[str, str]:
+    if wording != "es-dudo":
+        return {key: entry[wording] for key, entry in catalogue().items()}
+    own = tomllib.loads(Path(__file__).with_name("dudo_words.toml").read_text(encoding="utf-8"))
+    return {key: own.get(key) or _PALIFICO.sub(_obligar, template) for key, template in templates("es").items()}
+
+
+_PALIFICO = re.compile(r"(?<![\w{=-])palifico(?![\w=-])", re.IGNORECASE)
+"""The word, but not a detail or a switch of that name."""
+_FEMININE_IN_DUDO = (4, 5, 6)
+
+
+def _obligar(found: re.Match[str]) -> str:
+    return "OBLIGAR" if found[0].isupper() else "Obligar" if found[0].istitle() else "obligar"
+
+
 class _Wording(string.Formatter):
-    def __init__(self, language: Language) -> None:
+    def __init__(self, language: Wording) -> None:
         self._language = language
 
     def _word(self, key: str, index: int) -> str:
-        words = catalogue()[key][self._language].split("|")
+        words = templates(self._language)[key].split("|")
         return words[index] if 0 <= index < len(words) else str(index)
 
     def _face(self, face: int, quantity: int) -> str:
         return self._word("word-face" if quantity == 1 else "word-faces", face) if face in FACES else str(face)
+
+    def _bid(self, bid: Bid) -> str:
+        number = self._word("word-numbers", bid.quantity)
+        if self._language == "es-dudo" and bid.face in _FEMININE_IN_DUDO:
+            number = re.sub("[uú]n$", "una", number)
+        return f"{number} {self._face(bid.face, bid.quantity)}"
 
     def _list(self, items: tuple[object, ...], joint: str) -> str:
         words = [self.format_field(item, "") for item in items]
@@ -74,7 +108,7 @@ class _Wording(string.Formatter):
             case Bid(), "short":
                 return f"{value.quantity}×{value.face}"
             case Bid(), _:
-                return f"{self._word('word-numbers', value.quantity)} {self._face(value.face, value.quantity)}"
+                return self._bid(value)
             case tuple(), _:
                 return self._list(value, format_spec or "and")
             case int(), "words":
@@ -89,6 +123,6 @@ class _Wording(string.Formatter):
                 return format(value, format_spec)
 
 
-def say(said: Note, language: Language = "en") -> str:
+def say(said: Note, language: Wording = "en") -> str:
     """Details are only ever filled in, so braces in a player's name stay braces."""
-    return _Wording(language).vformat(catalogue()[said.key][language], (), dict(said.details))
+    return _Wording(language).vformat(templates(language)[said.key], (), dict(said.details))

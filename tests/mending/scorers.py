@@ -157,7 +157,7 @@ class PanelScorer:
             self._press("ok", "ok")
 
     def switch(self, switch, value):
-        self._menu(2, 5, list(SWITCHES).index(switch) + 1, SWITCHES[switch].index(value) + 1)
+        self._menu(2, 6, list(SWITCHES).index(switch) + 1, SWITCHES[switch].index(value) + 1)
 
     def join(self, after):
         self._menu(5, 2, self._game.player(after).seat, 2)

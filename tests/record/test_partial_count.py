@@ -10,7 +10,7 @@ from tests.rules.tables import worded
     ("called", "seen", "written", "told"),
     [
         ("3x4", "4 4 1 2", "count 3 unseen=4  # at least 3", "At least three fours. The bid holds."),
-        ("5x4", "4 2 2 3 3 5", "count 1 unseen=2  # at least 1", "At most three fours. The bid fails."),
+        ("5x4", "4 2 2 3 3 5", "count 1 unseen=2  # at most 3", "At most three fours. The bid fails."),
     ],
 )
 def test_a_count_that_was_partial_stays_so_in_the_record(called, seen, written, told):

@@ -129,7 +129,7 @@ def test_statements(line, statement):
         ("players Dee, Eve", 'only one "players"'),
         ("rules club;rules basic", 'only one "rules"'),
         ("bid 3x4;undo;dice 1 1 1", "before the first bid"),
-        ("rules poker", "Choose perudo, club, classic or basic"),
+        ("rules poker", "Choose perudo, club, classic, basic or dudo"),
         ("rules", "cannot be read"),
         ("change calza", 'like "change calza=off"'),
         ("dice 1 1 1;undo", "nothing to undo"),

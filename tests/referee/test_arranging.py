@@ -63,7 +63,7 @@ def test_rules_and_seats_put_right_before_any_play_are_the_games_own():
 def test_a_direction_given_late_passes_the_bids_to_their_real_bidders():
     arranged(f"{OPENER}; bid 3x4; bid 4x4", "direction right").assert_is(f"{OPENER}; direction right; bid 3x4; bid 4x4")
     assert "direction=opener" in refusal(arranged, "bid 3x4", "direction right")
-    assert "settle or undo" in refusal(arranged, f"{OPENER}; {CALLED}", "direction right")
+    arranged(f"{OPENER}; {CALLED} Cy", "direction right").assert_is(f"{OPENER}; direction right; {CALLED}")
 
 
 def test_a_new_name_is_on_the_standing_verdict_and_its_dice():

@@ -337,8 +337,8 @@ def test_the_camera_is_not_listened_to_while_a_photograph_stands(bench):
     assert (bench.referee.watching, bench.see(HOLDS, closed=True), bench.referee.log.kept) == (False, [], None)
 
 
-def test_a_hands_photograph_does_not_add_to_one_of_the_whole_table(bench):
-    bench.do(Judge(readings(SHORT, "AABBC")), Judge(readings("4 2"), "C"))
+def test_a_hands_photograph_does_not_add_to_dice_that_may_be_that_hands(bench):
+    bench.do(Judge(readings(SHORT)), Judge(readings("4 2"), "C"))
     assert (bench.hands, len(bench.view.dice)) == ("222", 2)
 
 
