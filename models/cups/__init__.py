@@ -1,0 +1,1 @@
+"""The recipe of the network that sees cups and arms."""
