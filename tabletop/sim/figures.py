@@ -9,6 +9,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Literal
 
 import cv2
 import numpy as np
@@ -18,7 +19,8 @@ from tabletop.sim.paint import Rng, any_colour, hsv, pick, rounded_box, turn
 from tabletop.sim.table import CAMERA_HEIGHT
 
 CUP_RADIUS, CUP_HEIGHT = 2.5, 5.2
-_BASE_RADIUS = 2.0
+Make = Literal["plain", "leather", "ribbed", "mug"]
+_BASE_RADII: dict[Make, float] = {"plain": 2.0, "leather": 2.3, "ribbed": 1.8, "mug": 2.45}
 _STAVES = 16
 _ROUND = np.stack([f(np.linspace(0, math.tau, _STAVES + 1)) for f in (np.cos, np.sin)], 1)
 _FRACTION_BITS = 3
@@ -56,24 +58,34 @@ def _seen(points: Array) -> Array:
     return np.asarray(points[..., :2] * (CAMERA_HEIGHT / (CAMERA_HEIGHT - points[..., 2:])))
 
 
-def cup(centre: Array, tip: float, bearing: float, colour: Array, lamp: Array) -> list[Patch]:
+def cup(
+    centre: Array, tip: float, bearing: float, colour: Array, lamp: Array, make: Make = "plain", detailed: bool = True
+) -> list[Patch]:
     """At `tip` 0 its mouth is down and at pi up. On the way its base leans towards `bearing`."""
     level = np.array([math.cos(bearing), math.sin(bearing), 0])
     up, across = np.array([0, 0, 1]), np.array([-level[1], level[0], 0])
     axis = level * math.sin(tip) + up * math.cos(tip)
     normals = _ROUND @ np.stack([level * math.cos(tip) - up * math.sin(tip), across])
     mouth, base = centre - axis * CUP_HEIGHT / 2, centre + axis * CUP_HEIGHT / 2
-    rim, foot = _seen(mouth + normals * CUP_RADIUS), _seen(base + normals * _BASE_RADIUS)
+    rim, foot = _seen(mouth + normals * CUP_RADIUS), _seen(base + normals * _BASE_RADII[make])
     eye = up * CAMERA_HEIGHT - centre
     patches = [Patch(cv2.convexHull(np.vstack([rim, foot]).astype(np.float32))[:, 0], colour * 0.55)]
-    for stave in np.flatnonzero((normals[:-1] + axis * 0.1) @ eye > 0):
-        shade = 0.6 + 0.4 * max(float(normals[stave] @ lamp), -0.2)
+    for stave in np.flatnonzero((normals[:-1] + axis * 0.1) @ eye > 0) if detailed else ():
+        shade = 0.6 + 0.4 * max(float(normals[stave] @ lamp), -0.2) - 0.15 * (make == "ribbed") * (stave % 2)
         patches.append(
             Patch(np.array([*rim[stave : stave + 2], foot[stave + 1], foot[stave]]), colour * shade, 0, True)
         )
+        if make == "leather":  # a darker band round the mouth
+            band = rim[stave : stave + 2] * 0.8 + foot[stave : stave + 2] * 0.2
+            patches.append(Patch(np.vstack([rim[stave : stave + 2], band[::-1]]), colour * shade * 0.6, 0, True))
+    if make == "mug":
+        handle = centre + np.array([(2.4, -1.5), (4, -0.8), (4, 0.8), (2.4, 1.5)]) @ np.stack([across, axis])
+        patches.append(Patch(_seen(handle)[None], colour * 0.75, 0.7))
     end, middle = (foot, _seen(base)) if axis @ eye > 0 else (rim, _seen(mouth))
     rings = ((1, 0.95), (0.84, 0.78), (0.78, 0.88)) if end is foot else ((1, 1), (0.9, 0.42), (0.68, 0.3))
-    return patches + [Patch(middle + (end - middle) * size, colour * shade, 0, True) for size, shade in rings]
+    return patches + [
+        Patch(middle + (end - middle) * size, colour * shade, 0, True) for size, shade in rings[: 3 if detailed else 1]
+    ]
 
 
 def fingertip(curl: float, pointing: float) -> float:
@@ -123,9 +135,11 @@ def _placed(patches: Iterable[Patch], at: Array, linear: Array) -> list[Patch]:
     return [Patch(each.points @ linear + origin, each.colour, each.width * zoom, each.detail) for each in patches]
 
 
-def arm(person: Person, palm: Array, angle: float, left: bool, curl: float, pointing: float) -> list[Patch]:
+def arm(
+    person: Person, palm: Array, angle: float, left: bool, curl: float, pointing: float, detailed: bool = True
+) -> list[Patch]:
     shape = _right_arm(person, round(curl * 6) / 6, round(pointing * 3) / 3)
-    return _placed(shape, palm, turn(angle) * (1, -1 if left else 1))
+    return _placed((each for each in shape if detailed or not each.detail), palm, turn(angle) * (1, -1 if left else 1))
 
 
 def head(person: Person, crown: Array, angle: float) -> list[Patch]:
@@ -140,7 +154,9 @@ def head(person: Person, crown: Array, angle: float) -> list[Patch]:
     return _placed(patches, crown, turn(angle))
 
 
-def paint(picture: Picture, patches: Iterable[Patch], placing: Array, ink: int | None = None) -> None:
+def paint(
+    picture: Picture, patches: Iterable[Patch], placing: Array, ink: int | None = None, smooth: bool = True
+) -> None:
     """`placing` takes edges to pixels. With `ink`, only the silhouette is painted."""
     linear, origin = placing[:, :2].T * (1 << _FRACTION_BITS), placing[:, 2] * (1 << _FRACTION_BITS)
     scale = math.hypot(*placing[0, :2])
@@ -148,7 +164,9 @@ def paint(picture: Picture, patches: Iterable[Patch], placing: Array, ink: int |
         if ink is None or not patch.detail:
             points = (patch.points @ linear + origin).astype(np.int32)
             colour = (patch.colour * 255).tolist() if ink is None else (ink,) * 3
-            edge = cv2.LINE_AA if ink is None and not patch.detail else cv2.LINE_8  # smoothing is most of the cost
+            edge = (
+                cv2.LINE_AA if smooth and ink is None and not patch.detail else cv2.LINE_8
+            )  # smoothing is most of the cost
             if patch.width:
                 width = max(1, round(patch.width * scale))
                 cv2.polylines(picture, list(points), False, colour, width, edge, _FRACTION_BITS)

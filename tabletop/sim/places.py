@@ -11,7 +11,7 @@ from tabletop.arrays import Array
 from tabletop.sim.figures import CUP_HEIGHT, CUP_RADIUS, Person
 from tabletop.sim.habits import Habits
 from tabletop.sim.mount import Mount
-from tabletop.sim.paint import Rng, turn
+from tabletop.sim.paint import Rng, pick, turn
 from tabletop.sim.paths import Path
 from tabletop.sim.scene import Arm, Scene, Seat
 from tabletop.sim.table import DrawnTable, PropLook
@@ -38,7 +38,8 @@ def set_scene(table: DrawnTable, habits: Habits, rng: Rng) -> Scene:
             for side in (1, -1)
         )
         cup = Path(*home, CUP_HEIGHT / 2, 0, inward)
-        seats.append(Seat(Person.random(rng), home, outward, cup, next(arms), next(arms), Path(*away, HEAD_HEIGHT)))
+        person, head, make = Person.random(rng), Path(*away, HEAD_HEIGHT), pick(rng, habits.cups)
+        seats.append(Seat(person, home, outward, cup, next(arms), next(arms), head, make))
     scene = Scene(table, seats, Mount(rng, habits.camera, habits.flicker))
     if habits.clutter:
         for number, seat in enumerate(seats):

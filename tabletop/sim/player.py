@@ -1,4 +1,4 @@
-"""What one simulated player can do with two hands, a cup and some dice.
+"""What one simulated player can do with a cup and some dice.
 
 Each action starts at the time given, or when the hand that it needs is free, and returns the time when it is done.
 """
@@ -11,38 +11,33 @@ from collections.abc import Sequence
 import numpy as np
 
 from tabletop.arrays import Array
-from tabletop.sim.figures import CUP_HEIGHT, CUP_RADIUS, fingertip, zoom_at
+from tabletop.sim.body import FLAT, GRIP, POINT, REACH_S, STANDING, Body
+from tabletop.sim.figures import CUP_RADIUS
 from tabletop.sim.habits import Aside, Habits, Lost
 from tabletop.sim.paint import Rng, pick, turn
 from tabletop.sim.paths import Path
-from tabletop.sim.places import AWAY, DIE_ROOM, HEAD_HEIGHT, beside, free_spot
-from tabletop.sim.scene import Arm, Die, Scene
+from tabletop.sim.places import AWAY, DIE_ROOM, beside, free_spot
+from tabletop.sim.scene import Die, Scene
 from tabletop.sim.table import DieLook
 
-_REACH_S, _LIFT_S = 0.4, 0.5
-_STANDING, _CARRIED = CUP_HEIGHT / 2, 6.5
-_FLAT, _GRIP, _POINT = (0.1, 0.0), (0.7, 0.0), (1.0, 1.0)
-"""How far the fingers curl, and how far the first one points."""
+_LIFT_S = 0.5
+_CARRIED = 6.5
 _IN_CUP = ((-0.6, -0.5), (0.7, -0.2), (-0.1, 0.8))
 
 
-class Player:
+class Player(Body):
     def __init__(self, scene: Scene, number: int, habits: Habits, rng: Rng) -> None:
-        self.number, self.seat = number, scene.seats[number]
-        self._scene, self._habits, self._rng = scene, habits, rng
+        self.keeps_lost: Lost = pick(rng, habits.lost)
+        super().__init__(scene.seats[number], habits, rng)
+        self.number, self._scene = number, scene
         self.hand: list[Die] = []
         self.lost: list[Die] = []
         """Those of this player's lost dice that lie on the table."""
-        self.keeps_lost: Lost = pick(rng, habits.lost)
-        self.lifted = False
+        self._pocketed = 0
+        """And how many do not."""
+        self._scooped = False
         self.spot = self.seat.home
         """Where the cup last came down."""
-        self._side = pick(rng, (1, 1, -1))
-        self._main, self._other = (self.seat.right, self.seat.left)[:: self._side]
-
-    @property
-    def free_at(self) -> float:
-        return max(self._main.path.ends, self._other.path.ends, self.seat.head.ends)
 
     @property
     def faces(self) -> list[int]:
@@ -54,26 +49,46 @@ class Player:
         """These dice lie under the cup from now on. With `stacked`, the last lies on the first."""
         for die in self.hand:
             die.until = min(die.until, time)
-        table = self._scene.table
+        table, self._scooped = self._scene.table, False
         scattered = table.scatter(self._rng, self.number, faces)
         places = [self.spot + (at - table.seats[self.number]) / table.die_px for _, at in scattered]
         self.hand = [self._new_die(face, place, time) for face, place in zip(faces, places, strict=True)]
         if stacked and len(faces) > 1:
             self.hand[-1].on, self.hand[-1].path = self.hand[0], Path(*self.hand[0].place * 0.99)
 
-    def shake(self, faces: Sequence[int], time: float, stacked: bool = False) -> float:
-        """Scoop up whatever dice lie there, shake, and slam the cup down over these faces."""
-        time, rng = self._scoop(max(time, self.free_at)), self._rng
+    def scoop(self, time: float) -> float:
+        """With the cup held mouth up, the other hand drops the dice into it, a few at a time."""
+        time = max(time, self.free_at)
+        if self._scooped:
+            return time
+        self._scooped, at = True, beside(self.seat, 4, 5 * self._side)
+        time = self._carry(self._take_cup(time), 0.45, at, STANDING + 1, math.pi, grip=(3, 2.4))
+        for first in range(0, len(self.hand), 3):
+            some = self.hand[first : first + 3]
+            middle = np.mean([die.place for die in some], 0)
+            time = self._reach(self._other, time, 0.35, middle, 1.5, FLAT)
+            for die in some:
+                die.path.move(time - 0.1, time + 0.1, middle)
+                die.until = min(die.until, time + 0.1)
+            time = self._reach(self._other, time + 0.1, 0.3, at, _CARRIED + 1, GRIP)
+            for place in _IN_CUP[: len(some) * (first == 0)]:
+                look = DieLook(self.number, int(self._rng.integers(1, 7)), 0.4)
+                self.seat.in_cup.append(Die(look, Path(*place), time))
+        return time
+
+    def shake(self, faces: Sequence[int], time: float, stacked: bool = False, by: Array | None = None) -> float:
+        """Scoop up whatever dice lie there, shake, and slam the cup down over these faces, `by` off its usual place."""
+        time, rng = self.scoop(time), self._rng
         over = beside(self.seat, rng.uniform(1, 6), 0)
-        self._reach(self._other, time, 0.3, over, _CARRIED + 3, _FLAT)
+        self._reach(self._other, time, 0.3, over, _CARRIED + 3, FLAT)
         for beat in range(int(rng.integers(4, 9))):
             to = over + self.seat.outward * (-1) ** beat * 1.5 + rng.normal(0, 0.5, 2)
-            self._reach(self._other, time, 0.17, to, _CARRIED + 3, _FLAT)
+            self._reach(self._other, time, 0.17, to, _CARRIED + 3, FLAT)
             time = self._carry(time, 0.17, to, _CARRIED, math.pi)
         self._rest(self._other, time)
-        aim = self.seat.home + rng.normal(0, self._habits.wander, 2)
+        aim = self.seat.home + rng.normal(0, self._habits.wander, 2) + (0 if by is None else by)
         self.spot = free_spot(self._scene, rng, aim, CUP_RADIUS + 0.1, self.seat, [self.seat.cup])
-        time = self._carry(self._carry(time, 0.25, self.spot, _CARRIED, 0.3), 0.12, self.spot, _STANDING, 0)
+        time = self._carry(self._carry(time, 0.25, self.spot, _CARRIED, 0.3), 0.12, self.spot, STANDING, 0)
         self._scene.mount.knock(time)
         for die in self.seat.in_cup:
             die.until = min(die.until, time)
@@ -81,13 +96,32 @@ class Player:
         self.lifted = False
         return self._rest(self._main, time + rng.uniform(0.1, 0.6))
 
+    def spill(self, faces: Sequence[int], time: float, seconds: float = 1.5) -> float:
+        """A die escapes the slam. So long after, the cup comes up, and all are shaken again to these faces."""
+        self.shake(self._rng.integers(1, 7, len(faces)).tolist(), time)
+        time = self.roll_away(self.hand[0], self.hand[0].since, 0.5) + seconds
+        return self.shake(faces, self.lift(time, "held") + 0.3)
+
+    def cock(self, index: int = 0, shows: int | None = None) -> None:
+        """Until `tip_flat`, one of the hand's dice stands on an edge, with a neighbour of its face uppermost."""
+        die = self.hand[index]
+        neighbours = [face for face in range(1, 7) if die.look.face not in (face, 7 - face)]
+        die.cocked_until, die.cocked_face = math.inf, shows or pick(self._rng, neighbours)
+
+    def tip_flat(self, time: float) -> float:
+        for die in self.hand:
+            if die.cocked_until == math.inf:
+                die.cocked_until, die.rolls_until = time, time + 0.15
+                die.path.move(time, die.rolls_until, self._room_for_die(die.place, die))
+        return time + 0.15
+
     def peek(self, time: float, seconds: float = 1, degrees: float = 70) -> float:
         """Tilt the cup away. Beyond about 50 degrees the camera sees dice under it."""
         tip, inward = math.radians(degrees), -self.seat.outward
-        along = CUP_RADIUS * (1 - math.cos(tip)) + _STANDING * math.sin(tip)
-        height = CUP_RADIUS * math.sin(tip) + _STANDING * math.cos(tip)
+        along = CUP_RADIUS * (1 - math.cos(tip)) + STANDING * math.sin(tip)
+        height = CUP_RADIUS * math.sin(tip) + STANDING * math.cos(tip)
         time = self._carry(self._take_cup(time), 0.3, self.spot + inward * along, height, tip, grip=(0, 3.6))
-        return self._rest(self._main, self._carry(time + seconds, 0.25, self.spot, _STANDING, 0))
+        return self._rest(self._main, self._carry(time + seconds, 0.25, self.spot, STANDING, 0))
 
     def slide(self, time: float, by: Array) -> float:
         """Drag the cup, and the dice under it, across the table."""
@@ -95,7 +129,7 @@ class Player:
         self.spot = free_spot(
             self._scene, self._rng, old + by, CUP_RADIUS + 0.1, self.seat, [self.seat.cup, *self.hand]
         )
-        time = self._carry(start, _LIFT_S, self.spot, _STANDING, 0)
+        time = self._carry(start, _LIFT_S, self.spot, STANDING, 0)
         for die in self.hand:
             die.path.move(start, time, die.place + self.spot - old)
         return time
@@ -110,54 +144,28 @@ class Player:
         near = self.spot + turn(-self._side * rng.uniform(0.3, 1.2)) @ self.seat.outward * rng.uniform(6, 8)
         to = free_spot(self._scene, rng, near, CUP_RADIUS + 0.8, ignoring=[self.seat.cup])
         tip = {"down": 0, "up": math.pi, "on-its-side": math.pi / 2, "held": rng.uniform(0.6, 2.4)}[aside]
-        time = self._carry(time, _LIFT_S, to, _STANDING + 1.5 * (aside == "held"), tip)
+        time = self._carry(time, _LIFT_S, to, STANDING + 1.5 * (aside == "held"), tip)
         if aside != "held":
             self._rest(self._main, time)
         return time
 
     def put_cup_away(self, time: float) -> float:
         """Of a player who is out."""
-        time = self._scoop(max(time, self.free_at))
+        time = self.scoop(time)
         self.hand, self.lifted = [], False
         self.take_hand_away(time)
         return self._carry(time, 0.8, beside(self.seat, AWAY, 0), _CARRIED, 2)
 
-    # Hands and heads
-
-    def hover(self, over: Array, time: float, seconds: float = 1, height: float = 2) -> float:
-        """Hold the other hand flat over a place."""
-        time = self._reach(self._other, time, _REACH_S, over / zoom_at(height), height, _FLAT)
-        return self.take_hand_away(time + seconds)
-
-    def rest_hand(self, on: Array, time: float) -> float:
-        """Leave the other hand lying on a place until it is next needed."""
-        return self._reach(self._other, time, _REACH_S, on, 1.2, _FLAT)
-
-    def point(self, places: Sequence[Array], time: float) -> float:
-        """At each in turn, as when counting aloud."""
-        for number, place in enumerate(places):
-            seconds = 0.25 if number else _REACH_S + 0.2
-            time = self._touch(time, seconds, place / zoom_at(2.5), _POINT, 2.5, short=0.9) + 0.15
-        return self.take_hand_away(time)
-
-    def lean(self, time: float, seconds: float = 1.5) -> float:
-        """Far enough for the head to hide this seat's dice."""
-        head, over = self.seat.head, beside(self.seat, self._rng.uniform(0, 5), 0) / zoom_at(HEAD_HEIGHT)
-        time, back = max(time, head.ends), head.last
-        head.move(time, time + 0.8, [*over, HEAD_HEIGHT])
-        head.move(time + 0.8 + seconds, time + 1.6 + seconds, back)
-        return head.ends
-
     # Single dice
 
-    def push(self, dice: Sequence[Die], time: float, by: Array | None = None) -> float:
-        """Slide each with a fingertip: forward, unless `by` says how far and which way."""
+    def push(self, dice: Sequence[Die], time: float, by: Array | None = None, to: Array | None = None) -> float:
+        """Slide each with a fingertip: forward, unless `by` says how far and which way, or `to` says where."""
         for die in dice:
             step = -self.seat.outward * self._rng.uniform(3, 4.5) if by is None else by
-            to = free_spot(self._scene, self._rng, die.place + step, DIE_ROOM, self.seat, [die])
-            start = self._touch(time, _REACH_S, die.place, _POINT, short=0.6)
-            time = self._touch(start, 0.35, to, _POINT, short=0.6)
-            die.path.move(start, time, to)
+            place = self._room_for_die(die.place + step if to is None else to, die)
+            start = self._touch(time, REACH_S, die.place, POINT, short=0.6)
+            time = self._touch(start, 0.35, place, POINT, short=0.6)
+            die.path.move(start, time, place)
         return self.take_hand_away(time)
 
     def roll_away(self, die: Die, time: float, seconds: float = 1) -> float:
@@ -191,12 +199,14 @@ class Player:
         time = self._pick_up(self.hand.pop(), time) if self.hand and self.lifted else time
         if (place := self._place_for_lost(where or self.keeps_lost)) is not None:
             self.lost.append(self._put_down(int(self._rng.integers(1, 7)), place, time))
+        self._pocketed += place is None
         return self.take_hand_away(time)
 
     def has_lost(self, face: int, where: Lost | None = None) -> None:
         """A die that was lost before the camera started."""
         if (place := self._place_for_lost(where or self.keeps_lost)) is not None:
             self.lost.append(self._new_die(face, place, 0))
+        self._pocketed += place is None
 
     def rest_on_lost(self, face: int, time: float) -> float:
         """Bring a lost die back beside the cup, and leave the hand lying on it."""
@@ -204,16 +214,34 @@ class Player:
         self.lost.append(self._new_die(face, place, time))
         return time
 
-    def take_hand_away(self, time: float) -> float:
-        return self._clear_away(self._other, time)
-
     def win_back(self, time: float) -> float:
-        return self.take_hand_away(self._pick_up(self.lost.pop(), time)) if self.lost else time
+        if self.lost:
+            return self.take_hand_away(self._pick_up(self.lost.pop(), time))
+        self._pocketed = max(0, self._pocketed - 1)
+        return time
+
+    def toy(self, time: float, faces: Sequence[int] | None = None) -> float:
+        """Take up lost dice, rattle them in a fist and throw them at this seat. By default it is all of them."""
+        if faces is None:
+            faces = self._rng.integers(1, 7, len(self.lost) + self._pocketed).tolist()
+        taken, self.lost = self.lost[: len(faces)], self.lost[len(faces) :]
+        self._pocketed = max(0, self._pocketed - len(faces) + len(taken))
+        for die in taken:
+            time = self._pick_up(die, time)
+        over = beside(self.seat, 3, 0)
+        for beat in range(4):
+            time = self._reach(self._other, time, 0.15 if beat else REACH_S, over + (-1) ** beat, 4, GRIP)
+        for face in faces:
+            place = self._room_for_die(beside(self.seat, self._rng.uniform(-3, 0), self._rng.normal(0, 1.2)))
+            self.lost.append(die := self._new_die(face, over, time))
+            die.rolls_until = time + self._rng.uniform(0.4, 0.7)
+            die.path.move(time, die.rolls_until, place)
+        return max(self.take_hand_away(time + 0.1), time + 0.7)
 
     def fiddle(self, time: float, seconds: float = 1) -> float:
         """Pick up a lost die, toy with it, and drop it nearby on another face."""
         old = self.lost.pop(0)
-        time = self._touch(self._pick_up(old, time), seconds, old.place + self.seat.outward * 2, _GRIP, 3)
+        time = self._touch(self._pick_up(old, time), seconds, old.place + self.seat.outward * 2, GRIP, 3)
         place = free_spot(self._scene, self._rng, old.place + self._rng.normal(0, 0.9, 2), DIE_ROOM)
         self.lost.append(self._put_down(int(self._rng.integers(1, 7)), place, time))
         return self.take_hand_away(time)
@@ -222,8 +250,8 @@ class Player:
         self._scene.dice.append(die := Die(DieLook(self.number, face, self._rng.uniform(0, 6)), Path(*place), time))
         return die
 
-    def _room_for_die(self, near: Array) -> Array:
-        return free_spot(self._scene, self._rng, near, DIE_ROOM, self.seat)
+    def _room_for_die(self, near: Array, *moving: Die) -> Array:
+        return free_spot(self._scene, self._rng, near, DIE_ROOM, self.seat, moving)
 
     def _place_for_lost(self, where: Lost) -> Array | None:
         if where == "middle":
@@ -234,68 +262,9 @@ class Player:
         return free_spot(self._scene, self._rng, beside(self.seat, -0.5, -4 * self._side), DIE_ROOM)
 
     def _pick_up(self, die: Die, time: float) -> float:
-        die.until = self._touch(time, _REACH_S, die.place, _GRIP, short=-1) + 0.1
+        die.until = self._touch(time, REACH_S, die.place, GRIP, short=-1) + 0.1
         return die.until + 0.05
 
     def _put_down(self, face: int, place: Array, time: float) -> Die:
-        time = self._touch(time, _REACH_S + 0.1, place, _GRIP, short=-1)
+        time = self._touch(time, REACH_S + 0.1, place, GRIP, short=-1)
         return self._new_die(face, place, time)
-
-    def _scoop(self, time: float) -> float:
-        """With the cup held mouth up, the other hand drops the dice into it, a few at a time."""
-        at = beside(self.seat, 4, 5 * self._side)
-        time = self._carry(self._take_cup(time), 0.45, at, _STANDING + 1, math.pi, grip=(3, 2.4))
-        for first in range(0, len(self.hand), 3):
-            some = self.hand[first : first + 3]
-            middle = np.mean([die.place for die in some], 0)
-            time = self._reach(self._other, time, 0.35, middle, 1.5, _FLAT)
-            for die in some:
-                die.path.move(time - 0.1, time + 0.1, middle)
-                die.until = min(die.until, time + 0.1)
-            time = self._reach(self._other, time + 0.1, 0.3, at, _CARRIED + 1, _GRIP)
-            for place in _IN_CUP[: len(some) * (first == 0)]:
-                look = DieLook(self.number, int(self._rng.integers(1, 7)), 0.4)
-                self.seat.in_cup.append(Die(look, Path(*place), time))
-        return time
-
-    def _reach(
-        self, arm: Arm, time: float, seconds: float, to: Array, height: float, fingers: tuple[float, float]
-    ) -> float:
-        time = max(time, arm.path.ends)
-        arm.path.move(time, time + seconds, [*to, height, *fingers])
-        return time + seconds
-
-    def _touch(
-        self, time: float, seconds: float, at: Array, fingers: tuple[float, float], height: float = 1, short: float = 0
-    ) -> float:
-        """Bring the other hand's fingertip to `short` edges before a place."""
-        palm = at - self._other.heading(at) * (fingertip(*fingers) + short)
-        return self._reach(self._other, time, seconds, palm, height, fingers)
-
-    def _take_cup(self, time: float) -> float:
-        cup = self.seat.cup.last
-        return self._reach(
-            self._main, time, _REACH_S, cup[:2] - self._main.heading(cup) * 2.5, cup[2] + _STANDING, _GRIP
-        )
-
-    def _carry(
-        self, time: float, seconds: float, to: Array, height: float, tip: float, grip: tuple[float, float] = (2.5, 0)
-    ) -> float:
-        """Move the cup, with the palm so far behind its middle and so far to the side."""
-        time, heading = max(time, self._main.path.ends), self._main.heading(to)
-        self.seat.cup.move(time, time + seconds, [*to, height, tip, self.seat.cup.last[4]])
-        palm = to - heading * grip[0] + turn(math.pi / 2) @ heading * grip[1] * self._side
-        return self._reach(self._main, time, seconds, palm, height + _STANDING * (tip < 2) - 0.1, _GRIP)
-
-    def _rest(self, arm: Arm, time: float) -> float:
-        """While the cup is down, a restless player leaves a hand on it or on the table beside it."""
-        if self.lifted or self._rng.random() >= self._habits.restless:
-            return self._clear_away(arm, time)
-        if arm is self._main:
-            return self._take_cup(time)
-        return self.rest_hand(beside(self.seat, self._rng.uniform(1, 7), -self._side * self._rng.uniform(5, 7)), time)
-
-    def _clear_away(self, arm: Arm, time: float) -> float:
-        """Well back from the dice: to the table's edge, or for a tidy player out of the picture."""
-        out = self._rng.uniform(10, 15) if self._rng.random() < self._habits.restless else AWAY
-        return self._reach(arm, time, _REACH_S + 0.1, beside(self.seat, out, -7 if arm.left else 7), 1, _FLAT)

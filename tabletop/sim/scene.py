@@ -6,28 +6,26 @@ Places are in die edges from the middle of the table, and times in seconds from 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache, partial
 
 import cv2
 import numpy as np
 
 from tabletop.arrays import Array, Picture
 from tabletop.sim import figures
-from tabletop.sim.figures import CUP_HEIGHT, Patch, Person
+from tabletop.sim.figures import CUP_HEIGHT, Make, Patch, Person
 from tabletop.sim.mount import Mount
-from tabletop.sim.paint import turn
 from tabletop.sim.paths import Path
 from tabletop.sim.table import DieLook, DrawnTable, Placed, PropLook
 
-_SHADOW_STEP, _SHADOW_INK = 12, 165
-"""Shadows are drawn so many times smaller than the picture, and leave so much of the light, out of 255."""
+PERSON = 255
+_SHADOW_CELL, _SHADOW_INK = 0.43, 165
+"""Shadows are drawn in cells so many edges wide, and leave so much of the light, out of 255."""
 _LONGEST_SHADOW = 7
-_COVER_STEP = 4
+_COVER_PX = 7
 _LEATHER = np.array([0.14, 0.22, 0.4])
-
-_Figure = tuple[float, list[Patch], list[tuple[DieLook, Array]]]
-"""A cup, an arm or a head: its height, its patches, and the dice that show inside it."""
 
 
 @dataclass(eq=False)
@@ -39,6 +37,9 @@ class Die:
     on: Die | None = None
     """The die that it is stacked on."""
     rolls_until: float = -math.inf
+    cocked_until: float = -math.inf
+    cocked_face: int = 1
+    """What is uppermost until it tips flat."""
 
     @property
     def place(self) -> Array:
@@ -46,6 +47,18 @@ class Die:
 
     def lies(self, time: float) -> bool:
         return self.since <= time < self.until
+
+    def rests(self, time: float) -> bool:
+        """Flat and still."""
+        settled = time >= max(self.rolls_until, self.cocked_until)
+        return settled and math.dist(self.path.at(time).tolist(), self.path.at(time - 0.05).tolist()) < 0.01
+
+    def look_at(self, time: float) -> DieLook:
+        if time < self.cocked_until:
+            return replace(self.look, face=self.cocked_face, cocked=True)
+        if time < self.rolls_until:
+            return replace(self.look, face=int(time * 37) % 6 + 1, yaw=round(time * 9 % 6), rolling=True)
+        return self.look
 
 
 @dataclass(eq=False)
@@ -70,8 +83,21 @@ class Seat:
     right: Arm
     left: Arm
     head: Path
+    make: Make
     in_cup: list[Die] = field(default_factory=list)
     """Scooped dice, which show while the cup's mouth is up. Their places are from its middle."""
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A cup, an arm or a head at one moment."""
+
+    height: float
+    patches: Sequence[Patch]
+    cup: int | None = None
+    """The number of the seat whose cup it is."""
+    inside: Sequence[tuple[Die, Array]] = ()
+    """The dice that show in it, and where."""
 
 
 class Scene:
@@ -79,38 +105,47 @@ class Scene:
         self.table, self.seats, self.mount = table, seats, mount
         self.dice: list[Die] = []
         self.props: list[tuple[PropLook, Path]] = []
+        self._laid: tuple[object, Picture] | None = None
+        self._cup = lru_cache(2 * len(seats))(self._cup_patches)
 
-    def picture(self, time: float) -> Picture:
-        table, placing = self.table, self._placing(time)
-        things: list[Placed] = [(look, self._pixels(path.at(time))) for look, path in self.props]
-        # A die shows the side that faces the middle, and a die nearer the middle hides that side.
-        dice = sorted(self._uncovered(time), key=lambda die: (die.on is not None, -math.hypot(*die.path.at(time))))
-        picture = table.lay([*things, *(self._die_at(die, time) for die in dice)])
+    def picture(self, time: float, raised: Sequence[Figure] | None = None) -> Picture:
+        """`raised` saves working the figures out again."""
+        table, placing, picture = self.table, self.placing(time), self._table_top(time)
         if (pose := self.mount.pose(time)).any():
             linear = placing[:, :2] / table.die_px
             moving = np.column_stack([linear, table.middle + pose[:2] * table.die_px - linear @ table.middle])
             picture = cv2.warpAffine(picture, moving, picture.shape[1::-1], borderMode=cv2.BORDER_REFLECT)
-        raised = sorted(self._raised(time), key=lambda figure: figure[0])
-        self._shade(picture, raised, placing, time)
-        for _, patches, inside in raised:
-            figures.paint(picture, patches, placing)
-            table.lay([(look, placing @ (*at, 1)) for look, at in inside], picture)
+        raised = self.raised(time) if raised is None else raised
+        picture = self._shaded(picture, raised, placing, time)
+        for figure in raised:
+            figures.paint(picture, figure.patches, placing, smooth=table.detailed)
+            table.lay([(die.look, placing @ (*at, 1)) for die, at in figure.inside], picture)
         return table.expose(picture, self.mount.brightness(time))
+
+    def cover(self, raised: Sequence[Figure], placing: Array, step: float) -> Array:
+        """What is uppermost, in a picture `step` times smaller: 0 for the table, PERSON, or a cup's seat plus one."""
+        cover = np.zeros(np.ceil(2 * self.table.middle[::-1] / step).astype(int), np.uint8)
+        for figure in raised:
+            ink = PERSON if figure.cup is None else figure.cup + 1
+            figures.paint(cover, figure.patches, placing / step, ink)
+        return cover
 
     def in_view(self, time: float) -> set[Die]:
         """The dice whose tops the camera sees whole, and at rest."""
-        placing = self._placing(time) / _COVER_STEP
-        cover = np.zeros((2 * self.table.middle[::-1] / _COVER_STEP).astype(int), np.uint8)
-        for _, patches, _ in self._raised(time):
-            figures.paint(cover, patches, placing, 255)
-        lying, half, seen = self._uncovered(time), round(0.45 * placing[0, 0]), set()
-        for die in set(lying) - {die.on for die in lying}:
-            x, y = np.rint(placing @ (*die.path.at(time), 1)).astype(int)
+        placing, step = self.placing(time), self.table.die_px / _COVER_PX
+        cover, half, seen = self.cover(self.raised(time), placing, step), _COVER_PX // 2, set()
+        for die, place in self.uppermost(time):
+            x, y = np.rint(placing @ (*place, 1) / step).astype(int)
             top = cover[max(0, y - half) : y + half + 1, max(0, x - half) : x + half + 1]
-            resting = time >= die.rolls_until and np.allclose(die.path.at(time), die.path.at(time - 0.05), atol=0.01)
-            if resting and top.size == (2 * half + 1) ** 2 and top.max() < 128:
+            if die.rests(time) and top.size == _COVER_PX**2 and not top.any():
                 seen.add(die)
         return seen
+
+    def uppermost(self, time: float) -> list[tuple[Die, Array]]:
+        """The dice on the table with no die on them and no cup standing over them, and where their tops seem to be."""
+        lying = self._uncovered(time)
+        beneath = {die.on for die, _ in lying}
+        return [(die, place) for die, place in lying if die not in beneath]
 
     def forget(self, before: float) -> None:
         """Drop the script up to this time, so that a long night takes no more memory than a round."""
@@ -121,52 +156,82 @@ class Scene:
             for path in (seat.cup, seat.right.path, seat.left.path, seat.head):
                 path.forget(before)
 
-    def _placing(self, time: float) -> Array:
+    def placing(self, time: float) -> Array:
         """From places to the picture's pixels."""
-        x, y, angle, growth = self.mount.pose(time)
-        return np.column_stack([turn(angle) * (1 + growth) * self.table.die_px, self._pixels(np.array([x, y]))])
+        x, y, angle, growth = self.mount.pose(time).tolist()
+        cos, sin = (part(angle) * (1 + growth) * self.table.die_px for part in (math.cos, math.sin))
+        left, top = self._pixels(np.array([x, y]))
+        return np.array([[cos, -sin, left], [sin, cos, top]])
+
+    def raised(self, time: float) -> list[Figure]:
+        """The lowest first."""
+        return sorted(self._figures(time), key=lambda figure: figure.height)
 
     def _pixels(self, place: Array) -> Array:
         return np.asarray(self.table.middle + place * self.table.die_px)
 
-    def _uncovered(self, time: float) -> list[Die]:
+    def _uncovered(self, time: float) -> list[tuple[Die, Array]]:
         """A die under a cup that is down is left out, or its shadow would show beside the rim."""
-        cups = [seat.cup.at(time) for seat in self.seats]
-        down = [cup[:2] for cup in cups if cup[2] < CUP_HEIGHT / 2 + 0.05 and cup[3] < 0.02]
-        lying = [die for die in self.dice if die.lies(time)]
-        return [die for die in lying if all(math.dist(die.path.at(time), cup) > 2 for cup in down)]
+        down = [cup[:2].tolist() for seat in self.seats if stands(cup := seat.cup.at(time))]
+        lying = [(die, die.path.at(time)) for die in self.dice if die.lies(time)]
+        return [
+            (die, place * figures.zoom_at(1) if die.on else place)
+            for die, place in lying
+            if min(map(partial(math.dist, place.tolist()), down), default=math.inf) > 2
+        ]
 
-    def _die_at(self, die: Die, time: float) -> Placed:
-        look = die.look
-        if time < die.rolls_until:
-            look = replace(look, face=int(time * 37) % 6 + 1, yaw=round(time * 9 % 6), rolling=True)
-        return look, self._pixels(die.path.at(time) * figures.zoom_at(die.on is not None))
+    def _table_top(self, time: float) -> Picture:
+        """With what lies on it. It is kept for as long as nothing there moves, so it must not be drawn on."""
+        things: list[Placed] = [(look, path.at(time)) for look, path in self.props]
+        # A die shows the side that faces the middle, and a die nearer the middle hides that side.
+        dice = sorted(self._uncovered(time), key=lambda each: (each[0].on is not None, -math.hypot(*each[1].tolist())))
+        things += [(die.look_at(time), place) for die, place in dice]
+        key = [(look, place.tobytes()) for look, place in things]
+        if self._laid is None or self._laid[0] != key:
+            self._laid = key, self.table.lay((look, self._pixels(place)) for look, place in things)
+        return self._laid[1]
 
-    def _raised(self, time: float) -> Iterator[_Figure]:
-        reach = self.table.middle / self.table.die_px
+    def _figures(self, time: float) -> Iterator[Figure]:
+        (width, height), detailed = (self.table.middle / self.table.die_px).tolist(), self.table.detailed
+
+        def near(x: float, y: float, margin: float) -> bool:
+            return abs(x) < width + margin and abs(y) < height + margin
+
         for number, seat in enumerate(self.seats):
-            cup, colour = seat.cup.at(time), _LEATHER if self.table.alike else self.table.colour(number)
-            mouth = cup[:2] * figures.zoom_at(cup[2] + CUP_HEIGHT / 2)
-            inside = [(die.look, mouth + die.place) for die in seat.in_cup if die.lies(time) and cup[3] > 3]
-            if (np.abs(cup[:2]) < reach + 4).all():
-                yield cup[2], figures.cup(cup[:3], cup[3], cup[4], colour, self.table.light.key), inside
+            cup = seat.cup.at(time).tolist()
+            if near(cup[0], cup[1], 4):
+                mouth = np.array(cup[:2]) * figures.zoom_at(cup[2] + CUP_HEIGHT / 2)
+                inside = [(die, mouth + die.place) for die in seat.in_cup if die.lies(time) and cup[3] > 3]
+                yield Figure(cup[2], self._cup(number, *cup), number, inside)
             for arm in (seat.right, seat.left):
-                pose = arm.path.at(time)
-                if (np.abs(pose[:2]) < reach + 7).all():
+                x, y, above, curl, pointing = arm.path.at(time).tolist()
+                if near(x, y, 7):
+                    angle = math.atan2(y - arm.shoulder[1], x - arm.shoulder[0])
                     breath = 0.05 * math.sin(time * 1.4 + number + arm.left)  # nobody holds quite still
-                    x, y = arm.heading(pose)
-                    palm = pose[:3] + np.array([x, y, 0]) * breath
-                    yield pose[2], figures.arm(seat.person, palm, math.atan2(y, x), arm.left, pose[3], pose[4]), []
-            if (np.abs((crown := seat.head.at(time))[:2]) * figures.zoom_at(crown[2]) < reach + 10).all():
-                yield crown[2], figures.head(seat.person, crown, math.atan2(*-seat.outward[::-1])), []
+                    palm = np.array([x + breath * math.cos(angle), y + breath * math.sin(angle), above])
+                    yield Figure(above, figures.arm(seat.person, palm, angle, arm.left, curl, pointing, detailed))
+            x, y, above = (crown := seat.head.at(time)).tolist()
+            if near(x * figures.zoom_at(above), y * figures.zoom_at(above), 10):
+                yield Figure(above, figures.head(seat.person, crown, math.atan2(*-seat.outward[::-1])))
 
-    def _shade(self, picture: Picture, raised: list[_Figure], placing: Array, time: float) -> None:
-        height, width = picture.shape[:2]
-        light, lamp = np.full((height // _SHADOW_STEP, width // _SHADOW_STEP), 255, np.uint8), self.table.light.key
-        for above, patches, _ in raised:
-            fall = -lamp[:2] / lamp[2] * min(above, _LONGEST_SHADOW) * self.table.die_px
-            cast = np.column_stack([placing[:, :2] / figures.zoom_at(above), placing[:, 2] + fall])
-            figures.paint(light, patches, cast / _SHADOW_STEP, _SHADOW_INK)
+    def _cup_patches(self, number: int, x: float, y: float, height: float, tip: float, bearing: float) -> list[Patch]:
+        table, make = self.table, self.seats[number].make
+        colour = _LEATHER if table.alike or make == "leather" else table.colour(number)
+        return figures.cup(np.array([x, y, height]), tip, bearing, colour, table.light.key, make, table.detailed)
+
+    def _shaded(self, picture: Picture, raised: Sequence[Figure], placing: Array, time: float) -> Picture:
+        (height, width), step, lamp = picture.shape[:2], self.table.die_px * _SHADOW_CELL, self.table.light.key
+        light, fall = np.full((int(height / step), int(width / step)), 255, np.uint8), -lamp[:2] / lamp[2]
+        for figure in raised:
+            cast = placing / step
+            cast[:, :2] /= figures.zoom_at(figure.height)
+            cast[:, 2] += fall * (min(figure.height, _LONGEST_SHADOW) / _SHADOW_CELL)
+            figures.paint(light, figure.patches, cast, _SHADOW_INK)
         soft = (cv2.blur(light, (3, 3)) * self.mount.bands(time, len(light))[:, None]).astype(np.uint8)
         spread = cv2.cvtColor(cv2.resize(soft, (width, height)), cv2.COLOR_GRAY2BGR)
-        cv2.multiply(picture, spread, picture, 1 / 255)
+        return cv2.multiply(picture, spread, spread, 1 / 255)
+
+
+def stands(cup: Array) -> bool:
+    """Whether a cup in this pose is mouth down on the table."""
+    return bool(cup[2] < CUP_HEIGHT / 2 + 0.05 and cup[3] < 0.02)

@@ -31,6 +31,7 @@ _COLOURS = (
     hsv(0.07, 0.9, 0.95),
 )
 _UNDER_A_CUP = 1.55  # edges from its middle to a die's
+_COCKED = math.radians(44)
 _PROP_ZOOM = {"cup": 1.35, "hand": 1.0, "glass": 1.1, "panel": 0.9}
 
 
@@ -41,6 +42,8 @@ class DieLook:
     face: int
     yaw: float = 0
     rolling: bool = False
+    cocked: bool = False
+    """It stands on an edge, with `face` a little more upward than the side that shows beside it."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,9 @@ class DrawnTable:
 
     With `alike`, everybody has the same white dice and no emblem.
     """
+
+    detailed = True
+    """Whether cups and arms are drawn with their shading."""
 
     def __init__(
         self, seats: int, seed: int = 0, size: tuple[int, int] = SIZE, die_px: float = 36, alike: bool = False
@@ -135,6 +141,7 @@ class DrawnTable:
         if isinstance(look, PropLook):
             return (self._cut_prop(look),)
         slant = Slant(math.atan(math.hypot(lean_x, lean_y) * 4 / CAMERA_HEIGHT), math.atan2(lean_y, lean_x))
+        slant = Slant(_COCKED, look.yaw, 0) if look.cocked else slant
         face, style = EMBLEM if look.face == self._emblem_face else look.face, self._style(look.seat)
 
         def cube(middle: float) -> Cube:

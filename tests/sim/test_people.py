@@ -84,3 +84,47 @@ def test_through_whole_games_no_two_dice_share_a_place_and_no_cup_comes_down_on_
         assert min(math.dist(place, player.spot) for place in lost for player in people.players) > 3
         people.scene.forget(now)
     assert len(people.scene.dice) == 5 * seats
+
+
+def test_a_cocked_die_shows_another_face_until_it_tips_flat():
+    people = seated(hands=[[2, 5], [3]])
+    ana = people.players[0]
+    ana.cock(0, shows=4)
+    ana.lift(0)
+    flat = ana.tip_flat(4)
+    assert (ana.hand[0].look_at(3).face, faces_in_view(people, 3)) == (4, [5])
+    assert faces_in_view(people, flat + 0.1) == [2, 5]
+
+
+def test_a_spilt_hand_is_seen_and_then_shaken_again_to_the_faces_that_count():
+    people = seated()
+    ana = people.players[0]
+    done = ana.spill([4, 4, 4], 0)
+    shown = [people.scene.in_view(time) for time in np.arange(0, done, 0.2)]
+    assert max(map(len, shown)) >= 2
+    assert not set().union(*shown) & set(ana.hand)
+    assert (faces_in_view(people, done), faces_in_view(people, ana.lift(done) + 1)) == ([], [4, 4, 4])
+
+
+def test_gathered_dice_lie_in_the_middle_and_the_rest_stay():
+    people = seated()
+    done = people.gather({2, 6}, people.lift(0))
+    assert faces_in_view(people, done) == [1, 2, 2, 3, 4, 5, 6, 6]
+    in_the_middle = [die for die in people.scene.in_view(done) if math.hypot(*die.place) < 6]
+    assert sorted(die.look.face for die in in_the_middle) == [2, 2, 6, 6]
+
+
+def test_somebody_who_is_out_throws_just_the_dice_that_they_lost():
+    people = seated(hands=[[], [3]])
+    ana = people.players[0]
+    ana.put_cup_away(0)
+    for where in ("middle", "off", "beside"):
+        ana.has_lost(1, where)
+    assert len(people.scene.in_view(ana.toy(3) + 0.1)) == 3
+    assert all(math.dist(die.place, ana.seat.home) < 6 for die in ana.lost)
+
+
+def test_wandering_cups_come_down_far_from_their_places():
+    people = seated(habits=Habits(wandering=1))
+    people.shake(HANDS, 0)
+    assert all(math.dist(player.spot, player.seat.home) > 1.8 for player in people.players)
