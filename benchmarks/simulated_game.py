@@ -20,6 +20,7 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from benchmarks.stand_ins import SKETCH_PX, SketchedTable, StandIns
 from tabletop.app.vision_thread import VisionThread
 from tabletop.arrays import Picture
 from tabletop.calibration.file import Calibration, save_calibration
@@ -63,14 +64,15 @@ class Heard:
 class SimulatedGame:
     """Also its own Camera. Time passes only in `wait`, at the pace at which the live code asks for frames.
 
-    `fps` caps that pace. With `timed`, the processor time of each look passes on the game's clock too.
+    With no reader, the frames are sketches, and stand-ins take the place of the reader and the cup finder.
+    `fps` caps the pace. With `timed`, the processor time of each look passes on the game's clock too.
     """
 
     optics, stills = OPTICS, False
 
     def __init__(
         self,
-        reader: Reader,
+        reader: Reader | None,
         dice: Sequence[int] = (5, 5, 5),
         hands: Hands | None = None,
         habits: Habits | None = None,
@@ -81,16 +83,20 @@ class SimulatedGame:
         timed: bool = False,
     ) -> None:
         dice, habits = [len(hand) for hand in hands] if hands else dice, habits or Habits()
-        size = next(size for most, size in _SIZES.items() if len(dice) <= most)
-        self.people = People(DrawnTable(len(dice), seed, size, DIE_PX, habits.alike), habits, seed)
+        kind, die_px = (DrawnTable, DIE_PX) if reader else (SketchedTable, SKETCH_PX)
+        width, height = next(size for most, size in _SIZES.items() if len(dice) <= most)
+        size = width * die_px // DIE_PX, height * die_px // DIE_PX
+        self.people = People(kind(len(dice), seed, size, die_px, habits.alike), habits, seed)
         self.players, self.scene, self.rng = self.people.players, self.people.scene, random.Random(seed)
         self.now, self.heard, self.looking_s = 0.0, Heard(), 0.0
-        self._reader, self._fps, self._timed = reader, fps, timed
+        self._reader = reader or StandIns(self.scene, seed)
+        self._fps, self._timed = fps, timed
         self._next_look = self._drawing_s = 0.0
+        self._due: Sequence[int] | None = None
         self._folder, self._running = tempfile.TemporaryDirectory(), ExitStack()
         self.places = Places(Path(self._folder.name))
         if calibrated:
-            save_calibration(self.places.calibration, Calibration(Layout(DIE_PX), picture_size=size))
+            save_calibration(self.places.calibration, Calibration(Layout(die_px), picture_size=size))
         self.restart()
         self.press(moves.Start(NAMES[: len(dice)], rules or Rules(), tuple(dice)))
         for player, faces in zip(self.players, hands or self._rolled(), strict=True):
@@ -105,7 +111,7 @@ class SimulatedGame:
 
     def capture(self) -> Picture:
         began = time.thread_time()
-        picture = self.scene.picture(self.now)
+        picture = (self._reader if isinstance(self._reader, StandIns) else self.scene).picture(self.now)
         self._drawing_s = time.thread_time() - began
         return picture
 
@@ -176,7 +182,8 @@ class SimulatedGame:
             self._next_look = self.now + max(self.vision.step(), 1 / self._fps)
             took = time.thread_time() - began - self._drawing_s
             self.looking_s, self.now = self.looking_s + took, self.now + took * self._timed
-            self.recorder.flush()
+            if self.session.snapshot.preferences.recording:
+                self.recorder.flush()
             if called and not self.game.call and not self.ruling:
                 self.heard.ruled_s, self.heard.ruling = self.now, self.view.ruling
             self._listen()
@@ -187,18 +194,30 @@ class SimulatedGame:
         """Wait for a verdict, but no longer than so many seconds after everybody has done what they began."""
         self.wait_until(max(self.now, self.people.free_at) + and_then, or_verdict=True)
 
-    def pay(self) -> None:
-        """Whoever holds a die too many gives it up, and whoever has won one takes it back."""
-        self.wait_until(self.people.settle_up([player.dice for player in self.game.players], self.now))
+    def pay(self, dice: Sequence[int] | None = None) -> None:
+        """Whoever holds a die too many gives it up, and whoever has won one takes it back.
+
+        `dice` is how many each should hold, if the table has counted for itself. The next shake keeps to it.
+        """
+        self._due = dice
+        self.wait_until(self.people.settle_up(self._holdings(), self.now))
+
+    def scoop(self) -> None:
+        """The dice go into the cups, which are held until the shake."""
+        self.wait_until(self.people.scoop(self.now))
 
     def shake(self, hands: Hands | None = None) -> None:
         """On to the next roll."""
         self.scene.forget(self.now)
         self.heard = Heard()
         self.wait_until(self.people.shake(hands or self._rolled(), self.now))
+        self._due = None
+
+    def _holdings(self) -> Sequence[int]:
+        return self._due or [player.dice for player in self.game.players]
 
     def _rolled(self) -> Hands:
-        return [self.rng.choices(range(1, 7), k=player.dice) for player in self.game.players]
+        return [self.rng.choices(range(1, 7), k=dice) for dice in self._holdings()]
 
     def _listen(self) -> None:
         question, questions = self.view.question.note if self.view.question else None, self.heard.questions
