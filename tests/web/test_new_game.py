@@ -92,7 +92,7 @@ def test_the_seats_and_the_rules_outlast_a_visit_to_the_roster(served, visit, se
     page.get_by_role("button", name="As Chile plays it").click()
     page.get_by_role("link", name="Rename or merge people").click()
     page.wait_for_url("**/history?people")
-    page.locator("a.wordmark").click()
+    page.go_back()
     press(page, "Start the game")
     shows(page, "9 dice in play")
     game = session.snapshot.view.game
