@@ -13,11 +13,12 @@ from contextlib import ExitStack, aclosing, contextmanager, suppress
 
 from tabletop.rules import RefusedError
 from tabletop.session import Mailbox, Snapshot
-from tabletop.text import Language, say
+from tabletop.text import Wording, say
 from tabletop.text.announce import announcements, where_it_stands
 from tabletop.web.holds import Holds
-from tabletop.web.interfaces import PageServices, PanelPicture
-from tabletop.web.state import Json, state_of
+from tabletop.web.interfaces import PageServices, PanelPicture, Simulated
+from tabletop.web.reveal_state import Json
+from tabletop.web.state import odds_of_bids, state_of
 
 MOST_PAGES = 64
 KEPT_FOR_PLAYERS = 16
@@ -31,20 +32,28 @@ def _compact(state: Json) -> str:
     return json.dumps(state, separators=(",", ":"))
 
 
-def _panel_state(panel: PanelPicture, language: Language) -> Json:
+def _panel_state(panel: PanelPicture, wording: Wording) -> Json:
     prompt = panel.prompt()
     repeats_page = any(line.key.startswith(_ASKED_BY_PAGE) for line in prompt)
-    state: Json = {"real": panel.real, "prompt": [] if repeats_page else [say(line, language) for line in prompt]}
+    state: Json = {"real": panel.real, "prompt": [] if repeats_page else [say(line, wording) for line in prompt]}
     if not panel.real:
         state["lights"] = dict(panel.lights())
         state["display"] = f"data:image/png;base64,{base64.b64encode(panel.display_png()).decode()}"
     return state
 
 
+def _own_dice(simulated: Simulated, snapshot: Snapshot) -> Json:
+    """Here the aid can know the newcomer's dice, as it never does at a real table."""
+    human, game = simulated.human_hand(), snapshot.view.game
+    if not (human and game and game.turn and not game.call and snapshot.preferences.aid):
+        return {"human": human}
+    return {"human": human, "odds": odds_of_bids(game, human[1][: game.dice_in_play])}
+
+
 class Feed:
     def __init__(self, table: PageServices, holds: Holds) -> None:
         self._table, self._holds = table, holds
-        self._run = secrets.token_hex(4)
+        self.run = secrets.token_hex(4)
         """The session's revisions start again with the program, so a page's revision names this run too."""
         self._changes: Mailbox[bool] = Mailbox()
         self._pages: set[Callable[[], object]] = set()
@@ -60,7 +69,7 @@ class Feed:
     def revision(self, named: str) -> int:
         """The session's revision that a page names, which must be the present one."""
         revision = self._table.session.snapshot.view.revision
-        if named != f"{self._run}.{revision}":
+        if named != f"{self.run}.{revision}":
             raise RefusedError("stale")
         return revision
 
@@ -142,14 +151,15 @@ class Feed:
             if panel:
                 self._following.callback(panel.subscribe(self.changed))
         public = state_of(snapshot) | {
-            "revision": f"{self._run}.{snapshot.view.revision}",
+            "revision": f"{self.run}.{snapshot.view.revision}",
             "said": self._announce(snapshot),
+            "happened": snapshot.happenings[-1].number if snapshot.happenings else 0,
             "held": self._holds.any_held("page-"),
         }
         private = {
             "code": snapshot.code,
-            "panel": panel and _panel_state(panel, snapshot.preferences.language),
-            "simulated": table.simulated and {"human": table.simulated.human_hand()},
+            "panel": panel and _panel_state(panel, snapshot.wording),
+            "simulated": table.simulated and _own_dice(table.simulated, snapshot),
             "can_power_off": table.power_off is not None,
         }
         if (text := _compact(public | private)) != self._for_players:
@@ -164,6 +174,6 @@ class Feed:
         else:
             notes = [] if before is snapshot.view else announcements(before, snapshot.view)
         if notes:
-            lines = [say(line, snapshot.preferences.language) for line in notes]
+            lines = [say(line, snapshot.wording) for line in notes]
             self._said = {"id": secrets.token_hex(4), "lines": lines, "again": again}
         return self._said

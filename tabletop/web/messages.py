@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 from tabletop.referee import commands, moves
 from tabletop.referee.commands import Command
-from tabletop.rules import Bid, CallKind, Direction, Rules
+from tabletop.rules import Bid, CallKind, Direction, Level, Rules
 from tabletop.text import Language
 
 LONGEST_CLUB_NAME = 40
@@ -23,6 +23,7 @@ _PLAIN: dict[str, Command] = {
     "reroll": moves.Reroll(),
     "trust-camera": commands.TrustCamera(),
     "deny": commands.Deny(),
+    "end-now": moves.EndNow(),
 }
 
 
@@ -42,16 +43,19 @@ class _Start(_Order):
     rules: dict[Words, Words] = Field(default_factory=dict)
     starter: Words | None = None
     """None leaves it to chance."""
+    computers: tuple[Level | None, ...] = ()
+    """For each name, the level of the computer that plays it."""
 
     def command(self) -> Command:
         rules = Rules().switched(self.rules.items())
-        if self.starter or not self.names:
-            return moves.Start(self.names, rules, starter=self.starter)
-        return moves.Start(self.names, rules, starter=secrets.choice(self.names))
+        starter = self.starter or (secrets.choice(self.names) if self.names else None)
+        return moves.Start(
+            self.names, rules, starter=starter, computers=self.computers if any(self.computers) else None
+        )
 
 
 class _Plain(_Order):
-    do: Literal["redo", "reroll", "trust-camera", "deny"]
+    do: Literal["redo", "reroll", "trust-camera", "deny", "end-now"]
 
     def command(self) -> Command:
         return _PLAIN[self.do]
@@ -73,6 +77,37 @@ class _Bid(_Order):
 
     def command(self) -> Command:
         return moves.PlaceBid(Bid(*self.bid), self.by) if self.do == "bid" else commands.AmendBid(Bid(*self.bid))
+
+
+class _Pass(_Order):
+    do: Literal["paso"]
+    by: Words | None = None
+
+    def command(self) -> Command:
+        return moves.Pass(self.by)
+
+
+class _JudgePass(_Order):
+    do: Literal["judge-pass"]
+    true: bool
+
+    def command(self) -> Command:
+        return moves.JudgePass(self.true)
+
+
+class _EndRound(_Order):
+    do: Literal["lost", "gained"]
+    name: Words
+
+    def command(self) -> Command:
+        return moves.EndRound(self.name, -1 if self.do == "lost" else 1)
+
+
+class _Answer(_Order):
+    """One of the answers that the state lists with a question."""
+
+    do: Literal["answer"]
+    id: Words
 
 
 class _Call(_Order):
@@ -151,9 +186,10 @@ class _Join(_Change):
     name: Words
     dice: Small
     after: Words
+    computer: Level | None = None
 
     def move(self) -> moves.Arrangement:
-        return moves.Join(self.name, self.dice, self.after)
+        return moves.Join(self.name, self.dice, self.after, self.computer)
 
 
 class _Rename(_Change):
@@ -201,7 +237,8 @@ class _Arrange(_Order):
         return commands.Arrange(tuple(change.move() for change in self.changes))
 
 
-_Play = _Start | _Plain | _Undo | _Bid | _Call | _Count | _CorrectDie | _AddDie
+_Settling = _Count | _JudgePass | _EndRound | _Answer | _CorrectDie | _AddDie
+_Play = _Start | _Plain | _Undo | _Bid | _Pass | _Call | _Settling
 _Housekeeping = _Arrange | _SetHand | _Leave | _Join | _Rename | _Reseat | _ChangeRules | _Direction
 ORDER: TypeAdapter[_Play | _Housekeeping] = TypeAdapter(Annotated[_Play | _Housekeeping, Field(discriminator="do")])
 
@@ -227,5 +264,12 @@ class Press(_Strict):
 
 class Ask(_Strict):
     to: Literal[
-        "resume", "open-live-view", "allow-live-view", "close-live-view", "power-off", "say-again", "forget-dice"
+        "resume",
+        "open-live-view",
+        "allow-live-view",
+        "close-live-view",
+        "power-off",
+        "stay-on",
+        "say-again",
+        "forget-dice",
     ]

@@ -16,7 +16,7 @@ from tabletop.rules import RefusedError
 from tabletop.vision.pictures import MOST_MEGAPIXELS, OutOfMemoryError, PictureError, decode, to_jpeg
 from tabletop.web.bodies import MOST_PHOTO_MB, read_body
 from tabletop.web.interfaces import PageServices
-from tabletop.web.state import call_id
+from tabletop.web.reveal_state import call_id
 
 MOST_UPLOADS = 6
 """Each is held in memory until its turn."""
@@ -45,8 +45,9 @@ class PictureRoutes:
         raise RefusedError("page-not-shown")
 
     def _stands(self, evidence: str) -> bool:
-        ruling = self._session.snapshot.view.ruling
-        return ruling is not None and ruling.evidence == evidence
+        """Whether it is the standing verdict's picture, or the players' photographs of the open call."""
+        snapshot = self._session.snapshot
+        return evidence == (snapshot.view.ruling.evidence if snapshot.view.ruling else snapshot.photo)
 
     def _evidence(self, request: Request) -> Response:
         name = request.path_params["name"]

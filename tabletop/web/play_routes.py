@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 
 import segno
 from starlette.concurrency import run_in_threadpool
@@ -12,15 +12,37 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
-from tabletop.rules import FULL_HAND, MOST_PLAYERS, PRESETS, SWITCHES, RefusedError
-from tabletop.text import catalogue
-from tabletop.text.wording import REORDERING
+from tabletop.rules import FACES, FULL_HAND, LEVELS, MOST_PLAYERS, PRESETS, SWITCHES, Bid, RefusedError, note
+from tabletop.text import Wording, say
+from tabletop.text.wording import REORDERING, templates
 from tabletop.web import guards, messages
+from tabletop.web.answers import answered
 from tabletop.web.bodies import MOST_PHOTO_MB, read_json
 from tabletop.web.feed import Feed
 from tabletop.web.holds import Holds
 from tabletop.web.interfaces import PageServices
+from tabletop.web.power import PowerSwitch
+from tabletop.web.reveal_state import Json
 from tabletop.web.state import settings_of
+
+
+@cache
+def _book(wording: Wording) -> Json:
+    """The catalogue, and the few facts about the game that the scripts need."""
+    quantities = range(MOST_PLAYERS * FULL_HAND + 1)
+    return {
+        "wording": wording,
+        "words": templates(wording),
+        "bids": [[say(note("page-bid-alone", bid=Bid(many, face)), wording) for many in quantities] for face in FACES],
+        "switches": SWITCHES,
+        "presets": {name: settings_of(rules) for name, rules in PRESETS.items()},
+        "levels": LEVELS,
+        "most_photo_mb": MOST_PHOTO_MB,
+        "longest_club_name": messages.LONGEST_CLUB_NAME,
+        "most_players": MOST_PLAYERS,
+        "full_hand": FULL_HAND,
+        "reordering": REORDERING,
+    }
 
 
 class PlayRoutes:
@@ -28,7 +50,7 @@ class PlayRoutes:
 
     def __init__(self, table: PageServices, feed: Feed, holds: Holds, watch_code: str) -> None:
         self._table, self._session, self._feed, self._holds = table, table.session, feed, holds
-        self._watch_code = watch_code
+        self._watch_code, self._power = watch_code, PowerSwitch(table.session, table.power_off)
         self.routes = [
             Route("/api/events", self._events),
             Route("/api/state", self._state),
@@ -51,20 +73,8 @@ class PlayRoutes:
         return Response(self._feed.text(guards.may_play(request)), media_type="application/json")
 
     async def _words(self, request: Request) -> Response:
-        language = self._session.snapshot.preferences.language
-        return JSONResponse(
-            {
-                "language": language,
-                "words": {key: templates[language] for key, templates in catalogue().items()},
-                "switches": SWITCHES,
-                "presets": {name: settings_of(rules) for name, rules in PRESETS.items()},
-                "most_photo_mb": MOST_PHOTO_MB,
-                "longest_club_name": messages.LONGEST_CLUB_NAME,
-                "most_players": MOST_PLAYERS,
-                "full_hand": FULL_HAND,
-                "reordering": REORDERING,
-            }
-        )
+        snapshot = self._session.snapshot
+        return JSONResponse({"language": snapshot.preferences.language, **_book(snapshot.wording)})
 
     def _invite(self, request: Request) -> Response:
         snapshot, drawing = self._session.snapshot, io.BytesIO()
@@ -79,7 +89,8 @@ class PlayRoutes:
     async def _do(self, request: Request) -> Response:
         order = await read_json(request, messages.ORDER.validate_json)
         revision, source = self._feed.revision(order.revision), order.page and f"page-{order.page}"
-        await run_in_threadpool(partial(self._session.do, order.command(), revision, source=source))
+        command = answered(self._session.snapshot.view, order.id) if order.do == "answer" else order.command()
+        await run_in_threadpool(partial(self._session.do, command, revision, source=source))
         return Response(status_code=204)
 
     async def _prefer(self, request: Request) -> Response:
@@ -89,18 +100,17 @@ class PlayRoutes:
 
     async def _ask(self, request: Request) -> Response:
         asked = await read_json(request, messages.Ask.model_validate_json)
-        actions: dict[str, Callable[[], object] | None] = {
+        actions: dict[str, Callable[[], object]] = {
             "resume": self._session.resume,
             "open-live-view": self._session.ask_live_view,
             "allow-live-view": partial(self._allow_live_view, guards.is_host(request)),
             "close-live-view": self._session.close_live_view,
             "forget-dice": self._session.forget_dice,
             "say-again": self._session.repeat,
-            "power-off": self._table.power_off,
+            "power-off": partial(self._power.press, guards.is_host(request)),
+            "stay-on": self._power.refuse,
         }
-        if (action := actions[asked.to]) is None:
-            raise RefusedError("page-no-power-off")
-        await run_in_threadpool(action)
+        await run_in_threadpool(actions[asked.to])
         return Response(status_code=204)
 
     def _allow_live_view(self, host: bool) -> None:

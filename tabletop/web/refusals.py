@@ -5,7 +5,7 @@ from __future__ import annotations
 from starlette.responses import JSONResponse
 
 from tabletop.rules import Note
-from tabletop.text import Language, say
+from tabletop.text import Wording, say
 
 _STATUS = {
     "page-bad-request": 400,
@@ -38,5 +38,5 @@ def status_of(why: Note) -> int:
     return _STATUS.get(why.key, 409)
 
 
-def refusal(why: Note, language: Language) -> JSONResponse:
-    return JSONResponse({"refused": why.key, "message": say(why, language)}, status_of(why))
+def refusal(why: Note, wording: Wording) -> JSONResponse:
+    return JSONResponse({"refused": why.key, "message": say(why, wording)}, status_of(why))

@@ -13,7 +13,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from tabletop.rules import RefusedError, note
-from tabletop.web import history_routes, network_routes
+from tabletop.web import happening_routes, history_routes, network_routes
 from tabletop.web.camera_routes import CameraRoutes
 from tabletop.web.feed import Feed
 from tabletop.web.guards import Guards
@@ -39,7 +39,7 @@ def site(table: PageServices, feed: Feed, holds: Holds, joining: Joining) -> ASG
 
     async def refuse(request: Request, error: Exception) -> Response:
         assert isinstance(error, RefusedError)
-        return refusal(error.why, table.session.snapshot.preferences.language)
+        return refusal(error.why, table.session.snapshot.wording)
 
     async def not_found(request: Request, error: Exception) -> Response:
         language = table.session.snapshot.preferences.language
@@ -54,6 +54,7 @@ def site(table: PageServices, feed: Feed, holds: Holds, joining: Joining) -> ASG
         Route("/tv", index),
         Route("/overlay", overlay),
         *PlayRoutes(table, feed, holds, joining.watch_code).routes,
+        *happening_routes.routes(table.session, feed),
         *PictureRoutes(table).routes,
         *CameraRoutes(table).routes,
         *history_routes.routes(table.session),

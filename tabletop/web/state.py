@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from functools import lru_cache
-from typing import Any, get_args
+from typing import get_args
 
-from tabletop.history.odds import bid_odds, public_odds
+from tabletop.history.odds import odds
 from tabletop.history.roster import is_unnamed
-from tabletop.referee.view import Ruling, View
-from tabletop.reveal.report import Reading
+from tabletop.referee.view import View
 from tabletop.rules import (
     FACES,
     SWITCHES,
-    Bid,
     CallKind,
     Game,
     Note,
@@ -26,21 +24,18 @@ from tabletop.rules import (
     least_bid,
     legal_bids,
     note,
+    pass_refusal,
+    passers,
     usual_bid,
 )
 from tabletop.session import Snapshot
-from tabletop.text import Language, say, verdicts
-
-Json = dict[str, Any]
-Say = Callable[[Note], str]
+from tabletop.text import Wording, say, verdicts
+from tabletop.web.answers import questions_of
+from tabletop.web.reveal_state import Json, pair, reveal_of
 
 
 def settings_of(rules: Rules) -> dict[str, str]:
     return {switch: rules.setting(switch) for switch in SWITCHES}
-
-
-def _pair(bid: Bid) -> list[int]:
-    return [bid.quantity, bid.face]
 
 
 def _offers(game: Game) -> list[Json | None]:
@@ -50,11 +45,11 @@ def _offers(game: Game) -> list[Json | None]:
 
 
 @lru_cache(maxsize=1)
-def _calls(game: Game, language: Language) -> Json:
+def _calls(game: Game, wording: Wording) -> Json:
     """For each kind: why nobody may call it, who may on the logged bid, and whose bid each would be calling."""
     return {
         kind: {
-            "barred": (why := call_barred(game, kind)) and say(why, language),
+            "barred": (why := call_barred(game, kind)) and say(why, wording),
             "callers": callers(game, kind),
             "bidders": {player.name: bidders(game, kind, player.name) for player in game.playing},
         }
@@ -62,14 +57,20 @@ def _calls(game: Game, language: Language) -> Json:
     }
 
 
-def _choices(game: Game, aid: bool) -> Json:
+def odds_of_bids(game: Game, hand: Sequence[int] = ()) -> dict[str, float]:
+    """Of the standing bid and each legal one, for somebody who knows only `hand`."""
+    weighed = [*legal_bids(game), *([game.standing.bid] if game.standing else [])]
+    return {f"{bid.quantity}x{bid.face}": round(odds(game, bid, hand), 4) for bid in weighed}
+
+
+def _choices(game: Game, aid: bool, wording: Wording) -> Json:
     standing = game.standing
-    weighed = [*legal_bids(game), *([standing.bid] if standing else [])] if aid else []
     return {
         "faces": _offers(game),
-        "amend": standing and _offers(replace(game, bids=game.bids[:-1], turn=standing.bidder)),
-        "direction": game.rules.direction == "opener" and not standing,
-        "odds": {f"{bid.quantity}x{bid.face}": round(public_odds(game, bid), 4) for bid in weighed} if aid else None,
+        "amend": standing and _offers(replace(game, bids=game.bids[:-1], turn=standing.bidder, passer=None)),
+        "pass_barred": (why := pass_refusal(game)) and say(why, wording),
+        "passers": passers(game),
+        "odds": odds_of_bids(game) if aid else None,
     }
 
 
@@ -83,15 +84,16 @@ def _player(player: Player) -> Json:
     }
 
 
-def _game(game: Game) -> Json:
+def _game(game: Game, wording: Wording) -> Json:
     return {
         "players": [_player(player) for player in game.players],
         "turn": game.turn,
         "winner": game.winner,
         "leaders": game.leaders if game.winner else None,
+        "win": game.winner and say(verdicts.win_note(game), wording),
         "roll": game.roll,
         "in_play": game.dice_in_play,
-        "bids": [{"bidder": said.bidder, "bid": _pair(said.bid)} for said in game.bids],
+        "bids": [{"bidder": said.bidder, "bid": pair(said.bid)} for said in game.bids],
         "under_way": game.under_way,
         "passer": game.passer,
         "call": game.call and asdict(game.call),
@@ -104,99 +106,32 @@ def _game(game: Game) -> Json:
     }
 
 
-def _die(reading: Reading, game: Game, face: int) -> Json:
-    die = reading.die
-    counts = "match" if die.face == face else "wild" if die.face in game.matching_faces(face) else None
-    place = {"x": round(float(die.x)), "y": round(float(die.y)), "size": round(float(die.size))}
-    return {"id": reading.id, "face": die.face, "owner": reading.owner, "counts": counts, **place}
-
-
-def call_id(snapshot: Snapshot) -> str | None:
-    """Names the open call for as long as its dice lie on the table, whatever else changes."""
-    game = snapshot.view.game
-    return f"{snapshot.game_id}.{game.roll}" if game and game.call else None
-
-
-def _question(view: View, words: Say) -> Json | None:
-    """Each answer but a face comes with the command that gives it."""
-    if not (question := view.question):
-        return None
-    answers: list[Json] = []
-    if question.die is not None:
-        strike = {"id": question.die, "face": None}
-        answers.append({"label": words(note("page-not-a-die")), "do": "correct-die", "details": strike})
-    if view.offers_ok:
-        answers.append({"label": words(note("page-yes" if view.offers_no else "page-ok")), "do": "trust-camera"})
-    if view.offers_no:
-        answers.append({"label": words(note("page-no")), "do": "deny"})
-    about = {"key": question.note.key, "die": question.die, "owner": question.owner}
-    return {"text": words(question.note), "answers": answers, **about}
-
-
-def _open_call(snapshot: Snapshot, game: Game, words: Say) -> Json | None:
-    view, said, call = snapshot.view, game.standing, game.call
-    if not said or not call:
-        return None
-    sides = {die: len(crop) for die, crop in snapshot.crops.items()}
-    return {
-        "bid": _pair(said.bid),
-        "said": words(note("said-call", caller=call.caller, call=call.kind, bidder=said.bidder, bid=said.bid)),
-        "dice": [_die(reading, game, said.bid.face) | {"crop": sides.get(reading.id)} for reading in view.dice],
-        "tally": view.tally,
-        "size": snapshot.picture_size,
-        "call": call_id(snapshot),
-        "total": view.total,
-        "wanted": view.wanted,
-        "question": _question(view, words),
-    }
-
-
-@lru_cache(maxsize=1)
-def _odds(ruling: Ruling) -> list[Json]:
-    return [
-        {"bidder": odds.bidder, "bid": _pair(odds.bid), "chance": round(odds.chance, 4), "knew_hand": odds.knew_hand}
-        for odds in bid_odds(ruling)
-    ]
-
-
-def _verdict(ruling: Ruling, game: Game, words: Say) -> Json:
-    verdict, counted = ruling.verdict, verdicts.count_note(ruling)
-    shown = dict(counted.details)["count"]
-    assert isinstance(shown, Bid)
-    return {
-        "bid": _pair(verdict.bid),
-        "said": words(verdicts.call_note(ruling)),
-        "dice": [_die(reading, ruling.before, verdict.bid.face) for reading in ruling.dice],
-        "tally": ruling.tally,
-        "picture": ruling.evidence and f"/api/evidence/{ruling.evidence}",
-        "verdict": {
-            "player": verdict.player,
-            "change": verdict.change,
-            "shown": shown.quantity,
-            "bound": counted.key.removeprefix("count-"),
-            "counted": words(counted),
-            "outcome": words(verdicts.outcome_note(ruling)),
-            "result": words(verdicts.change_note(ruling)),
-            "sequel": [words(sequel) for sequel in verdicts.sequel_notes(ruling, game)],
-            "odds": _odds(ruling),
-        },
-    }
+def _as_it_stands(view: View) -> Game | None:
+    """Without what was said in a round that has ended with no verdict."""
+    game = view.game
+    return replace(game, bids=(), passer=None) if game and view.bids_afresh and not game.call else game
 
 
 def state_of(snapshot: Snapshot) -> Json:
-    view, game, preferences = snapshot.view, snapshot.view.game, snapshot.preferences
+    view, preferences, wording = snapshot.view, snapshot.preferences, snapshot.wording
+    game = _as_it_stands(view)
 
     def words(said: Note) -> str:
-        return say(said, preferences.language)
+        return say(said, wording)
 
     notices = [*snapshot.notices, *([view.prompt] if view.prompt else [])]
     return {
         "game_id": snapshot.game_id,
-        "game": game and _game(game),
+        "game": game and _game(game, wording) | {"missed": view.missed, "may_turn": view.offers_direction},
         "placings": view.placings,
-        "choices": _choices(game, preferences.aid) if game and game.turn and not game.call else None,
-        "calls": _calls(game, preferences.language) if game and game.turn else None,
-        "reveal": game and (_verdict(view.ruling, game, words) if view.ruling else _open_call(snapshot, game, words)),
+        "choices": _choices(game, preferences.aid, wording) if game and game.turn and not game.call else None,
+        "calls": _calls(game, wording) if game and game.turn else None,
+        "thinking": view.computer_to_move,
+        "reveal": reveal_of(snapshot),
+        "uncalled": view.uncalled and {"rows": view.uncalled.rows, "wild": view.uncalled.wild},
+        **questions_of(view, wording),
+        "news": view.news and words(view.news),
+        "wording": wording,
         "preferences": asdict(preferences),
         "notices": [{"key": notice.key, "text": words(notice)} for notice in notices],
         "live_view": snapshot.live_view,

@@ -8,17 +8,17 @@ from tabletop.web import joining as joining_module
 from tabletop.web.feed import Feed
 from tabletop.web.holds import Holds
 from tabletop.web.interfaces import PageServices
+from tabletop.web.reveal_state import call_id
 from tabletop.web.site import site
-from tabletop.web.state import call_id
 from tests.web.props import until
 
 BOX, PHONE = "192.0.2.1", "192.0.2.50"
 
 
 class Box:
-    def __init__(self, session, vision):
+    def __init__(self, session, vision, **services):
         self.session, self.now, self.panel = session, 0.0, None
-        table, holds = PageServices(session, vision, lambda: self.panel), Holds(lambda: self.now)
+        table, holds = PageServices(session, vision, lambda: self.panel, **services), Holds(lambda: self.now)
         self.feed, self.joining = Feed(table, holds), joining_module.Joining(b"secret", lambda: self.now)
         self.site = site(table, self.feed, holds, self.joining)
         self.host = self.device("127.0.0.1", at="127.0.0.1")

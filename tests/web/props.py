@@ -143,6 +143,17 @@ def show(session, faces, waited=True, owners=None, open_emblem=False, apart=1):
     session.see(Report(session.context, tuple(readings), waited=waited), frame, crops)
 
 
+def lying(faces, owners=None):
+    """Dice that the camera is sure of."""
+    dice = (Die(*place_of(at), DIE_PX, tuple(float(face == n) for n in range(1, 7))) for at, face in enumerate(faces))
+    return tuple(Reading(at + 1, die, owner=owners and owners[at]) for at, die in enumerate(dice))
+
+
+def report(session, **seen):
+    """The camera's word on the round as a whole."""
+    session.see(Report(session.context, **seen), np.full((*FRAME, 3), SECRET_GREY, np.uint8), {})
+
+
 def called(session, quantity=3, face=5, names=NAMES, dice=(2, 2, 2)):
     """Ana bids and Ben calls dudo."""
     session.do(moves.Start(names, dice=dice))

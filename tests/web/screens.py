@@ -6,11 +6,11 @@ from playwright.sync_api import expect
 
 from tabletop.calibration.mounting import place_note
 from tabletop.referee import commands, moves
-from tabletop.rules import Bid, Rules, note
+from tabletop.rules import PRESETS, Bid, Rules, note
 from tabletop.session.camera_setup import Aim, SeatInView
 from tests.history.games import play, quick_game, readings
 from tests.web.pages import in_step, tap
-from tests.web.props import show
+from tests.web.props import lying, report, show
 
 LONG_NAMES = (
     "Maximiliana de la Cruz I",
@@ -63,6 +63,7 @@ def screens(page, session, names=LONG_NAMES, with_sheets=True):
     yield from sheet("players", "page-menu", "page-players")
     yield from sheet("rules", "page-menu", "page-rules")
     yield from sheet("new-game", "page-menu", "page-new-game", "same")
+    yield from sheet("computer", "page-menu", "page-new-game", "computer")
     yield from sheet("reroll", "page-menu", "page-reroll")
     yield from sheet("invite", "page-menu", "page-invite")
     yield from sheet("screens", "page-menu", "page-screens")
@@ -106,6 +107,18 @@ def screens(page, session, names=LONG_NAMES, with_sheets=True):
     reached(commands.Undo(), commands.Undo(), moves.MakeCall("dudo"))
     expect(page.locator(".answers button")).to_have_count(3)
     yield "yes-or-no"
+    reached(moves.Start(names, PRESETS["dudo"]))
+    reached(moves.PlaceBid(Bid(9, 4)), moves.MakeCall("calza", names[1]), moves.GiveCount(9))
+    reached(moves.PlaceBid(Bid(9, 4)), moves.Pass())
+    yield "passed"
+    yield from sheet("who-lost", "page-say-who-lost")
+    reached(moves.MakeCall("dudo"))
+    yield "pass-doubted"
+    reached(moves.JudgePass(True))
+    people = [name for name in names for _ in range(5)][1:]
+    report(session, tally=lying([FACES[at % len(FACES)] for at in range(len(people))], people), uncalled=True)
+    expect(page.locator(".tally")).to_be_visible()
+    yield "tally"
 
 
 def box_screens(page, session, vision, fittings):

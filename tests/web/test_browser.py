@@ -284,7 +284,7 @@ def test_one_tap_sends_a_round_to_the_right(served, visit, session):
     shows(page, "To the right")
     press(page, "fives", "Bid four fives")
     shows(page, "Cy's turn")
-    expect(page.locator("[data-key=direction]")).to_have_count(0)
+    expect(page.locator("[data-key=direction]")).to_have_text("It went to the left")
 
 
 def test_a_right_to_left_name_does_not_reorder_the_sentence_around_it(served, visit, session):

@@ -7,13 +7,14 @@ from typing import NamedTuple
 import pytest
 
 from tabletop.referee import commands, moves
-from tabletop.rules import Bid, Rules
+from tabletop.rules import PRESETS, Bid, Rules
 from tabletop.session.snapshot import Preferences
-from tests.web.props import NAMES, Fittings, called, show
+from tests.web.props import NAMES, Fittings, called, lying, report, show
 from tests.web.scenes import HASTY_MS, SIZE, asking_two_faces, bidding
 
 FINGER = Path(__file__).with_name("finger.js").read_text()
 FACES = {"one", "two", "three", "four", "five", "six"}
+LOSSES = {f"{name} lost" for name in NAMES}
 
 
 def opening(session):
@@ -76,6 +77,23 @@ def won(session):
         session.do(move)
 
 
+def uncalled(session):
+    bidding(session)
+    report(session, tally=lying([5, 5, 1, 2, 3, 5]), uncalled=True)
+
+
+def passed(session):
+    bidding(session)
+    session.do(moves.Start(NAMES, PRESETS["dudo"]))
+    session.prefer(calls_only=True)
+
+
+def pass_doubted(session):
+    passed(session)
+    session.do(moves.Pass("Ben"))
+    session.do(moves.MakeCall("dudo"))
+
+
 class Sweep(NamedTuple):
     scene: object
     within: str
@@ -107,6 +125,11 @@ SWEEPS = [
     Sweep(ruled, "#hands"),
     Sweep(ruled_on_heaps, "#reveal"),
     Sweep(won, "#controls", (), {"Rematch"}),
+    Sweep(uncalled, "#asking", (), LOSSES),
+    Sweep(pass_doubted, "#controls"),
+    Sweep(bidding, "Who lost that round?", ("page-say-who-lost",), LOSSES),
+    Sweep(passed, "Who passed?", ("paso",)),
+    Sweep(bidding, "End the game now", ("page-menu", "page-end-now"), {"End the game now"}),
     Sweep(bidding, "Who calls dudo?", ("dudo",)),
     Sweep(bidding, "Who calls calza?", ("calza",)),
     Sweep(bidding, "Ana's bid", ("page-amend",)),
@@ -149,7 +172,7 @@ def test_no_round_ends_by_it(served, visit, session):
 
     def this_round():
         game = session.snapshot.view.game
-        return session.snapshot.game_id, game and game.roll
+        return session.snapshot.game_id, game and (game.roll, game.ended)
 
     def tap_twice(page):
         taps = finger(page, "tapTwice", HASTY_MS)

@@ -223,3 +223,23 @@ def test_removing_a_player_says_whether_the_round_is_rolled_again_or_the_game_en
     expect(sheet(page).locator(".lose")).to_have_text(["Leaves, which ends the game."] * 2)
     press(page, "Save")
     expect(page.locator(".won")).to_contain_text("Ana wins!")
+
+
+def test_two_names_are_swapped_in_one_save(served, visit, session):
+    session.do(moves.Start(NAMES, dice=(3, 4, 5)))
+    page = visit(served)
+    press(page, "Menu", "Players")
+    for name, to in (("Ana", "Ben"), ("Ben", "Ana")):
+        sheet(page).get_by_role("group", name=name, exact=True).get_by_role("textbox").fill(to)
+    press(page, "Save")
+    expect(page.locator(".seat .name")).to_have_text(["Ben", "Ana", "Cy"])
+    assert hands(session) == [3, 4, 5]
+
+
+def test_a_game_is_ended_early_and_those_who_hold_most_share_the_win(served, visit, session):
+    session.do(moves.Start(NAMES, dice=(4, 2, 4)))
+    phone, tv = visit(served), visit(served, script=TV_MODE)
+    press(phone, "Menu", "End the game now", "End the game now")
+    for page in (phone, tv):
+        expect(page.locator(".won h2")).to_have_text("Ana and Cy share the win!")
+    expect(tv.locator(".won p")).to_have_text("Then Ben.")

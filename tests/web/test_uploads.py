@@ -11,7 +11,7 @@ import numpy as np
 
 from tabletop.vision.pictures import to_jpeg
 from tabletop.web import picture_routes, serve
-from tabletop.web.state import call_id
+from tabletop.web.reveal_state import call_id
 from tests.web.box import refused
 from tests.web.props import called, until
 

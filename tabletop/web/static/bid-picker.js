@@ -1,13 +1,13 @@
 // Choosing a bid: a face, a quantity, and the button that sends them.
 import { h, range, redraw } from "./dom.js";
 import { faceButtons, numberField } from "./inputs.js";
-import { bidWords, faceWord, percent, t } from "./words.js";
+import { bidWords, faceWord, t } from "./words.js";
 
 /** When catching up, any bid that the dice in play allow. */
 export const anyBid = (usual) => range(1, 6).map(() => ({ least: 1, usual, unsuggested: true }));
 
 /**
- * `show({offers, most, label, idle, odds})` draws it. `offers` has, for each face, the least quantity and the one to
+ * `show({offers, most, label, idle, aid})` draws it. `offers` has, for each face, the least quantity and the one to
  * suggest, or null. `label(words)` words the button, which says `idle` while there is nothing to send.
  * A quantity that somebody gave stays as it is. Only a suggested one follows the face.
  */
@@ -38,7 +38,7 @@ export function bidPicker(send, { style = "primary", bid: [quantity, face] = [nu
 
   function show(changed) {
     setting = changed;
-    const { offers, most, label, odds } = setting;
+    const { offers, most, label, aid } = setting;
     const open = offers.filter(Boolean);
     const pick = (face) => change({ face, quantity: draft.given || offers[face - 1].unsuggested ? draft.quantity : offers[face - 1].usual });
     redraw(faces, faceButtons(pick, {
@@ -50,10 +50,9 @@ export function bidPicker(send, { style = "primary", bid: [quantity, face] = [nu
     const least = offers[draft.face - 1]?.least ?? Math.min(most, ...open.map((offer) => offer.least));
     field.show({ value: draft.quantity, least, most, start: open.at(-1)?.usual ?? least, disabled: !open.length });
     const lacking = lack(setting);
-    const chance = !lacking && odds?.[`${draft.quantity}x${draft.face}`];
+    const chance = !lacking && aid?.([draft.quantity, draft.face]);
     button.disabled = Boolean(lacking);
-    redraw(button, lacking ?? label(bidWords([draft.quantity, draft.face])),
-      typeof chance === "number" && h("small", {}, t("page-chance", { chance: percent(chance) })));
+    redraw(button, lacking ?? label(bidWords([draft.quantity, draft.face])), chance && h("small", {}, chance));
   }
 
   return {

@@ -34,7 +34,7 @@ const drawn = new WeakMap();
 
 /** Redraw only when `facts` change, so that animations, pictures and half-made choices survive other news. */
 export function region(element, facts, build) {
-  const key = JSON.stringify([document.documentElement.lang, facts]);
+  const key = JSON.stringify([document.documentElement.dataset.wording, facts]);
   if (drawn.get(element) === key) return;
   drawn.set(element, key);
   redraw(element, build());

@@ -18,7 +18,8 @@ export function countedDice(reveal, game) {
   return [...[...names].flatMap((name) => diceOf(reveal, name)), ...nobodys(reveal, game)].filter(({ counts }) => counts);
 }
 
-export function handsCard(reveal, game) {
+/** `asked` is whose hand a question is about. */
+export function handsCard(reveal, game, asked) {
   const { verdict } = reveal;
   const totals = new Map(reveal.tally);
   const counted = countedDice(reveal, game);
@@ -26,8 +27,8 @@ export function handsCard(reveal, game) {
   const watching = onlyWatches();
   const seen = (reading) => {
     const kind = reading.counts ?? "idle";
-    const looks = { class: `seen ${kind}`, "--turn": counted.indexOf(reading) };
-    return watching
+    const looks = { class: `seen ${reading.doubtful ? "doubtful" : reveal.bid || reading.counts ? kind : ""}`, "--turn": counted.indexOf(reading) };
+    return watching || !reveal.correctable || reading.computers
       ? h("span", { ...looks, role: "img", "aria-label": faceWord(reading.face) }, die(reading.face))
       : h("button", {
         ...looks, "data-key": `die-${reading.id}`, "aria-label": t(`page-die-${kind}`, { face: faceWord(reading.face) }),
@@ -43,8 +44,8 @@ export function handsCard(reveal, game) {
     const dice = diceOf(reveal, name);
     const change = verdict?.player === name ? verdict.change : 0;
     const wanted = reveal.wanted?.includes(name);
-    const short = dice.length > 0 && dice.length < player.dice - change;
-    const classes = ["hand", `seat-${player.seat}`, !player.dice && "out", reveal.question?.owner === name && "asked"].filter(Boolean);
+    const short = reveal.correctable && dice.length > 0 && dice.length < player.dice - (verdict?.spare ? 0 : change);
+    const classes = ["hand", `seat-${player.seat}`, !player.dice && "out", asked === name && "asked"].filter(Boolean);
     return h("li", { class: classes.join(" "), role: "group", "aria-label": name },
       h("div", { class: "row" }, who(game, name),
         h("span", { class: "marks" },
@@ -53,7 +54,7 @@ export function handsCard(reveal, game) {
           wanted && reveal.dice.length > 0 && h("span", { class: "tag wanted" }, t("page-wanted")),
           heldDice(game, player),
           totals.has(name) && h("b", { class: "total", title: t("page-so-far") }, `→ ${totals.get(name)}`)),
-        game.call && player.dice > 0 && h("button", {
+        game.call && player.dice > 0 && !player.computer && (reveal.passer ?? name) === name && h("button", {
           class: "plain square acts photo", "data-key": `photo ${player.seat}`,
           "aria-label": t(dice.length ? "page-retake" : "page-photo-of", { name }), onclick: () => takePhoto(player),
         }, icon("camera"))),
@@ -63,7 +64,7 @@ export function handsCard(reveal, game) {
 
   return h("section", { class: "hands" },
     loose.length > 0 && h("div", { class: "dice loose" }, loose.map(seen)),
-    reveal.dice.length > 0 && h("p", { class: "row legend small quiet acts" },
+    reveal.correctable && reveal.dice.some(({ computers }) => !computers) && h("p", { class: "row legend small quiet acts" },
       h("span", { class: "grow" }, t("page-tap-die"), counted.some(({ counts }) => counts === "wild") && [" ", h("span", {}, t("page-wild-legend"))]),
       h("button", { class: "link", "data-key": "add", onclick: () => addDieSheet(reveal) }, icon("plus"), t("page-add-die"))),
     h("ol", { "aria-label": t("page-seats") }, game.players.filter(isShown).map(hand)));

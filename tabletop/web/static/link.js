@@ -24,7 +24,7 @@ function alive() {
 }
 
 async function arrive(state) {
-  if (state.preferences.language !== book.language) await loadWords().catch(lost);
+  if (state.wording !== book.wording) await loadWords().catch(lost);
   if (!book.language) return;
   if (state.revision !== table.state?.revision) clearError();
   Object.assign(table, { state, online: source !== null });

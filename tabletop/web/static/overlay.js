@@ -3,17 +3,21 @@ import { h, region } from "./dom.js";
 import { isFilming } from "./filming.js";
 import { follow, table } from "./link.js";
 import { bid, narrowName, token } from "./pieces.js";
-import { diceInPlay, heldDice, who, winWords } from "./seats.js";
+import { diceInPlay, heldDice, who } from "./seats.js";
+import { tallyTable } from "./tally.js";
 import { t } from "./words.js";
 
-function news({ game, reveal }) {
+function news({ game, reveal, uncalled }) {
   const standing = game.bids.at(-1);
-  if (game.winner) return h("h2", { class: "win" }, winWords(game));
+  if (game.winner) return h("h2", { class: "win" }, game.win);
+  if (uncalled) return tallyTable(uncalled);
   if (reveal?.verdict) {
-    const { counted, outcome, result, sequel } = reveal.verdict;
-    return h("div", {}, h("p", { class: "quiet" }, reveal.said), h("h2", {}, [counted, outcome, result, ...sequel].filter(Boolean).join(" ")));
+    const { count, outcome, result, sequel } = reveal.verdict;
+    return h("div", {}, h("p", { class: "quiet" }, reveal.said), h("h2", {}, [count?.words, outcome, result, ...sequel].filter(Boolean).join(" ")));
   }
   if (reveal) return h("h2", {}, reveal.said);
+  if (game.missed && !standing) return h("h2", {}, t("page-round-not-logged"));
+  if (game.passer) return h("h2", {}, t("said-pass", { name: game.passer }));
   return standing ? h("h2", { class: "row" }, who(game, standing.bidder), bid(standing.bid)) : h("h2", {}, t("page-name-opens", { name: game.turn }));
 }
 
@@ -39,6 +43,6 @@ function strip(state) {
 
 // A game that cannot be reached leaves the picture, since a stream would go on showing it as live.
 follow(() => {
-  const { game, reveal, preferences, notices } = table.state;
-  region(document.querySelector("main"), [game, reveal, preferences.club, notices, table.online], () => strip(table.state));
+  const { game, reveal, uncalled, preferences, notices } = table.state;
+  region(document.querySelector("main"), [game, reveal, uncalled, preferences.club, notices, table.online], () => strip(table.state));
 });

@@ -29,6 +29,7 @@ async function upload() {
     await post(`/api/photo?${new URLSearchParams(wanted)}`, file, { patience: PATIENCE_MS });
     reading.remove();
     document.body.classList.remove("reading");
+    for (const column of document.querySelectorAll("main, #side")) column.scrollTop = 0; // where any question about it is
   }
   chooser.value = "";
 }

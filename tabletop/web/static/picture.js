@@ -1,4 +1,4 @@
-// The reveal's picture, with rings. Until the verdict it is made of the open dice's crops and nothing else.
+// The reveal's picture, with rings. Until the verdict it is a player's photo, or the open dice's crops and nothing else.
 import { h, redraw, svg } from "./dom.js";
 import { lensesFor } from "./lenses.js";
 import { icon } from "./pieces.js";
@@ -9,7 +9,7 @@ const MARGIN = 2.2; // die edges
 const TAP_REACH = 1;
 const PIPS_REACH = 0.54; // die edges from the centre to the far side of a corner pip
 
-export const placed = (die) => die.x >= 0 && die.size > 0;
+export const placed = (die) => !die.computers && die.x >= 0 && die.size > 0;
 
 /** Each crop has an address of its own, or the browser would reuse another call's die of the same id. */
 function backdrop(reveal, dice, revision) {
@@ -45,14 +45,13 @@ function roomiestSide(die, dice) {
 
 /** Drawn for a die of edge 100. */
 function ring(die, dice, turn, asked) {
-  const kind = asked ? "asked" : die.counts;
+  const kind = asked ? "asked" : die.doubtful ? "doubtful" : die.counts;
   if (!kind) return null;
   const [dx, dy] = roomiestSide(die, dice);
   return svg("g", { transform: `translate(${die.x} ${die.y}) scale(${die.size / 100})` },
     svg("g", { class: `ring ${kind}`, "--turn": turn },
-      svg("circle", { class: "shade", r: 66 }),
-      svg("circle", { r: 66, pathLength: 16 }),
-      kind !== "match" && svg("text", { x: 86 * dx, y: 86 * dy + 22 }, asked ? "?" : "★")));
+      kind !== "doubtful" && [svg("circle", { class: "shade", r: 66 }), svg("circle", { r: 66, pathLength: 16 })],
+      kind !== "match" && svg("text", { x: 86 * dx, y: 86 * dy + 22 }, kind === "wild" ? "★" : "?")));
 }
 
 /** Rings pass behind every die, so that none covers a neighbour's pips. */
@@ -91,7 +90,7 @@ export function picture(reveal, counted, revision, tapped) {
     tapped(away(nearest) < TAP_REACH ? nearest : null, { x: Math.max(0, x), y: Math.max(0, y), size: nearest.size });
   }
   const rings = (some) =>
-    svg("g", { mask: "url(#clear-of-pips)" }, some.map((die) => ring(die, dice, counted.indexOf(die), die.id === reveal.question?.die)));
+    svg("g", { mask: "url(#clear-of-pips)" }, some.map((die) => ring(die, dice, counted.indexOf(die), reveal.marked.includes(die.id))));
   const lens = ({ heap, x, y, zoom }, index) => {
     const disc = (more) => svg("circle", { cx: heap.x, cy: heap.y, r: heap.reach, ...more });
     return svg("g", { transform: `translate(${x} ${y}) scale(${zoom}) translate(${-heap.x} ${-heap.y})`, onclick: tap },
@@ -105,7 +104,7 @@ export function picture(reveal, counted, revision, tapped) {
   function show() {
     const box = viewOf(dice, aspect, size);
     // While cups are still coming up, lenses would jump about.
-    const possible = reveal.verdict || reveal.question ? lensesFor(dice, box) : [];
+    const possible = reveal.verdict || reveal.marked.length ? lensesFor(dice, box) : [];
     const lenses = lensesOff ? [] : possible;
     drawing.setAttribute("viewBox", box.join(" "));
     switcher.hidden = !possible.length;

@@ -74,6 +74,7 @@ const ICONS = {
   phone: "M7 3h10v18H7zM11 18h2",
   screen: "M3 5h18v12H3zM8 21h8M12 17v4",
   flag: "M5 21V4M5 4h13l-3 4 3 4H5",
+  computer: "M5 8h14v11H5zM12 8V4M9 12v1.5M15 12v1.5M2 12v3M22 12v3",
   power: "M12 3v9M7 6.5a8 8 0 1 0 10 0",
 };
 

@@ -20,37 +20,39 @@ function countUp(number, total, beat) {
   }, beat);
 }
 
-function score(reveal, beat) {
-  const { verdict, bid: [, face] } = reveal;
-  const total = verdict ? verdict.shown : reveal.total;
-  const number = h("span", {}, total);
-  if (beat && total) countUp(number, total, beat);
+function score({ verdict, bid: said, passer, dice, total }, beat) {
+  if (!said) return passer && h("p", { class: "score" }, h("span", { class: "paso" }, t("page-paso")));
+  const shown = verdict ? verdict.count.shown : total;
+  const number = h("span", {}, shown);
+  if (beat && shown) countUp(number, shown, beat);
   return h("div", { class: "score" },
-    h("p", {}, h("span", { class: "eyebrow" }, t("page-the-bid")), bid(reveal.bid)),
-    (verdict || reveal.dice.length > 0) && h("p", { class: "found" }, h("span", { class: "eyebrow" }, t(`page-${verdict?.bound ?? "so-far"}`)),
-      h("span", { class: "bid" }, number, h("span", { class: "times", "aria-hidden": "true" }, "×"), die(face))));
+    h("p", {}, h("span", { class: "eyebrow" }, t("page-the-bid")), bid(said)),
+    (verdict || dice.length > 0) && h("p", { class: "found" }, h("span", { class: "eyebrow" }, t(`page-${verdict?.count.bound ?? "so-far"}`)),
+      h("span", { class: "bid" }, number, h("span", { class: "times", "aria-hidden": "true" }, "×"), die(said[1]))));
 }
+
+const outcome = ({ count, outcome, result, change, sequel }) =>
+  h("div", { class: "outcome" },
+    h("h2", {}, count && h("span", { class: "unseen" }, `${count.words} `), outcome && `${outcome} `, h("span", { class: ["lose", "", "gain"][change + 1] }, result)),
+    count?.in_doubt && h("p", { class: "called" }, count.in_doubt),
+    sequel.length > 0 && h("p", { class: "sequel" }, sequel.join(" ")));
 
 /** `fresh` is a verdict that has just fallen: only that is counted up, never a correction or a reload. */
 export function revealCard(reveal, game, fresh) {
-  const { verdict } = reveal;
-  const counted = countedDice(reveal, game);
+  const { verdict, passer } = reveal;
+  const shown = verdict?.count?.shown ?? 0;
   const moving = fresh && !matchMedia("(prefers-reduced-motion: reduce)").matches;
-  const beat = moving ? Math.min(BEAT_MS, COUNT_UP_MS / (verdict.shown || 1)) : 0;
-  const tapped = (reading, spot) => onlyWatches() || (reading ? dieSheet(reveal, reading) : addDieSheet(reveal, { spot }));
-  const drawing = picture(reveal, counted, table.state.revision, tapped);
+  const beat = moving ? Math.min(BEAT_MS, COUNT_UP_MS / (shown || 1)) : 0;
+  const tapped = (reading, spot) => !onlyWatches() && reveal.correctable && (reading ? dieSheet(reveal, reading) : addDieSheet(reveal, { spot }));
+  const drawing = picture(reveal, countedDice(reveal, game), table.state.revision, tapped);
   const classes = ["reveal", moving && "fresh", !drawing && "bare"].filter(Boolean).join(" ");
   document.getElementById("stage").style.setProperty("--beat", `${beat}ms`);
-  return h("section", { class: classes, "--count": verdict?.shown ?? 0 },
+  return h("section", { class: classes, "--count": shown },
     h("div", { class: drawing ? "ruling" : "ruling felt" },
       score(reveal, beat),
       h("div", { class: "words" },
         h("p", { class: "called" }, reveal.said),
-        verdict ? h("div", { class: "outcome" },
-          h("h2", {}, h("span", { class: "unseen" }, `${verdict.counted} `), verdict.outcome, " ",
-            h("span", { class: ["lose", "", "gain"][verdict.change + 1] }, verdict.result)),
-          verdict.sequel.length > 0 && h("p", { class: "sequel" }, verdict.sequel.join(" ")))
-        : h("h2", {}, t("page-cups-up")))),
+        verdict ? outcome(verdict) : h("h2", {}, passer ? t("page-one-cup-up", { name: passer }) : t("page-cups-up")))),
     drawing);
 }
 

@@ -13,8 +13,19 @@ const FEWEST_SEATS = 2;
 const FIRST_SHOWN = 12;
 
 const regulars = () => whileBusy(() => get("/history/data/regulars"));
+const levelOf = (name) => table.state.game?.players.find((player) => player.name === name)?.computer ?? null;
 const isEmpty = (seat) => !seat.name.trim();
 const emptySeats = (count) => range(1, count).map(() => ({ name: "" }));
+
+const hasRoom = (seats) => seats.length < book.most_players || seats.some(isEmpty);
+
+/** It takes the last empty seat, so that the people can go on filling the first. */
+function withComputer(seats) {
+  const names = range(1, book.most_players).map((n) => t("page-computer-n", { n }));
+  const computer = { name: names.find((name) => !seats.some((seat) => seat.name === name)), computer: book.levels[1] };
+  const free = seats.findLastIndex(isEmpty);
+  return free < 0 ? [...seats, computer] : seats.map((seat, index) => (index === free ? computer : seat));
+}
 
 /** The people of the roster. A tap gives one the next seat, and another takes it away again. */
 function rosterButtons({ people, last_table: last }, plan, change, leave) {
@@ -25,7 +36,7 @@ function rosterButtons({ people, last_table: last }, plan, change, leave) {
     seats[free < 0 ? seats.length : free] = { name, picked: true };
     return change({});
   }
-  const full = seats.length >= book.most_players && !seats.some(isEmpty);
+  const full = !hasRoom(seats);
   const person = (name) => {
     const seat = seats.findIndex((taken) => taken.name.trim() === name);
     return h("button", { "data-key": `person ${name}`, "aria-pressed": String(seat >= 0), disabled: full && seat < 0, onclick: () => tap(name, seat) },
@@ -33,7 +44,7 @@ function rosterButtons({ people, last_table: last }, plan, change, leave) {
   };
   const hidden = plan.everyone ? 0 : people.length - FIRST_SHOWN;
   return [
-    last.length >= FEWEST_SEATS && h("button", { class: "same-table", "data-key": "same", onclick: () => change({ seats: last.map((name) => ({ name, picked: people.includes(name) })) }) },
+    last.length >= FEWEST_SEATS && h("button", { class: "same-table", "data-key": "same", onclick: () => change({ seats: last.map((name) => ({ name, picked: people.includes(name), computer: levelOf(name) })) }) },
       t("page-same-table"), h("small", {}, last.map(isolated).join(", "))),
     people.length > 0 && [
       h("h3", { class: "eyebrow" }, t("page-tap-people")),
@@ -59,13 +70,17 @@ function seatRows({ seats }, change, nameOf, typed) {
       onkeydown: toNextEmpty(index),
       oninput: (event) => typed(seat, event.target.value),
     });
+  const level = (seat) =>
+    h("label", { class: "grow row level" }, narrowName(seat.name, "grow"),
+      h("select", { "data-key": `level ${seat.name}`, onchange: (event) => (seat.computer = event.target.value) },
+        book.levels.map((level) => h("option", { value: level, selected: level === seat.computer }, t(`level-${level}`)))));
   const moveUp = (seat, index) => {
     seats.splice(index - 1, 2, seat, seats[index - 1]);
     change({});
   };
   return seats.map((seat, index) =>
     h("div", { class: "row seated" }, token(index + 1),
-      seat.picked ? narrowName(seat.name, "grow") : field(seat, index),
+      seat.computer ? level(seat) : seat.picked ? narrowName(seat.name, "grow") : field(seat, index),
       h("button", { class: "plain square", disabled: !index, "data-key": `up ${nameOf(seat)}`, "aria-label": t("page-move-up", { name: nameOf(seat) }), onclick: () => moveUp(seat, index) }, icon("up")),
       h("button", {
         class: "plain square", disabled: isEmpty(seat) && seats.length <= FEWEST_SEATS, "aria-label": t("page-remove", { name: nameOf(seat) }),
@@ -82,7 +97,7 @@ export function resumeNewGame() {
 }
 
 /** Somebody who has been renamed or merged meanwhile must not come back under the old name, so their seat is emptied. */
-const stillOnRoster = (seats, { people }) => seats.map((seat) => (seat.picked && !people.includes(seat.name) ? { name: "" } : seat));
+const stillOnRoster = (seats, { people }) => seats.map((seat) => (seat.picked && !seat.computer && !people.includes(seat.name) ? { name: "" } : seat));
 
 async function openNewGame(draft) {
   const roster = (await regulars()) ?? { people: [], last_table: [] };
@@ -111,14 +126,17 @@ async function openNewGame(draft) {
       rosterButtons(roster, plan, change, () => keepDraft({ seats, rules, starter: seats.indexOf(plan.starter) })),
       h("p", { class: "quiet small" }, t("page-seating-hint")),
       seatRows(plan, change, nameOf, typed),
-      seats.length < book.most_players && h("button", { onclick: add }, icon("plus"), t("page-add-player")),
+      h("div", { class: "row adding" },
+        seats.length < book.most_players && h("button", { onclick: add }, icon("plus"), t("page-add-player")),
+        hasRoom(seats) && h("button", { "data-key": "computer", onclick: () => change({ seats: withComputer(seats) }) }, icon("computer"), t("page-add-computer"))),
       starter,
     ];
   });
   let replaced = table.state.game_id;
   function start() {
     if (replaced === table.state.game_id) {
-      return closeAfter(order("start", { names: plan.seats.map(nameOf), rules, starter: plan.starter && nameOf(plan.starter) }));
+      const computers = plan.seats.map((seat) => seat.computer ?? null);
+      return closeAfter(order("start", { names: plan.seats.map(nameOf), computers, rules, starter: plan.starter && nameOf(plan.starter) }));
     }
     replaced = table.state.game_id;
     return showError(t("page-just-started"));
@@ -134,5 +152,5 @@ async function openNewGame(draft) {
 /** The roster's names for the last table, which follow renames and merges. */
 export async function rematch(game) {
   const names = (await regulars())?.last_table ?? game.players.map(({ name }) => name);
-  if (table.state.game.winner) order("start", { names, rules: game.rules });
+  if (table.state.game.winner) order("start", { names, computers: names.map(levelOf), rules: game.rules });
 }

@@ -1,9 +1,9 @@
 // The felt: seats, cups, and the standing bid.
 import { h } from "./dom.js";
 import { bid, cup, die, icon, narrowName, token } from "./pieces.js";
-import { heldDice, tagOf, who, winWords } from "./seats.js";
+import { computerMark, heldDice, tagOf, who } from "./seats.js";
 import { newGameSheet } from "./setup.js";
-import { faceWord, percent, t } from "./words.js";
+import { faceWord, t } from "./words.js";
 
 // Places round a grid of four rows and three columns, clockwise from the near edge: the next player is to the left.
 const [S, SW, W, NW, N, NE, E, SE] = ["4/2", "4/1", "2/1/4", "1/1", "1/2", "1/3", "2/3/4", "4/3"];
@@ -22,36 +22,39 @@ const PLACES = {
 const LONG_NAME = 12;
 
 function seat(game, player, index) {
-  const onTurn = player.name === game.turn;
+  const onTurn = player.name === game.turn && !game.missed;
   const said = game.bids.findLast(({ bidder }) => bidder === player.name);
   const classes = ["seat", `seat-${player.seat}`, onTurn && "on-turn", !player.dice && "out"].filter(Boolean);
   return h("li", { class: classes.join(" "), "--place": PLACES[game.players.length][index], "aria-current": onTurn && "true" },
     h("div", { class: "spot" }, cup(player.seat),
       said && said !== game.bids.at(-1) && h("span", { class: "said" }, bid(said.bid))),
     h("div", { class: "plate" },
-      h("span", { class: player.name.length > LONG_NAME ? "name long" : "name" }, narrowName(player.name)),
+      h("span", { class: player.name.length > LONG_NAME ? "name long" : "name" }, computerMark(player), narrowName(player.name)),
       h("span", { class: "row" }, token(player.seat), heldDice(game, player)),
       tagOf(game, player)));
 }
 
-function middle(game, odds) {
+function middle(game, aid) {
   const standing = game.bids.at(-1);
-  const chance = standing && odds?.[standing.bid.join("x")];
+  const chance = standing && aid(standing.bid);
   const headline = (words, name) => h("h2", { class: name.length > LONG_NAME ? "long" : null }, words);
   return h("div", { class: "middle" },
-    game.winner ? headline(winWords(game), game.leaders.join())
+    game.winner ? headline(game.win, game.leaders.join())
     : standing ? [h("p", { class: "bidder" }, who(game, standing.bidder)), h("p", { class: "standing" }, bid(standing.bid))]
+    : game.missed ? headline(t("page-round-not-logged"), "")
+    : game.passer ? null
     : headline(t("page-name-opens", { name: game.turn }), game.turn),
     !game.winner && h("p", { class: "facts" },
+      game.passer && h("b", {}, t("said-pass", { name: game.passer })),
       h("span", {}, t("page-in-play", { count: game.in_play })),
       h("span", {}, t(game.wild ? "page-ones-wild" : "page-ones-plain")),
       game.rules.direction === "opener" && h("b", {}, icon(game.direction), t(`page-going-${game.direction}`)),
-      chance != null && h("span", {}, t("page-chance", { chance: percent(chance) }))));
+      chance && h("span", {}, chance)));
 }
 
-export function felt(game, odds) {
+export function felt(game, aid) {
   return h("div", { class: game.players.length > 6 ? "board felt crowded" : "board felt" },
-    middle(game, odds),
+    middle(game, aid),
     h("ol", { class: "seats", role: "list", "aria-label": t("page-seats") }, game.players.map((player, index) => seat(game, player, index))));
 }
 

@@ -1,7 +1,7 @@
 // The end of a game: who won, how the others came, and what to play next.
 import { h, range } from "./dom.js";
 import { cup } from "./pieces.js";
-import { seatOf, winWords } from "./seats.js";
+import { seatOf } from "./seats.js";
 import { newGameSheet, rematch } from "./setup.js";
 import { t } from "./words.js";
 
@@ -12,7 +12,7 @@ export function winnerCard({ game, game_id: id, unnamed }) {
   return h("section", { class: "card stack won" },
     confetti(),
     cup(seatOf(game, game.winner), "★"),
-    h("h2", {}, winWords(game)),
+    h("h2", {}, game.win),
     h("div", { class: "row acts" },
       game.players.length > 1 && h("button", { class: "primary grow", "data-waits": true, onclick: () => rematch(game) }, t("page-rematch")),
       h("button", { class: "grow", onclick: newGameSheet }, t("page-new-game"))),
@@ -25,5 +25,5 @@ export function winnerBanner({ game, placings }) {
   return h("section", { class: "card won champion felt" },
     confetti(),
     cup(seatOf(game, game.winner), "★"),
-    h("div", {}, h("h2", {}, winWords(game)), others.length > 0 && h("p", {}, t("page-ahead-of", { names: others }))));
+    h("div", {}, h("h2", {}, game.win), others.length > 0 && h("p", {}, t("page-ahead-of", { names: others }))));
 }

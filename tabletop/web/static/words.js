@@ -4,7 +4,7 @@ import { giveUpAfter } from "./patience.js";
 /** How long any request may take, unless it is known to be slow. */
 export const PATIENCE_MS = 8000;
 
-/** {language, words, switches, presets, most_photo_mb, most_players, full_hand, reordering}, once loaded. */
+/** What /api/words gives, once loaded. */
 export const book = { words: {} };
 
 export async function loadWords() {
@@ -12,6 +12,7 @@ export async function loadWords() {
   if (!response.ok) throw new Error(`words: ${response.status}`);
   Object.assign(book, await response.json());
   document.documentElement.lang = book.language;
+  document.documentElement.dataset.wording = book.wording;
 }
 
 /** Keeps a right-to-left name from reordering the sentence around it. */
@@ -29,7 +30,7 @@ const listed = (key, index) => book.words[key].split("|")[index] ?? index;
 export const faceWord = (face, quantity = 1) => listed(quantity === 1 ? "word-face" : "word-faces", face);
 
 /** [4, 5] is "four fives". */
-export const bidWords = ([quantity, face]) => `${listed("word-numbers", quantity)} ${faceWord(face, quantity)}`;
+export const bidWords = ([quantity, face]) => book.bids[face - 1][quantity] ?? `${quantity} ${faceWord(face, quantity)}`;
 
 /** Only a certainty is shown as 0% or 100%. */
 export function percent(chance) {
