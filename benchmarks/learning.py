@@ -1,10 +1,9 @@
 """How the profile of a table's dice cuts the questions over a night. The exit status is 1 after any wrong verdict.
 
-    python -m benchmarks.learning [NIGHTS]
+    python -m benchmarks.learning [NIGHTS] [--first SEED]
 
 Each simulated night is three games of four players with hard dice, and starts with no profile and no emblem set.
-Every call is a dudo that one misread die would turn, and the table answers truly. For comparison, the same readings
-are judged again with all that was learnt forgotten after each round.
+Every call is a dudo that one misread die would turn, and the table answers truly.
 """
 
 from __future__ import annotations
@@ -27,6 +26,15 @@ from tabletop.vision.profile import DiceProfile
 from tabletop.vision.reader import Reader
 
 GAMES, PLAYERS = 3, 4
+_ROWS = (
+    "rounds",
+    "questions",
+    "about an emblem",
+    "counted by eye",
+    "wrong and sure",
+    "wrong verdicts",
+    "of those, by an emblem",
+)
 
 
 @dataclass(frozen=True)
@@ -37,20 +45,24 @@ class Round:
     owners: list[str]
     truth: list[int | None]
     """What the table would say of each of `dice`."""
+    pictured: list[bool]
+    """Whether each of them really shows an emblem."""
 
 
 def read_round(reader: Reader, table: HardTable, rng: Rng, held: Sequence[int]) -> Round:
     faces: list[int] = []
-    dice, owners, truth = [], [], []
+    dice, owners, truth, pictured = [], [], [], []
     for seat in np.flatnonzero(held).tolist():
         hand = table.hand(rng, seat, rng.integers(1, 7, held[seat]).tolist())
         found = reader.candidates(hand.picture, DIE_PX, None)
         faces += hand.faces
         dice += found
         owners += [str(seat)] * len(found)
-        truth += [hand.face_at(die.x, die.y) for die in found]
+        truth += (shown := [hand.face_at(die.x, die.y) for die in found])
+        pictured += [face is not None and face == table.emblem_faces[seat % 2] for face in shown]
     hands = tuple((str(seat), count) for seat, count in enumerate(held) if count)
-    return Round(replace(pick(rng, claims(faces, int(rng.integers(2, 7)))), hands=hands), faces, dice, owners, truth)
+    claim = replace(pick(rng, claims(faces, int(rng.integers(2, 7)))), hands=hands)
+    return Round(claim, faces, dice, owners, truth, pictured)
 
 
 def read_game(reader: Reader, table: HardTable, rng: Rng) -> Iterator[Round]:
@@ -67,7 +79,10 @@ def settle(played: Round, profile: DiceProfile) -> tuple[Counter[str], DiceProfi
     while True:
         outcome = weigh([Reading(n, die, played.owners[n]) for n, die in enumerate(dice)], played.claim)
         if isinstance(outcome, Count):
-            counts["wrong verdicts"] += not is_right(outcome, played.faces, played.claim)
+            if not is_right(outcome, played.faces, played.claim):
+                misread = [n for n, die in enumerate(dice) if die.probable and die.face != played.truth[n]]
+                counts["wrong verdicts"] += 1
+                counts["of those, by an emblem"] += any(played.pictured[n] or dice[n].emblem for n in misread)
             break
         counts["questions"] += 1
         if outcome.die is None or not (asked := dice[outcome.die]).look:
@@ -89,22 +104,22 @@ def night(reader: Reader, seed: int) -> Iterator[Counter[str]]:
         for played in read_game(reader, table, rng):
             counts, profile = settle(played, profile)
             game.update(counts)
-            game["questions with no profile"] += settle(played, DiceProfile())[0]["questions"]
         yield game
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("nights", type=int, nargs="?", default=16)
+    parser.add_argument("--first", type=int, default=0, help="the first night's seed")
+    args = parser.parse_args()
     reader, games = Reader(), [Counter[str]() for _ in range(GAMES)]
-    for seed in range(parser.parse_args().nights):
+    for seed in range(args.first, args.first + args.nights):
         played = list(night(reader, seed))
-        print(f"night {seed + 1}: questions", *(game["questions"] for game in played), flush=True)
+        print(f"night {seed}:", *(f"{row} {sum(game[row] for game in played)}," for row in _ROWS), flush=True)
         for total, game in zip(games, played, strict=True):
             total.update(game)
-    rows = ("rounds", "questions", "about an emblem", "counted by eye", "questions with no profile")
     print(f"{'game':28}", *(f"{number:6}" for number in range(1, GAMES + 1)))
-    for row in (*rows, "wrong and sure", "wrong verdicts"):
+    for row in _ROWS:
         print(f"{row:28}", *(f"{game[row]:6}" for game in games))
     sys.exit(int(any(game["wrong verdicts"] for game in games)))
 

@@ -61,7 +61,7 @@ class _Stored(BaseModel):
     picture_size: tuple[int, int] | None
     die_px: Annotated[float, Field(ge=8, le=5000)] | None
     emblem: Annotated[int, Field(ge=1, le=6)] | None
-    """Version 1 always has one, so its default of 1 is taken for the owner's choice."""
+    """Version 1 always has one, and its 1 was a default and not a choice."""
     play_area: Zone | None
     discard_zone: Zone | None
     lens_position: float | None
@@ -97,7 +97,7 @@ def load_calibration(path: Path) -> Calibration:
         raise CalibrationError(f"{path} is damaged ({error}).", _DAMAGED) from error
     layout = Layout(
         die_px=stored.die_px,
-        emblem=stored.emblem,
+        emblem=None if (stored.version, stored.emblem) == (1, 1) else stored.emblem,
         play_area=stored.play_area,
         discard_zone=stored.discard_zone,
         reference=reference,

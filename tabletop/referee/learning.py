@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from tabletop.referee import moves
 from tabletop.referee.events import Log
-from tabletop.referee.known_dice import Dice
+from tabletop.referee.readings import Dice
 from tabletop.vision.die import Die
 from tabletop.vision.profile import DiceProfile
 

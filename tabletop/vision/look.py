@@ -14,6 +14,9 @@ from tabletop.arrays import Array
 EMBLEM = 7
 """The kind of face that follows one to six pips."""
 
+_ROUND_AND_THE_SAME = 0.96
+"""A round emblem has no outline to go by."""
+
 RINGS, SPOKES = 7, 32
 _ANGLES = np.arange(SPOKES) * math.tau / SPOKES
 _CIRCLE = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)])
@@ -67,9 +70,14 @@ class Look:
         """As `likeness`, without the shading that all the faces of one make share, which can outweigh faint pips."""
         return _best_match(_unshaded(self._nearby), _unshaded(patterns))
 
-    def likeness_of_outline(self, patterns: Array) -> Array:
-        """As `likeness`, without what is the same all round, in which any two small emblems are much alike."""
-        return _best_match(_outlines(self._nearby), _outlines(patterns))
+    def likeness_of_design(self, patterns: Array) -> Array:
+        """As `likeness`, and mostly by the outline, since any two small emblems are much alike all round."""
+        whole, outline = self.likeness(patterns), _best_match(self._nearby_outlines, _outlines(patterns))
+        return np.where(whole >= _ROUND_AND_THE_SAME, whole, (whole + 2 * outline) / 3)
+
+    @cached_property
+    def _nearby_outlines(self) -> Array:
+        return _outlines(self._nearby)
 
     @cached_property
     def _nearby(self) -> Array:
@@ -104,11 +112,6 @@ def _outlines(patterns: Array) -> Array:
 def _best_match(nearby: Array, patterns: Array) -> Array:
     products = np.fft.rfft(nearby).conj().transpose(2, 0, 1) @ np.fft.rfft(patterns).T
     return np.asarray(np.abs(np.fft.irfft(products.T, 2 * SPOKES)).max((1, 2)) * 2)
-
-
-def best_likeness(patterns: Array, others: Array) -> float:
-    """Of any of these to any of the others."""
-    return float(_best_match(patterns, others).max())
 
 
 def body_colours(crops: Array, places: Array) -> Array:

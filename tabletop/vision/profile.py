@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from tabletop.arrays import Array
+from tabletop.vision.dice_sets import LIKE_DESIGN, DiceSet, SetSummary, sorted_into
 from tabletop.vision.die import Die, same_colours, same_makes
-from tabletop.vision.emblems import Emblem, if_misread, with_die, with_new_die, witnesses
+from tabletop.vision.emblems import meaning, meaning_if_misread, meaning_on, with_tally_weighed
 from tabletop.vision.examples import (
     NO_DIE,
     SAME_LOOK,
@@ -22,11 +23,12 @@ from tabletop.vision.examples import (
 )
 from tabletop.vision.look import EMBLEM, Look
 
-MOST_EMBLEMS, MOST_EXAMPLES = 16, 600
+MOST_SETS, MOST_EXAMPLES = 16, 600
 _EXAMPLES_OF_A_FACE = 6
 """For each make: so many that were read, and so many that were told."""
 _WITNESS = 0.95
-_OPEN = 1e-4
+_OPEN, _SETTLED = 1e-4, 0.999
+_FEWEST_OF_A_SET = 3
 _PLAINLY_A_DIE = 0.999
 
 
@@ -34,7 +36,7 @@ _PLAINLY_A_DIE = 0.999
 class DiceProfile:
     """A frozen value, oldest first. A die that has no `look` is left as it is, and teaches nothing."""
 
-    emblems: tuple[Emblem, ...] = ()
+    sets: tuple[DiceSet, ...] = ()
     examples: tuple[Example, ...] = ()
 
     def judged(self, dice: Sequence[Die], emblem: int | None = None) -> list[Die]:
@@ -43,56 +45,92 @@ class DiceProfile:
         `emblem` is the face that the owner has set, if any. Faces are worked out afresh from each die's `look`, so
         judging dice again, alone or with more, never counts the same evidence twice.
         """
-        seen = [(die, die.look) for die in dice if die.look]
+        if not (seen := [(die, die.look) for die in dice if die.look]):
+            return list(dice)
         kinds, reals = self._compared(seen, emblem)
-        emblems, bearing, pipped = self._emblems_with(seen, kinds, by_design=bool(self.emblems) or not emblem)
-        meanings = {number: emblems[number].chances(emblem, emblems) for number in set(bearing.values())}
+        sets, numbers, pictured = _sets_with(self.sets, seen, kinds)
+        bearers = [(numbers[n], look) for n, (die, look) in enumerate(seen) if pictured[n] and die.probable]
+        in_box = sets if emblem else _with_views(sets, bearers)  # comparing designs takes time
         judged = []
-        for n, (die, _) in enumerate(seen):
-            pictured = n in bearing
-            if pictured:
-                stands_for = meanings[bearing[n]]
-                if emblems[bearing[n]].answer:
-                    kinds[n] = _no_single_pip(kinds[n])
-            elif kinds[n][-1] > _OPEN:
-                stands_for = if_misread(die, pipped, emblems, emblem)
+        for n, (die, look) in enumerate(seen):
+            own = sets[numbers[n]]
+            if pictured[n]:
+                beside = [other for number, other in bearers if number == numbers[n] and other is not look]
+                others = [other for number, other in enumerate(in_box) if number != numbers[n]]
+                stands_for = meaning_on(look, own, beside, others, emblem)
+                kinds[n] = _as_its_emblem(kinds[n], look, own)
             else:
-                stands_for = if_misread(die, (), (), emblem)
-            chances = tuple((kinds[n][:-1] + kinds[n][-1] * np.array(stands_for)).tolist())
-            is_open = pictured and 1 - max(stands_for) > max(_OPEN, 1 - kinds[n][-1] - kinds[n][np.argmax(stands_for)])
-            judged.append(replace(die, chances=chances, real=reals[n], emblem=pictured, open_emblem=bool(is_open)))
+                stands_for = meaning_if_misread(own, int(kinds[n].argmax()) + 1, emblem)
+            chances = kinds[n][:-1] + kinds[n][-1] * stands_for
+            if not pictured[n]:
+                chances = with_tally_weighed(chances, look, own, emblem)
+            misread = 1 - kinds[n][-1] - kinds[n][stands_for.argmax()]
+            is_open = pictured[n] and bool(1 - stands_for.max() > max(_OPEN, misread))
+            judged.append(
+                replace(die, chances=tuple(chances.tolist()), real=reals[n], emblem=pictured[n], open_emblem=is_open)
+            )
         in_order = iter(judged)
         return [next(in_order) if die.look else die for die in dice]
 
+    def sets_met(self, emblem: int | None = None) -> tuple[SetSummary, ...]:
+        """Those of which it has seen more than a stray die or two. `emblem` is the face that the owner has set."""
+        summaries = []
+        for own in (own for own in self.sets if own.answer or own.tally.sum() >= _FEWEST_OF_A_SET):
+            chances = meaning(own, emblem)
+            face = own.answer or (int(chances.argmax()) + 1 if own.has_emblem and chances.max() > _SETTLED else None)
+            plain, tally = own.shows_both and not own.has_emblem, tuple(np.rint(own.tally).astype(int).tolist())
+            summaries.append(SetSummary(own.name, face, own.answer is not None, plain, tally))
+        return tuple(summaries)
+
+    def wants_showing(self, emblem: int | None = None) -> bool:
+        """Whether showing it the dice's emblem could save a question."""
+        met = self.sets_met(emblem)
+        return not emblem and (not met or not all(known.face or known.plain for known in met))
+
+    def with_picture(self, colour: str, face: int | None) -> DiceProfile:
+        """Having been told what the emblem of the set with this `SetSummary.colour` stands for. None withdraws it."""
+        return replace(self, sets=tuple(own.changed_to(face) if own.name == colour else own for own in self.sets))
+
+    def after_showing(self, dice: Sequence[Die], face: int) -> DiceProfile:
+        """Having been shown dice with their emblems up, which stand for `face`, whatever the networks took them for."""
+        profile = self
+        for die in dice:
+            if die.look and die.probable:
+                profile = profile._told(die, die.look, EMBLEM, face)
+        return profile
+
     def after_reveal(self, dice: Sequence[Die]) -> DiceProfile:
         """Having learnt from the dice of a settled reveal. Give each reveal once, without its corrected dice."""
-        seen = [(die, die.look) for die in dice if die.look and die.probable]
-        emblems, bearing, _ = self._emblems_with(seen, self._compared(seen, None)[0], by_design=True)
+        if not (seen := [(die, die.look) for die in dice if die.look and die.probable]):
+            return self
+        sets, numbers, pictured = _sets_with(self.sets, seen, self._compared(seen, None)[0])
+        sets = _with_views(sets, [(numbers[n], look) for n, (_, look) in enumerate(seen) if pictured[n]])
         examples = list(self.examples)
-        for die, look in seen:
+        for (die, look), number in zip(seen, numbers, strict=True):
             if beyond_doubt(die, look) and not any(other.told for other in _disputing(die, look, look.kind, examples)):
                 examples = _with_example(examples, Example(die.colour, look.kind, look.pattern))
-        return DiceProfile(_newest_last(emblems, set(bearing.values())), tuple(examples))
+                sets[number] = sets[number].with_shade(die.colour)
+        return DiceProfile(_kept(sets, numbers), tuple(examples))
 
     def after_answer(self, die: Die, face: int | None) -> DiceProfile:
-        """Having been told a die's face, or with None that it is no die. An emblem's face holds for its whole make."""
+        """Having been told a die's face, or with None that it is no die. An emblem's face holds for its whole set."""
         if not (look := die.look):
             return self
-        kind, emblems = face or NO_DIE, self.emblems
-        if face and _is_emblem(die, look, face):
-            known = list(emblems)
-            n = with_die(known, die, look)
-            known[n] = known[n].answered(face)
-            kind, emblems = EMBLEM, _newest_last(known, {n})
+        return self._told(die, look, EMBLEM if face and _is_emblem(die, look, face) else face or NO_DIE, face)
+
+    def _told(self, die: Die, look: Look, kind: int, face: int | None) -> DiceProfile:
+        sets, (number,) = sorted_into(self.sets, [die])
+        if face and kind == EMBLEM:
+            sets[number] = sets[number].answered(look, face)
+        if face and (kind != EMBLEM or look.kind == EMBLEM):
+            sets[number] = sets[number].tallied([kind])
         disputing = _disputing(die, look, kind, self.examples)
         examples = [example for example in self.examples if not (example.told and example in disputing)]
         told = Example(die.colour, kind, look.pattern, told=True, agreed=kind == look.kind)
-        return DiceProfile(emblems, tuple(_with_example(examples, told)))
+        return DiceProfile(_kept(sets, [number]), tuple(_with_example(examples, told)))
 
     def _compared(self, seen: Sequence[tuple[Die, Look]], emblem: int | None) -> tuple[list[Array], list[float]]:
         """Each die's chances of every kind of face, and of being a die."""
-        if not seen:
-            return [], []
         kinds, reals = [look.kinds for _, look in seen], [die.real for die, _ in seen]
         same_make = same_makes([die for die, _ in seen]) & [beyond_doubt(die, look) for die, look in seen]
         answers = [example.colour for example in self.examples if example.told]
@@ -119,29 +157,34 @@ class DiceProfile:
             return look.kinds
         return compared(look, emblems + borrowed)[0]
 
-    def _emblems_with(
-        self, seen: Sequence[tuple[Die, Look]], kinds: Sequence[Array], by_design: bool
-    ) -> tuple[list[Emblem], dict[int, int], list[Die]]:
-        """The emblems with these dice's evidence added, which of them each die bears, and the dice that show pips.
 
-        Comparing designs takes time, and is needless where one face has been set for them all.
-        """
-        emblems, bearing, pipped = list(self.emblems), {}, []
-        for n, (die, look) in enumerate(seen):
-            kind = kinds[n].argmax() + 1
-            if kind == EMBLEM or (kind == 1 and look.kind == EMBLEM):  # a round emblem is much like a single pip
-                bearing[n] = with_die(emblems, die, look) if by_design else with_new_die(emblems, die)
-            elif die.real * kinds[n].max() > _WITNESS and kind == die.face in (1, 6):
-                pipped.append(die)
-        for number, emblem in enumerate(emblems):
-            bearers = [seen[n][0] for n, borne in bearing.items() if borne == number]
-            emblems[number] = emblem.with_witnesses(*witnesses(emblem.colours, bearers, pipped))
-        return emblems, bearing, pipped
+def _sets_with(
+    sets: Sequence[DiceSet], seen: Sequence[tuple[Die, Look]], kinds: Sequence[Array]
+) -> tuple[list[DiceSet], list[int], list[bool]]:
+    """The sets with these dice tallied, the number of each die's set, and whether each die shows an emblem."""
+    sets, numbers = sorted_into(sets, [die for die, _ in seen])
+    shown: dict[int, list[int]] = {number: [] for number in numbers}
+    pictured = []
+    for (die, look), chances, number in zip(seen, kinds, numbers, strict=True):
+        kind = int(chances.argmax()) + 1
+        pictured.append(kind == EMBLEM or (kind == 1 and look.kind == EMBLEM))  # a round emblem is much like a pip
+        if die.real * chances.max() > _WITNESS and pictured[-1] == (kind == EMBLEM):
+            shown[number].append(kind)
+    return [known.tallied(shown[n]) if n in shown else known for n, known in enumerate(sets)], numbers, pictured
 
 
-def _no_single_pip(kinds: Array) -> Array:
-    """The table has said what this very picture is."""
-    kinds = np.array([kinds[0] / (100 if kinds[-1] > _WITNESS else 1), *kinds[1:]])
+def _with_views(sets: Sequence[DiceSet], bearers: Sequence[tuple[int, Look]]) -> list[DiceSet]:
+    sets = list(sets)
+    for number, look in bearers:
+        sets[number] = sets[number].with_view(look)
+    return sets
+
+
+def _as_its_emblem(kinds: Array, look: Look, own: DiceSet) -> Array:
+    """What looks like an emblem, and like the one that the table has answered for, is not asked about again."""
+    if not own.answer or kinds[-1] < _WITNESS or own.likenesses(look).max(initial=0) < LIKE_DESIGN:
+        return kinds
+    kinds = kinds * np.append(np.full(6, 0.01), 1)
     return np.asarray(kinds / kinds.sum())
 
 
@@ -166,8 +209,8 @@ def _with_example(examples: list[Example], new: Example) -> list[Example]:
     return [*(old for old in examples if old not in dropped), new][-MOST_EXAMPLES:]
 
 
-def _newest_last(emblems: Sequence[Emblem], in_use: set[int]) -> tuple[Emblem, ...]:
-    """What the table has answered is the last to be forgotten."""
-    order = sorted(range(len(emblems)), key=lambda n: n in in_use)
-    kept = sorted(order, key=lambda n: n in in_use or emblems[n].answer is not None)[-MOST_EMBLEMS:]
-    return tuple(emblems[n] for n in order if n in kept)
+def _kept(sets: Sequence[DiceSet], in_use: Collection[int]) -> tuple[DiceSet, ...]:
+    """The oldest make way, and those that the table has answered for last of all."""
+    known = [n for n, each in enumerate(sets) if each.tally.any() or each.views or each.answer]
+    kept = sorted(known, key=lambda n: (sets[n].answer is not None, n in in_use))[-MOST_SETS:]
+    return tuple(sets[n] for n in sorted(kept))

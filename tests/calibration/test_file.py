@@ -19,11 +19,11 @@ def test_a_version_1_file_opens_whole_and_survives_saving(tmp_path):
     assert load_calibration(tmp_path / "c.json") == found
 
 
-def test_version_1s_emblem_of_1_stays_set_and_its_webcam_without_a_lens_position_keeps_focusing(tmp_path):
+def test_version_1s_emblem_of_1_becomes_auto_and_its_webcam_without_a_lens_position_keeps_focusing(tmp_path):
     stored = json.loads((FIXTURES / "v1" / "calibration.json").read_text())
     (tmp_path / "c.json").write_text(json.dumps(stored | {"emblem": 1, "lens_position": None}))
     found = load_calibration(tmp_path / "c.json")
-    assert (found.layout.emblem, found.tuning.autofocus) == (1, True)
+    assert (found.layout.emblem, found.tuning.autofocus) == (None, True)
 
 
 def test_a_version_2_file_opens_whole():

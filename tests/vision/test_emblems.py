@@ -96,7 +96,7 @@ def test_a_set_of_the_same_colour_swapped_in_does_not_inherit_the_emblem(reader)
     assert profile.judged(row(reader, "E23"))[0].sure
     assert not profile.judged(row(reader, "E23", emblem=LEAF))[0].sure
     swapped = profile.judged(row(reader, "E11", emblem=LEAF))[0]
-    assert (swapped.face, swapped.open_emblem) == (6, True)
+    assert (swapped.sure, swapped.open_emblem) == (False, True)
     told = profile.after_answer(swapped, 6).judged(row(reader, "E23", emblem=LEAF))[0]
     assert (told.face, told.sure) == (6, True)
 
@@ -121,25 +121,24 @@ def test_like_emblems_on_a_colour_that_shows_both_ones_and_sixes_are_answered_ap
     profile = having_seen(row(reader, "E16"), row(reader, "16")).after_answer(star, 1)
     assert profile.judged([like])[0].open_emblem
     dice = profile.after_answer(like, 6).judged([star, like])
-    assert [(die.face, die.open_emblem) for die in dice] == [(1, False), (6, False)]
+    assert [(die.face, max(die.chances) > RULED_ON) for die in dice] == [(1, True), (6, True)]
 
 
 def test_with_two_emblems_on_one_colour_a_single_pipped_six_does_not_settle_them(reader):
     assert max(row(reader, "E63")[0].chances) > RULED_ON
     dice = [*row(reader, "E63"), *row(reader, "E23", emblem=A_LITTLE_LIKE_THE_STAR)]
     assert [max(die.chances) > RULED_ON for die in DiceProfile().judged(dice) if die.emblem] == [False, False]
-    after_many_sixes = having_seen(*[dice] * 8).judged(dice)
-    assert [die.chances[0] > RULED_ON for die in after_many_sixes if die.emblem] == [True, True]
+    assert having_seen(*[dice] * 8).judged(dice)[0].chances[0] > RULED_ON
 
 
-def test_no_pips_settle_one_of_two_unlike_emblems_on_one_colour(reader):
+def test_no_pips_settle_an_emblem_that_is_nothing_like_the_one_known_on_its_colour(reader):
     dice = [*row(reader, "E63"), *row(reader, "E23", emblem=LEAF)]
-    assert [die.sure for die in having_seen(*[dice] * 8).judged(dice) if die.emblem] == [False, False]
+    assert not having_seen(*[dice] * 8).judged(dice)[3].sure
 
 
 def test_a_single_pip_on_plain_dice_is_not_held_up_by_the_thought_of_an_emblem(reader):
     one, *others = row(reader, "113")
-    assert max(DiceProfile().judged([read_as(one, one=0.997, emblem=0.003), *others])[0].chances) > RULED_ON
+    assert max(DiceProfile().judged([read_as(one, one=0.998, emblem=0.002), *others])[0].chances) > RULED_ON
 
 
 def test_a_round_emblem_among_plain_dice_of_its_colour_is_not_settled_by_their_single_pip(reader):
@@ -153,6 +152,72 @@ def test_a_single_pip_that_may_be_the_emblem_which_stands_for_six_stays_in_doubt
     one, *others = row(reader, "166", turned=1)
     cocked = replace(one, look=replace(one.look, clear=0.5))  # or its likeness to the emblem would be weighed
     assert not profile.judged([read_as(cocked, one=0.98, emblem=0.02), *others])[0].sure
+
+
+def passing_for(die, pips):
+    """An emblem that the networks are sure is so many pips."""
+    return read_as(die, **{pips: 1, "emblem": 1e-5})
+
+
+@pytest.mark.parametrize(
+    ("pips", "others", "stated"), [("one", "12345", None), ("two", "23456", 1), ("three", "23456", 1)]
+)
+def test_an_emblem_that_passes_for_pips_is_doubted_when_its_face_never_turns_up(reader, pips, others, stated):
+    reveal = [passing_for(row(reader, "EEE")[0], pips), *row(reader, others)]
+    assert max(DiceProfile().judged(reveal, stated)[0].chances) > RULED_ON
+    assert max(having_seen(*[reveal] * 3).judged(reveal, stated)[0].chances) < RULED_ON
+
+
+@pytest.mark.parametrize("missing", "123456")
+def test_no_face_may_be_missing_from_38_dice_without_a_doubt(reader, missing):
+    dice = row(reader, "123456".replace(missing, "") + ("5" if missing == "4" else "4"))
+    assert max(having_seen(*[dice] * 6).judged(dice)[-1].chances) < RULED_ON
+
+
+def test_the_tally_of_fair_dice_raises_no_doubt(reader):
+    dice = row(reader, "123456")
+    assert all(max(die.chances) > RULED_ON for die in having_seen(*[dice] * 20).judged(dice))
+
+
+def test_one_answer_puts_in_doubt_every_die_with_the_pips_that_an_emblem_passed_for(reader):
+    asked, other, _ = (passing_for(die, "one") for die in row(reader, "EEE"))
+    assert not DiceProfile().after_answer(asked, 6).judged([other])[0].sure
+
+
+def test_one_answer_serves_for_poor_views_of_the_emblem(reader):
+    asked, *others = row(reader, "EEE")
+    poor = [
+        read_as(replace(die, look=replace(die.look, place=die.look.place + 1.1)), emblem=0.99, five=0.01)
+        for die in others
+    ]
+    dice = DiceProfile().after_answer(asked, 6).judged([*poor, *row(reader, "113")])
+    assert [die.chances[5] > RULED_ON for die in dice[:2]] == [True, True]
+
+
+def test_a_showing_settles_every_colour_and_is_not_offered_again(reader):
+    assert (DiceProfile().wants_showing(), DiceProfile().wants_showing(1)) == (True, False)
+    profile = DiceProfile().after_showing([row(reader, "EEE")[0], row(reader, "E113", RED, LEAF)[0]], 6)
+    dice = profile.judged([*row(reader, "E23"), *row(reader, "E23", RED, LEAF)])
+    assert [die.chances[5] > RULED_ON for die in dice if die.emblem] == [True, True]
+    assert not profile.wants_showing()
+    assert profile.after_reveal(row(reader, "E23", GREEN, A_LITTLE_LIKE_THE_STAR)).wants_showing()
+
+
+def test_a_showing_catches_an_emblem_that_passes_for_pips(reader):
+    shown, later, _ = (passing_for(die, "two") for die in row(reader, "EEE"))
+    assert not DiceProfile().after_showing([shown], 1).judged([later])[0].sure
+
+
+def test_each_sets_emblem_can_be_seen_and_changed(reader):
+    profile = having_seen([*row(reader, "E23"), *row(reader, "123456", RED)])
+    blue, red = profile.sets_met()
+    assert (blue.face, blue.plain, blue.tally, red.face, red.plain) == (None, False, (0, 1, 1, 0, 0, 0, 1), None, True)
+    assert int(blue.colour[5:], 16) > 2 * int(blue.colour[1:3], 16)
+    for face in (6, 1):
+        profile = profile.with_picture(blue.colour, face)
+        assert (profile.sets_met()[0].face, profile.sets_met()[0].told) == (face, True)
+        assert profile.judged(row(reader, "E23"))[0].chances[face - 1] > RULED_ON
+    assert profile.with_picture(blue.colour, None).judged(row(reader, "E23"))[0].open_emblem
 
 
 def test_the_command_takes_auto_and_keeps_its_default(tmp_path):

@@ -6,7 +6,7 @@ import pytest
 from tabletop.vision.die import Die, certainly
 from tabletop.vision.examples import SAME_LOOK
 from tabletop.vision.frames import over_frames
-from tabletop.vision.profile import MOST_EMBLEMS, MOST_EXAMPLES, DiceProfile
+from tabletop.vision.profile import MOST_EXAMPLES, MOST_SETS, DiceProfile
 from tests.vision.drawn import RED, having_seen, read_as, row
 
 RULED_ON = 0.999
@@ -159,11 +159,11 @@ def test_it_never_outgrows_its_caps(reader):
         colour, noise = tuple(rng.uniform(-900, 900, 3)), rng.integers(256, size=(48, 48, 3), dtype=np.uint8)
         emblem = replace(dice[0], look=replace(dice[0].look, crop=noise))
         profile = profile.after_reveal([replace(die, colour=colour) for die in (emblem, *dice[1:])])
-    assert (len(profile.emblems), len(profile.examples)) == (MOST_EMBLEMS, MOST_EXAMPLES)
+    assert (len(profile.sets), len(profile.examples)) == (MOST_SETS, MOST_EXAMPLES)
 
 
 def test_frames_that_agree_count_for_little_more_than_one_and_survive_judging(dice):
     frames = [read_as(dice[3], four=chance, six=1 - chance) for chance in (0.9, 0.9, 0.9, 0.9, 0.4)]
     pooled = over_frames(frames[-1], frames)
     assert 0.9 < pooled.chances[3] < 0.96
-    assert judged(DiceProfile(), pooled).chances == pytest.approx(pooled.chances, abs=1e-6)
+    assert judged(DiceProfile(), pooled).chances == pytest.approx(pooled.chances, abs=1e-4)

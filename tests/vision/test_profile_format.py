@@ -4,10 +4,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tabletop.vision.emblems import MOST_COLOURS, MOST_PATTERNS, Emblem
+from tabletop.vision.dice_sets import MOST_COLOURS, MOST_VIEWS, DiceSet, View
 from tabletop.vision.examples import Example
 from tabletop.vision.look import RINGS, SPOKES
-from tabletop.vision.profile import MOST_EMBLEMS, MOST_EXAMPLES, DiceProfile
+from tabletop.vision.profile import MOST_EXAMPLES, MOST_SETS, DiceProfile
 from tabletop.vision.profile_format import MOST_BYTES, ProfileError, from_bytes, to_bytes
 from tests.vision.drawn import having_seen, read_as, row
 
@@ -25,6 +25,12 @@ def test_what_was_learnt_survives_storing(reader):
         assert [(die.face, die.sure) for die in dice] == [(6, True), (3, True)]
 
 
+def test_a_sets_tally_and_the_pips_that_its_emblem_passed_for_survive_storing(reader):
+    profile = having_seen(row(reader, "E12345")).after_showing([read_as(row(reader, "EEE")[0], two=1)], 6)
+    stored = from_bytes(to_bytes(profile))
+    assert (stored.sets_met(), stored.sets[0].taken_for) == (profile.sets_met(), 2)
+
+
 def test_whether_the_networks_agreed_with_an_answer_survives_storing(reader):
     two, four = row(reader, "24")
     profile = DiceProfile().after_answer(two, 2).after_answer(four, 5)
@@ -33,8 +39,8 @@ def test_whether_the_networks_agreed_with_an_answer_survives_storing(reader):
 
 def test_the_fullest_profile_fits_the_cap():
     pattern, colour = np.ones((RINGS, SPOKES)), (-100 / 3,) * 3
-    emblem = Emblem(np.array([pattern] * MOST_PATTERNS), (colour,) * MOST_COLOURS, 1 / 3, 1 / 3)
-    data = to_bytes(DiceProfile((emblem,) * MOST_EMBLEMS, (Example(colour, 1, pattern),) * MOST_EXAMPLES))
+    fullest = DiceSet((colour,) * MOST_COLOURS, np.full(7, 100 / 3), (View(pattern),) * MOST_VIEWS)
+    data = to_bytes(DiceProfile((fullest,) * MOST_SETS, (Example(colour, 1, pattern),) * MOST_EXAMPLES))
     assert len(data) < MOST_BYTES
     assert len(from_bytes(data).examples) == MOST_EXAMPLES
 
@@ -52,7 +58,7 @@ def changed(change):
         (lambda: b"\xff\x00", "damaged"),
         (lambda: VERSION_ONE.read_bytes()[:-40], "damaged"),
         (lambda: b" " * (MOST_BYTES + 1), "the most is"),
-        (lambda: changed(lambda stored: stored.update(version=2)), "another version"),
+        (lambda: changed(lambda stored: stored.update(version=3)), "another version"),
         (lambda: changed(lambda stored: stored["examples"][0].update(kind=9)), "damaged"),
         (lambda: changed(lambda stored: stored["examples"][0].update(pattern="AAAA")), "damaged"),
         (lambda: changed(lambda stored: stored["emblems"][0].update(ones=float("nan"))), "damaged"),
