@@ -19,7 +19,7 @@ from tabletop.sim.cutouts import Cutout
 from tabletop.sim.figures import CUP_RADIUS, zoom_at
 from tabletop.sim.paint import luma, polygon, turn
 from tabletop.sim.scene import PERSON, Figure, Scene, stands
-from tabletop.sim.table import DieLook, DrawnTable, Look
+from tabletop.sim.table import CAMERA_HEIGHT, COCKED, DieLook, DrawnTable, Look
 from tabletop.vision import cups
 from tabletop.vision.cups import Cup, Sight
 from tabletop.vision.die import Colour, Die
@@ -32,7 +32,8 @@ _USUAL_DOUBT, _HARD_DOUBT, _HARD_DICE = (-6.0, -3.7), (-3.5, -1.5), 0.02
 _GRAZED, _HIDDEN = 0.1, 0.55
 """With more of its top covered than the first a die is in doubt, and than the second it is missed."""
 _GRAZED_DOUBT = (-2.5, -0.4)
-_COCKED_BUT_SURE = 0.1
+_LEAN_JITTER = 0.05
+"""A cocked die is read as surely as any other, so only its lean gives it away."""
 _PHANTOMS = 0.01
 """For each arm in each frame."""
 _JITTER = 0.015
@@ -145,7 +146,7 @@ class StandIns:
         x, y, size = (value + rng.gauss(0, _JITTER * edge) for value in (x, y, edge))
         if die is None:
             return Die(x, y, size, _chances(rng, 1, 0.3), 0.6 * rng.random() ** 3 + 0.01, colour=(60, 15, 20))
-        look, cocked, real = die.look_at(self._time), 0.0, 1 - 1e-5
+        look, real = die.look_at(self._time), 1 - 1e-5
         steady = self._steady(look.yaw, *die.place.tolist())
         doubt = 10 ** steady.uniform(*(_HARD_DOUBT if steady.random() < _HARD_DICE else _USUAL_DOUBT))
         if covered > _HIDDEN or (look.rolling and rng.random() < 0.5):
@@ -153,10 +154,11 @@ class StandIns:
         if look.rolling or covered > _GRAZED:
             steady = rng if look.rolling else self._steady(look.yaw, covered)
             doubt, real = 10 ** steady.uniform(*_GRAZED_DOUBT), 1 - steady.random() * max(covered, 0.3)
-        elif look.cocked and steady.random() > _COCKED_BUT_SURE:
-            cocked = steady.uniform(0.3, 0.99)
-        chances = tuple(chance * (1 - cocked) + cocked / 6 for chance in _chances(steady, look.face, doubt))
-        return Die(x, y, size, chances, real, colour=self._colours[look.seat], cocked=cocked)
+        place = die.path.at(self._time)
+        normal = turn(look.yaw)[:, 0] * math.sin(COCKED) if look.cocked else place / math.hypot(*place, CAMERA_HEIGHT)
+        nx, ny = (steady.gauss(part, _LEAN_JITTER) for part in normal.tolist())
+        chances = _chances(steady, look.face, doubt)
+        return Die(x, y, size, chances, real, colour=self._colours[look.seat], lean=(nx, ny))
 
     def _cup(self, figure: Figure, seat: int) -> Iterator[Cup]:
         pose, edge = self._scene.seats[seat].cup.at(self._time), self._scene.table.die_px

@@ -31,7 +31,7 @@ _COLOURS = (
     hsv(0.07, 0.9, 0.95),
 )
 _UNDER_A_CUP = 1.55  # edges from its middle to a die's
-_COCKED = math.radians(44)
+COCKED = math.radians(44)
 _PROP_ZOOM = {"cup": 1.35, "hand": 1.0, "glass": 1.1, "panel": 0.9}
 
 
@@ -141,7 +141,7 @@ class DrawnTable:
         if isinstance(look, PropLook):
             return (self._cut_prop(look),)
         slant = Slant(math.atan(math.hypot(lean_x, lean_y) * 4 / CAMERA_HEIGHT), math.atan2(lean_y, lean_x))
-        slant = Slant(_COCKED, look.yaw, 0) if look.cocked else slant
+        slant = Slant(COCKED, look.yaw, 0) if look.cocked else slant
         face, style = EMBLEM if look.face == self._emblem_face else look.face, self._style(look.seat)
 
         def cube(middle: float) -> Cube:
