@@ -70,7 +70,7 @@ def _by_its_box(own: DiceSet, look: Look, others: Sequence[DiceSet]) -> Array:
 def _of_a_second_make(own: DiceSet, likeness: float) -> float:
     """With two makes of one colour, each pipped one or six was as likely to be the other face."""
     by_pips = _SHOWS_BOTH if own.shows_both else 0.5 ** max(own.ones, own.sixes)
-    return float(_SECOND_MAKE * min(30, 10 ** ((LIKE_DESIGN - likeness) / _TENFOLD)) * by_pips)
+    return float(_SECOND_MAKE * min(20, 10 ** ((LIKE_DESIGN - likeness) / _TENFOLD)) * by_pips)
 
 
 def meaning_on(
