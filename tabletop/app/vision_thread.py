@@ -26,6 +26,7 @@ from tabletop.session import GameSession
 from tabletop.session.camera_setup import Aim, Choices
 from tabletop.session.photos import judge_photo
 from tabletop.session.profile_file import ProfileFile
+from tabletop.vision.cups import CupFinder
 from tabletop.vision.pictures import crop_around
 from tabletop.vision.reader import Reader
 
@@ -50,6 +51,7 @@ class VisionThread:
         make_reader: Callable[[], DiceReader] = Reader,
         clock: Callable[[], float] = time.monotonic,
         film: Callable[[Picture, float, Layout], None] = lambda picture, time, layout: None,
+        make_cups: Callable[[], object] = CupFinder,
     ) -> None:
         self._session, self._open_camera, self._file = session, open_camera, calibration_file
         self._make_reader, self._clock, self._film = make_reader, clock, film
