@@ -29,7 +29,7 @@ from tabletop.recording.folder import Recordings
 from tabletop.recording.recorder import Recorder
 from tabletop.referee import moves
 from tabletop.referee.commands import Command
-from tabletop.referee.view import Ruling, View
+from tabletop.referee.view import Ruling, View, ruling_at
 from tabletop.reveal.layout import Layout
 from tabletop.rules import Bid, CallKind, Game, Note, Rules
 from tabletop.session import GameSession
@@ -59,6 +59,17 @@ class Heard:
     """The camera's first."""
     questions: list[tuple[float, Note | None]] = field(default_factory=list)
     """Each change of question, None being its withdrawal."""
+
+
+@dataclass(frozen=True)
+class CameraRuling:
+    """A verdict that the camera gave, or the ending of an unlogged round that it worked out."""
+
+    at: float
+    round: int
+    """How many rounds the referee had before it."""
+    ruling: Ruling
+    move: moves.Move
 
 
 class SimulatedGame:
@@ -92,6 +103,11 @@ class SimulatedGame:
         self._reader = reader or StandIns(self.scene, seed)
         self._fps, self._timed = fps, timed
         self._next_look = self._drawing_s = 0.0
+        self.rulings: list[CameraRuling] = []
+        self.tallies: list[tuple[float, tuple[int, ...]]] = []
+        self.questions: list[tuple[float, Note | None]] = []
+        """As `heard` has them, but for the whole game."""
+        self._revision = self._tally = -1
         self._due: Sequence[int] | None = None
         self._folder, self._running = tempfile.TemporaryDirectory(), ExitStack()
         self.places = Places(Path(self._folder.name))
@@ -139,6 +155,10 @@ class SimulatedGame:
         """Every question about this roll so far."""
         return [question for _, question in self.heard.questions if question]
 
+    def ruling_on(self, number: int) -> CameraRuling | None:
+        """The camera's first on this round, counted from 0."""
+        return next((heard for heard in self.rulings if heard.round == number), None)
+
     def matching(self, face: int) -> int:
         return sum(shown in self.game.matching_faces(face) for player in self.players for shown in player.faces)
 
@@ -178,14 +198,12 @@ class SimulatedGame:
 
     def wait_until(self, end: float, or_verdict: bool = False) -> None:
         while self._next_look <= end and not (or_verdict and self.ruling):
-            self.now, called, began = max(self.now, self._next_look), self.game.call, time.thread_time()
+            self.now, began = max(self.now, self._next_look), time.thread_time()
             self._next_look = self.now + max(self.vision.step(), 1 / self._fps)
             took = time.thread_time() - began - self._drawing_s
             self.looking_s, self.now = self.looking_s + took, self.now + took * self._timed
             if self.session.snapshot.preferences.recording:
                 self.recorder.flush()
-            if called and not self.game.call and not self.ruling:
-                self.heard.ruled_s, self.heard.ruling = self.now, self.view.ruling
             self._listen()
         if not (or_verdict and self.ruling):
             self.now = max(self.now, end)
@@ -220,6 +238,29 @@ class SimulatedGame:
         return [self.rng.choices(range(1, 7), k=dice) for dice in self._holdings()]
 
     def _listen(self) -> None:
-        question, questions = self.view.question.note if self.view.question else None, self.heard.questions
-        if question != (questions[-1][1] if questions else None):
-            questions.append((self.now, question))
+        view = self.view
+        question = view.question.note if view.question else None
+        for questions in (self.questions, self.heard.questions):
+            if question != (questions[-1][1] if questions else None):
+                questions.append((self.now, question))
+        if view.uncalled and view.uncalled.number != self._tally:
+            self._tally = view.uncalled.number
+            self.tallies.append((self.now, view.uncalled.faces))
+        if view.revision != self._revision:
+            self._revision = view.revision
+            self._hear_rulings()
+
+    def _hear_rulings(self) -> None:
+        log = self.session.log
+        endings = (at for at, step in enumerate(log.steps) if step.verdict or isinstance(step.move, moves.Missed))
+        for number, at in enumerate(endings):
+            move, ruling = log.steps[at].move, ruling_at(log, at)
+            counted = isinstance(move, moves.Counted)
+            if (
+                ruling
+                and (counted or ruling.by_camera)
+                and all((number, move) != (heard.round, heard.move) for heard in self.rulings)
+            ):
+                self.rulings.append(CameraRuling(self.now, number, ruling, move))
+                if counted and not self.ruling:
+                    self.heard.ruled_s, self.heard.ruling = self.now, ruling

@@ -1,39 +1,24 @@
-"""One whole round of a simulated game, and what the referee made of it compared with the truth."""
+"""Whole games at a simulated table. The players keep their own score, so they can play on whatever is pressed."""
 
 from __future__ import annotations
 
-import math
-from dataclasses import dataclass
-from itertools import pairwise
-from typing import Literal
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain
 
-from benchmarks.figures import QUESTION_GRACE_S
 from benchmarks.simulated_game import SimulatedGame
+from benchmarks.simulated_results import Pressed, Result, Round, is_wrong, judged
 from tabletop import rules
 from tabletop.referee import commands, moves
-from tabletop.rules import CallKind, Game, Note, RefusedError
+from tabletop.rules import Bid, Game, RefusedError
 from tabletop.sim.scene import Die, Scene
 
-Outcome = Literal["unaided", "rightly asked", "asked", "silent", "miscounted", "wrong"]
 _TRUTH_GAP_S = 1 / 6
-_PATIENCE_S = 4
-
-
-@dataclass(frozen=True)
-class Result:
-    outcome: Outcome
-    """A right verdict is "asked" too, if a question stood more than a second after the dice had been seen."""
-    delay_s: float | None
-    """To the verdict, from the later of the press and the time when the last die to show had been seen."""
-    silence_s: float
-    """From the later of the press and the last cup's coming up, to the first question or the verdict."""
-    said_s: float
-    seen_s: float
-    call: CallKind
-    face: int
-    hidden: int
-    """How many dice never lay whole and still in view."""
-    asked: tuple[Note, ...]
+_PATIENCE_S, _LATE_PATIENCE_S = 4, 10
+"""How long a table waits for the camera when it has counted, and when it has already scooped."""
+_LONG_BIDDING_S = (60, 120)
+_CALZAS = 0.15
 
 
 def _first_seen(scene: Scene, dice: set[Die], start: float, end: float) -> dict[Die, float]:
@@ -48,91 +33,174 @@ def _first_seen(scene: Scene, dice: set[Die], start: float, end: float) -> dict[
     return seen
 
 
-def _edge_call(table: SimulatedGame) -> tuple[int, int, CallKind]:
-    """A bid that just holds or just fails, so that one misread die turns the verdict."""
-    face, rng = table.rng.randint(1, 6), table.rng
-    quantity = max(1, min(table.game.dice_in_play, table.matching(face) + rng.randint(0, 1)))
-    try:
-        rules.make_call(rules.catch_up(table.game, rules.Bid(quantity, face), table.game.bidding()), "calza")
-    except RefusedError:
-        return quantity, face, "dudo"
-    return quantity, face, "calza" if rng.random() < 0.15 else "dudo"
+class _Match:
+    def __init__(self, table: SimulatedGame, stays_down: float) -> None:
+        self._table, self._people, self._rng = table, table.people, table.rng
+        self._habits, self._stays_down = table.people.habits, stays_down
+        self._truth, self._played = table.game, len(table.session.log.verdicts)
+        self._unjudged: list[Round] = []
+        self._results: list[Result] = []
+        self._hands_named = 0
+        self._in_step = True
+        """False after a wrong verdict, from which on the referee has another game than the players."""
+
+    def results(self) -> Iterator[Result]:
+        while self._in_step and not self._truth.winner:
+            self._play(self._next_round())
+            yield from self._results
+            self._results = []
+
+    def _chance(self, chance: float) -> bool:
+        return self._rng.random() < chance
+
+    def _next_round(self) -> Round:
+        pressed: Pressed = "in time"
+        if self._played and self._chance(self._habits.unlogged):
+            pressed = "never"
+        elif self._chance(self._habits.very_late_press):
+            pressed = "after the scoop" if self._chance(0.5) else "after the shake"
+        hands = {who.name: seat.faces for who, seat in zip(self._truth.players, self._table.players, strict=True)}
+        played = Round(self._played, self._edge_call(list(chain(*hands.values()))), hands, pressed, self._table.now)
+        self._played, self._truth = self._played + 1, played.settled[0]
+        return played
+
+    def _edge_call(self, faces: list[int]) -> Game:
+        """A bid that just holds or just fails, so that one misread die turns the verdict."""
+        game, face = self._truth, self._rng.randint(1, 6)
+        count = sum(shown in game.matching_faces(face) for shown in faces)
+        bid = Bid(max(1, min(len(faces), count + self._rng.randint(0, 1))), face)
+        game = rules.catch_up(game, bid, self._rng.choice(game.playing).name)
+        if not self._unjudged and self._chance(_CALZAS):
+            with suppress(RefusedError):
+                calza = rules.make_call(game, "calza")
+                if rules.settle(calza, count)[1].change:  # or the round would leave no trace if nobody logged it
+                    return calza
+        return rules.make_call(game, "dudo")
+
+    def _play(self, played: Round) -> None:
+        table, people = self._table, self._people
+        self._bidding(played)
+        self._unjudged.append(played)
+        quick = self._chance(self._habits.quick)
+        played.tags += ["quick"] * quick
+        self._reveal(played, quick)
+        if played.pressed == "in time" and not quick:
+            self._reckon(played)
+        table.wait_until(people.free_at)
+        table.wait_until(people.lift(table.now + self._rng.uniform(0.5, 1.5)) if played.hidden else table.now)
+        table.pay([player.dice for player in self._truth.players])
+        if played.pressed == "after the scoop" or self._truth.winner:
+            table.scoop()
+        if played.pressed == "after the scoop":
+            self._press_late(played)
+        if not self._truth.winner:
+            table.shake()
+        played.ended_s = table.now
+        if played.pressed == "after the shake":
+            self._press_late(played)
+        elif self._truth.winner and self._unjudged:
+            table.wait(_LATE_PATIENCE_S)
+        self._reckon(played)
+
+    def _bidding(self, played: Round) -> None:
+        table, people, rng = self._table, self._people, self._rng
+        table.wait_until(people.peek(table.now) - 1)
+        if self._logs_bids(played):
+            table.press(moves.PlaceBid(Bid(1, 2), played.called.opener))
+        if long := self._chance(self._habits.long_bidding):
+            played.tags.append("long bidding")
+        end = table.now + (rng.uniform(*_LONG_BIDDING_S) if long else rng.uniform(1, 7))
+        while table.now < end:
+            people.fidget(table.now)
+            table.wait(rng.uniform(0.8, 2))
+        if self._logs_bids(played):
+            self._press_bid(played)
+            table.wait(rng.uniform(0.5, 2))
+
+    def _logs_bids(self, played: Round) -> bool:
+        return played.pressed != "never" and not self._habits.last_bid_only
+
+    def _reveal(self, played: Round, quick: bool) -> None:
+        """From the spoken call until the table has counted."""
+        table, people, rng = self._table, self._people, self._rng
+        slow = not quick and played.pressed == "in time" and self._chance(self._stays_down)
+        played.said_s, said = table.now, rules.open_call(played.called)[0]
+        played.tags += ["a cup stays down"] * slow + people.mishaps
+        down = rng.choice(people.playing) if slow else None
+        played.lifted_s = people.lift(table.now + 0.3, rng.randrange(len(table.players)), but=down)
+        flat = max(played.lifted_s, *(die.rolls_until for player in people.playing for die in player.hand))
+        if quick:
+            counted = max(flat + rng.uniform(1, 2), people.free_at)
+        else:
+            people.count(played.called.matching_faces(said.bid.face), played.lifted_s + rng.uniform(0.3, 1))
+            counted = max(flat + rng.uniform(2, 4), people.free_at)
+        if played.pressed == "in time":
+            table.wait(rng.uniform(2, 4) if self._chance(self._habits.late_press) else rng.uniform(0.2, 0.9))
+            self._press_call(played)
+            if not quick:
+                table.wait_until(max(table.now, counted) + _PATIENCE_S, or_verdict=True)
+        table.wait_until(counted)
+        shown = {die for player in table.players if player.lifted for die in player.hand}
+        seen = _first_seen(table.scene, shown, played.said_s, table.now)
+        played.seen_s, played.seen = max(seen.values(), default=table.now), tuple(die.look.face for die in seen)
+
+    def _press_bid(self, played: Round) -> None:
+        said = rules.open_call(played.called)[0]
+        self._table.press(moves.PlaceBid(said.bid, said.bidder))
+
+    def _press_call(self, played: Round) -> None:
+        if not self._logs_bids(played):
+            self._press_bid(played)
+            self._table.wait(0.8)
+        self._table.call(rules.open_call(played.called)[1].kind)
+        played.called_s = self._table.now
+
+    def _press_late(self, played: Round) -> None:
+        self._table.wait(self._rng.uniform(0.3, 2))
+        self._press_call(played)
+        self._table.wait(_LATE_PATIENCE_S, or_verdict=True)
+        self._reckon(played)
+
+    def _reckon(self, latest: Round) -> None:
+        """Judge each round that the camera has had its chance at, and settle by hand any that it left open."""
+        while self._in_step and self._unjudged:
+            played, following = self._unjudged[0], next(iter(self._unjudged[1:]), None)
+            if following:
+                self._name_a_hand(played, following)
+            heard = self._table.ruling_on(played.number)
+            if played is latest and played.pressed == "never" and not heard and not self._truth.winner:
+                return
+            self._results.append(judged(self._table, self._unjudged.pop(0), following))
+            if heard:
+                self._in_step = not is_wrong(played, heard)
+            else:
+                self._settle(played)
+
+    def _name_a_hand(self, played: Round, following: Round) -> None:
+        """The table answers truly if it is asked whose hand the next reveal's odd one is."""
+        if (question := self._table.view.question) and question.note.key == "whose-hand":
+            shown = sorted(map(int, re.findall(r"\d", str(dict(question.note.details)["faces"]))))
+            owners = [name for name, hand in following.hands.items() if sorted(hand) == shown]
+            if owners:
+                loser = played.settled[1].player
+                self._table.press(commands.NameHand(loser if loser in owners else owners[0]))
+                self._table.wait(1.5)
+                played.hands_named = self._hands_named = self._hands_named + 1
+
+    def _settle(self, played: Round) -> None:
+        table, verdict = self._table, played.settled[1]
+        if played.pressed == "never":
+            table.press(moves.EndRound(verdict.player, -1 if verdict.change < 0 else 1))
+        else:
+            table.press(moves.GiveCount(played.count))
+        if self._unjudged:
+            table.wait(1)
 
 
-def _bidding(table: SimulatedGame) -> None:
-    people, rng = table.people, table.rng
-    table.wait_until(people.peek(table.now) - 1)
-    if not people.habits.last_bid_only:
-        table.bid(1, 2)
-    for _ in range(rng.randint(1, 4)):
-        people.fidget(table.now)
-        table.wait(rng.uniform(0.8, 2))
+def rounds_of(table: SimulatedGame, stays_down: float = 0) -> Iterator[Result]:
+    """To the last die, or to a wrong verdict. In a share of the rounds, one cup `stays_down` until the table counts."""
+    return _Match(table, stays_down).results()
 
 
-def _outcome_of(called: Game, count: int) -> tuple[str, int]:
-    verdict = rules.settle(called, count)[1]
-    return verdict.player, verdict.change
-
-
-def play_round(table: SimulatedGame, stays_down: bool = False) -> Result:
-    """From cups down to cups down again. With `stays_down`, one player does not lift until the table counts."""
-    people, rng, habits = table.people, table.rng, table.people.habits
-    _bidding(table)
-    quantity, face, kind = _edge_call(table)
-    count, matching = table.matching(face), table.game.matching_faces(face)
-    if not habits.last_bid_only:
-        table.bid(quantity, face)
-        table.wait(rng.uniform(0.5, 2))
-    said, slow = table.now, rng.choice(people.playing) if stays_down else None
-    lifted = people.lift(said + 0.3, rng.randrange(len(table.players)), but=slow)
-    counted = people.count(matching, lifted + rng.uniform(0.3, 1))
-    table.wait(rng.uniform(2, 4) if rng.random() < habits.late_press else rng.uniform(0.2, 0.9))
-    if habits.last_bid_only:
-        table.bid(quantity, face)
-        table.wait(0.8)
-    table.call(kind)
-    called, end = table.game, max(table.now, counted, people.free_at) + _PATIENCE_S
-    table.wait_until(end, or_verdict=True)
-    result = _judge(table, called, count, said, lifted, end)
-    table.wait_until(max(counted, people.free_at))
-    if result.outcome == "wrong":
-        table.press(commands.Undo())
-    if table.game.call:
-        table.press(moves.GiveCount(count))
-    table.wait_until(people.lift(table.now + rng.uniform(0.5, 1.5)))
-    table.pay()
-    if not table.game.winner:
-        table.shake()
-    return result
-
-
-def _judge(table: SimulatedGame, called: Game, count: int, said: float, lifted: float, end: float) -> Result:
-    heard, (standing, call) = table.heard, rules.open_call(called)
-    assert heard.called_s is not None
-    seen = _first_seen(table.scene, {die for p in table.players if p.lifted for die in p.hand}, said, end)
-    seen_s, hidden = max(seen.values(), default=end), called.dice_in_play - len(seen)
-    least = sum(die.look.face in called.matching_faces(standing.bid.face) for die in seen)
-    decidable = len({_outcome_of(called, least + more) for more in range(hidden + 1)}) == 1
-    spans = pairwise([*heard.questions, (math.inf, None)])
-    needless = any(question and until > seen_s + QUESTION_GRACE_S for (_, question), (until, _) in spans)
-    outcome: Outcome
-    if not (ruling := heard.ruling):
-        outcome = "silent" if not table.view.question else "asked" if decidable else "rightly asked"
-    elif _outcome_of(called, ruling.verdict.count) != _outcome_of(called, count):
-        outcome = "wrong"
-    elif not ruling.verdict.count <= count <= ruling.verdict.count + ruling.unseen:
-        outcome = "miscounted"
-    else:
-        outcome = "asked" if needless and not hidden else "unaided"
-    spoke = heard.questions[0][0] if heard.questions else heard.ruled_s or end
-    return Result(
-        outcome,
-        None if heard.ruled_s is None else max(0, heard.ruled_s - max(seen_s, heard.called_s)),
-        max(0, spoke - max(lifted, heard.called_s)),
-        said,
-        seen_s,
-        call.kind,
-        standing.bid.face,
-        hidden,
-        tuple(table.asked),
-    )
+def play_round(table: SimulatedGame) -> Result:
+    return next(rounds_of(table))

@@ -25,6 +25,8 @@ class People:
         self.scene = set_scene(table, habits, self._rng)
         self.players = [Player(self.scene, number, habits, self._rng) for number in range(len(table.seats))]
         self._gone: set[Player] = set()
+        self.mishaps: list[str] = []
+        """What was untidy about the last shake."""
 
     @property
     def playing(self) -> list[Player]:
@@ -40,7 +42,7 @@ class People:
 
     def shake(self, hands: Hands, time: float) -> float:
         """Everybody scoops, shakes and slams, and those with no dice left put their cups away."""
-        done = time
+        done, self.mishaps = time, []
         for player, faces in zip(self.players, hands, strict=True):
             start = time + self._rng.uniform(0, 1.2)
             if faces:
@@ -54,6 +56,7 @@ class People:
     def _shake(self, player: Player, faces: Sequence[int], time: float, players: int) -> float:
         habits = self.habits
         if self._chance(habits.spilt / players):
+            self.mishaps.append("spilt")
             return player.spill(faces, time, self._rng.uniform(0.5, 2))
         stacked, by = self._chance(habits.stacking / players), None
         if self._chance(habits.wandering):
@@ -61,6 +64,8 @@ class People:
         done = player.shake(faces, time, stacked, by)
         if not stacked and self._chance(habits.cocked / players):
             player.cock()
+            self.mishaps.append("cocked")
+        self.mishaps += ["stacked"] * stacked
         return done
 
     def _any_way_but_back(self, player: Player) -> Array:

@@ -6,7 +6,7 @@ import pytest
 from benchmarks import films, reveals
 from benchmarks.figures import delay_figures
 from benchmarks.simulated_game import SimulatedGame
-from benchmarks.simulated_rounds import Result
+from benchmarks.simulated_results import Result
 from tabletop.recording.folder import FILM, RECORD, Recordings
 
 
@@ -16,9 +16,9 @@ def test_delays_are_ones_that_occurred_and_no_verdict_is_not_a_delay_of_nothing(
 
 
 def test_reveals_fails_after_a_wrong_verdict_and_gives_the_delays_with_hidden_dice_apart(monkeypatch, capsys):
-    right = Result("unaided", 0.2, 0.2, 5, 7, "calza", 1, 0, ())
+    right = Result("unaided", "in time", 0.2, 5, 7)
     results = [right, replace(right, delay_s=2.5, hidden=3), replace(right, outcome="wrong")]
-    monkeypatch.setattr(reveals, "rounds_of", lambda table: iter(results))
+    monkeypatch.setattr(reveals, "rounds_of", lambda table, stays_down: iter(results))
     assert reveals.main(["--count", "2", "--seats", "2"]) == 0
     figures = json.loads(capsys.readouterr().out)
     assert (figures["slowest_s"], figures["with_hidden_dice"]["slowest_s"]) == (0.2, 2.5)
