@@ -40,6 +40,7 @@ from tabletop.sim.table import DrawnTable
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import open_journal
 from tabletop.storage.places import Places
+from tabletop.vision.cups import CupFinder
 from tabletop.vision.reader import Reader
 
 NAMES = ("Ana", "Ben", "Cy", "Dee", "Eli", "Flo", "Gus", "Hal", "Ivy", "Jo")
@@ -177,6 +178,7 @@ class SimulatedGame:
             lambda: self._reader,
             lambda: self.now,
             self.recorder.film,
+            make_cups=lambda: self._reader if isinstance(self._reader, StandIns) else CupFinder(),
         )
         self.vision.lend(False)
 
