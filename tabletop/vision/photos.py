@@ -13,15 +13,23 @@ from PIL import ExifTags
 
 from tabletop.arrays import Picture
 from tabletop.vision.die import Die
-from tabletop.vision.pictures import decode, is_large_jpeg, naming_lack_of_memory, opened, picture_file
+from tabletop.vision.pictures import (
+    MIRRORED_ACROSS,
+    MIRRORED_DOWN,
+    SIDEWAYS,
+    decode,
+    is_large_jpeg,
+    naming_lack_of_memory,
+    opened,
+    picture_file,
+    require_room_in_opencv,
+)
 
 Read = Callable[[Picture, float | None], list[Die]]
 """Takes a picture, and its dice's rough edge if that is known."""
 
 _AMPLE_DIE_PX = 40
 """The reader shrinks a larger die before it looks at it."""
-_SIDEWAYS, _MIRRORED_ACROSS, _MIRRORED_DOWN = (5, 6, 7, 8), (2, 3, 6, 7), (3, 4, 7, 8)
-"""By EXIF orientation, what makes the stored picture upright: swapping its axes, then mirroring each."""
 
 
 def _doubled(die: Die) -> Die:
@@ -30,12 +38,12 @@ def _doubled(die: Die) -> Die:
 
 def _upright(die: Die, orientation: int, width: int, height: int) -> Die:
     x, y = die.x, die.y
-    if orientation in _SIDEWAYS:
+    if orientation in SIDEWAYS:
         x, y, width, height = y, x, height, width
     return replace(
         die,
-        x=width - 1 - x if orientation in _MIRRORED_ACROSS else x,
-        y=height - 1 - y if orientation in _MIRRORED_DOWN else y,
+        x=width - 1 - x if orientation in MIRRORED_ACROSS else x,
+        y=height - 1 - y if orientation in MIRRORED_DOWN else y,
     )
 
 
@@ -43,6 +51,7 @@ def _as_stored(file: BinaryIO, name: str) -> Picture:
     """Unturned, and decoded straight into its array. Every other way holds the picture twice."""
     flags = cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION
     with opened(file, name) as image:
+        require_room_in_opencv(image, file, name)
         if name.isprintable() and cv2.haveImageReader(name):
             picture = cv2.imread(name, np.empty((image.height, image.width, 3), np.uint8), flags)
         else:  # a name that OpenCV cannot open

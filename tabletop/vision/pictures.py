@@ -11,17 +11,23 @@ from typing import BinaryIO
 import cv2
 import numpy as np
 import pi_heif
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, UnidentifiedImageError
+from PIL.JpegImagePlugin import JpegImageFile
 
 from tabletop.arrays import Picture
-from tabletop.rules import TabletopError
+from tabletop.notes import TabletopError
+from tabletop.vision.picture_memory import bytes_for_each_pixel, bytes_for_each_pixel_in_opencv
 
-MOST_MEGAPIXELS = 100
+MOST_MEGAPIXELS, LONGEST_SIDE = 100, 65_535
+FILE_MB, UPLOAD_MB = 355, 260
+"""What decoding may take, so that `tabletop read` and the running game each stay within 500 MB."""
 LARGE_MEGAPIXELS = 26
 """A JPEG with more is worth decoding at half its size."""
 SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".bmp", ".tif", ".tiff")
+SIDEWAYS, MIRRORED_ACROSS, MIRRORED_DOWN = (5, 6, 7, 8), (2, 3, 6, 7), (3, 4, 7, 8)
+"""By EXIF orientation, what makes the stored picture upright: swapping its axes, then mirroring each."""
 _FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "BMP", "TIFF")
-_STRIP_ROWS = 256
+_STRIP_PIXELS = 500_000
 _DECODING_BYTES = 10
 """For each pixel: Pillow's four, and up to six that a progressive JPEG needs beside them."""
 
@@ -30,6 +36,15 @@ pi_heif.register_heif_opener()
 
 class PictureError(TabletopError, ValueError):
     """A file is not a picture that can be read. The message is one sentence that names the cause."""
+
+    megapixels = MOST_MEGAPIXELS
+    """The most that such a file may have."""
+
+
+class TooLargeError(PictureError):
+    def __init__(self, name: str, megapixels: int) -> None:
+        super().__init__(f"{name} would take too much memory to read; make it {megapixels} megapixels or less.")
+        self.megapixels = megapixels
 
 
 class OutOfMemoryError(PictureError):
@@ -49,21 +64,32 @@ def naming_lack_of_memory(name: str) -> Iterator[None]:
         raise
 
 
-def _eight_bit(image: Image.Image) -> Image.Image:
-    if image.mode.startswith("I") or image.mode == "F":  # Pillow would clip these instead of scaling them
-        levels = np.asarray(image)
-        return Image.fromarray(cv2.convertScaleAbs(levels.astype(np.float32), alpha=255 / max(1, float(levels.max()))))
-    if "A" in image.getbands() or "transparency" in image.info:
-        return Image.alpha_composite(Image.new("RGBA", image.size, "grey"), image.convert("RGBA"))
-    return image
+def _strips(image: Image.Image) -> Iterator[tuple[int, Image.Image]]:
+    rows = _STRIP_PIXELS // image.width
+    for top in range(0, image.height, rows):
+        yield top, image.crop((0, top, image.width, min(top + rows, image.height)))
+
+
+def _as_stored(picture: Picture, orientation: int) -> Picture:
+    """A view of an upright picture with its pixels in the order of the file, by the file's EXIF orientation."""
+    picture = picture[:: -1 if orientation in MIRRORED_DOWN else 1, :: -1 if orientation in MIRRORED_ACROSS else 1]
+    return picture.swapaxes(0, 1) if orientation in SIDEWAYS else picture
 
 
 def _to_picture(image: Image.Image) -> Picture:
-    """A strip at a time, since converting the whole would hold three more copies of it."""
-    picture = np.empty((image.height, image.width, 3), np.uint8)
-    for top in range(0, image.height, _STRIP_ROWS):
-        strip = image.crop((0, top, image.width, min(top + _STRIP_ROWS, image.height))).convert("RGB")
-        cv2.cvtColor(np.asarray(strip), cv2.COLOR_RGB2BGR, picture[top : top + _STRIP_ROWS])
+    """A strip at a time, since each step of converting or turning the whole would hold one more copy of it."""
+    image.load()  # which turns a TIFF upright by itself
+    orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
+    picture = np.empty((*(image.size if orientation in SIDEWAYS else image.size[::-1]), 3), np.uint8)
+    stored = _as_stored(picture, orientation)
+    deep = image.mode.startswith("I") or image.mode == "F"  # Pillow would clip these instead of scaling them
+    white = max(1, *(float(np.asarray(strip).max()) for _, strip in _strips(image))) if deep else 255
+    for top, strip in _strips(image):
+        if deep:
+            strip = Image.fromarray(cv2.convertScaleAbs(np.asarray(strip).astype(np.float32), alpha=255 / white))
+        elif strip.has_transparency_data:
+            strip = Image.alpha_composite(Image.new("RGBA", strip.size, "grey"), strip.convert("RGBA"))
+        stored[top : top + strip.height] = cv2.cvtColor(np.asarray(strip.convert("RGB")), cv2.COLOR_RGB2BGR)
     return picture
 
 
@@ -77,6 +103,8 @@ def opened(file: BinaryIO, name: str) -> Iterator[Image.Image]:
             image = Image.open(file, formats=_FORMATS)
             if (pixels := image.width * image.height) > MOST_MEGAPIXELS * 1_000_000:
                 raise PictureError(too_large)
+            if max(image.size) > LONGEST_SIDE:
+                raise PictureError(f"{name} has a side longer than the limit of {LONGEST_SIDE:,} pixels.")
             yield image
     except PictureError:
         raise
@@ -96,13 +124,25 @@ def is_large_jpeg(image: Image.Image) -> bool:
     return image.format in ("JPEG", "MPO") and image.width * image.height > LARGE_MEGAPIXELS * 1_000_000
 
 
-def decode(file: BinaryIO, name: str, halve_large: bool = False) -> Picture:
-    """The upright picture. Raises PictureError."""
+def _require_room(image: Image.Image, name: str, bytes_each: float, most_mb: int) -> None:
+    if image.width * image.height * bytes_each > most_mb * 1_000_000:
+        raise TooLargeError(name, int(most_mb / bytes_each))
+
+
+def require_room_in_opencv(image: Image.Image, file: BinaryIO, name: str) -> None:
+    """For a JPEG that has just been opened, and is to be decoded at its full size. Raises PictureError."""
+    assert isinstance(image, JpegImageFile)
+    _require_room(image, name, bytes_for_each_pixel_in_opencv(image, file), FILE_MB)
+
+
+def decode(file: BinaryIO, name: str, halve_large: bool = False, most_mb: int = FILE_MB) -> Picture:
+    """The upright picture. Raises PictureError, before any decoding if that would take more than `most_mb`."""
     with opened(file, name) as image:
-        if halve_large and is_large_jpeg(image):
+        halved = halve_large and is_large_jpeg(image)
+        _require_room(image, name, bytes_for_each_pixel(image, file, halved), most_mb)
+        if halved:
             image.draft(None, (image.width // 2, image.height // 2))
-        ImageOps.exif_transpose(image, in_place=True)
-        return _to_picture(_eight_bit(image))
+        return _to_picture(image)
 
 
 def require_file(path: Path) -> None:

@@ -13,7 +13,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from tabletop.rules import RefusedError
-from tabletop.vision.pictures import MOST_MEGAPIXELS, OutOfMemoryError, PictureError, decode, to_jpeg
+from tabletop.vision.pictures import UPLOAD_MB, OutOfMemoryError, PictureError, decode, to_jpeg
 from tabletop.web.bodies import MOST_PHOTO_MB, read_body
 from tabletop.web.interfaces import PageServices
 from tabletop.web.reveal_state import call_id
@@ -91,9 +91,9 @@ class PictureRoutes:
     def _judge(self, file: bytes, call: str, seat: int | None) -> None:
         with self._reading:  # a decoded photo can take hundreds of megabytes
             try:
-                picture = decode(io.BytesIO(file), "The photo", halve_large=True)
+                picture = decode(io.BytesIO(file), "The photo", halve_large=True, most_mb=UPLOAD_MB)
             except OutOfMemoryError:
                 raise RefusedError("page-no-memory") from None
-            except PictureError:
-                raise RefusedError("page-bad-photo", megapixels=MOST_MEGAPIXELS) from None
+            except PictureError as error:
+                raise RefusedError("page-bad-photo", megapixels=error.megapixels) from None
             self._vision.judge_photo(picture, self._revision_at(call), seat)
