@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from tabletop.arrays import Picture
-from tabletop.rules import TabletopError, note
+from tabletop.notes import TabletopError, note
 
 Size = tuple[int, int]
 """Width and height, in pixels."""

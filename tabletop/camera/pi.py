@@ -17,7 +17,7 @@ from tabletop.arrays import Picture
 from tabletop.camera.base import CameraError, Optics, Tuning
 from tabletop.camera.profiles import Mode, profile_of
 from tabletop.camera.supervised import Driver, in_its_own_words
-from tabletop.rules import note
+from tabletop.notes import note
 
 DEVICES = Path("/dev")
 _FRAME_WAIT_S = 2.0

@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 
 from tabletop.arrays import Picture
 from tabletop.camera.base import CameraError, Optics, Tuning
-from tabletop.rules import Note, note
+from tabletop.notes import Note, note
 
 T = TypeVar("T")
 _log = logging.getLogger(__name__)

@@ -14,7 +14,7 @@ from tabletop.camera.base import CameraError, Optics, Size, Tuning
 from tabletop.camera.supervised import Driver, Limits
 from tabletop.camera.webcam_exposure import SETTLING_S, WebcamExposure
 from tabletop.camera.webcam_stream import STALL_S, WebcamStream
-from tabletop.rules import Note, note
+from tabletop.notes import Note, note
 
 LINKS = Path("/dev/v4l/by-id")
 _FOCUSING_S, _DRAIN_EVERY_S = 2.0, 0.01
@@ -95,6 +95,8 @@ class Webcam(Driver):
             remarks.append(note("camera-other-size", width=stream.size[0], height=stream.size[1]))
         if not stream.compressed:
             remarks.append(note("camera-uncompressed"))
+        if self._exposure.refused:
+            remarks.append(note("camera-fixed-exposure"))
         if stream.cut_frames:
             remarks.append(note("camera-cut-frames", count=stream.cut_frames))
         if stream.stalls:

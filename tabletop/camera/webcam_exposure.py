@@ -14,7 +14,8 @@ from tabletop.camera.webcam_stream import WebcamStream
 
 SETTLING_S = 0.5
 _METERING_S, _FOLLOW_EVERY_S = 1.0, 3.0
-_MANUAL, _AUTOMATIC = 1, 3  # V4L2_EXPOSURE_MANUAL and V4L2_EXPOSURE_APERTURE_PRIORITY
+_MANUAL = 1
+_AUTOMATIC = (3, 0)  # V4L2's aperture priority, which most webcams call automatic, and its automatic proper
 _TICKS_A_SECOND = 10_000  # V4L2 counts exposure in tenths of a millisecond
 _LONGEST_TICKS = 660  # longer would cost frames and smear a moving die
 _LEAST_GAIN_STOPS, _LOST_STOPS = 0.2, 1.0
@@ -36,15 +37,20 @@ class WebcamExposure:
         """As `_light` measures it. None leaves the webcam to meter."""
         self._ticks = 0
         self._changed_at = 0.0
+        self.refused = False
+        """Whether compensation was asked for, and the webcam lacks the controls for it."""
 
     def compensate(self, stops: float) -> float:
         """The stops now in force, which are 0 if the webcam does no better by hand than by itself."""
         stream = self._stream
-        if not self._release() or not stops:
+        meters = self._release()  # one that cannot return to its own metering is never taken off it
+        self.refused = bool(stops) and not meters
+        if not (stops and meters):
             return 0
         stream.wait(_METERING_S)
         wanted = _light(stream.picture()) + stops
         if not stream.set(cv2.CAP_PROP_AUTO_EXPOSURE, _MANUAL):
+            self.refused = True
             return 0
         # Few webcams report the time that their metering chose, so it is found by trial.
         self._wanted, self._ticks = wanted, self._allowed(stream.get(cv2.CAP_PROP_EXPOSURE))
@@ -75,7 +81,7 @@ class WebcamExposure:
 
     def _release(self) -> bool:
         self._wanted = None
-        return sys.platform == "linux" and self._stream.set(cv2.CAP_PROP_AUTO_EXPOSURE, _AUTOMATIC)
+        return sys.platform == "linux" and any(self._stream.set(cv2.CAP_PROP_AUTO_EXPOSURE, m) for m in _AUTOMATIC)
 
     def _allowed(self, ticks: float) -> int:
         ticks = min(max(ticks, 1), _LONGEST_TICKS)

@@ -9,10 +9,10 @@ from pathlib import Path
 from time import monotonic
 
 import cv2
-import numpy as np
 
-from tabletop.arrays import Array, Picture
+from tabletop.arrays import Picture
 from tabletop.camera.base import CameraError, Size
+from tabletop.camera.whole_frames import whole_picture
 
 STALL_S = 3
 """OpenCV on Linux waits this long for a frame, the first one included. Left alone it waits ten seconds."""
@@ -23,23 +23,7 @@ _MJPG = cv2.VideoWriter.fourcc(*"MJPG")
 _FPS = 15
 _LEAST_FRAMES = 3  # a changed control takes some frames to show
 _WHOLE_FRAME_WAIT_S = 2.0
-_END_OF_JPEG, _FILLER, _FILLER_PX = b"\xff\xd9", 128, 128
 _log = logging.getLogger(__name__)
-
-
-def _decoded(frame: Array) -> Picture | None:
-    """With an end marker added, the decoder paints whatever the data does not reach in one known grey."""
-    data = np.frombuffer(frame.tobytes().rstrip(b"\0") + _END_OF_JPEG, np.uint8)
-    picture: Picture | None = cv2.imdecode(data, cv2.IMREAD_COLOR)
-    return picture
-
-
-def _whole(frame: Array) -> Picture | None:
-    """A frame that was cut off on the cable decodes without an error, into a picture that ends in filler."""
-    picture = frame if frame.ndim == 3 else _decoded(frame)
-    if picture is None or picture.shape[2] != 3 or (picture[-1, -_FILLER_PX:] == _FILLER).all():
-        return None
-    return picture
 
 
 class WebcamStream:
@@ -94,7 +78,7 @@ class WebcamStream:
         until = monotonic() + _WHOLE_FRAME_WAIT_S
         while True:
             retrieved, frame = self._video.retrieve()
-            if retrieved and (picture := _whole(frame)) is not None:
+            if retrieved and (picture := whole_picture(frame)) is not None:
                 return picture
             self.cut_frames += 1
             if monotonic() > until:

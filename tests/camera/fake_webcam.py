@@ -49,6 +49,7 @@ class Usb:
     motor: bool = True
     reports_focus: bool = True
     exposable: bool = True
+    exposure_modes: tuple = (MANUAL, AUTOMATIC)
     light: float = 1
     """At 1, an exposure of 10 ms is what the metering would choose."""
     stalled: bool = False
@@ -91,7 +92,9 @@ class Usb:
         """A manual value is refused while its automatic is on."""
         if control == cv2.CAP_PROP_FOCUS and self.controls[cv2.CAP_PROP_AUTOFOCUS]:
             return False
-        if control == cv2.CAP_PROP_EXPOSURE and self.controls[cv2.CAP_PROP_AUTO_EXPOSURE] == AUTOMATIC:
+        if control == cv2.CAP_PROP_EXPOSURE and self.controls[cv2.CAP_PROP_AUTO_EXPOSURE] != MANUAL:
+            return False
+        if control == cv2.CAP_PROP_AUTO_EXPOSURE and value not in self.exposure_modes:
             return False
         self.controls[control] = value
         return True

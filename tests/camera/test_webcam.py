@@ -217,6 +217,22 @@ def test_a_webcam_that_does_no_better_by_hand_keeps_its_own_metering(usb, driver
     assert stops_from_metering(driver.capture()) == pytest.approx(0, abs=0.1)
 
 
+def test_a_webcam_whose_automatic_exposure_is_mode_0_is_compensated_and_handed_back(usb, driver):
+    usb.exposure_modes, usb.controls[cv2.CAP_PROP_AUTO_EXPOSURE] = (0, MANUAL), 0
+    assert driver.tune(Tuning(exposure_value=-1)).exposure_value == -1
+    assert (stops_from_metering(driver.capture()), driver.remarks()) == (pytest.approx(-1, abs=0.45), [])
+    driver.close()
+    assert usb.controls[cv2.CAP_PROP_AUTO_EXPOSURE] == 0
+
+
+@pytest.mark.parametrize("modes", [(MANUAL,), (AUTOMATIC,)])
+def test_a_webcam_with_one_exposure_mode_is_left_alone_and_remarked_on(usb, driver, modes):
+    usb.exposure_modes = modes
+    assert driver.tune(Tuning(exposure_value=-1)).exposure_value == 0
+    assert usb.controls[cv2.CAP_PROP_AUTO_EXPOSURE] == AUTOMATIC
+    assert "exposure cannot be set" in say(driver.remarks()[0])
+
+
 @stand_in_only
 @pytest.mark.skipif(sys.platform != "linux" or not shutil.which("cc"), reason="it needs Linux and a C compiler")
 def test_all_of_this_holds_on_opencvs_own_driver(tmp_path):
