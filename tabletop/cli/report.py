@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from tabletop.cli.common import StateDir, fail
+from tabletop.cli.common import StateDir, fail, simulated
 
 _PACKAGES = ("perudo-tabletop", "numpy", "onnxruntime")
 
@@ -23,17 +23,19 @@ def report(
     ] = 0,
     state_dir: StateDir = None,
 ) -> None:
-    """Pack the dice that players corrected into a bug report. It holds close crops, with no names and no table."""
+    """Pack a bug report: the log of faults, and close crops of the dice that players corrected."""
     from tabletop.recording.folder import Recordings, pack
     from tabletop.storage.archive import Archive, JournalError
     from tabletop.storage.evidence import Evidence
     from tabletop.storage.places import Places
+    from tabletop.system.own_log import log_files
 
     versions = {"platform": platform.platform(), **{name: metadata.version(name) for name in _PACKAGES}}
     places, filmed = Places.find(state_dir), []
     if films:
         try:
-            filmed = Recordings(places.recordings).of_ended_games(Archive(places.journal))[:films]
+            for table in (places, simulated(places)):  # simulated games stand in where no real one was filmed
+                filmed = filmed or Recordings(table.recordings).of_ended_games(Archive(table.journal))[:films]
         except JournalError as error:
             fail(str(error))
         if not filmed:
@@ -51,9 +53,13 @@ def report(
             entry.external_attr = 0o644 << 16
             packed.writestr(entry, json.dumps(versions, indent=2))
             dice = Evidence(places.evidence).export_corrections(packed)
-            pack([part for parts in filmed for part in parts], packed)
+            for log in filter(Path.is_file, (*log_files(places), *log_files(simulated(places)))):
+                packed.write(log, log.relative_to(places.root))
+            records = pack([part for parts in filmed for part in parts], packed)
     except OSError as error:
         file.unlink()  # or it would stand in the way of the next try
         fail(f"{file} cannot be written: {error.strerror}{f' ({error.filename})' if error.filename else ''}.")
     games = f" and {len(filmed)} filmed {'game' if len(filmed) == 1 else 'games'}" if filmed else ""
     typer.echo(f"Wrote {file}, with {dice} corrected {'die' if dice == 1 else 'dice'}{games}.")
+    for record in records:
+        typer.echo(f"  {record}")

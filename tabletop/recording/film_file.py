@@ -12,8 +12,15 @@ import numpy as np
 
 from tabletop.arrays import Picture
 
-_ENCODING = {"preset": "ultrafast", "tune": "zerolatency", "qp": "25", "threads": "1"}
-"""The cheapest H.264, with no frame held back. Its files are a tenth the size of the same frames as JPEGs."""
+MOST_KBIT_S, BURST_KBIT = 2000, 8000
+"""The encoder counts eight frames to a second, so an hour takes 0.2 GB at two frames a second and 1.1 GB at ten."""
+_ENCODING = {
+    "preset": "ultrafast",
+    "tune": "zerolatency",
+    "threads": "1",
+    "x264-params": f"crf=25:qcomp=1:vbv-maxrate={MOST_KBIT_S}:vbv-bufsize={BURST_KBIT}",
+}
+"""The cheapest H.264, with no frame held back, at one quality until noise would take it past the bound."""
 _MUXING = {"cluster_time_limit": "1000", "flush_packets": "1"}
 _MILLISECOND = Fraction(1, 1000)
 _USUAL_FPS, _KEY_FRAME_EVERY = 8, 120

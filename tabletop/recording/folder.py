@@ -75,7 +75,9 @@ class Recordings:
         return [parts for game_id, parts in reversed(games.items()) if game_id in ended]
 
 
-def pack(parts: list[Recording], report: zipfile.ZipFile) -> None:
+def pack(parts: list[Recording], report: zipfile.ZipFile) -> list[str]:
+    """Gives the path of each part's record within the report."""
     for part in parts:
         for name in (RECORD, FILM):
             report.write(part.folder / name, f"recordings/{part.number:04}/{name}")
+    return [f"recordings/{part.number:04}/{RECORD}" for part in parts]

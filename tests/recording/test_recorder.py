@@ -1,5 +1,6 @@
 import shutil
 import zipfile
+from contextlib import closing
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -10,13 +11,18 @@ from typer.testing import CliRunner
 
 from benchmarks.simulated_game import SimulatedGame
 from tabletop.cli import app
+from tabletop.cli.common import simulated
 from tabletop.recording import folder
+from tabletop.recording.film_file import BURST_KBIT, MOST_KBIT_S, FilmFile
 from tabletop.recording.folder import FILM, RECORD, Recordings
 from tabletop.recording.recorder import IDLE_S, Recorder
 from tabletop.referee import commands, moves
 from tabletop.replay.replayer import Replayer
 from tabletop.reveal.layout import Layout
 from tabletop.rules import Bid
+from tabletop.session import GameSession
+from tabletop.storage.evidence import Evidence
+from tabletop.storage.journal import Journal
 
 
 class Studio:
@@ -200,6 +206,29 @@ def test_a_report_holds_films_only_if_asked_and_only_of_games_that_have_ended(st
     studio.round()
     assert reported("--films", "1") == ["recordings/0002/game.txt", "recordings/0002/film.mkv"]
     assert reported() == []
+
+
+def test_a_report_finds_a_simulated_game_and_prints_what_to_replay(places, tmp_path):
+    pretend = simulated(places)
+    with closing(GameSession(Journal(pretend.journal), Evidence(pretend.evidence))) as session:
+        studio = Studio(session, pretend)
+        studio.round()
+        studio.round()
+        studio.recorder.close()
+    result = CliRunner().invoke(app, ["report", str(tmp_path / "report.zip"), "--films", "1"])
+    assert result.output.endswith("1 filmed game.\n  recordings/0001/game.txt\n")
+    shutil.unpack_archive(tmp_path / "report.zip", tmp_path / "sent")
+    assert Replayer().replay_file(tmp_path / "sent" / result.output.split()[-1]).log.game.winner
+
+
+def test_noise_cannot_raise_a_films_bit_rate_past_its_bound(tmp_path):
+    rng, frames = np.random.default_rng(0), 80
+    film = FilmFile(tmp_path / FILM, table := np.full((480, 640, 3), 100, np.uint8))
+    noises = rng.integers(40, size=(7, *table.shape), dtype=np.uint8)
+    for number in range(frames):
+        film.add(table + noises[number % 7], number / 8)
+    film.close()
+    assert (tmp_path / FILM).stat().st_size * 8 <= (MOST_KBIT_S * frames / 8 + BURST_KBIT) * 1000
 
 
 def test_a_recording_of_the_first_version_is_found_and_replays():
