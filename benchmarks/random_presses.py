@@ -135,7 +135,7 @@ class Party:
         if draw < 0.03:
             self.session.ask_live_view()
         elif draw < 0.05:
-            self.session.show_network(Hotspot("Tabletop-7K3F", "mwmwmwmw42"), None)
+            self.session.show_network(Hotspot("Tabletop-7K3F", "mwmwmwmw42"))
         elif draw < 0.12:
             self.session.prefer(language=self.chance.choice(LANGUAGES), calls_only=self.chance.random() < 0.4)
             self.session.advertise(self.chance.choice((None, "http://tabletop.example:8080")), "123456")

@@ -9,6 +9,8 @@ state=/var/lib/tabletop
 command=/usr/local/bin/tabletop
 units=(tabletop.service tabletop-power-off.path tabletop-power-off.service)
 rules=/etc/polkit-1/rules.d/50-tabletop-network.rules
+profile=/etc/NetworkManager/system-connections/tabletop-hotspot.nmconnection
+dns=/etc/NetworkManager/dnsmasq-shared.d/tabletop-hotspot.conf
 python=/usr/bin/python3 # the only one that sees apt's picamera2
 pi_modules=()
 release=
@@ -46,12 +48,13 @@ install_packages() {
     if on_a_pi; then packages+=(avahi-daemon); fi
     # NetworkManager itself is never installed here: it could take over the connection that this is running through.
     if command -v nmcli >/dev/null; then
-        packages+=(dnsmasq-base polkitd wpasupplicant)
+        packages+=(dnsmasq-base iw polkitd wpasupplicant)
     else
         say "NetworkManager is not installed, so there will be no hotspot"
     fi
-    DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends -o DPkg::Lock::Timeout=120 \
-        "${packages[@]}" >/dev/null || fail "apt failed (see above). Mend that and try again."
+    # Upgrading wpasupplicant drops the Wi-Fi that this may be running through, and some boards never rejoin.
+    DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-upgrade --no-install-recommends \
+        -o DPkg::Lock::Timeout=120 "${packages[@]}" >/dev/null || fail "apt failed (see above). Mend that and try again."
 }
 
 add_user() {
@@ -95,6 +98,20 @@ check_release() {
     ((status == 0)) || fail "the new installation does not load (see above). Any earlier one is unchanged."
 }
 
+# The service may start this profile, but may neither read nor write any.
+store_hotspot() {
+    local radio keyfile
+    command -v nmcli >/dev/null || return 0
+    radio=$(nmcli -g DEVICE,TYPE device 2>/dev/null | sed -n '/:wifi$/{s///p;q}' || true)
+    keyfile=$(umask 007 && runuser -u tabletop -- \
+        env -C / "$1/bin/python" -I -m tabletop.network.hotspot "$state/hotspot.json" "${radio:-wlan0}")
+    install -D -m 644 "$here/tabletop-hotspot.conf" "$dns"
+    install -D -m 600 /dev/null "$profile"
+    echo "$keyfile" >"$profile"
+    sync "$profile"
+    nmcli connection load "$profile" 2>/dev/null || say "NetworkManager will find the hotspot when it next starts"
+}
+
 point_to() { ln -sfn "$1" "$home/next" && mv -T "$home/next" "$home/current"; }
 
 # A new release may migrate the journal and then fail to start, and the earlier one would refuse the migrated file.
@@ -116,7 +133,6 @@ switch_over() {
     local unit earlier journal=$release/journal-before
     earlier=$(readlink "$home/current" || true)
     for unit in "${units[@]}"; do install -D -m 644 "$here/$unit" "/etc/systemd/system/$unit"; done
-    if [[ -d ${rules%/*} ]]; then install -m 644 "$here/tabletop-network.rules" "$rules"; fi
     install -m 755 "$here/tabletop.sh" "$command"
     sync -f "$release" # the plug may be pulled at any moment
     point_to "$release"
@@ -138,15 +154,17 @@ switch_over() {
     else
         say "systemd is not running here, so the service was not started"
     fi
+    # Only now, since an earlier release that had to be put back would need its own, wider rules.
+    if [[ -d ${rules%/*} ]]; then install -m 644 "$here/tabletop-network.rules" "$rules"; fi
     find "$home" -mindepth 1 -maxdepth 1 -name 'release-*' ! -path "$release" -exec rm -rf {} +
 }
 
 uninstall() {
     local unit
     if systemd_runs; then systemctl stop "${units[@]}" 2>/dev/null || true; fi
-    rm -f /etc/systemd/system/multi-user.target.wants/tabletop.service "$command" "$rules"
+    rm -f /etc/systemd/system/multi-user.target.wants/tabletop.service "$command" "$rules" "$profile" "$dns"
     if systemd_runs && command -v nmcli >/dev/null; then
-        say "Any home network that Tabletop joined is kept. An open hotspot closes at the next boot."
+        say "The known Wi-Fi networks are kept. An open hotspot closes at the next boot."
     fi
     for unit in "${units[@]}"; do rm -f "/etc/systemd/system/$unit"; done
     rm -rf "$home"
@@ -155,9 +173,9 @@ uninstall() {
     say "To delete those too: sudo rm -r $state && sudo userdel tabletop"
 }
 
-usage="usage: sudo bash systemd/install.sh [--uninstall]"
+usage="usage: sudo bash systemd/install.sh [--hotspot | --uninstall]"
 case "$*" in
-"" | --uninstall) ;;
+"" | --hotspot | --uninstall) ;;
 -h | --help) echo "$usage" && exit ;;
 *) echo "$usage" >&2 && exit 2 ;;
 esac
@@ -168,6 +186,12 @@ flock -n 9 || fail "another installation is running. Let it finish."
 if [[ $* == --uninstall ]]; then
     uninstall
     exit
+elif [[ $* == --hotspot ]]; then
+    [[ -e $home/current ]] || fail "Tabletop is not installed. Run this without --hotspot."
+    store_hotspot "$home/current"
+    if systemd_runs; then systemctl restart tabletop.service; fi
+    say "The hotspot has the name and password in $state/hotspot.json."
+    exit
 fi
 check_system
 install_packages
@@ -177,6 +201,7 @@ check_release
 if on_a_pi && command -v raspi-config >/dev/null; then
     raspi-config nonint do_i2c 0 || say "I2C could not be switched on. Use raspi-config, under Interface Options."
 fi
+store_hotspot "$release"
 switch_over
 say "Installed. The page is at http://$(uname -n).local/, and the display shows its address and code."
 say "After a first installation: sudo reboot, then tabletop doctor, then tabletop calibrate."

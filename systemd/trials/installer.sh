@@ -12,6 +12,7 @@ fi
 
 state=/var/lib/tabletop
 python=/opt/tabletop/current/bin/python
+steps=/src/systemd/trials/steps.py
 step() { echo "--- $*"; }
 as() { runuser -u "$1" -- env -C /tmp "${@:2}"; }
 kept() { find "$state" -type f -exec sha256sum {} + | sort; }
@@ -29,10 +30,7 @@ install_it
 systemd-analyze verify --recursive-errors=no /etc/systemd/system/tabletop*
 
 step "The installed command reads a picture of a simulated table"
-as owner "$python" -c '
-import cv2
-from tabletop.sim.table import photograph
-cv2.imwrite("trial-table.jpg", photograph([[2, 3, 4], [5, 6, 6]], 1))'
+as owner "$python" "$steps" draw-table
 reading=$(as owner tabletop read --die-px 36 trial-table.jpg)
 echo "$reading"
 [[ ${reading//\?/} == *"6 dice: 2 3 4 5 6 6" ]]
@@ -58,15 +56,7 @@ kill "$game"
 wait "$game"
 
 step "What the owner and root write stays open to the service"
-as tabletop sh -c 'umask 007 && exec "$@"' - "$python" -c '
-from contextlib import closing
-from tabletop.session import Desk
-from tabletop.referee.moves import Start
-from tabletop.storage.evidence import Evidence
-from tabletop.storage.journal import open_journal
-from tabletop.storage.places import Places
-with open_journal(places := Places.find()) as journal, closing(Desk(journal, Evidence(places.evidence))) as desk:
-    desk.do(Start(("Ana", "Ben")))'
+as tabletop sh -c 'umask 007 && exec "$@"' - "$python" "$steps" start-game
 as owner tabletop export --output trial-game.txt
 grep "players Ana, Ben" /tmp/trial-game.txt
 as owner cp "$state/games.sqlite3" trial-games.sqlite3

@@ -16,6 +16,7 @@ from tabletop.app.panel_wiring import RunningPanel, open_panel
 from tabletop.app.vision_thread import VisionThread
 from tabletop.calibration.cameras import camera_opener
 from tabletop.network.running import run_wifi
+from tabletop.network.wifi import Wifi
 from tabletop.recording.folder import Recordings
 from tabletop.recording.recorder import Recorder
 from tabletop.rules import Note, note
@@ -29,6 +30,7 @@ from tabletop.storage.places import Places
 from tabletop.system import service
 from tabletop.system.calendar import Calendar
 from tabletop.system.hardware_claim import HardwareClaim
+from tabletop.system.own_log import keeping_a_log
 from tabletop.text import say
 from tabletop.voice import Voice, speak
 
@@ -67,8 +69,9 @@ class _Hardware:
         voice: Voice,
         stop: threading.Event,
         simulated: SimulatedTable | None,
+        wifi: Wifi | None,
     ) -> None:
-        self._simulated = simulated
+        self._simulated, self._wifi = simulated, wifi
         self._options, self._session, self._vision, self._voice, self._stop = options, session, vision, voice, stop
         self._claim, self._open = HardwareClaim(options.places), ExitStack()
         self._letting_go: threading.Event | None = None
@@ -96,6 +99,7 @@ class _Hardware:
             terminal=options.terminal,
             quit=self._stop.set,
             power_off=_power_off(),
+            open_hotspot=self._wifi.open_hotspot if self._wifi else None,
             simulated=self._simulated,
         )
         self.panel = self._open.enter_context(opening)
@@ -139,6 +143,7 @@ def play(options: Options, announce: Callable[[str], None], stop: threading.Even
             signal.signal(number, lambda *_: threading.Thread(target=stop.set).start())
     with ExitStack() as running:
         journal = running.enter_context(open_journal(places))
+        running.enter_context(keeping_a_log(places))  # only once the folder is known to be this run's
         calendar = Calendar(journal)
         session = GameSession(journal, Evidence(places.evidence, settings.evidence.cap_mb), calendar)
         running.callback(session.close)
@@ -155,7 +160,8 @@ def play(options: Options, announce: Callable[[str], None], stop: threading.Even
             VisionThread(session, (lambda _: table) if table else opener, places.calibration, film=recorder.film)
         )
         voice = running.enter_context(speak(session, settings.sound))
-        hardware = _Hardware(options, session, vision, voice, stop, table)
+        wifi = running.enter_context(run_wifi(session, places, settings.network)) if options.port is not None else None
+        hardware = _Hardware(options, session, vision, voice, stop, table, wifi)
         running.callback(hardware.close)
         if options.port is not None:
             from tabletop.web import serve
@@ -169,7 +175,6 @@ def play(options: Options, announce: Callable[[str], None], stop: threading.Even
                 simulated=table if options.opponents else None,
                 secret_file=places.root / "page-secret",
                 power_off=_power_off(),
-                wifi=running.enter_context(run_wifi(session, places, settings.network)),
                 tell_date=calendar.tell,
             )
             url = running.enter_context(serving).url

@@ -1,1 +1,1 @@
-"""The installed box's Wi-Fi: its own hotspot when no known network is near, and joining a home network."""
+"""The installed box's Wi-Fi: its own hotspot, when no known network is near or the panel asks for it."""

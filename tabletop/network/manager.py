@@ -1,21 +1,19 @@
-"""NetworkManager, over D-Bus. A name or a password travels as a typed value, never through a command line or a file."""
+"""NetworkManager, over D-Bus. The service starts and stops stored profiles, and never sees their passwords."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol
+from typing import Any, Protocol
 
 from jeepney import DBusAddress, HeaderFields, Message, MessageFlag, MessageType, new_method_call
 
-from tabletop.network.profiles import Profile
+from tabletop.network.hotspot import HOTSPOT_ID
 from tabletop.rules import TabletopError
 
 NM = "org.freedesktop.NetworkManager"
-PERMISSIONS = tuple(
-    f"{NM}.{action}" for action in ("network-control", "settings.modify.system", "wifi.scan", "wifi.share.protected")
-)
+PERMISSIONS = tuple(f"{NM}.{action}" for action in ("network-control", "wifi.scan", "wifi.share.protected"))
 """All that systemd/tabletop-network.rules grants."""
 _ROOT, _NOTHING = "/org/freedesktop/NetworkManager", "/"
 _DEVICE, _WIRELESS, _ACTIVE, _PROFILE = (
@@ -27,15 +25,11 @@ _PATIENCE_S = 5
 _ETHERNET, _WIFI = 1, 2
 _UNMANAGED, _DISCONNECTED, _ACTIVATED = 10, 30, 100
 _CAN_BE_ACCESS_POINT = 0x40
-_KEY_PSK, _KEY_SAE = 0x100, 0x400
-_VOLATILE, _TO_DISK = 0x4, 0x1
-
-Progress = Literal["down", "coming", "up"]
-_PROGRESS: dict[int, Progress] = {1: "coming", 2: "up"}
+_LINK_ACTIVATED = 2
 
 
 class NetworkError(TabletopError):
-    """NetworkManager refused or did not answer. The message holds no password."""
+    """NetworkManager refused or did not answer."""
 
 
 class _GoneError(NetworkError):
@@ -62,25 +56,33 @@ class Link:
     path: str
     id: str
     uuid: str
-    profile: str
-    progress: Progress
+    up: bool
+
+
+@dataclass(frozen=True)
+class Radio:
+    path: str
+    interface: str
+    on: bool
+    can_be_hotspot: bool
+    link: Link | None
+
+
+@dataclass(frozen=True)
+class Status:
+    radio: Radio | None
+    wired: bool
 
 
 @dataclass(frozen=True)
 class Known:
     profile: str
-    id: str
-    name: str
+    name: bytes
 
 
-@dataclass(frozen=True)
-class Status:
-    radio: str | None = None
-    """The Wi-Fi device, if NetworkManager has one."""
-    radio_on: bool = False
-    can_be_hotspot: bool = False
-    link: Link | None = None
-    wired: bool = False
+def _importance(radio: Radio) -> tuple[bool, ...]:
+    """Which of several radios to follow."""
+    return bool(radio.link and radio.link.id == HOTSPOT_ID), bool(radio.link), radio.on, radio.can_be_hotspot
 
 
 def _values(typed: dict[str, tuple[str, Any]]) -> dict[str, Any]:
@@ -113,8 +115,7 @@ class NetworkManager:
         name = reply.header.fields[HeaderFields.error_name].rpartition(".")[2]
         if name in ("NameHasNoOwner", "ServiceUnknown"):
             raise NetworkError("NetworkManager is not running.")
-        # A complaint about a profile might quote its password.
-        said = name if signature and "a{sa{sv}}" in signature else f"{name}: {' '.join(map(str, reply.body))}"
+        said = f"{name}: {' '.join(map(str, reply.body))}"
         raise (_GoneError if name.startswith("Unknown") else NetworkError)(f"{method} was refused ({said}).")
 
     def _get(self, path: str, interface: str, name: str) -> Any:
@@ -123,47 +124,37 @@ class NetworkManager:
     def _get_all(self, path: str, interface: str) -> dict[str, Any]:
         return _values(self._call(path, "org.freedesktop.DBus.Properties", "GetAll", "s", interface)[0])
 
-    def link(self, path: str) -> Link | None:
-        """None once it has ended."""
+    def _link(self, path: str) -> Link | None:
         with suppress(_GoneError):
             if path != _NOTHING:
                 link = self._get_all(path, _ACTIVE)
-                # Unknown is where a link waits for the one before it to end.
-                progress = _PROGRESS.get(link["State"] or 1, "down")
-                return Link(path, link["Id"], link["Uuid"], link["Connection"], progress)
+                return Link(path, link["Id"], link["Uuid"], link["State"] == _LINK_ACTIVATED)
         return None
 
     def status(self) -> Status:
         wired, radios = False, []
-        for device in self._get(_ROOT, NM, "Devices"):
+        for path in self._get(_ROOT, NM, "Devices"):
             with suppress(_GoneError):
-                if (kind := self._get(device, _DEVICE, "DeviceType")) in (_ETHERNET, _WIFI):
-                    state = self._get(device, _DEVICE, "State")
-                    wired |= kind == _ETHERNET and state == _ACTIVATED
-                    if kind == _WIFI and state > _UNMANAGED:
-                        able = bool(self._get(device, _WIRELESS, "WirelessCapabilities") & _CAN_BE_ACCESS_POINT)
-                        link = self.link(self._get(device, _DEVICE, "ActiveConnection"))
-                        radios.append(Status(device, state >= _DISCONNECTED, able, link))
-        best = max(radios, key=lambda each: (bool(each.link), each.radio_on, each.can_be_hotspot), default=Status())
-        return Status(best.radio, best.radio_on, best.can_be_hotspot, best.link, wired)
+                device = self._get_all(path, _DEVICE)
+                kind, state = device["DeviceType"], device["State"]
+                wired |= kind == _ETHERNET and state == _ACTIVATED
+                if kind == _WIFI and state > _UNMANAGED:
+                    able = bool(self._get(path, _WIRELESS, "WirelessCapabilities") & _CAN_BE_ACCESS_POINT)
+                    link = self._link(device["ActiveConnection"])
+                    radios.append(Radio(path, device["Interface"], state >= _DISCONNECTED, able, link))
+        return Status(max(radios, key=_importance, default=None), wired)
 
     def missing_permissions(self) -> list[str]:
         """Of this process's user."""
         (granted,) = self._call(_ROOT, NM, "GetPermissions")
         return [action for action in PERMISSIONS if granted.get(action) != "yes"]
 
-    def networks_nearby(self, radio: str) -> dict[str, bool]:
-        """From the last scan, the strongest first: each name, and whether it takes WPA3 alone."""
-        points = []
-        for path in self._get(radio, _WIRELESS, "AccessPoints"):
-            with suppress(_GoneError, UnicodeDecodeError):
-                point = self._get_all(path, f"{NM}.AccessPoint")
-                wpa3_only = point["RsnFlags"] & (_KEY_PSK | _KEY_SAE) == _KEY_SAE
-                points.append((-point["Strength"], bytes(point["Ssid"]).decode(), wpa3_only))
-        nearby: dict[str, bool] = {}
-        for _, name, wpa3_only in sorted(points):
-            if name.strip("\0"):
-                nearby[name] = nearby.get(name, True) and wpa3_only
+    def networks_nearby(self, radio: Radio) -> set[bytes]:
+        """Their names, from the last scan."""
+        nearby = set()
+        for path in self._get(radio.path, _WIRELESS, "AccessPoints"):
+            with suppress(_GoneError):
+                nearby.add(bytes(self._get(path, f"{NM}.AccessPoint", "Ssid")))
         return nearby
 
     def known_networks(self) -> list[Known]:
@@ -174,28 +165,18 @@ class NetworkManager:
                 (settings,) = self._call(path, _PROFILE, "GetSettings")
                 general, wifi = (_values(settings.get(part, {})) for part in ("connection", "802-11-wireless"))
                 if "ssid" in wifi and wifi.get("mode") != "ap" and general.get("autoconnect", True):
-                    known.append(Known(path, general["id"], bytes(wifi["ssid"]).decode(errors="replace")))
+                    known.append(Known(path, bytes(wifi["ssid"])))
         return known
 
-    def start(self, radio: str, profile: Profile) -> str:
-        """Gives the link's path. The profile goes when the link ends, so a failure or a power cut leaves nothing."""
-        arguments = profile, radio, _NOTHING, {"persist": ("s", "volatile")}
-        return str(self._call(_ROOT, NM, "AddAndActivateConnection2", "a{sa{sv}}ooa{sv}", *arguments)[1])
+    def profile_with(self, uuid: str) -> str:
+        return str(self._call(f"{_ROOT}/Settings", f"{NM}.Settings", "GetConnectionByUuid", "s", uuid)[0])
 
-    def keep(self, link: Link) -> None:
-        """Store a profile that `start` made, in place of older ones with its id."""
-        if self._get(link.profile, _PROFILE, "Flags") & _VOLATILE:
-            self._call(link.profile, _PROFILE, "Update2", "a{sa{sv}}ua{sv}", {}, _TO_DISK, {})
-            for known in self.known_networks():
-                if known.id == link.id and known.profile != link.profile:
-                    self._call(known.profile, _PROFILE, "Delete")
+    def start(self, profile: str) -> None:
+        self._call(_ROOT, NM, "ActivateConnection", "ooo", profile, _NOTHING, _NOTHING)
 
     def stop(self, link: Link) -> None:
         self._call(_ROOT, NM, "DeactivateConnection", "o", link.path)
 
-    def scan(self, radio: str) -> None:
+    def scan(self, radio: Radio) -> None:
         with suppress(NetworkError):  # it is scanning already
-            self._call(radio, _WIRELESS, "RequestScan", "a{sv}", {})
-
-    def join(self, radio: str, known: Known) -> None:
-        self._call(_ROOT, NM, "ActivateConnection", "ooo", known.profile, radio, _NOTHING)
+            self._call(radio.path, _WIRELESS, "RequestScan", "a{sv}", {})

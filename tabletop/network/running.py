@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from tabletop.network.hotspot import load_hotspot
 from tabletop.network.manager import NetworkError, NetworkManager
-from tabletop.network.profiles import load_hotspot
 from tabletop.network.wifi import Wifi
 from tabletop.session import GameSession
 from tabletop.settings.file import NetworkSettings
@@ -36,7 +36,6 @@ def read_report(file: Path) -> tuple[list[str], str | None]:
 def _run(wifi: Wifi, manager: NetworkManager, report: Path, stop: threading.Event) -> None:
     reported = None
     while not stop.is_set():
-        wifi.step_wanted.clear()
         try:
             wifi.step()
         except Exception:  # the box would be left with no way to reach it
@@ -45,7 +44,7 @@ def _run(wifi: Wifi, manager: NetworkManager, report: Path, stop: threading.Even
             with suppress(NetworkError, OSError):
                 report.write_text(json.dumps([manager.missing_permissions(), wifi.fault]))
                 reported = state
-        wifi.step_wanted.wait(STEP_S)
+        stop.wait(STEP_S)
     manager.close()
 
 
@@ -65,5 +64,4 @@ def run_wifi(
         yield wifi
     finally:
         stop.set()
-        wifi.step_wanted.set()
         thread.join(STEP_S)

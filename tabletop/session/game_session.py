@@ -24,7 +24,7 @@ from tabletop.session.current_game import CurrentGame
 from tabletop.session.guards import ChangeGuard, check_new_names
 from tabletop.session.happenings import Happenings
 from tabletop.session.live_view import LiveViewPermission
-from tabletop.session.network import Hotspot, NetworkRequest
+from tabletop.session.network import Hotspot
 from tabletop.session.reveal_pictures import RevealPictureStore
 from tabletop.session.snapshot import PowerRequest, Snapshot
 from tabletop.storage.evidence import Evidence
@@ -262,9 +262,9 @@ class GameSession:
         with self._lock:
             self._publish(address=address, code=code)
 
-    def show_network(self, hotspot: Hotspot | None, request: NetworkRequest | None) -> None:
+    def show_network(self, hotspot: Hotspot | None) -> None:
         with self._lock:
-            self._publish(hotspot=hotspot, network_request=request)
+            self._publish(hotspot=hotspot)
 
     def ask_to_power_off(self, request: PowerRequest | None) -> None:
         with self._lock:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 
@@ -17,12 +16,3 @@ class Hotspot:
     def qr_text(self) -> str:
         """What a phone's camera joins by. Neither part holds a character that would need escaping."""
         return f"WIFI:T:WPA;S:{self.name};P:{self.password};;"
-
-
-@dataclass(frozen=True)
-class NetworkRequest:
-    """A page asks for the box to join this network, which takes OK on the panel."""
-
-    name: str
-    answer: Callable[[bool], None] = field(repr=False)
-    """Takes whether it is allowed. It returns at once, and does nothing once the request has lapsed."""

@@ -11,7 +11,7 @@ from tabletop.referee.view import View
 from tabletop.rules import Note
 from tabletop.session.happenings import Happening
 from tabletop.session.live_view import LiveView
-from tabletop.session.network import Hotspot, NetworkRequest
+from tabletop.session.network import Hotspot
 from tabletop.text import Language, Wording, wording_for
 
 
@@ -56,7 +56,6 @@ class Snapshot:
     """What joining the page takes."""
     hotspot: Hotspot | None = None
     """The box's own Wi-Fi, while it is up. Phones join it before they can open `address`."""
-    network_request: NetworkRequest | None = None
     power_request: PowerRequest | None = None
     happenings: tuple[Happening, ...] = ()
     """The latest numbered events, oldest first."""

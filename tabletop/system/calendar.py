@@ -1,4 +1,4 @@
-"""The date that games are filed under. A Pi has no clock battery, so with no network time a phone supplies it.
+"""The date that games are filed under. A Pi has no clock battery, so with no network time phones supply it.
 
 The system's own clock is never set: that would take a privilege, and would be undone by the next boot.
 """
@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import ctypes
 import json
+import statistics
 import sys
 import threading
 import time
@@ -18,8 +19,11 @@ from tabletop.storage.journal import Journal
 
 _ENTRY = "calendar"
 _NEAR_ENOUGH_S = 120
-_PLAUSIBLE = range(1_735_689_600, 4_102_444_800)
-"""The years 2025 to 2099."""
+_DAY_S = 86_400
+LONE_PHONE_S = 400 * _DAY_S
+"""How far one phone may move the date on by itself. A box that has been off for longer waits for a second."""
+MOST_AHEAD_S = 3650 * _DAY_S
+"""How far any number may put it ahead of the system's clock, which only ever runs slow."""
 _UNSYNCHRONISED = 5  # TIME_ERROR in adjtimex(2)
 
 
@@ -48,7 +52,9 @@ class Calendar:
     ) -> None:
         self._journal, self._system, self._steady, self._synchronised = journal, system, steady, synchronised
         self._lock = threading.RLock()
-        self._trusted, self._told = synchronised(), False
+        self._trusted = synchronised()
+        self._phones: dict[str, float] = {}
+        """When each device's clock says that the box started."""
         self._booted = system() - steady()
         self._ahead = 0.0
         last_told = json.loads(journal.kept(_ENTRY).get(_ENTRY, "0"))
@@ -57,6 +63,7 @@ class Calendar:
             with suppress(JournalError):
                 last_told = max([last_told, *(game.updated for game in journal.archive.games(1))])
             self._ahead = last_told - system()
+        self._ahead_at_start = self._ahead
 
     def __call__(self) -> float:
         with self._lock:
@@ -68,14 +75,17 @@ class Calendar:
                     self._booted = booted
             return self._system() + self._ahead
 
-    def tell(self, phones_time: float) -> None:
-        """Only the first phone is heeded, and only without network time."""
+    def tell(self, device: str, its_time: float) -> None:
+        """Without network time, the date is the middle one of those that the devices give. Of two it is the earlier."""
         with self._lock:
-            shift = phones_time - self()
-            if not (self._trusted or self._told) and int(phones_time) in _PLAUSIBLE:
-                self._told = True
-                if abs(shift) > _NEAR_ENOUGH_S:
-                    self._move(shift, self._ahead + shift)
+            now = self()
+            if self._trusted or not -_DAY_S <= its_time - self._system() <= MOST_AHEAD_S:
+                return
+            self._phones[device] = its_time - self._steady()
+            shift = statistics.median_low(self._phones.values()) + self._steady() - now
+            alone_and_far = len(self._phones) == 1 and self._ahead + shift > self._ahead_at_start + LONE_PHONE_S
+            if abs(shift) > _NEAR_ENOUGH_S and not alone_and_far:
+                self._move(shift, self._ahead + shift)
 
     def _move(self, shift: float, ahead: float) -> None:
         self._ahead = ahead

@@ -7,7 +7,7 @@ import socket
 
 import ifaddr
 
-_PHYSICAL = ("wl", "en", "eth")
+_LIKELY_FIRST = {"wl": 0, "en": 1, "et": 1}
 _HOME_DOMAINS = ("", ".local", ".lan", ".home.arpa")
 
 
@@ -31,9 +31,9 @@ def own_names() -> set[str]:
 
 
 def network_address() -> str | None:
-    """The IPv4 address that a phone is likeliest to reach: Wi-Fi or Ethernet before a container's bridge or a VPN."""
+    """The IPv4 address that a phone is likeliest to reach: Wi-Fi, then Ethernet, then a bridge or a VPN."""
     found = [
-        (ipaddress.ip_address(ip.ip).is_link_local, not adapter.name.startswith(_PHYSICAL), ip.ip)
+        (ipaddress.ip_address(ip.ip).is_link_local, _LIKELY_FIRST.get(adapter.name[:2], 2), ip.ip)
         for adapter in ifaddr.get_adapters()
         for ip in adapter.ips
         if isinstance(ip.ip, str) and not is_loopback(ip.ip)

@@ -14,7 +14,8 @@ from tabletop.rules import RefusedError
 T = TypeVar("T")
 MOST_JSON_KB = 16
 MOST_PHOTO_MB = 25
-UPLOAD_S = 60
+UPLOAD_S, STALL_S = 60.0, 10.0
+"""For the whole of a body, and between two pieces of it."""
 
 
 async def read_body(request: Request, most_bytes: int, limit: str) -> bytes:
@@ -23,8 +24,9 @@ async def read_body(request: Request, most_bytes: int, limit: str) -> bytes:
         raise too_large
     body = bytearray()
     try:
-        async with asyncio.timeout(UPLOAD_S):
+        async with asyncio.timeout(UPLOAD_S), asyncio.timeout(STALL_S) as stall:
             async for chunk in request.stream():
+                stall.reschedule(asyncio.get_running_loop().time() + STALL_S)
                 body += chunk
                 if len(body) > most_bytes:
                     raise too_large

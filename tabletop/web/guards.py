@@ -25,7 +25,7 @@ _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]+))(?::\d{1,5})?")
 WATCHERS_PAGE = "/tv"
 _FOR_WATCHERS = re.compile(
     r"/|/tv|/overlay|/static/.*|/history/data/tonight"
-    r"|/api/(state|events|happenings|words|invite|invite\.svg|crop/[^/]+|evidence/[^/]+)"
+    r"|/api/(state|events|happenings|words|invite\.svg|crop/[^/]+|evidence/[^/]+)"
 )
 """All that a watcher may fetch. A route is closed to watchers until it is named here."""
 _HEADERS = {

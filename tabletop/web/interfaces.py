@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Protocol
 
-from tabletop.network.wifi import Wifi
 from tabletop.rules import Note
 from tabletop.session import GameSession, VisionInterface
 
@@ -48,6 +47,5 @@ class PageServices:
     """Gives None while the panel is lent away, and perhaps another object afterwards."""
     simulated: Simulated | None = None
     power_off: Callable[[], None] | None = None
-    wifi: Wifi | None = None
-    tell_date: Callable[[float], None] | None = None
-    """Takes a phone's Unix time."""
+    tell_date: Callable[[str, float], None] | None = None
+    """Takes a phone's address and its Unix time."""

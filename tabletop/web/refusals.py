@@ -10,8 +10,6 @@ from tabletop.text import Wording, say
 _STATUS = {
     "page-bad-request": 400,
     "page-bad-photo": 400,
-    "network-bad-name": 400,
-    "network-bad-password": 400,
     "page-foreign-host": 400,
     "page-join-first": 401,
     "page-wrong-code": 401,

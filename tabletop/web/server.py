@@ -13,9 +13,9 @@ from pathlib import Path
 
 import uvicorn
 
-from tabletop.network.wifi import Wifi
 from tabletop.rules import TabletopError
 from tabletop.session import GameSession, VisionInterface
+from tabletop.web import connections
 from tabletop.web.address import is_loopback, network_address, url_of
 from tabletop.web.feed import Feed
 from tabletop.web.holds import Holds
@@ -51,8 +51,7 @@ def _bind(host: str, port: int) -> socket.socket:
         raise PageError(
             f"The page cannot be served at {host}, port {port}: {cause}. Check --host and --port."
         ) from error
-    # asyncio turns Nagle's delay off only for sockets that it made itself; connections inherit this one.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    connections.set_options(listener)
     return listener
 
 
@@ -92,8 +91,7 @@ def serve(
     simulated: Simulated | None = None,
     secret_file: Path | None = None,
     power_off: Callable[[], None] | None = None,
-    wifi: Wifi | None = None,
-    tell_date: Callable[[float], None] | None = None,
+    tell_date: Callable[[str, float], None] | None = None,
 ) -> Iterator[Page]:
     """Serve the page for the length of a `with` block. Port 0 picks a free one. Raises PageError.
 
@@ -103,13 +101,15 @@ def serve(
         listener = stack.enter_context(_bind(host, port))
         bound, port = listener.getsockname()[:2]
         shared = not is_loopback(bound)
-        table, holds = PageServices(session, vision, panel, simulated, power_off, wifi, tell_date), Holds()
+        table, holds = PageServices(session, vision, panel, simulated, power_off, tell_date), Holds()
         feed, joining = Feed(table, holds), Joining(load_secret(secret_file if shared else None))
         if shared:
             stack.enter_context(_advertising(session, bound, port, joining.code))
         stack.enter_context(feed.running())
         config = uvicorn.Config(
             site(table, feed, holds, joining),
+            http=connections.LimitedConnection,
+            backlog=connections.BACKLOG,
             lifespan="off",
             ws="none",
             log_config=None,

@@ -3,15 +3,18 @@
 Its methods, signatures and numbers are those of NetworkManager 1.42's interface files.
 """
 
+import configparser
 import itertools
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
+from unittest import mock
 
 from jeepney import HeaderFields, Message, new_error, new_method_return
 
+from tabletop.network import iw
+from tabletop.network.hotspot import keyfile, load_hotspot
 from tabletop.network.manager import NetworkManager
-from tabletop.network.profiles import load_hotspot
 from tabletop.network.wifi import Wifi
 
 NM, ROOT = "org.freedesktop.NetworkManager", "/org/freedesktop/NetworkManager"
@@ -22,14 +25,12 @@ METHODS = {
     "Get": ("org.freedesktop.DBus.Properties", "ss", "v"),
     "GetAll": ("org.freedesktop.DBus.Properties", "s", "a{sv}"),
     "GetPermissions": (NM, None, "a{ss}"),
-    "AddAndActivateConnection2": (NM, "a{sa{sv}}ooa{sv}", "ooa{sv}"),
     "ActivateConnection": (NM, "ooo", "o"),
     "DeactivateConnection": (NM, "o", None),
     "RequestScan": (f"{NM}.Device.Wireless", "a{sv}", None),
     "ListConnections": (f"{NM}.Settings", None, "ao"),
     "GetSettings": (f"{NM}.Settings.Connection", None, "a{sa{sv}}"),
-    "Update2": (f"{NM}.Settings.Connection", "a{sa{sv}}ua{sv}", "a{sv}"),
-    "Delete": (f"{NM}.Settings.Connection", None, None),
+    "GetConnectionByUuid": (f"{NM}.Settings", "s", "o"),
 }
 
 
@@ -51,7 +52,6 @@ class RefusalError(Exception):
 @dataclass
 class Stored:
     settings: dict
-    volatile: bool = False
 
     def value(self, section, key):
         return self.settings.get(section, {}).get(key, (None, None))[1]
@@ -81,7 +81,6 @@ class Link:
 class StandIn:
     routers: dict = field(default_factory=dict)
     """The password of each network in range."""
-    wpa3: set = field(default_factory=set)
     profiles: dict = field(default_factory=dict)
     granted: set = field(default_factory=lambda: set(re.findall(rf'"{NM}\.(.+?)"', RULES.read_text())))
     now: float = 0.0
@@ -92,16 +91,15 @@ class StandIn:
     capabilities: int = 0x7FF
     hotspot_works: bool = True
     refuses_after_s: float = 20
+    country: str = "ES"
+    phones: int = 0
+    """How many are on the hotspot."""
     numbers: itertools.count = field(default_factory=lambda: itertools.count(1))
 
     @property
     def on(self):
         """The profile that is up."""
         return self.profiles[self.link.profile] if self.link and self.link.state == ACTIVATED else None
-
-    @property
-    def saved(self):
-        return sorted((each.name, each.password) for each in self.profiles.values() if not each.volatile)
 
     def know(self, name, password, autoconnect=True):
         settings = {
@@ -110,6 +108,23 @@ class StandIn:
             "802-11-wireless-security": {"psk": ("s", password)},
         }
         self.profiles[f"{ROOT}/Settings/{next(self.numbers)}"] = Stored(settings)
+
+    def install(self, text):
+        """What the installer does with the hotspot's keyfile."""
+        (read := configparser.ConfigParser()).read_string(text)
+        settings = {
+            "connection": {key: ("s", read["connection"][key]) for key in ("id", "uuid")},
+            "802-11-wireless": {"ssid": ("ay", read["wifi"]["ssid"].encode()), "mode": ("s", read["wifi"]["mode"])},
+            "802-11-wireless-security": {"psk": ("s", read["wifi-security"]["psk"])},
+        }
+        self.profiles[f"{ROOT}/Settings/{next(self.numbers)}"] = Stored(settings)
+
+    def iw(self, *words):
+        """What that program prints."""
+        if words == ("reg", "get"):
+            return f"global\ncountry {self.country}: DFS-UNSET\n\nphy#0\ncountry 99: DFS-UNSET\n"
+        assert words == ("dev", "wlan0", "station", "dump")
+        return "Station 02:00:00:00:00:01 (on wlan0)\n\tinactive time:\t9000 ms\n" * self.phones
 
     def pass_a_second(self):
         """Nothing connects of its own accord, as after NetworkManager has given up on a network."""
@@ -123,8 +138,6 @@ class StandIn:
                 link.state = ACTIVATED if works and age > 6 else ACTIVATING
 
     def disconnect(self):
-        if self.link and self.profiles[self.link.profile].volatile:
-            del self.profiles[self.link.profile]
         self.link = None
 
     def close(self):
@@ -157,20 +170,16 @@ class StandIn:
         yield (ROOT, NM), {"Devices": ("ao", list(devices))}
         for path, (kind, state) in devices.items():
             active = link.path if path == RADIO and link and link.state else "/"
-            yield (path, f"{NM}.Device"), {
-                "DeviceType": ("u", kind), "State": ("u", state), "ActiveConnection": ("o", active)}  # fmt: skip
+            device = {"DeviceType": ("u", kind), "State": ("u", state), "ActiveConnection": ("o", active)}
+            yield (path, f"{NM}.Device"), device | {"Interface": ("s", "wlan0" if path == RADIO else "other")}
         wireless = {"WirelessCapabilities": ("u", self.capabilities), "AccessPoints": ("ao", list(points))}
         yield (RADIO, f"{NM}.Device.Wireless"), wireless
         for path, name in points.items():
-            flags = 0x488 if name in self.wpa3 else 0x188
-            point = {"Ssid": ("ay", name.encode()), "Strength": ("y", 60), "RsnFlags": ("u", flags)}
-            yield (path, f"{NM}.AccessPoint"), point
-        for path, profile in self.profiles.items():
-            yield (path, f"{NM}.Settings.Connection"), {"Flags": ("u", 0x5 if profile.volatile else 0)}
+            yield (path, f"{NM}.AccessPoint"), {"Ssid": ("ay", name.encode())}
         if link:
             named = self.profiles[link.profile].settings["connection"]
             active = {"Id": named["id"], "Uuid": named["uuid"], "State": ("u", link.state)}
-            yield (link.path, f"{NM}.Connection.Active"), active | {"Connection": ("o", link.profile)}
+            yield (link.path, f"{NM}.Connection.Active"), active
 
     def _get_all(self, path, interface):
         if (properties := next((each for key, each in self._objects() if key == (path, interface)), None)) is None:
@@ -188,16 +197,9 @@ class StandIn:
         self.link = Link(f"{ROOT}/ActiveConnection/{next(self.numbers)}", profile, self.now)
         return self.link.path
 
-    def _add_and_activate_connection2(self, _, settings, device, specific, options):
-        profile = Stored(settings, options["persist"] == ("s", "volatile"))
-        self._need("network-control", "settings.modify.system", *["wifi.share.protected"] * profile.is_hotspot)
-        assert (device, specific, profile.is_hotspot and not profile.password) == (RADIO, "/", False)
-        self.profiles[path := f"{ROOT}/Settings/{next(self.numbers)}"] = profile
-        return path, self._activate(path), {}
-
     def _activate_connection(self, _, profile, *paths):
-        self._need("network-control")
-        assert paths == (RADIO, "/")
+        self._need("network-control", *["wifi.share.protected"] * self.profiles[profile].is_hotspot)
+        assert paths == ("/", "/")
         return (self._activate(profile),)
 
     def _deactivate_connection(self, _, path):
@@ -214,15 +216,11 @@ class StandIn:
     def _get_settings(self, path):
         return ({name: part for name, part in self.profiles[path].settings.items() if "security" not in name},)
 
-    def _update2(self, path, settings, flags, options):
-        self._need("settings.modify.system")
-        assert (settings, flags, options) == ({}, 1, {})
-        self.profiles[path].volatile = False
-        return ({},)
-
-    def _delete(self, path):
-        self._need("settings.modify.system")
-        del self.profiles[path]
+    def _get_connection_by_uuid(self, _, uuid):
+        for path, profile in self.profiles.items():
+            if profile.value("connection", "uuid") == uuid:
+                return (path,)
+        raise RefusalError(f"{NM}.Settings.InvalidConnection")
 
 
 class Box:
@@ -230,6 +228,7 @@ class Box:
 
     def __init__(self, session, places, **world):
         self.session, self.places, self.world = session, places, StandIn(**world)
+        self.world.install(keyfile(load_hotspot(places.hotspot), "wlan0"))
         self.restart()
 
     def restart(self):
@@ -238,17 +237,11 @@ class Box:
         self.wifi = Wifi(self.session, self.manager, self.hotspot, lambda: self.world.now)
 
     def wait(self, seconds):
-        for _ in range(seconds // 2):
-            self.world.pass_a_second()
-            self.world.pass_a_second()
-            self.wifi.step()
-        return self
-
-    def join(self, name, password, allowed=True):
-        self.wifi.ask_to_join(name, password)
-        self.wifi.step()
-        self.session.snapshot.network_request.answer(allowed)
-        self.wifi.step()
+        with mock.patch.object(iw, "_ask", self.world.iw):
+            for _ in range(seconds // 2):
+                self.world.pass_a_second()
+                self.world.pass_a_second()
+                self.wifi.step()
         return self
 
     @property

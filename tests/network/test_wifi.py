@@ -1,13 +1,20 @@
 """The hotspot and the home network, against a stand-in for NetworkManager."""
 
+import configparser
 import re
+import subprocess
+import sys
 
 import pytest
 
+from tabletop.network import iw
+from tabletop.network.hotspot import keyfile, load_hotspot
 from tabletop.network.manager import NM, PERMISSIONS, NetworkError, NetworkManager
 from tabletop.network.running import REPORT, read_report, run_wifi
-from tabletop.network.wifi import ASKED_S, CONNECTING_S, SEARCH_S, UNUSED_S
+from tabletop.network.wifi import SEARCH_S, UNUSED_S
+from tabletop.referee import moves
 from tabletop.rules import RefusedError
+from tabletop.session.network import Hotspot
 from tabletop.settings.file import NetworkSettings
 from tests.network.stand_in import Box, StandIn
 from tests.web.props import until
@@ -29,7 +36,7 @@ def pub(session, places):
 
 
 def test_with_no_known_network_a_protected_hotspot_opens_and_stays(pub):
-    assert (pub.shows_hotspot, pub.notices, pub.world.saved) == (True, [], [])
+    assert (pub.shows_hotspot, pub.notices) == (True, [])
     assert re.fullmatch(r"WIFI:T:WPA;S:Tabletop-\w{4};P:\w{10};;", pub.session.snapshot.hotspot.qr_text)
     link = pub.world.link
     assert pub.wait(UNUSED_S + 20).world.link is link
@@ -57,18 +64,79 @@ def test_a_lost_network_brings_the_hotspot_and_is_rejoined_when_it_returns(home)
     assert (home.wait(UNUSED_S + OPENS_S).on, home.shows_hotspot, home.notices) == (HOME, False, [])
 
 
-def test_a_hotspot_in_use_is_not_closed_to_look(home):
+@pytest.fixture
+def back_in_range(home):
+    """On its hotspot, with a network that it knows in range."""
     routers, home.world.routers = home.world.routers, {}
-    link, home.world.routers = home.wait(OPENS_S).world.link, routers
-    for _ in range(7):
-        home.wait(60).wifi.used()
-    assert home.world.link is link
+    home.wait(OPENS_S).world.routers = routers
+    return home
+
+
+def test_the_hotspot_stays_open_through_an_hours_game_with_every_phone_locked(back_in_range):
+    box, link = back_in_range, back_in_range.world.link
+    box.session.do(moves.Start(("Ana", "Ben")))
+    assert box.wait(3600).world.link is link
+    box.session.do(moves.SetHand("Ben", 0))
+    assert box.wait(UNUSED_S - 10).world.link is link
+    assert box.wait(OPENS_S).on == HOME
+
+
+def test_the_hotspot_stays_open_between_games_while_a_device_is_joined(back_in_range):
+    box, link = back_in_range, back_in_range.world.link
+    box.world.phones = 1
+    assert box.wait(UNUSED_S * 2).world.link is link
+    box.world.phones = 0
+    assert box.wait(UNUSED_S + OPENS_S).on == HOME
+
+
+def test_a_hotspot_whose_devices_cannot_be_listed_is_taken_to_be_in_use(monkeypatch, tmp_path):
+    monkeypatch.setattr(iw, "PROGRAM", str(tmp_path / "missing"))
+    assert (iw.nobody_is_joined("wlan0"), iw.country_is_unset()) == (False, False)
+
+
+@pytest.mark.parametrize("cable", [False, True])
+def test_the_panel_opens_the_hotspot_on_any_network_until_it_is_unused(home, cable):
+    home.world.cable, home.world.phones = cable, 1
+    home.wifi.open_hotspot()
+    assert home.wait(12).shows_hotspot
+    assert home.wait(UNUSED_S + 20).shows_hotspot
+    home.world.phones = 0
+    assert (home.wait(UNUSED_S + OPENS_S).shows_hotspot, home.wifi.mode) == (False, "online")
+
+
+def test_a_hotspot_that_is_asked_for_and_fails_is_announced_and_the_network_rejoined(home):
+    home.world.hotspot_works = False
+    home.wifi.open_hotspot()
+    assert (home.wait(OPENS_S + 10).on, home.notices) == (HOME, ["network-no-hotspot"])
+    assert home.wait(UNUSED_S + 10).notices == []
+
+
+def test_the_table_is_told_when_no_country_is_set(session, places):
+    box = Box(session, places, country="00", radio_state=20).wait(2)
+    assert box.notices == ["network-no-country"]
+    with pytest.raises(RefusedError, match="network-no-country"):
+        box.wifi.open_hotspot()
+    box.world.country, box.world.radio_state = "ES", 30
+    assert (box.wait(OPENS_S).shows_hotspot, box.notices) == (True, [])
+
+
+def test_every_name_gets_a_channel_that_every_phone_sees():
+    files = (keyfile(Hotspot(f"Tabletop-{number}", "acdefhjkmn"), "wlan0") for number in range(100))
+    assert {re.search(r"^channel=(\d+)$", file, re.MULTILINE)[1] for file in files} == {"1", "6", "11"}
+
+
+def test_the_installer_is_given_the_profile_for_the_stored_name_and_password(places):
+    places.root.mkdir(exist_ok=True)
+    hotspot = load_hotspot(places.hotspot)
+    command = [sys.executable, "-m", "tabletop.network.hotspot", places.hotspot, "wlan1"]
+    (read := configparser.ConfigParser()).read_string(subprocess.check_output(command, text=True))
+    assert (read["wifi"]["ssid"], read["wifi-security"]["psk"]) == (hotspot.name, hotspot.password)
+    assert read["connection"]["interface-name"] == "wlan1"
 
 
 def test_a_known_network_whose_password_has_changed_does_not_keep_the_hotspot_shut(home):
     home.world.routers[HOME] = "a new password"
     assert home.wait(OPENS_S + 4).shows_hotspot
-    assert home.join(HOME, "a new password").wait(10).on == HOME
 
 
 def test_each_known_network_in_range_is_tried_unless_its_owner_has_ruled_that_out(session, places):
@@ -78,48 +146,6 @@ def test_each_known_network_in_range_is_tried_unless_its_owner_has_ruled_that_ou
     assert box.wait(OPENS_S).on == HOME
 
 
-def test_a_home_network_is_joined_only_on_ok_and_kept(pub):
-    pub.wifi.ask_to_join(HOME, SECRET)
-    assert (pub.wait(20).shows_hotspot, pub.notices) == (True, ["network-asked"])
-    with pytest.raises(RefusedError, match="network-busy"):
-        pub.wifi.ask_to_join("The Anchor", "beer4all")
-    pub.session.snapshot.network_request.answer(True)
-    assert (pub.wait(2).notices, pub.session.snapshot.network_request) == (["network-joining"], None)
-    assert (pub.wait(10).on, pub.shows_hotspot, pub.notices) == (HOME, False, ["network-joined"])
-    assert pub.world.saved == [(HOME, SECRET)]
-    pub.world.disconnect()  # a reboot
-    pub.restart()
-    assert pub.wait(OPENS_S).on == HOME
-
-
-def test_a_request_that_is_refused_or_lapses_changes_nothing(pub):
-    link = pub.world.link
-    pub.join(HOME, SECRET, allowed=False).wifi.ask_to_join(HOME, SECRET)
-    lapsed = pub.wait(2).session.snapshot.network_request
-    assert pub.wait(ASKED_S + 2).session.snapshot.network_request is None
-    pub.wifi.ask_to_join("The Anchor", "beer4all")
-    lapsed.answer(True)
-    assert (pub.wait(20).world.link, pub.notices) == (link, ["network-asked"])
-
-
-@pytest.mark.parametrize("refuses_after_s", [1, 20, 10_000], ids=["at once", "slowly", "never"])
-def test_a_wrong_password_brings_the_hotspot_back_and_is_not_kept(pub, refuses_after_s, caplog):
-    pub.world.refuses_after_s = refuses_after_s
-    pub.join(HOME, "wrong horse").wait(min(refuses_after_s, CONNECTING_S) + 14)
-    assert (pub.shows_hotspot, pub.notices, len(pub.world.profiles)) == (True, ["network-not-joined"], 1)
-    assert "horse" not in caplog.text
-
-
-def test_a_wrong_password_given_at_home_leaves_the_old_network(home):
-    home.world.routers["Annex"] = "right password"
-    assert (home.join("Annex", "wrong password").wait(60).on, home.world.saved) == (HOME, [(HOME, SECRET)])
-
-
-def test_a_new_password_replaces_the_old_one(pub):
-    pub.join(HOME, SECRET).wait(10).world.routers[HOME] = "a new password"
-    assert pub.join(HOME, "a new password").wait(10).world.saved == [(HOME, "a new password")]
-
-
 def test_a_restart_leaves_phones_on_the_hotspot_and_a_reboot_keeps_its_password(pub):
     link, shown = pub.world.link, pub.session.snapshot.hotspot
     pub.restart()
@@ -127,15 +153,17 @@ def test_a_restart_leaves_phones_on_the_hotspot_and_a_reboot_keeps_its_password(
     pub.world.disconnect()
     pub.restart()
     assert pub.wait(OPENS_S).session.snapshot.hotspot == shown
+
+
+def test_a_password_that_the_hotspot_does_not_have_is_never_shown(pub):
+    shown = pub.session.snapshot.hotspot
     pub.places.hotspot.write_text("{")
     pub.restart()
-    assert (pub.wait(12).shows_hotspot, pub.session.snapshot.hotspot != shown) == (True, True)
-
-
-@pytest.mark.parametrize(("password", "saved"), [(SECRET, [(HOME, SECRET)]), ("wrong horse", [])])
-def test_a_restart_in_the_middle_of_joining_ends_well(pub, password, saved):
-    pub.join(HOME, password).wait(2).restart()
-    assert (pub.wait(CONNECTING_S).world.saved, pub.shows_hotspot) == (saved, not saved)
+    assert (pub.wait(12).session.snapshot.hotspot, pub.notices) == (None, ["network-no-hotspot"])
+    assert pub.on == shown.name  # phones that know it stay on it
+    pub.world.install(keyfile(pub.hotspot, "wlan0"))
+    pub.restart()
+    assert (pub.wait(12).shows_hotspot, pub.hotspot != shown, pub.notices) == (True, True, [])
 
 
 def test_networkmanager_may_start_late_or_restart(pub):
@@ -144,16 +172,14 @@ def test_networkmanager_may_start_late_or_restart(pub):
     assert not pub.wait(10).shows_hotspot
     pub.restart()
     with pytest.raises(RefusedError, match="network-unavailable"):
-        pub.wait(10).wifi.ask_to_join(HOME, SECRET)
+        pub.wait(10).wifi.open_hotspot()
     pub.world.running = True
     assert (pub.wait(OPENS_S).shows_hotspot, pub.wifi.fault) == (True, None)
 
 
-@pytest.mark.parametrize(
-    "world", [{"hotspot_works": False}, {"granted": {"network-control", "settings.modify.system"}}]
-)
+@pytest.mark.parametrize("world", [{"hotspot_works": False}, {"granted": {"network-control"}}])
 def test_a_hotspot_that_will_not_open_is_announced_and_tried_again(session, places, world, caplog):
-    box = Box(session, places, **world).wait(OPENS_S + 20)
+    box = Box(session, places, **world).wait(OPENS_S + SEARCH_S)
     assert (box.shows_hotspot, box.notices) == (False, ["network-no-hotspot"])
     assert box.wifi.fault in caplog.text
     assert box.hotspot.password not in caplog.text + repr(session.snapshot)
@@ -161,45 +187,9 @@ def test_a_hotspot_that_will_not_open_is_announced_and_tried_again(session, plac
     assert (box.wait(OPENS_S).shows_hotspot, box.notices) == (True, [])
 
 
-@pytest.mark.parametrize(
-    ("name", "password"),
-    [
-        ('$(reboot); "x" \\', "`id`; --ask 'é'"),
-        ("--help", "a" * 63),
-        (" 咖啡 ☕ ", "F0" * 32),
-        ("1;2;3;", ""),
-        ("{name}", "%s {0} %d"),
-    ],
-)
-def test_a_name_and_a_password_stay_text(pub, name, password):
-    pub.world.routers[name] = password
-    assert pub.join(name, password).wait(10).world.saved == [(name, password)]
-
-
-def test_a_name_is_matched_to_a_network_nearby_and_an_unseen_one_is_taken_for_hidden(session, places):
-    box = Box(session, places, routers={"casa": SECRET}, wpa3={"casa"}).wait(OPENS_S)
-    joined = box.join("Casa ", SECRET).wait(10).world.on
-    assert (joined.name, joined.value("802-11-wireless", "hidden")) == ("casa", False)
-    assert joined.value("802-11-wireless-security", "key-mgmt") == "sae"
-    box.join("Attic", SECRET)
-    assert box.world.profiles[box.world.link.profile].value("802-11-wireless", "hidden") is True
-
-
-@pytest.mark.parametrize(
-    ("name", "password", "refusal"),
-    [
-        *((name, SECRET, "bad-name") for name in ("", "x" * 33, "é" * 17, "a\nb", "a\0", "\ud800")),
-        *((HOME, password, "bad-password") for password in ("7 chars", "g" * 64, "nul\0 inside", "\ud800" * 9)),
-    ],
-    ids=lambda value: ascii(value)[:12],
-)
-def test_what_no_network_could_have_is_refused(session, places, name, password, refusal):
-    with pytest.raises(RefusedError, match=refusal):
-        Box(session, places).wait(2).wifi.ask_to_join(name, password)
-
-
 def test_the_rule_grants_what_is_needed_and_nothing_else():
     assert {f"{NM}.{action}" for action in StandIn().granted} == set(PERMISSIONS)
+    assert not [action for action in PERMISSIONS if "modify" in action]  # which would let it read stored passwords
 
 
 def test_a_system_bus_that_is_not_there_is_a_network_error(tmp_path, monkeypatch):
@@ -209,7 +199,8 @@ def test_a_system_bus_that_is_not_there_is_a_network_error(tmp_path, monkeypatch
 
 
 def test_only_the_installed_service_manages_the_wifi_and_it_reports_to_the_doctor(session, places, monkeypatch):
-    manager = NetworkManager(lambda: StandIn(granted={"network-control", "wifi.scan", "settings.modify.system"}))
+    manager = NetworkManager(lambda: StandIn(granted={"network-control", "wifi.scan"}))
+    monkeypatch.setattr(iw, "_ask", StandIn().iw)
     monkeypatch.delenv(REPORT, raising=False)
     with run_wifi(session, places, NetworkSettings(hotspot=True), manager) as wifi:
         assert wifi is None

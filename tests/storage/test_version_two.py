@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tabletop.network.profiles import load_hotspot
+from tabletop.network.hotspot import load_hotspot
 from tabletop.referee import moves
 from tabletop.referee.referee import Referee
 from tabletop.storage.journal import open_journal

@@ -9,7 +9,7 @@ from tabletop.referee.referee import Referee
 from tabletop.storage.journal import Journal
 from tabletop.system.calendar import Calendar
 
-STALE, TONIGHT, DAY = 1_750_000_000, 1_800_000_000, 86_400
+STALE, TONIGHT, DAY = 1_790_000_000, 1_800_000_000, 86_400
 
 
 class Boot:
@@ -41,8 +41,8 @@ def test_the_first_phone_dates_tonights_games_also_those_played_before_it_joined
     boot = Boot(request.getfixturevalue("journal"))
     for game_id in ("first", "first", "second"):
         boot.play(game_id)
-    boot.calendar.tell(TONIGHT + 180)
-    boot.calendar.tell(TONIGHT + DAY)
+    boot.calendar.tell("phone", TONIGHT + 180)
+    boot.calendar.tell("a second phone", TONIGHT + DAY)
     for game_id in ("second", "third"):
         boot.play(game_id)
     assert boot.dates == {
@@ -55,21 +55,21 @@ def test_the_first_phone_dates_tonights_games_also_those_played_before_it_joined
 
 def test_a_phone_is_not_heeded_with_network_time_or_with_an_impossible_date(journal):
     synchronised = Boot(journal, TONIGHT, synchronised=True).calendar
-    synchronised.tell(TONIGHT + DAY)
+    synchronised.tell("phone", TONIGHT + DAY)
     calendar = Boot(journal).calendar
     for impossible in (0, -1e18, 1e300):
-        calendar.tell(impossible)
+        calendar.tell("phone", impossible)
     assert (synchronised(), calendar(), journal.kept()) == (TONIGHT, STALE, {})
-    calendar.tell(TONIGHT)
+    calendar.tell("phone", TONIGHT)
     assert calendar() == TONIGHT
 
 
-@pytest.mark.parametrize("phone", [None, TONIGHT + 60, TONIGHT + 400 * DAY], ids=["no phone", "right", "wrong"])
+@pytest.mark.parametrize("phone", [None, TONIGHT + 60, TONIGHT + 200 * DAY], ids=["no phone", "right", "wrong"])
 def test_network_time_that_comes_later_has_the_last_word(journal, phone):
     boot = Boot(journal)
     boot.play("first")
     if phone:
-        boot.calendar.tell(phone)
+        boot.calendar.tell("phone", phone)
     boot.clock, boot.synchronised = TONIGHT, True
     assert (boot.calendar(), boot.dates) == (TONIGHT + 60, {"first": (TONIGHT, TONIGHT)})
     assert Boot(journal, TONIGHT + DAY).calendar() == TONIGHT + DAY
@@ -79,12 +79,40 @@ def test_after_a_reboot_time_goes_on_from_the_last_game_until_a_phone_joins(plac
     with closing(Journal(places.journal)) as journal:
         boot = Boot(journal)
         boot.play("resumed")
-        boot.calendar.tell(TONIGHT + 60)
+        boot.calendar.tell("phone", TONIGHT + 60)
         boot.up += 3540
         boot.play("resumed")
     with closing(Journal(places.journal)) as journal:
         boot = Boot(journal, STALE + 4000)
         assert boot.calendar() == TONIGHT + 3600
         boot.play("resumed")
-        boot.calendar.tell(TONIGHT + 7 * DAY + 60)
+        boot.calendar.tell("phone", TONIGHT + 7 * DAY + 60)
         assert boot.dates == {"resumed": (TONIGHT, TONIGHT + 7 * DAY)}
+
+
+@pytest.mark.parametrize("phones", [1, 2, 5])
+def test_no_number_of_guests_dates_a_game_in_2096(journal, phones):
+    boot = Boot(journal)
+    for phone in range(phones):
+        boot.calendar.tell(f"phone {phone}", 4_000_000_000)
+    boot.play("first")
+    assert boot.dates == {"first": (STALE, STALE)}
+
+
+@pytest.mark.parametrize("wrong", [STALE, TONIGHT + 200 * DAY], ids=["slow", "fast"])
+def test_a_wrong_clock_that_joins_first_is_outvoted(journal, wrong):
+    boot = Boot(journal)
+    boot.calendar.tell("wrong", wrong)
+    boot.play("first")
+    for phone in ("Ana's", "Ben's", "wrong", "wrong"):
+        boot.calendar.tell(phone, (wrong if phone == "wrong" else TONIGHT) + 60)
+    assert boot.dates == {"first": (TONIGHT, TONIGHT)}
+
+
+def test_a_leap_of_years_takes_a_second_phone(journal):
+    calendar, years_later = Boot(journal).calendar, STALE + 1000 * DAY
+    for _ in range(3):
+        calendar.tell("Ana's", years_later)
+    assert calendar() == STALE
+    calendar.tell("Ben's", years_later)
+    assert calendar() == years_later

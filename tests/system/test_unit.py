@@ -1,5 +1,8 @@
 """The unit's traps that `systemd-analyze verify` does not see."""
 
+import ast
+import re
+import runpy
 import shlex
 import subprocess
 import sys
@@ -8,6 +11,7 @@ from pathlib import Path
 
 import pytest
 import typer.main
+from typer.testing import CliRunner
 
 from tabletop.cli import app
 from tabletop.network.running import REPORT, SERVICE_REPORT
@@ -101,3 +105,41 @@ def test_an_upgrade_that_fails_leaves_a_journal_that_the_earlier_release_opens(t
     subprocess.run(["bash", "-c", SWITCHING_OVER, "install.sh", SYSTEMD / "install.sh", starts], cwd=tmp_path)
     assert {file.name: file.read_text().strip() for file in (tmp_path / "state").iterdir()} == files
     assert (tmp_path / "opt" / "current").resolve().name == f"release-{release}"
+
+
+@pytest.mark.parametrize("file", sorted(SYSTEMD.rglob("*.py")), ids=lambda file: file.name)
+def test_what_the_installer_and_its_trials_import_exists(file):
+    imports = [node for node in ast.walk(ast.parse(file.read_text())) if isinstance(node, ast.Import | ast.ImportFrom)]
+    ours = [line for line in map(ast.unparse, imports) if re.match(r"\w+ (tabletop|tests)\b", line)]
+    assert ours
+    exec("\n".join(ours), {})
+
+
+def test_no_script_holds_an_import_of_ours_where_the_test_above_cannot_see_it():
+    scripts = "".join(file.read_text() for file in SYSTEMD.rglob("*.sh"))
+    assert not re.findall(r"(?:from|import) tabletop\b.*", scripts)
+
+
+def test_the_trials_steps_leave_what_the_trial_looks_for(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    steps = runpy.run_path(str(SYSTEMD / "trials" / "steps.py"))
+    steps["draw_table"]()
+    steps["start_game"]()
+    assert (tmp_path / "trial-table.jpg").exists()
+    assert "players Ana, Ben" in CliRunner().invoke(app, ["export"]).output
+
+
+INSTALLING_PACKAGES = r"""
+source <(sed '/^usage=/,$d' "$1")
+on_a_pi() { false; }
+nmcli() { true; }
+apt-cache() { true; }
+apt-get() { echo "$*" >&2; }
+install_packages
+"""
+
+
+def test_the_installer_does_not_upgrade_the_wifi_that_it_is_running_through():
+    run = subprocess.run(["bash", "-c", INSTALLING_PACKAGES, "-", SYSTEMD / "install.sh"], capture_output=True)
+    (naming_it,) = [call.split() for call in run.stderr.splitlines() if b"wpasupplicant" in call]
+    assert b"--no-upgrade" in naming_it

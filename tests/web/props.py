@@ -18,7 +18,6 @@ from tabletop.storage.journal import Journal
 from tabletop.vision.die import Die
 from tabletop.vision.pictures import crop_around
 from tabletop.web import serve
-from tests.network import stand_in
 
 NAMES = ("Ana", "Ben", "Cy")
 FRAME = (720, 1280)
@@ -99,17 +98,15 @@ class Newcomer:
 
 
 class Fittings:
-    """All that a box can have besides its camera: a panel, a Wi-Fi to manage and a power switch."""
+    """All that a box can have besides its camera: a panel and a power switch."""
 
     def __init__(self, session, places):
         self.panel, self.switched_off = FakePanel(real=True), []
-        self.network = stand_in.Box(session, places, routers={"W" * 32: "correct horse"})
 
     @property
     def for_serving(self):
         return {
             "panel": lambda: self.panel,
-            "wifi": self.network.wifi,
             "power_off": lambda: self.switched_off.append(1),
         }
 

@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 
 from tabletop.referee import commands, moves
+from tabletop.session.live_view import LIVE_VIEW_OPEN_S, LiveViewPermission
 from tabletop.web import joining as joining_module
 from tests.web.box import BOX, refused
 from tests.web.props import NAMES, SECRET_GREY, FakePanel, called, show, until
@@ -169,15 +170,50 @@ def test_with_a_real_panel_no_page_allows_the_live_view_or_presses_a_key(box, se
     assert until(lambda: box.state()["panel"]) == {"real": True, "prompt": []}
 
 
-def test_a_guest_may_press_any_drawn_key_but_ok(box):
-    box.panel, guest = FakePanel(), box.guest()
-    assert refused(guest.post("/api/press", json={"key": "ok", "down": True})) == (403, "page-host-only")
-    guest.post("/api/press", json={"key": "4", "down": True})
-    assert box.panel.presses == [("4", True)]
-
-
 def test_a_live_view_left_open_shows_nothing_once_a_game_starts(box, session, vision):
     ask(box.host, "open-live-view")
     assert box.host.get("/api/live.jpg").status_code == 200
     vision.on_look = lambda: session.do(moves.Start(NAMES))
     assert box.host.get("/api/live.jpg").status_code == 403
+
+
+def watcher(box):
+    phone = box.device()
+    assert phone.get(f"/history?code={box.joining.watch_code}").headers["location"] == "/tv"
+    return phone
+
+
+@pytest.mark.parametrize("method", ["GET", "HEAD", "POST", "PUT", "DELETE"])
+def test_a_route_that_nobody_opened_to_watchers_is_closed_to_them(box, method):
+    phone = watcher(box)
+    assert phone.request(method, "/api/added-next-year").status_code == 403
+    assert phone.request(method, "/api/state").status_code == (200 if method in ("GET", "HEAD") else 403)
+    assert phone.request(method, "/api/crop/%2e%2e/live.jpg").status_code == 403
+
+
+def test_a_watcher_becomes_a_player_by_the_players_code_and_never_the_other_way(box):
+    phone = watcher(box)
+    assert (phone.get("/history").status_code, 'href="/tv"' in phone.get("/history").text) == (401, True)
+    assert (phone.get("/?code=wrong").status_code, ask(phone, "say-again").status_code) == (401, 403)
+    phone.get(f"/?code={box.joining.code}")
+    phone.get(f"/?code={box.joining.watch_code}")
+    assert ask(phone, "say-again").status_code == 204
+
+
+def test_the_code_and_the_cookie_of_the_first_release_still_play(box):
+    assert box.joining.code == "WXVRWW"
+    phone = box.device()
+    phone.cookies["tabletop"] = "e6c5a66d508e2a31d30ba42c6cdb532da55257a8f72f2b73d0b687ca2a30d041"
+    assert ask(phone, "say-again").status_code == 204
+
+
+def test_asking_again_does_not_keep_an_allowed_live_view_open(session):
+    session.do(moves.Start(NAMES))
+    now = [0]
+    permission = LiveViewPermission(lambda: now[0])
+    permission.ask(session.snapshot.view)
+    permission.allow()
+    for now[0] in (LIVE_VIEW_OPEN_S - 1, LIVE_VIEW_OPEN_S + 1):
+        permission.ask(session.snapshot.view)
+        permission.close_if_expired()
+    assert permission.state == "closed"

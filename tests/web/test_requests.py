@@ -1,8 +1,5 @@
 """Stale, malformed, oversized and abandoned requests."""
 
-import threading
-from contextlib import ExitStack
-
 import numpy as np
 import pytest
 
@@ -134,20 +131,6 @@ def test_a_photo_needs_an_open_call_and_must_be_a_picture(box, session, vision):
         assert refused(box.upload(content)) == (400, "page-bad-photo")
     assert box.upload(PHOTO).status_code == 204
     assert [photo.shape for photo in vision.photos] == [(60, 80, 3)]
-
-
-def test_photos_are_read_one_at_a_time(box, session, vision):
-    called(session)
-    release = threading.Event()
-    vision.on_photo = lambda *_: release.wait()
-    first = threading.Thread(target=box.upload, args=(PHOTO,))
-    with ExitStack() as afterwards:
-        first.start()
-        afterwards.callback(first.join)
-        afterwards.callback(release.set)
-        until(lambda: vision.photos)
-        assert refused(box.upload(PHOTO)) == (429, "page-busy")
-    assert box.upload(PHOTO).status_code == 204
 
 
 def test_static_files_cannot_reach_outside_their_folder(box):

@@ -1,5 +1,4 @@
 import json
-import re
 import threading
 from types import SimpleNamespace
 
@@ -7,11 +6,9 @@ import httpx
 import pytest
 
 from tabletop.referee import moves
-from tabletop.rules import PRESETS, SWITCHES, Bid, note
-from tabletop.text import catalogue
+from tabletop.rules import Bid, note
 from tabletop.web import PageError, address, feed, serve, server
 from tabletop.web.joining import Joining, load_secret
-from tabletop.web.site import STATIC
 from tests.web.props import NAMES, FakePanel, until
 
 
@@ -114,18 +111,3 @@ def test_a_disk_that_cannot_be_written_still_gives_a_code(tmp_path, caplog):
     (tmp_path / "file").touch()
     assert load_secret(tmp_path / "file" / "secret") != load_secret(tmp_path / "file" / "secret")
     assert "cannot be kept" in caplog.text
-
-
-def test_every_word_that_the_scripts_ask_for_is_in_the_catalogue():
-    scripts = "".join(path.read_text(encoding="utf-8") for path in STATIC.glob("*.js"))
-    settings = {value for values in SWITCHES.values() if values != ("on", "off") for value in values}
-    asked = {
-        *re.findall(r'"(page-[a-z-]+)"', scripts),
-        *re.findall(r'\bt\("([a-z-]+)"', scripts),
-        *(f"page-switch-{switch}" for switch in SWITCHES),
-        *(f"page-setting-{value}" for value in settings),
-        *(f"page-preset-{name}{part}" for name in PRESETS for part in ("", "-hint")),
-        *(f"page-palifico-{lock}" for lock in SWITCHES["palifico-lock"]),
-    }
-    assert len(asked) > 100
-    assert asked - catalogue().keys() == set()

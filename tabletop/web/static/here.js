@@ -1,4 +1,4 @@
-// An open page gives the box the date, which a Pi forgets, and shows that its hotspot is in use.
+// An open page gives the box the date, which a Pi forgets.
 const EVERY_MS = 60000;
 
 function report() {

@@ -181,7 +181,7 @@ def test_the_qr_code_scans_between_games_and_from_the_menu(bare):
 def test_the_hotspots_two_codes_scan_in_turn_and_from_the_menu(bare):
     wifi, page = "WIFI:T:WPA;S:Tabletop-7K3F;P:mw4mw7k2qx;;", "http://10.42.0.1/?code=123456"
     bare.session.advertise("http://10.42.0.1", "123456")
-    bare.session.show_network(HOTSPOT, None)
+    bare.session.show_network(HOTSPOT)
     bare.wait()
     assert scanned(bare) == wifi
     bare.wait(6)
@@ -196,7 +196,7 @@ def test_the_hotspots_two_codes_scan_in_turn_and_from_the_menu(bare):
 
 def test_the_hotspots_password_reaches_no_page_voice_or_log(bench):
     def told(password):
-        bench.session.show_network(Hotspot(HOTSPOT.name, password), None)
+        bench.session.show_network(Hotspot(HOTSPOT.name, password))
         bench.press("menu 6 1")
         with closing(Terminal(bench.session, Console(file=(log := io.StringIO())))) as terminal:
             terminal.show(bench.panel.output)

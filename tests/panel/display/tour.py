@@ -48,7 +48,7 @@ def tour(bench, names):
     yield from walk("menu 2 1 undo 2 undo 3 undo 4 undo 5 undo undo 3_ menu")
     yield from walk("menu 3 undo 4 2 - - ok menu menu 5 1 2 undo undo undo undo undo ok")
     yield from walk("+ ok menu 6 5 2 5 dudo 4_ 1 2 3 dudo undo + ok menu 6 1 undo")
-    session.show_network(HOTSPOT, None)
+    session.show_network(HOTSPOT)
     yield from walk("menu 6 1 ok ok")
     session.ask_live_view()
     yield from after()

@@ -214,7 +214,7 @@ def test_the_menu_opens_the_hotspot_on_a_box_that_has_a_network(session):
         assert not asked
         bench.press("1_ ok")
         assert (asked, bench.prompt) == ([True], "Opening the Wi-Fi. Its code comes up here.")
-        session.show_network(Hotspot("Tabletop-7K3F", "mw4mw7k2qx"), None)
+        session.show_network(Hotspot("Tabletop-7K3F", "mw4mw7k2qx"))
         session.advertise("http://10.42.0.1:8080", "123456")
         bench.wait()
         assert "mw4mw7k2qx" in bench.text
