@@ -17,6 +17,7 @@ from collections import Counter
 from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 
@@ -28,17 +29,17 @@ from tabletop.panel.logic.mode import BoxActions
 from tabletop.panel.logic.presses import DIGITS, KEYS, PAD_DIGITS, SHORTCUTS, Edge
 from tabletop.referee import commands, moves
 from tabletop.referee.commands import Command
-from tabletop.reveal.report import Reading, Report
+from tabletop.reveal.report import Doubt, DoubtKind, Reading, Report, Unsettled
 from tabletop.rules import FACES, FULL_HAND, MOST_PLAYERS, PRESETS, Game, RefusedError
 from tabletop.session import GameSession
 from tabletop.session.network import Hotspot
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal
 from tabletop.text import LANGUAGES, say
-from tabletop.vision.die import Die
+from tabletop.vision.die import Die, certainly
 
-MODES = frozenset({"caller", "correct", "count", "typing", "bidder", "not-a-die", "menu", "confirm"})
-REQUESTS = frozenset({"live-view"})
+MODES = frozenset({"caller", "correct", "count", "typing", "bidder", "not-a-die", "loser", "menu", "confirm"})
+REQUESTS = frozenset({"request"})
 _DEEPEST_MENU = MOST_PLAYERS + 4
 _NAMES = ("Ana", "María Ángeles Núñez-Peña", "{0} [b]", "李小龙", "Player 2", "a.*", "שרה", "Ana María", "🎲", "W" * 24)
 _FRAME = np.zeros((48, 64, 3), np.uint8)
@@ -55,8 +56,8 @@ def check_game(game: Game) -> None:
         assert said.bid.quantity >= 1, game
         assert said.bid.face in FACES, game
     if game.call:
-        assert said, game
-        assert game.call.caller != said.bidder, game
+        assert game.call.caller != (game.doubted or (said and said.bidder)), game
+        assert game.under_way, game
         assert game.player(game.call.caller).dice, game
 
 
@@ -143,9 +144,20 @@ class Party:
             with suppress(RefusedError):
                 self.session.do(self.page_command())
 
+    def with_no_call(self, report: Report) -> Report:
+        chance, context = self.chance, report.context
+        faces = chance.choices(FACES, k=context.in_play * (not context.called) * chance.randint(0, 1))
+        tally = tuple(Reading(number, Die(9, 20, 8, certainly(face))) for number, face in enumerate(faces))
+        loser = chance.choice((None, None, context.hands[0][0]))
+        ended = Unsettled(chance.randint(0, context.bids), (), loser, -1 if loser else 0)
+        doubt = chance.choice(
+            (None, *(Doubt(1, kind, tally[:1] or report.readings[:1]) for kind in get_args(DoubtKind)))
+        )
+        return replace(report, tally=tally, unsettled=chance.choice((None, ended)), doubt=doubt)
+
     def camera(self) -> None:
         chance, context, before = self.chance, self.session.context, self.session.snapshot.view
-        if context is None:
+        if context is None or not context.hands:
             return
         readings = []
         for number in range(context.in_play + chance.choice((0, 0, 0, -1, -2, 1)) if context.called else 0):
@@ -154,6 +166,8 @@ class Party:
             readings.append(Reading(number, die, chance.choice((None, context.hands[0][0]))))
         held, closed, uncalled = self.session.held, chance.random() < 0.05, not context.called and chance.random() < 0.1
         report = Report(context, tuple(readings), True, closed, uncalled=uncalled)
+        if chance.random() < 0.15:
+            report = self.with_no_call(report)
         self.session.see(report, _FRAME, {reading.id: _FRAME[:16, :16] for reading in readings})
         assert not held or self.session.snapshot.view.game == before.game, "a verdict fell under an open mode"
 

@@ -8,7 +8,7 @@ from typing import Literal
 
 from tabletop.arrays import Picture
 from tabletop.rules import Bid, Game, Note
-from tabletop.text import Language
+from tabletop.text import Wording
 
 SEAT_LIGHTS = tuple(f"seat{seat}" for seat in range(1, 7))
 LIGHTS = (*SEAT_LIGHTS, "palifico", "lose", "gain")
@@ -57,13 +57,15 @@ class Screen:
     """These take turns in the foot's row, and never give way."""
     cells: tuple[Note, ...] = ()
     """One for each player, set in two columns above the lines."""
+    grid: tuple[tuple[Note, tuple[str, ...]], ...] = ()
+    """A table above the lines: each row is a label and a figure for each face. The first row is its heading."""
     chosen: int | None = None
     """In a list, the line under the cursor."""
     closeup: Closeup | None = None
     qr: str | None = None
     names: tuple[str, ...] = ()
     """What may be cut short to make the rest fit."""
-    language: Language = "en"
+    language: Wording = "en"
     public: Screen | None = None
     """For a screen with a password: what a page, a log or the voice gets in its place."""
     recording: bool = False
@@ -73,7 +75,8 @@ class Screen:
 
     @property
     def corner(self) -> str:
-        return " ".join(filter(None, ("●" * self.recording, self.in_play and f"⚀{self.in_play}")))
+        dice = f"⚀{self.in_play}" if self.in_play else ""
+        return f"● {dice}".strip() if self.recording else dice
 
     def for_anyone(self) -> Screen:
         return replace(self.public, language=self.language, recording=self.recording) if self.public else self

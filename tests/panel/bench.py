@@ -29,6 +29,10 @@ def die(number, face, owner=None, or_else=None):
     return Reading(number, Die(60 + 70 * (number % 8), 80 + 90 * (number // 8), 36, chances), owner)
 
 
+def dice(faces, owner=None):
+    return tuple(die(at, int(face), owner) for at, face in enumerate(faces.replace(" ", "")))
+
+
 class Bench:
     def __init__(self, session, settings=None, **box):
         self.session, self.settings, self.now = session, settings or load_settings(), 100.0
@@ -67,7 +71,7 @@ class Bench:
         self.wait()
 
     def show(self, faces, **report):
-        self.see([die(at, int(face)) for at, face in enumerate(faces.replace(" ", ""))], **report)
+        self.see(dice(faces), **report)
 
     @property
     def game(self):

@@ -22,6 +22,7 @@ _LETTERS = {
     **dict.fromkeys("u\b\x7f", "undo"),
     **dict.fromkeys("\r\n ", "ok"),
     "m": "menu",
+    "p": "paso",
     "r": "redo",
     "t": "10",
     "q": "quit",

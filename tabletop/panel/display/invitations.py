@@ -38,7 +38,11 @@ def invitations(snapshot: Snapshot, head: Note, *lines: Note, turned_by_hand: bo
 
 def request_look(snapshot: Snapshot) -> Look | None:
     """A page's request, which OK allows and any other button refuses."""
-    if snapshot.live_view != "asked":
+    if snapshot.live_view == "asked":
+        head, asked = note("panel-live-view"), note("live-view-asked")
+    elif snapshot.power_request:
+        head, asked = note("panel-power-off-ask"), note("panel-power-asked")
+    else:
         return None
-    screen = Screen(note("panel-live-view"), (note("live-view-asked"), note("panel-request-keys")))
-    return Look("live-view", screen, dict.fromkeys(("palifico", "lose", "gain"), "blink"))
+    screen = Screen(head, (asked, note("panel-request-keys")))
+    return Look("request", screen, dict.fromkeys(("palifico", "lose", "gain"), "blink"))

@@ -9,7 +9,7 @@ from tabletop.panel.display import font
 from tabletop.panel.display.names import NAME_LENGTHS, shortened
 from tabletop.panel.output import Screen
 from tabletop.rules import Note
-from tabletop.text import Language, say
+from tabletop.text import Wording, say
 
 WIDTH, HEIGHT = 128, 64
 ROWS = HEIGHT // font.ROW
@@ -17,11 +17,13 @@ CROP = 40
 """The side of a die's close picture."""
 INDENT, COLUMN = 8, 66
 """Where a list's lines start, and where the second column of cells does."""
+GRID_COLUMNS = (0, *range(42, WIDTH, 15))
+"""Where a grid's label starts, and the middle of each figure."""
 BIG_ROWS = {3: 3, 2: 2, 0: 0}
 """The rows that large figures take, by their scale."""
 
 
-def words(line: Note, language: Language) -> str:
+def words(line: Note, language: Wording) -> str:
     """A "panel-run" is several notes set as one paragraph."""
     parts = dict(line.details)["parts"] if line.key == "panel-run" else None
     return " ".join(words(part, language) for part in parts) if isinstance(parts, tuple) else say(line, language)
@@ -34,7 +36,7 @@ class Layout:
     head: list[str]
     scale: int
     body: list[str]
-    """A tab starts the second column."""
+    """A tab starts the next column."""
     foot: list[str]
 
     @property
@@ -74,7 +76,8 @@ def _columns(screen: Screen, room: int) -> list[str]:
 @lru_cache(8)
 def lay_out(screen: Screen) -> Layout:
     room = WIDTH - (HEIGHT + 1 if screen.qr else CROP + 2 if screen.closeup else 0)
-    cells = _columns(screen, room)
+    grid = ["\t".join((words(label, screen.language), *figures)) for label, figures in screen.grid]
+    cells = [*grid, *_columns(screen, room)]
     head_rows = 3 if room < WIDTH else min(2, ROWS - 1 - len(cells))
     corner = font.width(f"{screen.corner} ") if screen.corner else 0
     head = _fitted(screen.head, screen, room - 2, head_rows, corner)[: ROWS - 3]

@@ -11,7 +11,19 @@ from PIL import Image, ImageDraw, ImageOps
 
 from tabletop.panel.display import font
 from tabletop.panel.display.font import ROW
-from tabletop.panel.display.layout import BIG_ROWS, COLUMN, CROP, HEIGHT, INDENT, ROWS, WIDTH, Layout, lay_out, words
+from tabletop.panel.display.layout import (
+    BIG_ROWS,
+    COLUMN,
+    CROP,
+    GRID_COLUMNS,
+    HEIGHT,
+    INDENT,
+    ROWS,
+    WIDTH,
+    Layout,
+    lay_out,
+    words,
+)
 from tabletop.panel.output import Closeup, Screen, Spot
 from tabletop.rules import note
 
@@ -78,7 +90,12 @@ def paint(screen: Screen, beat: int = 0) -> Image.Image:
         row += BIG_ROWS[scale]
     first, page = _body_page(layout, screen, beat)
     for at, text in enumerate(page):
-        if screen.chosen is None:
+        if first + at < len(screen.grid):
+            for middle, cell in zip(GRID_COLUMNS, text.split("\t"), strict=True):
+                write(cell, middle and middle - font.width(cell) // 2, row + at)
+            if first + at == 0:
+                draw.line((0, (row + 1) * ROW + 1, WIDTH, (row + 1) * ROW + 1), fill=255)
+        elif screen.chosen is None:
             for column, cell in enumerate(text.split("\t")):
                 write(cell, (layout.room - font.width(cell)) // 2 if layout.scale else column * COLUMN, row + at)
         else:

@@ -23,7 +23,7 @@ def _with_undone(screen: Screen, undone: Note, snapshot: Snapshot) -> Screen:
     foot = (note("panel-redo-hint"),) if snapshot.view.redo else ()
     head = note("panel-redone" if undone.key == "put-back" else "panel-undone")
     game = snapshot.view.game
-    said = game.standing if game and not game.call else None
+    said = game.standing if game and not (game.call or game.passer) else None
     state = note("panel-bid-by", name=said.bidder, bid=said.bid) if said else screen.head
     return Screen(head, (undone, note("panel-now", state=state)), foot=foot)
 
@@ -59,7 +59,16 @@ class Presenter:
         if now >= self._refused_until:
             self._refusal = None
         over, aside = request_look(snapshot) or mode_look, now < self._aside_until
-        news = view.revision, view.question, view.tally, view.prompt, over, snapshot.hotspot, snapshot.repeats
+        news = (
+            view.revision,
+            view.question,
+            view.tally,
+            view.prompt,
+            view.uncalled,
+            over,
+            snapshot.hotspot,
+            snapshot.repeats,
+        )
         if (shown := (news, self._refusal, aside, snapshot.notices)) != self._shown:
             if self._shown is None or news != self._shown[0]:  # a fault that comes and goes must not keep it awake
                 self._stirred_at = now
@@ -71,11 +80,15 @@ class Presenter:
         screen, prompt = self._with_refusal(look.screen), (self._refusal,) if self._refusal else look.prompt
         players = (*(game.players if game else ()), *(view.ruling.before.players if view.ruling else ()))
         names = tuple(dict.fromkeys((*screen.names, *(player.name for player in players))))
-        language, recording = snapshot.preferences.language, _RECORDING in snapshot.notices
+        language, recording = snapshot.wording, _RECORDING in snapshot.notices
         in_the_game = game and not game.winner and look.stage not in MENU_STAGES
         in_play = game.dice_in_play if game and in_the_game else None
         screen = replace(screen, names=names, language=language, recording=recording, in_play=in_play)
-        figure = (game.standing.bid if game and game.standing else None) if look.figure is None else look.figure
+        figure = (
+            (game.standing.bid if game and game.standing and not (view.bids_afresh or game.doubted) else None)
+            if look.figure is None
+            else look.figure
+        )
         resting = now >= self._stirred_at + REST_AFTER_S
         lights = on_the_leds(look.lights)
         return PanelOutput(look.stage, screen, beat, lights, prompt, figure, self._tone, look.lights, resting)
@@ -86,7 +99,8 @@ class Presenter:
         view, repeated = snapshot.view, snapshot.repeats != was.repeats
         if repeated:
             self._shows_hands = True
-            self._aside_until = now + (ASIDE_S if view.game and not (view.ruling or view.game.call) else 0)
+            nothing_to_add = view.ruling or view.uncalled or (view.game and (view.game.call or view.game.winner))
+            self._aside_until = now + (ASIDE_S if view.game and not nothing_to_add else 0)
         elif view.revision != was.view.revision:
             self._shows_hands, self._aside_until = False, now + (ASIDE_S if view.undone else 0)
         return repeated

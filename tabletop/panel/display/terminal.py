@@ -44,6 +44,8 @@ def _screen_lines(screen: Screen) -> list[Text]:
     lines = [_text(screen.head, screen, "bold reverse")]
     lines += [Text(screen.big, style="bold cyan")] if screen.big else []
     lines += [Text("   ").join(_text(cell, screen) for cell in screen.cells)] if screen.cells else []
+    for label, figures in screen.grid:
+        lines.append(Text(f"{words(label, screen.language):8}" + "".join(f"{figure:>4}" for figure in figures)))
     for at, line in enumerate(screen.lines):
         cursor = "" if screen.chosen is None else "> " if at == screen.chosen else "  "
         lines.append(_text(line, screen, "bold" if at == screen.chosen else "", cursor))

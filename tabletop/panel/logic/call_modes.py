@@ -6,20 +6,22 @@ import math
 from dataclasses import dataclass, replace
 
 from tabletop import rules
-from tabletop.panel.display.game_screens import hold_hint, seat_cells
+from tabletop.panel.display.seat_screens import hold_hint, seat_look
+from tabletop.panel.logic.bid_modes import put_to_computer
 from tabletop.panel.logic.mode import Mode, PanelContext
 from tabletop.panel.logic.numbers import Number
 from tabletop.panel.logic.presses import DIGITS, STEPS, Gestures, holds_for
+from tabletop.panel.logic.seat_modes import WhoLost, player_at, seat_gestures
 from tabletop.panel.output import Lights, Look, Screen, seat_light, short
 from tabletop.referee import commands, moves
-from tabletop.rules import Bid, CallKind, Game, Note, Player, RefusedError, note
+from tabletop.rules import Bid, CallKind, Game, Note, RefusedError, note
 
 CALLS: dict[str, CallKind] = {"dudo": "dudo", "calza": "calza"}
 PRESUMED_S = 3.0
 
 
-def _check_allowed(game: Game, kind: CallKind) -> None:
-    if why := rules.call_barred(game, kind):
+def _check_allowed(game: Game, kind: CallKind, caller: str | None = None) -> None:
+    if why := rules.call_barred(game, kind, caller):
         raise RefusedError.because(why)
 
 
@@ -34,24 +36,7 @@ def _logged_bid(game: Game) -> Bid:
 
 
 def _seated_at(key: str, game: Game) -> str:
-    seated = {str(player.seat): player.name for player in game.players}
-    if key not in seated:
-        raise RefusedError("panel-empty-seat", seat=int(key))
-    return game.acting(seated[key]).name
-
-
-def _seat_gestures(game: Game) -> Gestures:
-    return Gestures(holds_for(player.seat for player in game.playing))
-
-
-def _seat_look(stage: str, head: Note, asked: Note, game: Game, offered: list[Player], presumed: str | None) -> Look:
-    lights: Lights = {seat_light(game, one.name): "blink" if presumed in (None, one.name) else "on" for one in offered}
-    hints = (
-        *hold_hint(player.seat for player in offered),
-        *([note("panel-presumed", name=presumed)] if presumed else ()),
-    )
-    screen = Screen(head, cells=seat_cells(offered), foot=hints[::-1] or (note("panel-press-seat"),))
-    return Look(stage, screen, lights, (asked,))
+    return game.acting(player_at(key, game).name).name
 
 
 def call_pressed(table: PanelContext, kind: CallKind) -> Mode:
@@ -61,19 +46,38 @@ def call_pressed(table: PanelContext, kind: CallKind) -> Mode:
         return AskCaller(kind, None, typing=True)
     if game.call:
         return CorrectBid(kind, game.call.caller, _logged_bid(game))
-    return AskCaller(kind, game.turn if kind == "dudo" and game.standing else None)
+    turn_is_known = game.under_way and not table.snapshot.view.missed and not game.player(game.in_progress()).computer
+    return AskCaller(kind, game.turn if kind == "dudo" and turn_is_known else None)
+
+
+def _doubts_a_computer(kind: CallKind, caller: str, game: Game) -> bool:
+    """A computer player's move is always logged, so there is nothing to type."""
+    last = game.passer or (game.standing and game.standing.bidder)
+    return bool(kind == "dudo" and last and game.player(last).computer and game.turn == caller and not game.call)
 
 
 def _log_call(kind: CallKind, caller: str, bid: Bid, table: PanelContext) -> Mode | None:
     """For a bid given at the call. Anybody may have made one that calza is called on, so then the table is asked."""
     game = table.game
-    bidders = rules.bidders(game, kind, caller)
-    # With calls only, the logged bidder came with the call that is being corrected, and may be as wrong.
-    as_logged = game.standing == rules.Said(bidders[0], bid) and not table.snapshot.preferences.calls_only
-    if len(bidders) > 1 and not as_logged:
-        return AskBidder(kind, caller, bid, bidders)
-    table.do(commands.CorrectCall(kind, caller, bid))
+    _check_allowed(game, kind, caller)
+    possible = rules.bidders(game, kind, caller)
+    people = tuple(name for name in possible if not game.player(name).computer)
+    logged = game.standing == rules.Said(possible[0], bid)
+    # With calls only, a person who is logged as the bidder came with the call that is being corrected.
+    as_logged = logged and (possible[0] not in people or not table.snapshot.preferences.calls_only)
+    if len(people) > 1 and not as_logged:
+        return AskBidder(kind, caller, bid, people)
+    table.do(commands.CorrectCall(kind, caller, bid, people[0] if people and not as_logged else None))
     return None
+
+
+def _doubt_a_pass(kind: CallKind | None, caller: str | None, table: PanelContext) -> None:
+    """The pass was not logged, and so it is the player's before the caller."""
+    if kind != "dudo" or caller is None:
+        raise RefusedError("panel-paso-at-the-call")
+    if table.game.passer != (passer := table.game.after(caller, -1)):
+        table.do(moves.Pass(passer))
+    table.do(moves.MakeCall("dudo", caller))
 
 
 @dataclass(frozen=True)
@@ -91,7 +95,7 @@ class AskCaller(Mode):
         return PRESUMED_S if self.presumed else super().patience
 
     def gestures(self, table: PanelContext) -> Gestures:
-        return _seat_gestures(table.game)
+        return seat_gestures(table.game)
 
     def press(self, key: str, table: PanelContext) -> Mode | None:
         if key.isdigit():
@@ -103,6 +107,8 @@ class AskCaller(Mode):
             return replace(self, kind=CALLS[key], presumed=None) if self.bid or self.typing else opened
         if key == "plus":
             return AskCaller(self.kind, None, typing=True)
+        if key == "minus":
+            return WhoLost.opened(table)
         if key == "ok" and self.presumed:
             return self._called_by(self.presumed, table)
         if key == "undo":
@@ -116,12 +122,17 @@ class AskCaller(Mode):
             super().expire(table)
 
     def _called_by(self, caller: str, table: PanelContext) -> Mode | None:
-        game = table.game
-        if self.typing:
+        game, view = table.game, table.snapshot.view
+        _check_allowed(game, self.kind, caller)
+        if game.player(caller).computer:
+            raise RefusedError("computer-plays-itself", name=caller)
+        if self.typing and not _doubts_a_computer(self.kind, caller, game):
             return TypeBid(self.kind, caller)
         if self.bid:
             return _log_call(self.kind, caller, self.bid, table)
-        if game.standing is None or (self.kind == "dudo" and caller not in rules.callers(game, "dudo")):
+        out_of_turn = self.kind == "dudo" and caller not in rules.callers(game, "dudo")
+        turn_is_unknown = view.missed and not view.bids_afresh
+        if not game.under_way or (out_of_turn and not turn_is_unknown):
             return CorrectBid(self.kind, caller, _logged_bid(game))
         table.do(moves.MakeCall(self.kind, caller))
         return None
@@ -131,7 +142,11 @@ class AskCaller(Mode):
         bid = None if self.typing else self.bid or (game.standing.bid if game.standing else None)
         asked = note("panel-who-calls", call=self.kind)
         head = note("panel-who-calls-bid", call=self.kind, bid=bid) if bid else asked
-        return replace(_seat_look("caller", head, asked, game, list(game.playing), self.presumed), figure=bid)
+        if game.passer and self.kind == "dudo" and not (self.typing or self.bid):
+            head = note("panel-who-doubts")
+        people = [player for player in game.playing if not player.computer]
+        no_call = () if game.call or self.presumed else (note("panel-lost-key"),)
+        return replace(seat_look("caller", head, asked, game, people, self.presumed, *no_call), figure=bid)
 
 
 @dataclass(frozen=True)
@@ -147,7 +162,7 @@ class AskBidder(Mode):
         return PRESUMED_S
 
     def gestures(self, table: PanelContext) -> Gestures:
-        return _seat_gestures(table.game)
+        return seat_gestures(table.game)
 
     def press(self, key: str, table: PanelContext) -> Mode | None:
         if key in CALLS:
@@ -165,13 +180,15 @@ class AskBidder(Mode):
         game = table.game
         offered = [player for player in game.playing if player.name in self.bidders]
         asked = note("panel-who-bid", bid=self.bid)
-        look = _seat_look("bidder", asked, asked, game, offered, self.bidders[0])
+        look = seat_look("bidder", asked, asked, game, offered, self.bidders[0])
         return replace(look, lights={**look.lights, "palifico": "blink"}, figure=self.bid)
 
 
-def _bid_look(stage: str, kind: CallKind, caller: str | None, game: Game, asked: Note, big: str, *hints: Note) -> Look:
+def _bid_look(
+    stage: str, kind: CallKind | None, caller: str | None, game: Game, asked: Note, big: str, *hints: Note
+) -> Look:
     lights: Lights = {"palifico": "blink"}
-    head = note("panel-call-alone", call=kind)
+    head = note("panel-call-alone", call=kind) if kind else note("panel-for-the-computer")
     if caller:
         lights[seat_light(game, caller)] = "on"
         head = note("panel-call-by", call=kind, caller=caller)
@@ -186,11 +203,18 @@ class CorrectBid(Mode):
     caller: str | None
     bid: Bid
 
+    @property
+    def takes_paso(self) -> bool:
+        return True
+
     def gestures(self, table: PanelContext) -> Gestures:
         return Gestures(holds_for(range(table.game.dice_in_play + 1)))
 
     def press(self, key: str, table: PanelContext) -> Mode | None:
         game = table.game
+        if key == "paso":
+            _doubt_a_pass(self.kind, self.caller, table)
+            return None
         if key in DIGITS:
             return replace(self, bid=replace(self.bid, face=int(key)))
         if key in STEPS or key.isdigit():
@@ -214,13 +238,20 @@ class CorrectBid(Mode):
 
 @dataclass(frozen=True)
 class TypeBid(Mode):
-    """The bid as it is said: its quantity, then its face, which logs the call."""
+    """The bid as it is said: its quantity, then its face, which logs the call.
 
-    kind: CallKind
-    caller: str
+    With no call, it is the bid that a computer player has to answer.
+    """
+
+    kind: CallKind | None = None
+    caller: str | None = None
     quantity: Number | None = None
     shorter: Bid | None = None
     """After `1` `2`, the other thing that may be meant: one two, and not twelve of something."""
+
+    @property
+    def takes_paso(self) -> bool:
+        return True
 
     def gestures(self, table: PanelContext) -> Gestures:
         most = table.game.dice_in_play
@@ -231,13 +262,16 @@ class TypeBid(Mode):
 
     def press(self, key: str, table: PanelContext) -> Mode | None:
         game, typed = table.game, self.quantity
+        if key == "paso":
+            _doubt_a_pass(self.kind, self.caller, table)
+            return None
         if key in CALLS:
             _check_allowed(game, CALLS[key])
             return AskCaller(CALLS[key], None, typing=True)
         if key == "undo":
             return TypeBid(self.kind, self.caller) if typed else None
         if key == "ok" and self.shorter:
-            return _log_call(self.kind, self.caller, self.shorter, table)
+            return self._log(self.shorter, table)
         if key == "ok" and typed:
             return TypeBid(self.kind, self.caller, Number(typed.value))
         if key == "ok":
@@ -250,7 +284,12 @@ class TypeBid(Mode):
             return TypeBid(self.kind, self.caller, quantity, Bid(typed.value, int(key)) if key in DIGITS else None)
         if key not in DIGITS:
             raise RefusedError("no-such-face", face=int(key))
-        return _log_call(self.kind, self.caller, Bid(typed.value, int(key)), table)
+        return self._log(Bid(typed.value, int(key)), table)
+
+    def _log(self, bid: Bid, table: PanelContext) -> Mode | None:
+        return (
+            _log_call(self.kind, self.caller, bid, table) if self.kind and self.caller else put_to_computer(bid, table)
+        )
 
     def _begun(self, key: str, game: Game) -> TypeBid:
         """`+` starts at a third of the dice, near where most rounds end, and `-` just short of it."""
@@ -263,6 +302,7 @@ class TypeBid(Mode):
         game, typed = table.game, self.quantity
         if typed is None:
             hints = hold_hint(range(game.dice_in_play + 1)) or (note("panel-type-number"),)
+            hints += (note("panel-paso-hint"),) if self.kind == "dudo" and rules.passers(game) else ()
             return _bid_look("typing", self.kind, self.caller, game, note("panel-bid-quantity"), "?×?", *hints)
         hint = note("panel-or-ok-for", bid=self.shorter) if self.shorter else note("panel-face-logs")
         look = _bid_look("typing", self.kind, self.caller, game, note("panel-bid-face"), f"{typed.value}×?", hint)

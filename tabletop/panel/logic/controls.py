@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from tabletop.panel.display.invitations import request_look
@@ -68,7 +69,11 @@ class Controls:
         return PanelContext(self._session, self._seen, self._chance, self._box, guest)
 
     def _gestures(self) -> Gestures:
-        return self._mode.gestures(self._table()) if self._mode else key_meanings.gestures(self._table())
+        mode, game = self._mode, self._seen.view.game
+        gestures = mode.gestures(self._table()) if mode else key_meanings.gestures(self._table())
+        if game and game.rules.paso and (mode is None or mode.takes_paso):
+            return replace(gestures, holds={**gestures.holds, "calza": "paso"})
+        return gestures
 
     def _output(self, now: float) -> PanelOutput:
         return self._presenter.output(self._seen, self._mode.look(self._table()) if self._mode else None, now)
@@ -126,7 +131,7 @@ class Controls:
             mode = was
         elif key == "menu":
             mode = None if was and in_menu else main_menu(table)
-        elif was and key == "redo":
+        elif was and (key == "redo" or (key == "paso" and not was.takes_paso)):
             raise RefusedError("panel-not-listed")
         elif was:
             mode = was.press(key, table)
@@ -134,7 +139,8 @@ class Controls:
             mode = key_meanings.press(key, table, self._guard.still_backing_out(now))
         left_a_mode = was is not None and mode is None
         self._guard.note_backing_out(key == "undo" and left_a_mode and (in_menu or bool(self._seen.view.ruling)), now)
-        answered = was is None and table.snapshot.view.question != self._seen.view.question
+        before, after = self._seen.view, table.snapshot.view
+        answered = was is None and (before.question, before.uncalled) != (after.question, after.uncalled)
         if key not in ("undo", "menu", *STEPS) and (left_a_mode or answered or (mode and mode.confirms)):
             self._guard.spend(key, now)
         self._settle(mode, table)
@@ -148,6 +154,7 @@ class Controls:
     def _answer_request(self, allowed: bool, table: PanelContext) -> None:
         if allowed:
             table.check_at_the_box()
-            self._session.allow_live_view()
-        else:
-            self._session.close_live_view()
+        if table.snapshot.live_view == "asked":
+            (self._session.allow_live_view if allowed else self._session.close_live_view)()
+        elif request := table.snapshot.power_request:
+            request.answer(allowed)

@@ -13,12 +13,13 @@ BACKING_OUT_S = 5.0
 
 def _position(snapshot: Snapshot) -> object:
     """Changes whenever every key comes to mean something else."""
-    return snapshot.view.revision, snapshot.live_view == "asked"
+    return snapshot.view.revision, snapshot.live_view == "asked", snapshot.power_request
 
 
 def _asked(snapshot: Snapshot, under_a_mode: bool) -> object:
     """Changes whenever the digits and OK do."""
-    return None if under_a_mode else snapshot.view.question, snapshot.from_another_day
+    view = snapshot.view
+    return None if under_a_mode else (view.question, view.uncalled), snapshot.from_another_day
 
 
 class SlipGuard:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
-from tabletop.panel.display.game_screens import hold_hint
+from tabletop.panel.display.seat_screens import hold_hint
 from tabletop.panel.logic.mode import Mode, PanelContext
 from tabletop.panel.logic.presses import DIGITS, STEPS, Gestures, holds_for
 from tabletop.panel.output import Lights, Look, Screen

@@ -12,6 +12,7 @@ from tabletop.panel.logic.mode import Mode, PanelContext
 from tabletop.panel.logic.new_game import new_game_menu
 from tabletop.panel.logic.people_menus import come_and_go_menu, dice_menu
 from tabletop.panel.logic.rules_menus import house_rules, rules_menu
+from tabletop.panel.logic.seat_modes import WhoLost
 from tabletop.referee import moves
 from tabletop.rules import Direction, Game, Player, Rules, note
 
@@ -27,7 +28,7 @@ def _rules_menu(table: PanelContext) -> Menu:
 
 
 def _send_round(direction: Direction, table: PanelContext) -> None:
-    if direction != table.game.direction:
+    if table.snapshot.view.bids_afresh or direction != table.game.direction:
         table.arrange(moves.SetDirection(direction))
 
 
@@ -39,6 +40,10 @@ def _direction_menu(table: PanelContext) -> Menu:
 
 def _ask_to_reroll(table: PanelContext) -> Confirm:
     return Confirm(note("panel-reroll-ask"), lambda table: table.do(moves.Reroll()))
+
+
+def _ask_to_end(table: PanelContext) -> Confirm:
+    return Confirm(note("panel-end-now-ask"), lambda table: table.do(moves.EndNow()))
 
 
 def _set_hand(player: Player, dice: int, table: PanelContext) -> Mode | None:
@@ -67,6 +72,8 @@ def _game_items(game: Game) -> Iterator[Item]:
     yield Item(3, note("panel-reroll"), _ask_to_reroll)
     yield Item(4, note("panel-fix-hand"), _fix_menu)
     yield Item(5, note("panel-come-and-go"), come_and_go_menu)
+    yield Item(7, note("panel-somebody-lost"), WhoLost.opened)
+    yield Item(8, note("panel-end-now"), _ask_to_end)
     if game.rules.direction == "opener":
         yield Item(9, note("panel-rule-direction"), _direction_menu)
 

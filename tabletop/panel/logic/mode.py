@@ -67,6 +67,10 @@ class Mode(ABC):
         """Whether it asks "are you sure?", which a second tap on the key that opened it must not answer."""
         return False
 
+    @property
+    def takes_paso(self) -> bool:
+        return False
+
     def gestures(self, table: PanelContext) -> Gestures:
         return Gestures()
 

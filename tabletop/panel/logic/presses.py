@@ -11,7 +11,7 @@ STEPS = {"minus": -1, "plus": 1}
 KEYS = (*DIGITS, *STEPS, "dudo", "calza", "undo", "ok")
 PAD_DIGITS = ("7", "8", "9", "0")
 """A number pad's other digits. 0 is UNDO unless it continues a typed number."""
-SHORTCUTS = ("10", "redo")
+SHORTCUTS = ("10", "redo", "paso")
 """Keys that stand for a hold, for a terminal, which reports no releases."""
 
 SAME_PRESS_S = 0.3
@@ -34,7 +34,7 @@ class Edge(NamedTuple):
 
 class Press(NamedTuple):
     key: str
-    """One of KEYS, a larger number, "menu" for OK held or "redo" for UNDO held."""
+    """One of KEYS, a larger number, "menu" for OK held, "redo" for UNDO held or "paso" for CALZA held."""
     began: float
     repeated: bool = False
     guest: bool = False

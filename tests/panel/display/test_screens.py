@@ -129,6 +129,15 @@ def test_every_screen_of_a_round_shows_the_dice_in_play(bench, calls_only, keys)
     assert shows(255 - pixels(bench)[:10], "⚀14")
 
 
+def test_no_screen_speaks_of_filming_while_there_is_no_camera(bench):
+    bench.session.set_blind(True)
+    bench.press("menu 6 6 1 ok")
+    assert (bench.session.snapshot.notices, bench.panel.output.screen.recording) == ((), False)
+    bench.session.set_blind(False)
+    bench.wait()
+    assert "Filming is on." in bench.text
+
+
 def test_a_move_from_a_page_wakes_the_display(bench):
     bench.wait(REST_AFTER_S)
     assert bench.panel.output.resting

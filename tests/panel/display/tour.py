@@ -2,13 +2,38 @@
 
 from dataclasses import replace
 
+from tabletop.reveal.report import Doubt, Unsettled
 from tabletop.session.network import Hotspot
-from tests.panel.bench import die
+from tabletop.session.snapshot import PowerRequest
+from tests.panel.bench import dice, die
 
 FIRST_NAMES = ("María", "Íñigo", "Wiebke", "José", "Zoë", "Mme", "Mario", "Óscar", "Guillermo", "Maximiliano")
 LONG = tuple(f"{first} Ángeles Núñez-Peñalosa"[:24].strip() for first in FIRST_NAMES)
 ADDRESS = "http://192.168.100.123:8080"
 HOTSPOT = Hotspot("Tabletop-7K3F", "mw4mw7k2qx")
+
+
+def _rounds_with_no_call(bench, names):
+    bench.start(names)
+    tally = dice("1" * 10 + "23456" * 8)
+    whose, ended = Doubt(1, "whose-hand", tally[10:15]), Unsettled(0)
+    for calls_only in (True, False):
+        bench.session.prefer(calls_only=calls_only)
+        for report in (
+            {"tally": tally},
+            {"tally": tally, "doubt": whose},
+            {"doubt": whose},
+            {"tally": tally, "unsettled": ended, "doubt": Doubt(2, "who-lost")},
+            {"unsettled": ended, "doubt": Doubt(2, "who-lost")},
+        ):
+            bench.see((), **report)
+            yield
+    for key in ("ok", "+", "2", "5", "dudo", "3"):
+        bench.press(key)
+        yield
+    for readings in ([*tally, die(50, 3)], [replace(one, cocked=True) for one in tally]):
+        bench.see(readings, waited=True)
+        yield
 
 
 def tour(bench, names):
@@ -52,6 +77,14 @@ def tour(bench, names):
     yield from walk("menu 6 1 ok ok")
     session.ask_live_view()
     yield from after()
+    yield from walk("undo")
+    session.ask_to_power_off(PowerRequest(lambda allowed: session.ask_to_power_off(None)))
+    yield from after()
+    yield from walk("undo")
+    yield from _rounds_with_no_call(bench, names)
+    yield from walk("menu 1 4_ - - - ok 2 3 - ok undo undo")
+    bench.start(names, paso=True, calza_spare=True)
+    yield from walk("+ dudo 2 calza_ 1 3 calza_ dudo ok 2 menu 2_ ok")
     bench.start(names[:2], (1, 1))
     yield from walk("undo undo menu 5 3 ok 1 menu dudo 2 1 2 + ok 3")
     for _ in range(4):

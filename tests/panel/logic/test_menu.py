@@ -9,6 +9,7 @@ from tabletop.referee import moves
 from tabletop.rules import PRESETS, SWITCHES, Bid, RefusedError, note
 from tabletop.session import GameSession
 from tabletop.session.network import Hotspot
+from tabletop.session.snapshot import PowerRequest
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal
 from tabletop.text import say
@@ -231,3 +232,15 @@ def test_a_hotspot_that_cannot_open_says_why(session):
     with closing(bench.panel):
         bench.press("menu 6 1_ ok")
         assert (bench.tune, bench.prompt) == ("refused", "The page is not on the network.")
+
+
+@pytest.mark.parametrize(("key", "guest", "answers"), [("ok", False, [True]), ("5", False, [False]), ("ok", True, [])])
+def test_only_ok_at_the_box_lets_a_phone_switch_it_off(bench, key, guest, answers):
+    given = []
+    bench.wait(2)
+    bench.session.ask_to_power_off(PowerRequest(given.append))
+    bench.press("ok", after=0.2)
+    assert ("A phone asks to switch the box off." in bench.text, given) == (True, [])
+    bench.guest = guest
+    bench.press(key)
+    assert (given, bench.standing) == (answers, None)
