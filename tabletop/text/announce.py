@@ -1,111 +1,82 @@
-"""What to say between two views. They may be several steps apart, so this compares them and knows of no moves."""
+"""The sentences that the voice has for a verdict, a position and a change to the table."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
 from tabletop.referee.view import Ruling, Tally, View
-from tabletop.rules import Game, Note, note
+from tabletop.rules import Bid, Game, Note, note
 from tabletop.text import verdicts
-
-_TAKEN_BACK = note("voice-taken-back")
-
-
-def announcements(before: View | None, after: View) -> list[Note]:
-    """Pass None for `before` when there was no view, or it was of another game."""
-    if after.game is None:
-        return []
-    if before is None or before.game is None:
-        return [*filter(None, [after.undone]), *_arrival(after, after.game), *_asked(after)]
-    repeated = _asked(before) == _asked(after) and before.question == after.question
-    return [*_changes(before, before.game, after, after.game), *([] if repeated else _asked(after))]
 
 
 def where_it_stands(view: View) -> list[Note]:
-    """For whoever asks: the standing verdict again, or else the round so far."""
+    """For whoever asks: the standing verdict or the tally again, or else the round so far."""
     if (game := view.game) is None:
         return [note("no-game")]
-    if view.ruling:
-        return _verdict(view.ruling, game, call_heard=False)
+    if view.ruling and not game.ended:
+        return [*verdict(view.ruling, view, game), *asked(view)]
     if game.winner:
         return [_opening(game)]
-    palifico = [note("voice-palifico")] if game.palifico and game.bids else []
+    if view.uncalled:
+        return [*verdicts.tally_notes(view.uncalled), *asked(view)]
+    if view.bids_afresh:
+        return [note("no-call-logged"), *asked(view)]
+    palifico = [note("voice-palifico")] if game.palifico and game.under_way else []
     direction = [_direction(game)] if game.direction == "right" else []
-    cups = _running_total(None, view)
-    return [
-        note("voice-in-play", dice=game.dice_in_play),
-        *palifico,
-        *direction,
-        *_standing(game),
-        *cups,
-        *_asked(view),
-    ]
+    in_play = note("voice-in-play", dice=game.dice_in_play)
+    return [in_play, *palifico, *direction, *standing(game), *running_total(None, view), *asked(view)]
 
 
-def takes_back(notes: Sequence[Note]) -> bool:
-    return any(said.key in (_TAKEN_BACK.key, "took-back") for said in notes)
-
-
-def _asked(view: View) -> list[Note]:
-    return [view.question.note] if view.question else [view.prompt] if view.prompt else []
+def asked(view: View) -> list[Note]:
+    if view.question is None:
+        return [view.prompt] if view.prompt else []
+    said = view.game.standing if view.game else None
+    if said and view.question.note.key == "give-the-count" and any(r.source == "computer" for r in view.dice):
+        return [note("voice-count-the-cups", count=Bid(view.computers_total, said.bid.face))]
+    return [view.question.note]
 
 
 def _names(game: Game) -> tuple[str, ...]:
     return tuple(player.name for player in game.players)
 
 
-def _unplayed(game: Game) -> bool:
-    return game.roll == 1 and not game.bids
-
-
 def _direction(game: Game) -> Note:
-    return note(f"voice-runs-{game.direction}")
+    return note(f"happened-{game.direction}")
 
 
 def _opening(game: Game) -> Note:
     if game.winner:
-        return note("wins", name=game.winner)
+        return verdicts.win_note(game)
     return note("palifico-round" if game.palifico else "voice-opens", name=game.turn)
 
 
-def _latest(game: Game) -> Note:
-    """The open call, else the standing bid, else who opens."""
-    if (said := game.standing) is None:
-        return _opening(game)
-    if game.call is None:
-        return note("said-bid", bidder=said.bidder, bid=said.bid)
-    return note("said-call", caller=game.call.caller, call=game.call.kind, bidder=said.bidder, bid=said.bid)
+def latest(game: Game) -> Note:
+    """The open call, else the pass or the standing bid, else who opens."""
+    if game.call:
+        return verdicts.open_call_note(game)
+    if game.passer:
+        return note("said-pass", name=game.passer)
+    return note("said-bid", bidder=said.bidder, bid=said.bid) if (said := game.standing) else _opening(game)
 
 
-def _standing(game: Game) -> list[Note]:
-    return [_latest(game), *([note("voice-turn", name=game.turn)] if game.bids and not game.call else [])]
+def standing(game: Game) -> list[Note]:
+    if game.call or not game.under_way:
+        return [latest(game)]
+    passed_over = (
+        [note("said-bid", bidder=said.bidder, bid=said.bid)] if game.passer and (said := game.standing) else []
+    )
+    return [*passed_over, latest(game), note("voice-turn", name=game.turn)]
 
 
-def _arrival(view: View, game: Game) -> list[Note]:
+def arrival(view: View, game: Game) -> list[Note]:
+    """For a game of which nothing has been said yet."""
     if view.ruling:
-        return _verdict(view.ruling, game, call_heard=False)
-    return [note("voice-new-game"), _opening(game)] if _unplayed(game) else _standing(game)
-
-
-def _changes(before: View, old: Game, after: View, new: Game) -> list[Note]:
-    ruling = after.ruling
-    if after.undone and after.revision != before.revision:
-        is_news = ruling != before.ruling and not _renames(old, new) if before.ruling else new.roll > old.roll
-        return [after.undone, *(_outcome(ruling, new) if ruling and is_news else _standing(new))]
-    if ruling and before.ruling and before.ruling.before.roll == ruling.before.roll:
-        unchanged = before.ruling == ruling or _renames(old, new)
-        return _table(old, new) if unchanged else _correction(before.ruling, ruling, new)
-    if ruling and new.roll > old.roll:
-        heard = old.roll == ruling.before.roll and _latest(old) == _latest(ruling.before)
-        return _verdict(ruling, new, call_heard=heard, cups_heard=_whole_hands(before) if heard else ())
-    if new.roll > old.roll:
-        void = [] if new.bids or new.winner else [note("voice-reroll")]
-        return [*_table(old, new), *void, _latest(new)]
-    if new.roll < old.roll or (not new.call and (old.call or len(new.bids) < len(old.bids))):
-        return [_TAKEN_BACK, *_standing(new)]
-    moved = (_latest(new) != _latest(old) or len(new.bids) > len(old.bids)) and not _renames(old, new)
-    cups = [] if _renames(old, new) else _running_total(None if moved else before, after)
-    return [*_table(old, new), *([_latest(new)] if moved else []), *cups]
+        return verdict(view.ruling, view, game)
+    return (
+        [note("happened-start", name=game.turn)]
+        if game.roll == 1 and game.turn and not game.under_way
+        else standing(game)
+    )
 
 
 def _matches(tally: Tally) -> Tally:
@@ -127,8 +98,10 @@ def _cups(heard: Tally, hands: Tally) -> list[Note]:
     return notes
 
 
-def _running_total(before: View | None, after: View) -> list[Note]:
+def running_total(before: View | None, after: View) -> list[Note]:
     """The newest total of an open call, if a cup has come up. It names the cup where hands are told apart."""
+    if all(reading.source == "computer" for reading in after.dice) or (after.game and after.game.doubted):
+        return []
     if after.tally or after.question:
         return _cups(_whole_hands(before) if before else (), _whole_hands(after))[-1:]
     more_dice = len(after.dice) > (len(before.dice) if before else 0)
@@ -139,29 +112,43 @@ def is_running_total(notes: Sequence[Note]) -> bool:
     return all(said.key in ("voice-cup", "voice-so-far") for said in notes)
 
 
-def _next_opener(game: Game) -> list[Note]:
-    """A win and a palifico round are announced with the verdict itself."""
-    return [] if game.winner or game.palifico else [_opening(game)]
+def _sequel(ruling: Ruling, view: View, game: Game) -> list[Note]:
+    """A win and a palifico round name their player. Nobody opens a round that has been played since."""
+    opens = [] if game.winner or game.palifico or game.under_way or view.uncalled else [_opening(game)]
+    return [*verdicts.sequel_notes(ruling, game), *opens]
 
 
-def _outcome(ruling: Ruling, game: Game) -> list[Note]:
-    return [*verdicts.verdict_notes(ruling, game), *_next_opener(game)]
+def camera_saw(ruling: Ruling) -> Note:
+    return note("camera-saw-loss" if ruling.verdict.change < 0 else "camera-saw-gain", name=ruling.verdict.player)
 
 
-def _verdict(ruling: Ruling, game: Game, call_heard: bool, cups_heard: Tally = ()) -> list[Note]:
+def outcome(ruling: Ruling, view: View, game: Game) -> list[Note]:
+    if ruling.by_camera:
+        return [camera_saw(ruling), *_sequel(ruling, view, game)]
+    return [*verdicts.finding_notes(ruling), *_sequel(ruling, view, game)]
+
+
+def verdict(ruling: Ruling, view: View, game: Game, heard: View | None = None) -> list[Note]:
+    """`heard` is the open call as the table last heard of it, which then needs only a short reminder."""
+    if ruling.verdict.call is None:
+        return outcome(ruling, view, game)
     call = verdicts.call_note(ruling)
-    opening = Note("voice-verdict-on", call.details) if call_heard else call
-    return [opening, *_cups(cups_heard, _matches(ruling.tally)), *_outcome(ruling, game)]
+    reminder = Note("voice-verdict-on-pass" if ruling.verdict.paso else "voice-verdict-on", call.details)
+    cups = _cups(_whole_hands(heard) if heard else (), _matches(ruling.tally))
+    return [reminder if heard else call, *cups, *outcome(ruling, view, game)]
 
 
-def _correction(was: Ruling, now: Ruling, game: Game) -> list[Note]:
-    """Only what differs. A die that changes neither the count nor the verdict passes in silence."""
-    parts = (verdicts.call_note, verdicts.count_note, verdicts.outcome_note)
+def is_reminder(said: Note) -> bool:
+    return said.key.startswith("voice-verdict-on")
+
+
+def correction(was: Ruling, now: Ruling, view: View, game: Game) -> list[Note]:
+    """Only what differs."""
+    parts = (verdicts.call_note, verdicts.count_note, verdicts.outcome_note) if now.verdict.call else ()
     changed = [part(now) for part in parts if part(now) != part(was)]
     if verdicts.change_note(now) == verdicts.change_note(was):
         return [note("voice-corrected"), *changed, note("voice-stands")] if changed else []
-    sequel = [*verdicts.sequel_notes(now, game), *_next_opener(game)]
-    return [note("voice-corrected"), *changed, verdicts.change_note(now), *sequel]
+    return [note("voice-corrected"), *changed, verdicts.change_note(now), *_sequel(now, view, game)]
 
 
 def _renames(old: Game, new: Game) -> dict[str, str]:
@@ -172,7 +159,7 @@ def _renames(old: Game, new: Game) -> dict[str, str]:
     return {was: now for was, now in pairs if was not in _names(new) and now not in _names(old)}
 
 
-def _table(old: Game, new: Game) -> list[Note]:
+def table_changes(old: Game, new: Game) -> list[Note]:
     """Changes of players, hands, seats, rules and direction."""
     renames = _renames(old, new)
     was = {renames.get(player.name, player.name): player.dice for player in old.players}

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import dropwhile
 from typing import Literal
 
 from tabletop.referee.view import View
 from tabletop.rules import Note, note
 from tabletop.session import Snapshot
-from tabletop.text.announce import announcements, is_running_total, takes_back, where_it_stands
+from tabletop.session.narration import events_between, narration, takes_back, tells_a_verdict
+from tabletop.text.announce import is_reminder, is_running_total, where_it_stands
 
 SETTLE_S = 0.7
 """A bid waits this long after its last change, since `+` or `-` may follow.
@@ -29,27 +31,38 @@ class Line:
     kind: Kind
     notes: tuple[Note, ...]
     due: float
-    view: View
-    base: View | None = None
-    """The view that it tells the change from."""
+    told: Snapshot
+    """It tells of the events up to this snapshot's last."""
+    base: Snapshot | None = None
+    """And of those after this one's."""
 
 
-def _overtaken(line: Line, view: View) -> bool:
-    """A verdict outlives the bids after it. Any other word lasts only until the game moves or a cup comes up."""
+def _is_a_computers_move(view: View) -> bool:
+    game = view.game
+    mover = game and not game.call and (game.passer or (game.standing and game.standing.bidder))
+    return bool(game and mover and game.player(mover).computer)
+
+
+def _overtaken(line: Line, snapshot: Snapshot, begun: bool) -> bool:
+    """A verdict outlives the bids after it. Any other word lasts only until the next event, or until a cup comes up.
+
+    Nobody else says a computer player's move, so once begun it is finished though another bid has come.
+    """
+    events, was, view = events_between(line.told, snapshot), line.told.view, snapshot.view
     if line.kind == "verdict":
-        assert line.view.game
-        undone = view.game is None or view.game.roll < line.view.game.roll
-        return undone or view.ruling not in (None, line.view.ruling)
-    if is_running_total(line.notes) and len(view.dice) != len(line.view.dice):
+        return any((event.takes_back or event).kind == "verdict" for event in events)
+    if begun and _is_a_computers_move(was):
+        return any(event.kind != "bid" for event in events)
+    if is_running_total(line.notes) and len(view.dice) != len(was.dice):
         return True
-    asked = line.view.question or line.view.prompt
-    return view.game != line.view.game or asked not in (None, view.question, view.prompt)
+    tally_gone = was.uncalled is not None and view.uncalled is None
+    return bool(events) or tally_gone or (was.question or was.prompt) not in (None, view.question, view.prompt)
 
 
 def _leads_in(line: Line, view: View) -> bool:
     """A call that is being said as its verdict falls is finished, and serves as the verdict's opening."""
     only_a_call = line.kind == "play" and [said.key for said in line.notes] == ["said-call"]
-    return only_a_call and view.ruling is not None and view.ruling.before == line.view.game
+    return only_a_call and view.ruling is not None and view.ruling.before == line.told.view.game
 
 
 class Script:
@@ -80,7 +93,7 @@ class Script:
     def interject(self, notes: Sequence[Note], now: float) -> None:
         self._drop(self._lines("aside"))
         if notes and not self.snapshot.preferences.muted:
-            self._waiting.append(Line("aside", tuple(notes), now, self.snapshot.view))
+            self._waiting.append(Line("aside", tuple(notes), now, self.snapshot))
 
     @property
     def due(self) -> float | None:
@@ -110,32 +123,30 @@ class Script:
         for notice in self.snapshot.notices:
             if notice not in known and notice != VOICE_LOST:
                 kind: Kind = "live-view" if notice.key.startswith("live-view") else "notice"
-                self._waiting.append(Line(kind, (notice,), now, self.snapshot.view))
+                self._waiting.append(Line(kind, (notice,), now, self.snapshot))
 
     def _see_game(self, was: Snapshot, now: float) -> None:
-        view = self.snapshot.view
-        if view.game is None or self.snapshot.from_another_day or (view.game.winner and not self._begun):
+        """Lines that events have overtaken are dropped, and one line tells all that the table has yet to hear."""
+        snapshot, view = self.snapshot, self.snapshot.view
+        if view.game is None or snapshot.from_another_day or (view.game.winner and not self._begun):
             return
-        base: View | None = was.view
-        if was.game_id != self.snapshot.game_id or was.from_another_day:
+        base: Snapshot | None = was
+        if was.game_id != snapshot.game_id or was.from_another_day:
             self._drop(self._lines("verdict", "play"))
             base = None
-        lines = self._lines("verdict", "play")
         leads_in = self.speaking is not None and _leads_in(self.speaking, view)
-        first = next((at for at, line in enumerate(lines) if at >= leads_in and _overtaken(line, view)), len(lines))
-        dropped = lines[first:]
+        lines = self._lines("verdict", "play")[leads_in:]
+        dropped = list(dropwhile(lambda line: not _overtaken(line, snapshot, line is self.speaking), lines))
         base = dropped[0].base if dropped else base
-        notes = announcements(base, view)
+        notes = narration(base, snapshot)
         if self.speaking and self.speaking in dropped:
-            since_heard = announcements(self.speaking.view, view)
+            since_heard = narration(self.speaking.told, snapshot)
             if takes_back(since_heard) or not notes:
-                base, notes = self.speaking.view, since_heard
+                base, notes = self.speaking.told, since_heard
         self._drop(dropped)
-        if leads_in:
-            notes = [said for said in notes if said.key != "voice-verdict-on"]
-        if notes:
-            ruled = view.ruling is not None and not takes_back(notes) and view.ruling != (base and base.ruling)
-            bidding = view.game.bids and not view.game.call
+        if notes := [said for said in notes if not (leads_in and is_reminder(said))]:
+            ruled = tells_a_verdict(base, snapshot) and not takes_back(notes)
+            bidding = view.game.bids and not (view.game.call or view.uncalled or _is_a_computers_move(view))
             lifting = view.game.rules.count_up == "together" and is_running_total(notes)
             due = now + SETTLE_S if bidding or lifting else now
-            self._waiting.append(Line("verdict" if ruled else "play", tuple(notes), due, view, base))
+            self._waiting.append(Line("verdict" if ruled else "play", tuple(notes), due, snapshot, base))

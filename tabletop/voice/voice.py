@@ -13,7 +13,7 @@ from contextlib import AbstractContextManager, closing, contextmanager
 from tabletop.rules import Bid, Note, note
 from tabletop.session import GameSession, Snapshot
 from tabletop.settings.file import SoundSettings
-from tabletop.text import Language, say
+from tabletop.text import Wording, say
 from tabletop.text.wording import END_ISOLATE, ISOLATE
 from tabletop.voice.engines import SpeechError
 from tabletop.voice.script import VOICE_LOST, Script
@@ -24,7 +24,7 @@ _SHORT_BID = re.compile(r"\b(\d\d?)×([1-6])\b")
 _log = logging.getLogger(__name__)
 
 
-def spoken(notes: Sequence[Note], language: Language) -> str:
+def spoken(notes: Sequence[Note], language: Wording) -> str:
     """A display's "4×5" would be read as a sum, so it becomes "four fives"."""
     text = " ".join(say(said, language) for said in notes).replace(ISOLATE, "").replace(END_ISOLATE, "")
     return _SHORT_BID.sub(lambda found: say(note("voice-bid", bid=Bid(int(found[1]), int(found[2]))), language), text)
@@ -105,9 +105,9 @@ class Voice:
             cut = self._stopping or (aloud and self._script.speaking is None)
             return cut
 
-        language = self._script.snapshot.preferences.language
+        snapshot = self._script.snapshot
         try:
-            self._speaker.say(spoken(notes, language), language, stale, aloud)
+            self._speaker.say(spoken(notes, snapshot.wording), snapshot.preferences.language, stale, aloud)
         except SpeechError as error:
             if self._expected and not self._stopping:
                 if self._retry_at is None:

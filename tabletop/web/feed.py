@@ -13,8 +13,9 @@ from contextlib import ExitStack, aclosing, contextmanager, suppress
 
 from tabletop.rules import RefusedError
 from tabletop.session import Mailbox, Snapshot
+from tabletop.session.narration import narration
 from tabletop.text import Wording, say
-from tabletop.text.announce import announcements, where_it_stands
+from tabletop.text.announce import where_it_stands
 from tabletop.web.holds import Holds
 from tabletop.web.interfaces import PageServices, PanelPicture, Simulated
 from tabletop.web.reveal_state import Json
@@ -168,12 +169,8 @@ class Feed:
 
     def _announce(self, snapshot: Snapshot) -> Json:
         last, self._announced = self._announced, snapshot
-        before = last.view if last.game_id == snapshot.game_id else None
-        if again := snapshot.repeats != last.repeats:
-            notes = where_it_stands(snapshot.view)
-        else:
-            notes = [] if before is snapshot.view else announcements(before, snapshot.view)
-        if notes:
+        again = snapshot.repeats != last.repeats
+        if notes := where_it_stands(snapshot.view) if again else narration(last, snapshot):
             lines = [say(line, snapshot.wording) for line in notes]
             self._said = {"id": secrets.token_hex(4), "lines": lines, "again": again}
         return self._said

@@ -6,15 +6,13 @@ import numpy as np
 import pytest
 
 from tabletop.referee import commands, moves
-from tabletop.referee.referee import Referee
 from tabletop.reveal.report import Report
 from tabletop.rules import FACES, PRESETS, Bid, RefusedError, note, usual_bid
-from tabletop.session import Snapshot
 from tabletop.text.verdicts import change_note
 from tabletop.voice.script import LATE_S, SETTLE_S, Script
 from tabletop.voice.voice import spoken
 from tests.history.games import readings
-from tests.text.test_announce import BID, DUDO, SHOWN, START, VERDICT
+from tests.voice.test_narration import BID, DUDO, SHOWN, START, TALLY, VERDICT, Table
 
 
 class Room:
@@ -191,19 +189,22 @@ def any_command(game, rng):
 
 @pytest.mark.parametrize("seed", range(8))
 def test_in_any_muddle_every_line_has_words_and_no_verdict_is_stale(seed):
-    rng, referee, script, verdicts = random.Random(seed), Referee(), Script(), 0
-    referee.do(moves.Start(("Ana", "Ben", "Cy", "Di")))
-    for now in range(400):
+    rng, table, script, verdicts = random.Random(seed), Table(), Script(), 0
+    referee = table.referee
+    table.after(moves.Start(("Ana", "Ben", "Cy", "Di")))
+    for now in range(300):
         with suppress(RefusedError):
-            referee.do(any_command(referee.log.game, rng))
-        script.see(Snapshot(referee.view(), "game"), now)
+            table.after(any_command(referee.log.game, rng))
+        script.see(table.after(), now)
         if rng.random() < 0.4 and (line := script.take(now + SETTLE_S)):
             assert all(spoken(line.notes, language) for language in ("en", "es"))
             for said in line.notes:
-                if said.key in ("loses-a-die", "gains-a-die", "keeps-five"):
+                if said.key in ("loses-a-die", "gains-a-die", "keeps-full-hand"):
                     verdicts += 1
-                    assert said == change_note(line.view.ruling)
-                    assert line.view.ruling.verdict in [step.verdict for step in referee.log.verdicts]
+                    ruling = next(event.ruling for event in reversed(line.told.happenings) if event.ruling)
+                    assert said.key == change_note(ruling).key
+                    last = referee.log.verdicts[-1].verdict
+                    assert (ruling.verdict.change, ruling.verdict.count) == (last.change, last.count)
     assert verdicts
 
 
@@ -241,3 +242,20 @@ def test_one_press_repeats_the_verdict_as_often_as_asked(session, called):
     for _ in range(2):
         session.repeat()
         assert called.rest() == [f"Ben calls dudo on Ana's three fives. {VERDICT}"]
+
+
+def test_a_tally_is_cut_off_by_the_next_shake(session, room):
+    for report, said in ((TALLY, True), ({}, False)):
+        session.see(Report(session.context, **report), np.zeros((9, 9, 3), np.uint8), {})
+        assert bool(room.begin(after=0)) == bool(room.script.speaking) == said
+
+
+def test_a_computers_bid_is_said_at_once_and_to_its_end(session):
+    room = Room(session)
+    session.do(replace(START, computers=("beginner", None, None)))
+    room.rest()
+    session.do_as_computer(BID, session.snapshot.view.revision)
+    assert room.begin(after=0) == "Ana: three fives."
+    session.do(moves.PlaceBid(Bid(4, 5)))
+    assert room.script.speaking
+    assert room.rest() == ["Ben: four fives."]

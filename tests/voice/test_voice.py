@@ -14,7 +14,7 @@ from tabletop.rules import note
 from tabletop.settings.file import SoundSettings
 from tabletop.voice import SpeechError, engines, say_test_line, speak, speaker, voice
 from tabletop.voice.script import VOICE_LOST
-from tests.text.test_announce import BID, DUDO, START
+from tests.voice.test_narration import BID, DUDO, START
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="the stand-ins are shell scripts")
 ESPEAK = shutil.which("espeak-ng")
