@@ -15,6 +15,7 @@ from typing import Literal
 from tabletop.app.panel_wiring import RunningPanel, open_panel
 from tabletop.app.vision_thread import VisionThread
 from tabletop.calibration.cameras import camera_opener
+from tabletop.mqtt import publish_events
 from tabletop.network.running import run_wifi
 from tabletop.network.wifi import Wifi
 from tabletop.recording.folder import Recordings
@@ -159,6 +160,7 @@ def play(options: Options, announce: Callable[[str], None], stop: threading.Even
         vision = running.enter_context(
             VisionThread(session, (lambda _: table) if table else opener, places.calibration, film=recorder.film)
         )
+        running.enter_context(publish_events(session, settings.mqtt))
         voice = running.enter_context(speak(session, settings.sound))
         wifi = running.enter_context(run_wifi(session, places, settings.network)) if options.port is not None else None
         hardware = _Hardware(options, session, vision, voice, stop, table, wifi)
