@@ -1,4 +1,4 @@
-"""Simulated players. Each sees its own hand and what is public, and nothing else."""
+"""How the people of the simulated table play. It is also the baseline that computer players are measured against."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from tabletop import rules
 from tabletop.history.odds import odds
 from tabletop.referee import moves
-from tabletop.rules import FACES, FULL_HAND, Bid, Game
+from tabletop.rules import FACES, Bid, Game
 
 _BLUFF = 0.15
 """How often a bid is chosen for an imagined hand, so that bids do not give the real one away."""
@@ -19,6 +19,8 @@ _SAFE_ENOUGH = 0.8
 _RAISE_BONUS = 0.1
 """A poor raise may yet go uncalled, whereas a call is settled at once."""
 _CALZA_FROM = 0.38
+_FALSE_PASS = 0.1
+_DOUBTS_A_PASS = 0.6
 _TO_THE_RIGHT = 0.4
 """How often an opener who may choose the direction sends the round to the right."""
 
@@ -26,6 +28,12 @@ _TO_THE_RIGHT = 0.4
 def choose(game: Game, name: str, hand: Sequence[int], rng: random.Random) -> moves.Move:
     """A legal move for `name`, who is on turn and holds `hand`."""
     standing, bids = game.standing, rules.legal_bids(game)
+    if game.passer and (not bids or rng.random() < _DOUBTS_A_PASS):
+        return moves.MakeCall("dudo", name)
+    if game.passer:
+        return moves.PlaceBid(_favourite(game, name, hand, bids, rng))
+    if not rules.pass_refusal(game) and (rules.bears_out_pass(game.rules, hand) or rng.random() < _FALSE_PASS):
+        return moves.Pass()
     if standing is None:
         if game.rules.direction == "opener" and game.direction == "left" and rng.random() < _TO_THE_RIGHT:
             return moves.SetDirection("right")
@@ -33,7 +41,8 @@ def choose(game: Game, name: str, hand: Sequence[int], rng: random.Random) -> mo
     fails = 1 - _belief(game, name, standing.bid, hand)
     raise_holds = max((_belief(game, name, bid, hand) for bid in bids), default=0)
     exact = odds(game, standing.bid, hand, exactly=True)
-    tempted = len(hand) < FULL_HAND and exact >= max(_CALZA_FROM, fails, raise_holds) * rng.uniform(0.6, 1.3)
+    gains = len(hand) < game.rules.start_dice or game.rules.calza_spare
+    tempted = gains and exact >= max(_CALZA_FROM, fails, raise_holds) * rng.uniform(0.6, 1.3)
     if tempted and name in rules.callers(game, "calza"):
         return moves.MakeCall("calza", name)
     if not raise_holds or fails > raise_holds + _RAISE_BONUS * rng.uniform(0, 2):

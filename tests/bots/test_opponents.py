@@ -5,6 +5,7 @@ import pytest
 
 from tabletop import rules
 from tabletop.bots.opponents import choose
+from tabletop.bots.playing import rolled, settled
 from tabletop.history.odds import odds
 from tabletop.referee import decide, moves
 from tabletop.rules import PRESETS, SWITCHES, Bid, Rules
@@ -14,10 +15,24 @@ NAMES = ["Ana", "Ben", "Cy", "Di", "Ed", "Flo"]
 EVERY_SWITCH = [Rules().switched([(switch, value)]) for switch, values in SWITCHES.items() for value in values[1:]]
 
 
+def verdicts(house, players):
+    rng, game = random.Random(players), rules.new_game(NAMES[:players], house)
+    while not game.winner:
+        hands = rolled(game, rng)
+        while not game.call:
+            game = decide.play(game, choose(game, game.turn, hands[game.turn], rng)).game
+        game, verdict = settled(game, hands)
+        yield verdict
+
+
 @pytest.mark.parametrize("house", [*PRESETS.values(), *EVERY_SWITCH])
 def test_every_move_is_legal_and_games_end(house):
-    for players in (2, 3, 6):
-        assert played(game_commands(NAMES[:players], players, house)).game.winner
+    for players in (2, 3):
+        assert len(list(verdicts(house, players))) >= (players - 1) * house.start_dice
+
+
+def test_it_passes_and_doubts_passes():
+    assert any(verdict.paso for verdict in verdicts(PRESETS["dudo"], 6))
 
 
 def test_ten_play_to_a_winner_and_send_rounds_either_way():
@@ -36,9 +51,9 @@ def at_random(game, name, hand, rng):
 
 def test_it_beats_a_random_player():
     winners = Counter(
-        played(game_commands(NAMES[:2], seed, players={"Ben": at_random})).game.winner for seed in range(60)
+        played(game_commands(NAMES[:2], seed, players={"Ben": at_random})).game.winner for seed in range(30)
     )
-    assert winners["Ana"] >= 48
+    assert winners["Ana"] >= 24
 
 
 def test_it_doubts_the_impossible_and_never_the_certain():

@@ -1,0 +1,1 @@
+"""Makes the expert computer player's tables and weights: `python -m models.computer`."""
