@@ -22,6 +22,8 @@ from tabletop.recording.folder import Recordings
 from tabletop.recording.recorder import Recorder
 from tabletop.rules import Note, note
 from tabletop.session import GameSession
+from tabletop.session.computer_dice import ComputerDice
+from tabletop.session.computer_turns import ComputerTurns
 from tabletop.settings.file import Settings
 from tabletop.sim.game import SimulatedTable
 from tabletop.storage.database import JournalError
@@ -146,7 +148,9 @@ def play(options: Options, announce: Callable[[str], None], stop: threading.Even
         journal = running.enter_context(open_journal(places))
         running.enter_context(keeping_a_log(places))  # only once the folder is known to be this run's
         calendar = Calendar(journal)
-        session = GameSession(journal, Evidence(places.evidence, settings.evidence.cap_mb), calendar)
+        evidence, dice = Evidence(places.evidence, settings.evidence.cap_mb), ComputerDice(places.root / "dice-secret")
+        session = GameSession(journal, evidence, calendar, secret_hands=dice.hands)
+        computers = ComputerTurns(session, dice)
         running.callback(session.close)
         if options.settings_fault:
             unusable = note("settings-unusable", file=str(places.settings), cause=options.settings_fault)
@@ -195,6 +199,7 @@ def play(options: Options, announce: Callable[[str], None], stop: threading.Even
         while not stop.wait(TICK_S):
             calendar()  # so that it notices network time arriving
             session.tick()
+            computers.step()
             hardware.tend()
             if not options.terminal:
                 log_notices()
