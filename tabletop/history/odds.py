@@ -5,10 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
 from math import comb
+from statistics import fmean
 
 from tabletop.referee.view import Ruling
-from tabletop.rules import FACES, Bid, Game
+from tabletop.reveal.report import Reading
+from tabletop.rules import FACES, FULL_HAND, Bid, Game, Rules, bears_out_pass, open_call
+from tabletop.vision.die import SURE
 
 
 @dataclass(frozen=True)
@@ -40,12 +44,29 @@ def public_odds(game: Game, bid: Bid) -> float:
     return odds(game, bid)
 
 
+def call_odds(game: Game, hand: Sequence[int] = ()) -> float:
+    """The chance that the open call against a bid is right."""
+    said, call = open_call(game)
+    return odds(game, said.bid, hand, exactly=True) if call.kind == "calza" else 1 - odds(game, said.bid, hand)
+
+
+@cache
+def pass_odds(rules: Rules) -> float:
+    """The share of all hands that bear a pass out."""
+    return fmean(bears_out_pass(rules, roll) for roll in product(FACES, repeat=FULL_HAND))
+
+
 def known_hands(ruling: Ruling) -> dict[str, tuple[int, ...]]:
-    """The hands that the camera saw whole and surely, and knew for one player's."""
+    """The hands that were seen whole and surely, and known for one player's."""
+
+    def certain(reading: Reading) -> bool:
+        flat_and_its_own = not reading.cocked and not reading.misfit and reading.in_play >= SURE
+        return reading.die.sure and flat_and_its_own and reading.id not in ruling.doubtful
+
     hands = {}
     for player in ruling.before.playing:
         own = [reading for reading in ruling.dice if reading.owner == player.name]
-        if len(own) == player.dice and all(reading.die.sure and not reading.misfit for reading in own):
+        if len(own) == player.dice and all(map(certain, own)):
             hands[player.name] = tuple(sorted(reading.die.face for reading in own))
     return hands
 

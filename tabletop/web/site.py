@@ -13,7 +13,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from tabletop.rules import RefusedError, note
-from tabletop.web import happening_routes, history_routes, network_routes
+from tabletop.web import happening_routes, history_routes, network_routes, review_routes
 from tabletop.web.camera_routes import CameraRoutes
 from tabletop.web.feed import Feed
 from tabletop.web.guards import Guards
@@ -23,6 +23,7 @@ from tabletop.web.joining import Joining
 from tabletop.web.notice_pages import not_found_page
 from tabletop.web.picture_routes import PictureRoutes
 from tabletop.web.play_routes import PlayRoutes
+from tabletop.web.practice_routes import PracticeRoutes
 from tabletop.web.refusals import refusal
 
 STATIC = Path(__file__).with_name("static")
@@ -58,6 +59,8 @@ def site(table: PageServices, feed: Feed, holds: Holds, joining: Joining) -> ASG
         *PictureRoutes(table).routes,
         *CameraRoutes(table).routes,
         *history_routes.routes(table.session),
+        *PracticeRoutes(table.session).routes,
+        *review_routes.routes(table.session),
         *network_routes.routes(table),
         Mount("/static", StaticFiles(directory=STATIC)),
     ]
