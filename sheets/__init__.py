@@ -13,6 +13,7 @@ def all_sheets(settings: Settings) -> dict[str, str]:
     return {
         "calibration/wiring.svg": wiring.wiring_diagram(settings),
         "calibration/faceplate.svg": faceplate.faceplate(settings),
-        "calibration/card.svg": card.card(),
+        "calibration/card.svg": card.card("en"),
+        "calibration/card-es.svg": card.card("es"),
         "docs/wiring.md": wiring.pin_table(settings),
     }

@@ -114,12 +114,14 @@ Wire the panel with the Pi unplugged. The header's GPIO pins take 3.3 V only.
 
 ## The header
 
-| Header pin | Name | Part | Wired to |
-| --- | --- | --- | --- |
+Each button goes from its pin to ground. So do the piezo and each LED, long leg first, through 470 Ω or more.
+
+| Pin and name | Part |
+| --- | --- |
 {header}
 
-Ground is at header pins {grounds}. GPIO {reserved} are reserved, and take no button, LED or
-buzzer. Leave SPI, 1-Wire and I2S switched off, because they claim pins that the panel uses.
+Ground is at pins {grounds}. GPIO {reserved} take no button, LED or buzzer.
+Leave SPI, 1-Wire and I2S switched off, because they claim pins that the panel uses.
 
 ## The display
 
@@ -129,9 +131,8 @@ buzzer. Leave SPI, 1-Wire and I2S switched off, because they claim pins that the
 
 A board with four pins has only the first four of these. Keep its wires under 20 cm.
 
-Most 2.42-inch SSD1309 boards have seven pins and stay dark unless RES is wired. The resistor and the capacitor reset
-the display whenever its power comes up, so it needs no GPIO. These boards are often sold set up for SPI. Move the
-jumpers on the back to I2C, as the print beside them shows. Their SDA and SCL may be marked DIN and CLK.
+Most 2.42-inch SSD1309 boards have seven pins and stay dark unless RES is wired. They are often sold set up for SPI, so
+move the jumpers on the back to I2C. Their SDA and SCL may be marked DIN and CLK.
 
 ## The large digits
 
@@ -157,10 +158,9 @@ def _rows(rows: Iterable[Iterable[object]]) -> str:
 
 
 def pin_table(settings: Settings) -> str:
-    ends = {"button": "ground", "led": "470 Ω or more, the LED's long leg, then ground", "i2c": "the display"}
-    ends["buzzer"] = "470 Ω, the piezo, then ground"
+    parts = ((f"{at}, {_pin_name(at)}", part) for at, (kind, part) in wires(settings).items() if kind != "i2c")
     return _PAGE.format(
-        header=_rows((at, _pin_name(at), part, ends[kind]) for at, (kind, part) in wires(settings).items()),
+        header=_rows(parts),
         grounds=", ".join(str(at) for at, name in HEADER.items() if name == "GND"),
         reserved=", ".join(map(str, RESERVED_PINS)),
         display=_rows(DISPLAY_PINS),

@@ -56,7 +56,7 @@ class Piper:
 
     def __init__(self, model: Path, folder: Path) -> None:
         if (program := find_program("piper")) is None:
-            raise SpeechError("Piper is not installed. Install it with: pip install piper-tts")
+            raise SpeechError("Piper is not installed. Install piper-tts as docs/voice.md describes.")
         for path in (model, model.with_name(f"{model.name}.json")):
             if not os.access(path, os.R_OK):
                 raise SpeechError(f"The Piper voice {path} cannot be read. Check sound.piper_voices in the settings.")

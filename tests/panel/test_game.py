@@ -15,6 +15,9 @@ def test_three_players_to_a_winner_on_pins_and_pictures(bare, reader):
         picture = photograph([[int(face) for face in hand] for hand in hands], seed=bench.game.roll)
         judge_photo(session, reader, picture, session.snapshot.view.revision, die_px=36)
         bench.wait()
+        for _ in range(3):  # the reader may be unsure of a few dice, which the table confirms
+            if (view := session.snapshot.view).question:
+                bench.press(str(next(reading.die.face for reading in view.dice if reading.id == view.question.die)))
         assert bench.game.call is None, bench.text
         return session.snapshot.view.ruling.verdict.count, bench.dice
 

@@ -27,8 +27,15 @@ def test_the_header_agrees_with_gpiozeros():
 
 def test_an_owners_pins_reach_the_sheets():
     drawn = all_sheets(parse_settings('buzzer.pin = "none"\nbuttons.ok = 18'))
-    assert "| 12 | GPIO 18 | Button OK | ground |" in drawn["docs/wiring.md"]
+    assert "| 12, GPIO 18 | Button OK |" in drawn["docs/wiring.md"]
     assert ">Buzzer<" not in drawn["calibration/wiring.svg"]
+
+
+@pytest.mark.parametrize("name", ["calibration/card.svg", "calibration/card-es.svg"])
+def test_every_line_of_the_card_is_on_its_paper(name):
+    card = ElementTree.fromstring(SHEETS[name])
+    lowest = max(float(line.get("y")) for line in card.iter("{http://www.w3.org/2000/svg}text"))
+    assert lowest + 2 < float(card.get("viewBox").split()[3])
 
 
 def test_the_faceplate_is_to_scale():

@@ -155,7 +155,7 @@ def test_the_test_line_names_its_engine(box):
     [
         ("aplay", "auto", "install alsa-utils"),
         ("espeak-ng", "auto", "install espeak-ng"),
-        ("piper", "piper", "install piper-tts"),
+        ("piper", "piper", "Install piper-tts"),
         ("voice.onnx.json", "piper", "voice.onnx.json cannot be read"),
         ("log", "off", "voice is off"),
     ],
