@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tabletop.storage.archive import Archive
 
-FILM, RECORD = "film.mkv", "game.txt"
+FILM, RECORD, TABLE = "film.mkv", "game.txt", "table.png"
 SPARE_MB = 500
 """So much of the disk is always left for the games themselves."""
 _NAME = re.compile(r"(\d{4,})-([0-9a-f]{32})")
@@ -78,6 +78,6 @@ class Recordings:
 def pack(parts: list[Recording], report: zipfile.ZipFile) -> list[str]:
     """Gives the path of each part's record within the report."""
     for part in parts:
-        for name in (RECORD, FILM):
+        for name in (RECORD, FILM, TABLE) if (part.folder / TABLE).exists() else (RECORD, FILM):
             report.write(part.folder / name, f"recordings/{part.number:04}/{name}")
     return [f"recordings/{part.number:04}/{RECORD}" for part in parts]

@@ -10,13 +10,19 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+import cv2
+import numpy as np
+
 from tabletop.arrays import Picture
-from tabletop.recording.folder import FILM, RECORD, Recording, Recordings
+from tabletop.record.filming import film_statement
+from tabletop.recording.folder import FILM, RECORD, TABLE, Recording, Recordings
 from tabletop.recording.timed_record import TimedRecord
+from tabletop.referee.commands import Answer
 from tabletop.referee.events import Log
-from tabletop.reveal.layout import Layout
+from tabletop.reveal.layout import THUMBNAIL, Layout
 from tabletop.rules import note
 from tabletop.session import GameSession, Snapshot
 
@@ -40,6 +46,19 @@ class _Part:
     synced: float
 
 
+def _png_of(thumbnail: bytes) -> bytes:
+    return cv2.imencode(".png", np.frombuffer(thumbnail, np.uint8).reshape(THUMBNAIL[::-1]))[1].tobytes()
+
+
+def _write_whole(path: Path, data: bytes) -> None:
+    draft = path.with_name(f"{path.name}.new")
+    with draft.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)
+
+
 class Recorder:
     """Encodes and writes on a thread of its own, and drops frames rather than hold up the camera.
 
@@ -52,6 +71,7 @@ class Recorder:
         self._session, self._recordings, self._cap_mb, self._clock = session, recordings, cap_mb, clock
         self._writer, self._places = ThreadPoolExecutor(1, "recorder"), threading.Semaphore(_MOST_WAITING)
         self._heard: object = None
+        self._answer = session.snapshot.answer
         self._switched_on = False
         # The rest belongs to the writer's thread.
         self._game_id: str | None = None
@@ -77,11 +97,12 @@ class Recorder:
 
     def _changed(self, snapshot: Snapshot) -> None:
         on, game_id = snapshot.preferences.recording, snapshot.game_id
-        if (heard := (on, game_id, snapshot.view.revision)) != self._heard:
+        if (heard := (on, game_id, snapshot.view.revision)) != self._heard or snapshot.answer is not self._answer:
             log, now = self._session.log, self._clock()
+            answer = snapshot.answer[1] if snapshot.answer and snapshot.answer is not self._answer else None
             if on or self._switched_on:
-                self._later(lambda: self._follow(on, game_id, log, now))
-            self._heard, self._switched_on = heard, on
+                self._later(lambda: self._follow(on, game_id, log, answer, now))
+            self._heard, self._answer, self._switched_on = heard, snapshot.answer, on
 
     def _later(self, work: Callable[[], None], then: Callable[[], None] = lambda: None) -> None:
         def guarded() -> None:
@@ -95,12 +116,14 @@ class Recorder:
 
         self._writer.submit(guarded)
 
-    def _follow(self, on: bool, game_id: str | None, log: Log, now: float) -> None:
+    def _follow(self, on: bool, game_id: str | None, log: Log, answer: Answer | None, now: float) -> None:
         if (on, game_id) != (self._on, self._game_id):
             self._on, self._game_id, self._record, self._stopped = on, game_id, TimedRecord(), False
             self._session.notify("recording", None)
             self._end_part()
         self._record.follow(log.steps, now)
+        if answer:
+            self._record.answered(answer, now)
         self._pressed, self._won = now, bool(log.steps and log.game.winner)
         if self._part:
             self._write_record(self._part)
@@ -125,19 +148,15 @@ class Recorder:
         from tabletop.recording.film_file import FilmFile  # its library takes memory that most tables never need
 
         recording = self._recordings.begin(game_id)
+        if layout.reference:
+            _write_whole(recording.folder / TABLE, _png_of(layout.reference))
         self._part = _Part(recording, FilmFile(recording.folder / FILM, picture), layout, now, now - _SYNC_S)
         self._write_record(self._part)
         return self._part
 
     def _write_record(self, part: _Part) -> None:
-        die_px, emblem = part.layout.die_px, part.layout.emblem
-        film = f"film {FILM}" + (f" die-px={die_px:g}" if die_px else "") + f" emblem={emblem or 'auto'}"
-        draft = part.recording.folder / f"{RECORD}.new"
-        with draft.open("w", encoding="utf-8") as file:
-            file.write(self._record.text(film, part.began))
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(part.recording.folder / RECORD)
+        film = film_statement(FILM, part.layout, TABLE if part.layout.reference else None)
+        _write_whole(part.recording.folder / RECORD, self._record.text(film, part.began).encode())
 
     def _end_part(self) -> None:
         part, self._part = self._part, None

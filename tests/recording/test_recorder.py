@@ -1,6 +1,8 @@
+import re
 import shutil
 import zipfile
 from contextlib import closing
+from functools import reduce
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -16,13 +18,19 @@ from tabletop.recording import folder
 from tabletop.recording.film_file import BURST_KBIT, MOST_KBIT_S, FilmFile
 from tabletop.recording.folder import FILM, RECORD, Recordings
 from tabletop.recording.recorder import IDLE_S, Recorder
+from tabletop.recording.timed_record import TimedRecord
 from tabletop.referee import commands, moves
+from tabletop.referee.referee import Referee
+from tabletop.referee.rewriting import then
+from tabletop.replay import footage
 from tabletop.replay.replayer import Replayer
-from tabletop.reveal.layout import Layout
+from tabletop.reveal.layout import THUMBNAIL, Layout
+from tabletop.reveal.report import Report
 from tabletop.rules import Bid
 from tabletop.session import GameSession
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal
+from tests.web.props import lying, report
 
 
 class Studio:
@@ -30,6 +38,7 @@ class Studio:
 
     def __init__(self, session, places):
         self.session, self.recordings, self.now = session, Recordings(places.recordings), 0.0
+        self.layout = Layout(30, 6)
         self.rng, self.recorder = np.random.default_rng(0), None
         self.restart()
         session.prefer(recording=True)
@@ -42,7 +51,7 @@ class Studio:
 
     def film(self, seconds, size=(49, 65)):
         for _ in range(int(seconds * 2)):
-            self.recorder.film(self.rng.integers(255, size=(*size, 3), dtype=np.uint8), self.now, Layout(30, 6))
+            self.recorder.film(self.rng.integers(255, size=(*size, 3), dtype=np.uint8), self.now, self.layout)
             self.recorder.flush()
             self.now += 0.5
 
@@ -100,6 +109,58 @@ def test_a_recording_replays_to_the_same_verdicts_at_the_same_times(reader, tmp_
     assert [step.verdict for step in replayed.log.verdicts] == [step.verdict for step in live.verdicts]
     assert [filmed.verdict.verdict.count for filmed in replayed.filmed.values()] == [2, 0]
     assert [filmed.decided_s for filmed in replayed.filmed.values()] == pytest.approx(ruled, abs=0.4)
+
+
+def test_a_recording_replays_with_its_calibration_and_its_answers(studio, monkeypatch):
+    dice, layouts = lying([3, 3, 5, 3]), []
+
+    def seen(context):
+        doubting = {"readings": dice[:3], "doubted": dice[3:], "waited": True}
+        return {} if not context.called else {"readings": dice} if context.vouched else doubting
+
+    class DoubtsOneDie:
+        def __init__(self, *parts):
+            layouts.append(parts[-1])
+
+        def gap(self, context):
+            return 0
+
+        def look(self, picture, time, context):
+            return Report(context, **seen(context))
+
+    table = studio.rng.integers(255, size=THUMBNAIL, dtype=np.uint8).tobytes()
+    studio.layout = Layout(30, 6, (0.1, 0, 0.9, 1), (0.5, 0.25, 0.75, 0.5), table)
+    studio.do(moves.PlaceBid(Bid(3, 3)), moves.MakeCall("dudo"))
+    report(studio.session, **seen(studio.session.context))
+    studio.film(1)
+    studio.do(commands.TrustCamera())
+    report(studio.session, **seen(studio.session.context))
+    studio.film(4)
+    assert studio.lines()[3] == "at 3.000 yes"
+    studio.restart()
+    monkeypatch.setattr(footage, "Watcher", DoubtsOneDie)
+    replayed = Replayer().replay_file(studio.recordings.all()[0].folder / RECORD)
+    assert (replayed.error, layouts) == (None, [studio.layout])
+    (again,), (live,) = replayed.log.verdicts, studio.session.log.verdicts
+    assert (type(again.move), again.verdict) == (moves.Counted, live.verdict)
+
+
+def test_a_round_that_the_camera_ended_is_written_only_where_no_film_shows_it():
+    referee, record = Referee(), TimedRecord()
+    bid = moves.PlaceBid(Bid(1, 2))
+    for now, move in enumerate([moves.Start(("Ana", "Ben")), moves.EndRound("Ben", -1, by_camera=True), bid]):
+        referee.rewind(then(referee.log.steps, move)) if now else referee.do(move)
+        record.follow(referee.log.steps, now)
+    assert ("lost Ben" in record.text("film", 0), "at 0.000 lost Ben" in record.text("film", 1.5)) == (False, True)
+
+
+def test_bids_keep_their_times_when_a_forgotten_round_is_put_in_before_them():
+    referee, record = Referee(), TimedRecord()
+    referee.do(moves.Start(("Ana", "Ben")))
+    start, bids = referee.log.steps, [moves.PlaceBid(Bid(quantity, 2)) for quantity in (1, 2)]
+    for now, made in enumerate([[], bids[:1], bids, [moves.EndRound("Ben", -1), *bids]]):
+        record.follow(reduce(then, made, start), now)
+    assert re.findall(r"at (\d)\.000 (\w+)", record.text("film", 0)) == [("1", "lost"), ("1", "bid"), ("2", "bid")]
 
 
 def test_nothing_is_filmed_until_the_table_asks_and_then_every_screen_says_so(session, places):
@@ -194,8 +255,8 @@ def test_a_report_holds_films_only_if_asked_and_only_of_games_that_have_ended(st
         result = CliRunner().invoke(app, ["report", str(file), "--state-dir", str(places.root), *options])
         if result.exit_code:
             return result.output
-        with zipfile.ZipFile(file) as report:
-            return [name for name in report.namelist() if name.startswith("recordings")]
+        with zipfile.ZipFile(file) as packed:
+            return [name for name in packed.namelist() if name.startswith("recordings")]
 
     studio.round()
     assert "No filmed game has ended" in reported("--films", "5")
