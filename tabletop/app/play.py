@@ -55,6 +55,8 @@ class Options:
     open_browser: bool = False
     settings_fault: Note | None = None
     """Why the default settings stand in for the owner's."""
+    presses: bool = True
+    """Whether the simulated players log their rounds."""
 
 
 def _power_off() -> Callable[[], None] | None:
@@ -155,7 +157,7 @@ def play(options: Options, announce: Callable[[str], None], stop: threading.Even
         if options.settings_fault:
             unusable = note("settings-unusable", file=str(places.settings), cause=options.settings_fault)
             session.notify("settings", unusable)
-        table = SimulatedTable(session, options.opponents) if options.camera == "sim" else None
+        table = SimulatedTable(session, options.opponents, presses=options.presses) if options.camera == "sim" else None
         if table:
             session.subscribe(lambda now: session.roster_store.mark_simulated(now.game_id, now.view.game))
         opener = None if options.camera == "none" else camera_opener(options.camera, settings)

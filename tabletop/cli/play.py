@@ -73,6 +73,9 @@ def play(
     opponents: Annotated[
         bool, typer.Option("--opponents", help="At the simulated table, every seat but the first plays by itself.")
     ] = False,
+    no_presses: Annotated[
+        bool, typer.Option("--no-presses", help="At the simulated table, nobody presses after the first round.")
+    ] = False,
     pins: Annotated[Pins, typer.Option(help="The panel's pins. auto is gpio on a Pi and mock elsewhere.")] = Pins.AUTO,
     state_dir: StateDir = None,
     settings: SettingsFile = None,
@@ -91,6 +94,8 @@ def play(
         raise typer.BadParameter("the page needs a port, such as --port 8080.", param_hint="--open and --host")
     if opponents and camera != "sim":
         raise typer.BadParameter("they play only at the simulated table. Add --camera sim.", param_hint="--opponents")
+    if no_presses and camera != "sim":
+        raise typer.BadParameter("it is for the simulated table. Add --camera sim.", param_hint="--no-presses")
     if camera not in ("sim", "none"):
         check_camera(camera)
     logging.basicConfig(level=logging.WARNING, format="tabletop: %(message)s")
@@ -105,6 +110,7 @@ def play(
         opponents,
         open_browser and _has_desktop(),
         settings_fault,
+        presses=not no_presses,
     )
     try:
         live.play(options, typer.echo)
