@@ -49,6 +49,10 @@ class Live:
         )
         return self
 
+    def report(self, **report):
+        self._took(self.referee.see(Report(self.referee.context, **report)))
+        return self
+
     def restart(self):
         self.referee = UndoingReferee(fold(self.events))
         return self
@@ -58,12 +62,16 @@ class Live:
         return self.referee.view()
 
     @property
+    def question(self):
+        return self.view.question and worded(self.view.question.note)
+
+    @property
     def record(self):
         return export_record(self.referee.log)
 
     def assert_is(self, statements, heading=None):
         """The game is the one that these statements give, in its position, its verdicts and its export."""
         clean, log = replayed(f"{heading or self.heading};{statements}"), self.referee.log
-        assert self.record == export_record(clean)
+        assert self.record.replace("  # as the camera saw", "") == export_record(clean)
         assert log.game == clean.game
         assert [(s.verdict, s.game) for s in log.verdicts] == [(s.verdict, s.game) for s in clean.verdicts]

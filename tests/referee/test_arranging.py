@@ -108,3 +108,18 @@ def test_a_hand_put_right_settles_a_call_that_waited_for_it():
 def test_a_hand_that_voids_the_round_takes_the_rounds_dice_with_it():
     live = Live(CALLED).see(DICE, OWNERS).do(Undo(), arrange("set Cy 0"), "bid 3x4 by Ana; dudo")
     assert (live.view.dice, live.view.question) == ((), None)
+
+
+@pytest.mark.parametrize(
+    ("renames", "names"),
+    [
+        ("rename Ana to Ben; rename Ben to Ana", "Ben, Ana, Cy, Dee"),
+        ("rename Ana to Ben; rename Ben to Cy; rename Cy to Ana", "Ben, Cy, Ana, Dee"),
+        ("rename Ana to Ben; rename Ben to Bo", "Ben, Bo, Cy, Dee"),
+        ("rename Ana to Al; rename Al to Alma", "Alma, Ben, Cy, Dee"),
+    ],
+)
+def test_names_change_hands_in_one_save(renames, names):
+    live = Live(f"{CALLED}; count 2").do(arrange(renames))
+    live.assert_is(f"{CALLED}; count 2", f"players {names}; dice 2 2 2 2")
+    live.do("undo").assert_is(f"{CALLED}; count 2")

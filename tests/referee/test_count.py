@@ -1,5 +1,6 @@
 import itertools
 import math
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -107,3 +108,58 @@ def test_a_likely_die_beyond_the_number_in_play_is_not_waved_away():
 def test_a_faint_phantom_in_a_whole_hand_is_not_taken_for_a_die_of_another():
     count = weigh(owned([die(2), die(3), die(5, real=0.4)], []), on_fives(2, 3))
     assert (count.matching, count.unseen) == (0, 1)
+
+
+def with_chances(readings, *in_play):
+    """The last dice get these chances of being in play."""
+    chances = [1] * (len(readings) - len(in_play)) + list(in_play)
+    return [replace(reading, in_play=chance) for reading, chance in zip(readings, chances, strict=True)]
+
+
+@pytest.mark.parametrize("in_play", [0.3, 0.5, 0.9, 0.99])
+def test_a_die_that_may_be_a_stray_is_asked_about_though_it_makes_up_the_number(in_play):
+    question = weigh(with_chances(numbered([die(5), die(2), die(5)]), in_play), on_fives(2, 3))
+    assert (question.note.key, question.dice, question.die) == ("in-play", (3,), None)
+
+
+def test_a_stray_that_cannot_turn_the_verdict_is_left_in_doubt():
+    count = weigh(with_chances(numbered([die(5), die(5), die(5)]), 0.5), on_fives(2, 3))
+    assert (count.matching, count.unseen, count.doubtful) == (2, 1, (3,))
+
+
+def test_an_unlikely_stray_beside_whole_hands_is_left_out():
+    count = weigh(with_chances(numbered([die(5), die(2), die(3), die(5)]), 0.05), on_fives(2, 3))
+    assert (count.matching, count.unseen, len(count.dice)) == (1, 0, 3)
+
+
+def test_lost_dice_that_share_one_doubt_do_not_vouch_for_each_other():
+    question = weigh(with_chances(numbered([die(5)] * 3), 0.95, 0.95, 0.95), on_fives(1, 3))
+    assert (question.note.key, question.dice) == ("in-play", (1, 2, 3))
+
+
+def test_a_cocked_die_is_unknown_whatever_side_it_shows():
+    *flat, last = numbered([die(5), die(2), die(5)])
+    readings = [*flat, replace(last, cocked=True)]
+    assert (weigh(readings, on_fives(2, 3)).note.key, weigh(readings, on_fives(2, 3)).die) == ("cocked", 3)
+    assert (weigh(readings, on_fives(1, 3)).matching, weigh(readings, on_fives(3, 3)).unseen) == (1, 1)
+
+
+def test_dice_that_each_may_match_are_not_added_to_the_count():
+    maybe = Die(0, 0, 30, (0.45, 0, 0, 0, 0, 0.55))
+    count = weigh(numbered([*[die(5)] * 5, *[maybe] * 4, die(2)]), on_fives(5, 10))
+    assert (count.matching, count.unseen, count.doubtful) == (5, 4, (6, 7, 8, 9))
+
+
+@given(st.lists(st.tuples(st.integers(1, 6), st.integers(1, 6)), min_size=2, max_size=7), st.integers(1, 7))
+def test_the_true_count_lies_within_what_is_announced(dice, quantity):
+    count = weigh(numbered([die(*set(faces)) for faces in dice]), on_fives(quantity, len(dice)))
+    truths = [sum(face in (1, 5) for face in faces) for faces in itertools.product(*dice)]
+    if min(truths) >= quantity or max(truths) < quantity:
+        assert (count.matching, count.matching + count.unseen) == (min(truths), max(truths))
+    else:
+        assert isinstance(count, Question)
+
+
+def test_a_doubt_from_low_down_comes_with_advice():
+    question = weigh(numbered([die(5), die(2), replace(die(4, 5), slant=60)]), on_fives(2, 3))
+    assert (question.note.key, question.die) == ("hold-the-phone-higher", 3)

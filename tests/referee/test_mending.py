@@ -1,8 +1,16 @@
 """A mended bid, call or verdict is the clean game's."""
 
+import random
+from contextlib import suppress
+from dataclasses import replace
+
 import pytest
 
+from tabletop.record.export import export_record
 from tabletop.referee.commands import AmendBid, CorrectCall, CorrectDie, Judge, Undo
+from tabletop.referee.events import Log
+from tabletop.referee.referee import Referee
+from tabletop.rules import RefusedError, legal_bids
 from tests.referee.bench import readings
 from tests.referee.records import FOUR, Live, arrange
 from tests.rules.tables import bid, refusal, worded
@@ -32,6 +40,8 @@ def call(text):
         (CALLED, "dudo Dee 4x4, dudo Cy 4x4", CALLED),
         (CALLED, "dudo Ana 7x4, dudo Dee 6x4, dudo Cy 4x4", CALLED),
         (CALLED, "dudo Cy 2x2, dudo Cy 4x4", CALLED),
+        ("bid 4x3; bid 5x3", "dudo Dee 5x3, dudo Dee 6x3", "bid 4x3; bid 5x3; bid 6x3; dudo"),
+        ("bid 4x3; bid 5x3; bid 6x3", "dudo Ben 4x3, dudo Dee 6x3", "bid 4x3; bid 5x3; bid 6x3; dudo"),
         ("", "dudo Ben 4x4", "bid 4x4 by Ana; dudo"),
         ("", "calza Dee 4x4 Ben", "bid 4x4 by Ben; calza Dee"),
         ("", "dudo Ana 5x2, dudo Cy 6x4", "bid 6x4 by Ben; dudo"),
@@ -121,3 +131,35 @@ def test_a_corrected_bid_that_is_no_legal_raise_is_taken_as_the_table_gives_it()
 def test_a_correction_that_reopens_the_call_drops_the_next_rounds_direction():
     live = Live(f"rules perudo direction=opener; {CALLED}").see(DICE, OWNERS)
     live.do(arrange("direction right"), CorrectDie(1, None)).assert_is(f"rules perudo direction=opener; {CALLED}")
+
+
+def test_catching_up_with_the_standing_bid_gives_it_to_its_real_bidder():
+    live = Live("bid 4x3; bid 5x4").do("bid 5x4 by Cy")
+    live.assert_is("bid 4x3; bid 5x4 by Cy")
+    live.do(Undo()).assert_is("bid 4x3; bid 5x4")
+
+
+@pytest.mark.parametrize("restart", [False, True])
+def test_wrong_corrections_of_a_call_leave_no_trace_whatever_was_logged(restart):
+    """Any run of corrections ends as the last one alone would have."""
+    chance, compared = random.Random(0), 0
+    for _ in range(150):
+        live = Live("", f"{FOUR}; rules perudo paso=on".replace("2 2 2 2", "5 5 2 2"))
+        for _ in range(chance.randint(0, 4)):
+            raised = chance.choice(sorted(legal_bids(live.view.game), key=lambda bid: bid.quantity)[:6])
+            with suppress(RefusedError):
+                live.do(chance.choice([*[f"bid {raised.quantity}x{raised.face}"] * 4, "paso", "change calza=anyone"]))
+        steps, logged = live.referee.log.steps, [said.bid for said in live.view.game.bids]
+        kinds, names = ["dudo", "dudo", "calza"], ["Ana", "Ben", "Cy", "Dee"]
+        bids = [*logged, *logged, bid("1x2"), bid("6x3"), bid("7x3")]
+        *slips, right = (CorrectCall(*map(chance.choice, (kinds, names, bids))) for _ in range(3))
+        right = replace(right, bidder=names[names.index(right.caller) - 1])
+        for slip in slips:
+            live.do(slip)
+            if restart:
+                live.restart()
+        clean = Referee(Log(steps))
+        clean.do(right)
+        assert live.do(right).record == export_record(clean.log), (slips, right)
+        compared += len(logged) > 1
+    assert compared > 40

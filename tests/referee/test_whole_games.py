@@ -29,17 +29,18 @@ def check_position(game):
     assert len(seats) == len(set(seats))
     assert 1 <= min(seats) <= max(seats) <= MOST_PLAYERS
     assert all(0 <= player.dice <= FULL_HAND for player in game.players)
-    assert (game.turn is None) == (len(game.playing) == 1)
+    assert (game.turn is None) == (len(game.playing) == 1 or game.ended)
     assert game.player(game.opener)
     if game.winner:
         assert (game.bids, game.call, game.palifico) == ((), None, False)
         return
     assert game.acting(game.turn)
     assert not game.palifico or (game.rules.palifico and game.acting(game.opener).had_palifico)
-    if game.standing:
-        assert game.acting(game.standing.bidder).name != game.turn
+    spoke_last = game.passer or (game.standing and game.standing.bidder)
+    if spoke_last:
+        assert game.acting(spoke_last).name != game.turn
     if game.call:
-        assert game.acting(game.call.caller).name != game.standing.bidder
+        assert game.acting(game.call.caller).name != spoke_last
 
 
 def test_a_game_of_dudos_ends_with_one_round_for_each_lost_die(house):
@@ -65,7 +66,8 @@ def test_any_action_leaves_a_sound_position_or_is_refused_in_words_and_changes_n
                 assert (party.referee.log, party.referee.view(), party.referee.context) == before
             view = party.referee.view()
             check_position(view.game)
-            assert view.game.call or not (view.dice or view.question)
+            assert view.game.call or not view.dice
+            assert all(worded(answer.label) for answer in (view.question.answers if view.question else view.endings))
             notes = [call_note(view.ruling), *verdict_notes(view.ruling, view.game)] if view.ruling else []
             assert all(map(worded, [view.question.note] if view.question else notes))
             if party.game.winner:
@@ -109,7 +111,9 @@ def test_whatever_a_person_does_is_one_undo_and_one_redo(house):
 
 def test_an_export_replays_to_the_same_positions_and_verdicts(house):
     def course(log):
-        return [(step.game, step.verdict) for step in log.steps if not isinstance(step.move, moves.Unsettled)]
+        return [
+            (step.game, step.verdict) for step in log.steps if not isinstance(step.move, moves.Unsettled | moves.InPlay)
+        ]
 
     made, sizes, ways = set(), set(), set()
     for party in parties(house, 18):
@@ -122,7 +126,8 @@ def test_an_export_replays_to_the_same_positions_and_verdicts(house):
         sizes |= {len(step.game.players) for step in replayed.log.steps}
         ways |= {step.game.direction for step in replayed.log.steps}
     assert (sizes >= set(range(2, MOST_PLAYERS + 1)), ways) == (True, {"left", "right"})
-    assert made | {moves.Start} == set(moves.Move.__args__)
+    passing = {moves.Pass, moves.JudgePass} if house != "dudo" else set()
+    assert made | passing | {moves.Start, moves.Missed, moves.EndNow} == set(moves.Move.__args__)
 
 
 def test_the_journal_gives_back_the_live_log(house, places):

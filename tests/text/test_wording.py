@@ -6,8 +6,8 @@ import pytest
 
 from tabletop.replay.output import story
 from tabletop.replay.replayer import Replayer
-from tabletop.rules import note
-from tabletop.text import cause_of, isolated, say
+from tabletop.rules import PRESETS, Bid, note
+from tabletop.text import cause_of, isolated, say, wording_for
 from tabletop.voice.voice import spoken
 
 
@@ -48,3 +48,25 @@ def test_every_character_that_can_reorder_a_sentence_is_isolated():
     letters = [letter for letter in map(chr, range(0x20000)) if unicodedata.bidirectional(letter) in reordering]
     assert len(letters) > 1000
     assert [letter for letter in letters if isolated(letter) == letter] == []
+
+
+@pytest.mark.parametrize(
+    ("bid", "words"),
+    [
+        *(
+            (Bid(3, face), f"tres {faces}")
+            for face, faces in enumerate(["ases", "tontos", "trenes", "cuadras", "quinas", "sextas"], 1)
+        ),
+        (Bid(1, 2), "un tonto"),
+        (Bid(1, 4), "una cuadra"),
+        (Bid(21, 6), "veintiuna sextas"),
+    ],
+)
+def test_dudo_has_its_own_spanish_for_the_faces(bid, words):
+    assert say(note("said-bid", bidder="Ana", bid=bid), wording_for("es", PRESETS["dudo"])) == f"Ana: {words}."
+
+
+def test_dudo_says_obligar_and_no_other_table_does():
+    assert say(note("palifico-round", name="Palifico"), "es-dudo") == "¡Obliga Palifico!"
+    assert say(note("no-calza-in-palifico"), "es-dudo") == "No hay calza en una ronda de obligar."
+    assert (wording_for("es", PRESETS["club"]), wording_for("en", PRESETS["dudo"])) == ("es", "en")
