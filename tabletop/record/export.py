@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 from tabletop.record.phrase import quoted
 from tabletop.referee import moves
+from tabletop.referee.decide import play
 from tabletop.referee.events import Log, Step
-from tabletop.rules import PRESETS, Game, count_faces
+from tabletop.rules import PRESETS, Game, RefusedError, count_faces
 
 
 def _names(game: Game) -> str:
@@ -50,6 +52,16 @@ def _counted(game: Game, counted: moves.Counted) -> str:
 
 
 def statement(before: Game, step: Step) -> str | None:
+    made = _statement(before, step)
+    if isinstance(step.move, moves.PlaceBid | moves.Pass | moves.MakeCall) and step.move.presumed:
+        try:
+            play(before, replace(step.move, presumed=False))
+        except RefusedError:
+            return f"presumed {made}"
+    return made
+
+
+def _statement(before: Game, step: Step) -> str | None:
     """Names come from the game and not the move, which holds them as they were typed."""
 
     def named(name: str) -> str:

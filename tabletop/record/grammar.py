@@ -5,6 +5,7 @@ from __future__ import annotations
 import difflib
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from tabletop.record.phrase import Phrase
@@ -206,6 +207,13 @@ def _at(phrase: Phrase) -> At:
     return At(seconds, statement)
 
 
+def _presumed(phrase: Phrase) -> Statement:
+    (rest,) = _parts(phrase, r"((?:bid|paso|calza)\b.*)")
+    if not isinstance(move := _statement(rest), moves.PlaceBid | moves.Pass | moves.MakeCall):
+        raise _MalformedError
+    return replace(move, presumed=True)
+
+
 def _set(phrase: Phrase) -> moves.SetHand:
     name, dice = _parts(phrase, rf"(.*\S)\s+({_NUMBER})")
     return moves.SetHand(_name(name), _number(dice))
@@ -245,6 +253,7 @@ _FORMS: dict[str, tuple[Callable[[Phrase], Statement], str]] = {
     "lost": (lambda rest: moves.EndRound(_name(rest), -1), "lost Cy"),
     "gained": (lambda rest: moves.EndRound(_name(rest), 1), "gained Cy"),
     "missed": (_alone(moves.Missed()), "missed"),
+    "presumed": (_presumed, "presumed calza Cy"),
     "end": (_alone(moves.EndNow()), "end"),
     "photo": (_photo, "photo table.jpg die-px=34"),
     "video": (_video, "video clip.mp4 at=2.0 die-px=34"),

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from tabletop import rules
 from tabletop.referee import moves
 from tabletop.referee.events import Step
 from tabletop.referee.moves import Move
-from tabletop.rules import Game
+from tabletop.rules import FULL_HAND, Game
 from tabletop.rules.calls import check_partial_count
 from tabletop.rules.seating import new_round
 
@@ -21,8 +23,19 @@ def require_call(game: Game) -> None:
         rules.open_call(game)
 
 
+def most_lenient(game: Game) -> Game:
+    """The position without the limits that depend on how the last round ended: anybody may have gained a die."""
+    players = tuple(
+        replace(player, dice=min(player.dice + 1, FULL_HAND)) if player.dice else player for player in game.players
+    )
+    return replace(game, players=players, palifico=False, rules=replace(game.rules, calza_needs="nothing"))
+
+
 def play(game: Game, move: Move) -> Step:
     match move:
+        case moves.PlaceBid(presumed=True) | moves.Pass(presumed=True) | moves.MakeCall(presumed=True):
+            after = play(most_lenient(game), replace(move, presumed=False)).game
+            return Step(move, replace(after, players=game.players, palifico=game.palifico, rules=game.rules))
         case moves.Start():
             return opening(move)
         case moves.SetDirection(direction):

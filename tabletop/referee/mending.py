@@ -88,6 +88,10 @@ def _called(steps: Steps, said: Said, call: Call, earlier_bids: int) -> Steps:
     """Log this call against this bid. No call is open in `steps`."""
     game = steps[-1].game
     calling = moves.MakeCall(call.kind, call.caller, tuple(_said_in_round(steps).values()))
+    if game.passer == said.bidder:  # the pass was really this bid
+        at = max(_said_in_round(steps))
+        steps = followed_by(steps[:at], steps[at + 1 :])
+        game = steps[-1].game
     this_round = game if game.standing == said else replace(game, bids=game.bids[earlier_bids:])
     if wrong := _bid_indexes(steps, _displaced(this_round, said)):
         at = wrong[0]

@@ -9,9 +9,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from tabletop import rules
 from tabletop.referee import moves
+from tabletop.referee.decide import most_lenient
 from tabletop.referee.events import Step
 from tabletop.referee.rewriting import Steps, followed_by, last_index, round_start, then
 from tabletop.rules import Direction, RefusedError
@@ -51,7 +53,7 @@ def _called_on_another(steps: Steps, call: moves.MakeCall) -> Steps:
     bid = steps[at].move
     if not (game.standing and call.caller and isinstance(bid, moves.PlaceBid)) or (bid.by and not bid.presumed):
         return then(steps, call)
-    bidder = next(iter(rules.bidders(game, call.kind, call.caller)), None)
+    bidder = next(iter(rules.bidders(most_lenient(game) if call.presumed else game, call.kind, call.caller)), None)
     credited = then(steps[:at], replace(bid, by=bidder, presumed=call.kind == "calza"))
     return then(followed_by(credited, steps[at + 1 :]), call)
 
@@ -64,11 +66,12 @@ def leniently(steps: Steps, move: moves.Move) -> Steps:
             caught_up = moves.PlaceBid(bid, game.turn, presumed=True)
             return _first_legal(lambda: then(steps, moves.PlaceBid(bid)), lambda: then(steps, caught_up))
         case moves.Pass(by, presumed) if presumed or by is None:
-            able = rules.passers(game)
+            able = rules.passers(most_lenient(game))
             passed = moves.Pass(game.turn if game.turn in able else next(iter(able), None), presumed=True)
             return _first_legal(lambda: then(steps, moves.Pass()), lambda: then(steps, passed))
         case moves.MakeCall():
-            return _first_legal(lambda: then(steps, move), lambda: _called_on_another(steps, move))
+            calls = replace(move, presumed=False), replace(move, presumed=True)
+            return _first_legal(*(partial(way, steps, call) for way in (then, _called_on_another) for call in calls))
         case _:
             return then(steps, move)
 
@@ -105,12 +108,8 @@ def with_ending(steps: Steps, at: int, ending: moves.Move, direction: Direction 
 
 def logged_meanwhile(steps: Steps, at: int, move: moves.Move, direction: Direction) -> Steps:
     """A move made while the ending at this place is unknown. A count cannot wait for it, and leaves a gap there."""
-
-    def after_a_gap() -> Steps:
-        return leniently(with_ending(steps, at, moves.Missed(), direction), move)
-
     if not bid_since(steps, at):
         return leniently(steps, move) if isinstance(move, moves.PlaceBid) else then(steps, move)
     if isinstance(move, moves.GiveCount | moves.ShowFaces | moves.JudgePass):
-        return after_a_gap()
-    return _first_legal(lambda: leniently(steps, move), after_a_gap)
+        return then(with_ending(steps, at, moves.Missed(), direction), move)
+    return leniently(steps, move)

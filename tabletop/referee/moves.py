@@ -35,7 +35,8 @@ class PlaceBid:
     by: str | None = None
     """Named to catch up on unlogged bids."""
     presumed: bool = False
-    """The table named nobody, and `by` is only who seemed to be on turn after a round that nobody logged."""
+    """It followed a round whose loser was not known. So `by` is only who seemed to be on turn, and the move is taken
+    whatever that round did to the hands and to palifico."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,8 @@ class MakeCall:
     caller: str | None = None
     logged: tuple[PlaceBid | Pass, ...] | None = field(default=None, compare=False)
     """The round as it was logged, if this call mended it. A correction of the call starts from there again."""
+    presumed: bool = False
+    """As for a bid, though the caller is known."""
 
 
 @dataclass(frozen=True)

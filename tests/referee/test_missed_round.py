@@ -9,7 +9,7 @@ from tabletop.referee.commands import AmendBid, CorrectCall, Deny, Judge, NameHa
 from tabletop.reveal.report import Answer, Doubt, Unsettled
 from tabletop.text.verdicts import tally_notes
 from tests.referee.bench import readings
-from tests.referee.records import FOUR, Live, arrange
+from tests.referee.records import FOUR, Live, arrange, replayed
 from tests.rules.tables import bid, refusal, worded
 
 EIGHT, SEVEN = "1 1 2 4 4 4 5 6", "4 4 4 2 2 3 3"
@@ -99,8 +99,13 @@ def test_a_call_with_its_bid_mends_none_of_the_missed_rounds():
 
 def test_a_calza_that_the_last_rounds_palifico_would_bar_is_taken():
     live = over(Live("rules club; lost Ana")).do("bid 2x4; calza Dee")
-    assert live.see(SEVEN).view.game.call.kind == "calza"
-    live.do("gained Ana").assert_is("rules club; lost Ana; gained Ana; bid 2x4; calza Dee")
+    live.assert_is("rules club; lost Ana; bid 2x4; presumed calza Dee")
+    over(live, 0, "Ana", 1).assert_is("rules club; lost Ana; gained Ana; bid 2x4; calza Dee")
+
+
+def test_a_bid_on_a_die_that_was_won_back_is_taken():
+    live = over(Live("", "players Ana, Ben; dice 1 1")).do("bid 3x6")
+    over(live, 0, "Ben", 1).assert_is("gained Ben; bid 3x6")
 
 
 def test_a_direction_given_meanwhile_is_the_next_rounds():
@@ -178,10 +183,8 @@ def test_whatever_is_legal_in_the_real_round_is_taken_and_ends_up_as_it_was_play
                     table.do("paso" if passes else f"bid {raised.quantity}x{raised.face}")
         call = chance.choice(["dudo", *(f"calza {caller}" for caller in rules.callers(real.view.game, "calza"))])
         real.do(call)
-        if live.do(call).view.question:
-            live.do(f"{'lost' if change < 0 else 'gained'} {name}")
-        else:
-            over(live, bids, name, change)
+        assert replayed(live.do(call).record).game == live.view.game
+        over(live, bids, name, change)
         assert live.view.game == real.view.game, (heading, logged, real.record)
         calls.add(call.split()[0])
     assert calls == {"dudo", "calza"}
