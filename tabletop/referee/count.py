@@ -10,6 +10,7 @@ from functools import reduce
 import numpy as np
 
 from tabletop.arrays import Array
+from tabletop.referee.moves import Counted
 from tabletop.referee.questions import Question, about_face, about_missing, about_strays, about_too_many
 from tabletop.referee.readings import Dice, presence, present
 from tabletop.reveal.report import Hands, Reading
@@ -53,6 +54,9 @@ class Count:
     dice: Dice
     doubtful: tuple[int, ...] = ()
     """The ids of those dice that are reckoned among the unseen."""
+
+    def move(self, video_s: float | None = None) -> Counted:
+        return Counted(self.matching, self.unseen, self.dice, video_s, self.doubtful)
 
 
 def _matches(reading: Reading, claim: Claim) -> float:

@@ -92,10 +92,10 @@ def _seen_since(added: Reading, dice: Dice, known_then: set[int], hands: Hands) 
     return next(reversed(alike or (new if full else [])), None)
 
 
-def _certainly(face: int) -> tuple[float, ...]:
+def checked_face(face: int) -> int:
     if face not in FACES:
         raise RefusedError("no-such-face", face=face)
-    return certainly(face)
+    return face
 
 
 def _numbered(dice: Dice, die_id: int) -> Reading:
@@ -114,7 +114,11 @@ def told_of(dice: Dice, ids: Sequence[int], in_play: bool) -> moves.InPlay:
 
 def with_face(dice: Dice, die_id: int, face: int | None) -> moves.Unsettled:
     reading = _numbered(dice, die_id)
-    die = replace(reading.die, real=0) if face is None else replace(reading.die, chances=_certainly(face), real=1)
+    die = (
+        replace(reading.die, real=0)
+        if face is None
+        else replace(reading.die, chances=certainly(checked_face(face)), real=1)
+    )
     word = replace(reading, die=die, misfit=False, source="player", in_play=1, cocked=False)
     return moves.Unsettled((*(r for r in dice if r is not reading), word), correction=True, was=reading.die.face)
 
@@ -122,5 +126,5 @@ def with_face(dice: Dice, die_id: int, face: int | None) -> moves.Unsettled:
 def with_die(dice: Dice, face: int, x: float, y: float, owner: str | None) -> moves.Unsettled:
     size = max((reading.die.size for reading in dice), default=0)
     number = min([0, *(reading.id for reading in dice if reading.source != "computer")]) - 1
-    word = Reading(number, Die(x, y, size, _certainly(face)), owner, source="player")
+    word = Reading(number, Die(x, y, size, certainly(checked_face(face))), owner, source="player")
     return moves.Unsettled((*dice, word), correction=True)

@@ -36,7 +36,7 @@ def open_gap(steps: Steps) -> int | None:
     began = round_start(steps) - 1
     if steps[began].verdict and not steps[-1].game.under_way:
         began = round_start(steps[:began]) - 1
-    return began if isinstance(steps[began].move, moves.Missed) else None
+    return began if isinstance(steps[began].move, moves.Missed) and not steps[-1].game.winner else None
 
 
 def _first_legal(*attempts: Callable[[], Steps]) -> Steps:

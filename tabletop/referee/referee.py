@@ -9,15 +9,15 @@ from dataclasses import dataclass, replace
 
 from tabletop.referee import arranging, commands, computers, decide, known_dice, mending, missed_round, moves, photos
 from tabletop.referee.commands import Command
-from tabletop.referee.count import Count
 from tabletop.referee.events import Event, Kept, Log, Undone, fold
 from tabletop.referee.learning import Learning
 from tabletop.referee.open_call import OpenCall, Stage, hands_of
-from tabletop.referee.questions import Question, Reply, about_loser
+from tabletop.referee.questions import Question, Reply
 from tabletop.referee.readings import Dice, present
-from tabletop.referee.rewriting import Steps, events_between, round_start, then, with_name
+from tabletop.referee.rejudging import DieChange, rejudged
+from tabletop.referee.rewriting import Steps, events_between, then, with_name
 from tabletop.referee.sight import Sight
-from tabletop.referee.view import View, standing_ruling, standing_verdict_at
+from tabletop.referee.view import View, standing_ruling
 from tabletop.reveal.report import Answer, Report, RoundContext, Unsettled
 from tabletop.rules import Note, RefusedError, note
 from tabletop.rules.names import tidy_name
@@ -30,10 +30,6 @@ class Position:
     log: Log
     open_call: OpenCall
     answers: tuple[Answer, ...]
-
-
-def _counted(count: Count, video_s: float | None = None) -> moves.Counted:
-    return moves.Counted(count.matching, count.unseen, count.dice, video_s, count.doubtful)
 
 
 class Referee:
@@ -64,8 +60,8 @@ class Referee:
         self._inferred: set[int] = set()
         """The rolls that the camera has ended. If one is running again, the table has taken that back."""
         self._news: Note | None = None
-        self._tallied: tuple[int, tuple[int, ...]] | None = None
-        """The roll and the faces of the last tally."""
+        self._tallied: set[tuple[int, int]] = set()
+        """The id and the face of each die of the last tally."""
         self._deferred = False
         """Something that could settle the call came up during the hold."""
         self._commit([])
@@ -200,8 +196,9 @@ class Referee:
         if report.context != self.context or self.log.game.winner:
             return []
         self._sight = self._sight.reported(report, self._judged(report.tally))
-        if self._sight.tally and not report.context.called and self._tallied != (self.log.game.roll, self._sight.faces):
-            self._tallied, self._tallies = (self.log.game.roll, self._sight.faces), self._tallies + 1
+        tally = {(reading.id, reading.die.face) for reading in self._sight.tally}
+        if tally and not report.context.called and tally != self._tallied:
+            self._tallied, self._tallies = tally, self._tallies + 1
         if unsettled := self._unsettled():
             return self._infer(unsettled)
         if not report.context.called or not self.watching or self._sight.doubts("last-reveal"):
@@ -229,31 +226,13 @@ class Referee:
         return self.learning.judged(dice, self.log)
 
     def _unsettled(self) -> Unsettled | None:
-        """The camera's word that the running round is over. It does not outweigh a table that is busy with its call."""
-        unsettled, game = self._sight.unsettled, self.log.game
-        busy = self._open_call.stage is Stage.RULED or known_dice.given(self.log)
-        return None if unsettled and game.call and busy and len(game.bids) <= unsettled.bids else unsettled
+        return self._sight.round_over(self.log, self._open_call)
 
     def _ending_place(self) -> int | None:
-        """Where among the steps the unknown ending of the last round belongs, if there is one."""
-        steps = self.log.steps
-        if unsettled := self._unsettled():
-            return missed_round.place_after(steps, unsettled.bids)
-        gap = missed_round.open_gap(steps)
-        return gap if gap == round_start(steps) - 1 and not self.log.game.winner else None
+        return self._sight.ending_place(self.log, self._open_call)
 
     def _question(self) -> Question | None:
-        steps, game, sight = self.log.steps, self.log.game, self._sight
-        if not game.winner and not self._unsettled() and (gap := missed_round.open_gap(steps)):
-            return about_loser(steps[gap - 1].game, earlier=gap < len(steps) - 1)
-        if unsettled := self._unsettled():
-            no_more_to_learn = unsettled.player or (game.call and (sight.waited or known_dice.given(self.log)))
-            if no_more_to_learn or sight.doubts("who-lost"):
-                return about_loser(game, earlier=bool(sight.tally or len(game.bids) > unsettled.bids))
-            return sight.question(game)
-        if game.call and not (sight.doubts("last-reveal") and self.watching):
-            return self._open_call.question or (sight.question(game) if sight.doubts("whose-hand") else None)
-        return sight.question(game)
+        return self._sight.question(self.log, self._open_call)
 
     def _commit(self, events: list[Event]) -> list[Event]:
         """Apply the events, and bring the open call and its question up to date. No verdict falls here."""
@@ -280,7 +259,7 @@ class Referee:
         self._open_call, count = self._open_call.weighed(self.log, self.learning, self.computer_dice)
         if count is None or self._held or self._ending_place() is not None:
             return []
-        step = decide.play(self.log.game, _counted(count, video_s))
+        step = decide.play(self.log.game, count.move(video_s))
         return self._commit([replace(step, evidence=self._name_evidence())])
 
     def _rewrite(self, steps: Steps, kept: Dice | None) -> list[Event]:
@@ -305,14 +284,12 @@ class Referee:
         roll, sight = self.log.game.roll, self._sight
         events = self._commit(events_between(self.log.steps, steps))
         if self.log.game.roll != roll:
-            self._open_call = OpenCall()
-            if sight.tally:  # it lay on the table after the round that has now ended, so it is this roll's
-                self._sight, self._tallied = Sight(sight.tally), (self.log.game.roll, sight.faces)
+            self._open_call, self._sight = OpenCall(), Sight(sight.tally)  # a tally is of the later round
         return events + self._commit([])
 
     def _end_round(self, ending: moves.EndRound | moves.Reroll) -> list[Event]:
         steps, unsettled = self.log.steps, self._unsettled()
-        place = self._ending_place() if unsettled else None if self.log.game.winner else missed_round.open_gap(steps)
+        place = self._ending_place() if unsettled else missed_round.open_gap(steps)
         if isinstance(ending, moves.EndRound) and not ending.dice:
             ending = replace(ending, dice=unsettled.dice if unsettled else () if place else self._sight.tally)
         if place is None:
@@ -380,26 +357,13 @@ class Referee:
         self._sight, self._revision = replace(self._sight, doubt=None), self._revision + 1
         return []
 
-    def _correct(self, change: Callable[[Dice], moves.Move]) -> list[Event]:
+    def _correct(self, change: DieChange) -> list[Event]:
         if not self.log.game.call:
-            return self._correct_verdict(change)
+            log, self._sight = rejudged(self.log, change, self.learning), Sight()
+            return self._rewrite(log.steps, log.kept)
         correction = change(self._open_call.dice)
         self._open_call = self._open_call.confirmed()
         return self._commit([decide.play(self.log.game, correction)]) + self._rule()
-
-    def _correct_verdict(self, change: Callable[[Dice], moves.Move]) -> list[Event]:
-        """The verdict is judged again in its own place, or the call is open again if the dice no longer settle it."""
-        steps, at = self.log.steps, standing_verdict_at(self.log)
-        if at is None or not isinstance(counted := steps[at].move, moves.Counted):
-            raise RefusedError("no-dice-to-correct")
-        mended, kept = then(steps[:at], change(counted.dice)), Log(steps[: at + 1]).then(Undone()).kept
-        theirs = tuple(reading for reading in counted.dice if reading.source == "computer")
-        _, count = OpenCall(Stage.RULED).weighed(Log(mended, kept), self.learning, theirs)
-        if count:
-            mended = (*mended, replace(decide.play(mended[-1].game, _counted(count)), evidence=steps[at].evidence))
-        events = self._rewrite(mending.rearranged(mended, steps[at + 1 :]), None if count else kept)
-        self._sight = Sight()
-        return events
 
     def _judge(self, command: commands.Judge) -> list[Event]:
         decide.require_call(self.log.game)

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from tabletop.referee import questions
+from tabletop.referee import known_dice, missed_round, questions
 from tabletop.referee.computers import at_the_table
+from tabletop.referee.events import Log
+from tabletop.referee.open_call import OpenCall, Stage
 from tabletop.referee.questions import Question
 from tabletop.referee.readings import Dice
+from tabletop.referee.rewriting import round_start
 from tabletop.reveal.report import Doubt, DoubtKind, Report, Unsettled
 from tabletop.rules import FACES, Direction, Game
 
@@ -66,11 +69,37 @@ class Sight:
         wild = game.rules.wild_ones if self.unsettled else game.ones_are_wild
         return Uncalled(self.faces, wild, number)
 
-    def question(self, game: Game) -> Question | None:
-        if not self.doubt or game.winner:
+    def round_over(self, log: Log, call: OpenCall) -> Unsettled | None:
+        """The camera's word that the running round is over. It does not outweigh a table that is busy with its call."""
+        unsettled, game = self.unsettled, log.game
+        if unsettled and game.call and len(game.bids) <= unsettled.bids:
+            return None if call.stage is Stage.RULED or known_dice.given(log) else unsettled
+        return unsettled
+
+    def ending_place(self, log: Log, call: OpenCall) -> int | None:
+        """Where among the steps the unknown ending of the last round belongs, if there is one."""
+        if unsettled := self.round_over(log, call):
+            return missed_round.place_after(log.steps, unsettled.bids)
+        gap = missed_round.open_gap(log.steps)
+        return gap if gap == round_start(log.steps) - 1 else None
+
+    def question(self, log: Log, call: OpenCall) -> Question | None:
+        """The one thing that the table is asked now."""
+        steps, game, unsettled = log.steps, log.game, self.round_over(log, call)
+        if game.winner:
             return None
-        if self.doubt.kind == "who-lost":
-            return None if game.call else questions.about_loser(game, earlier=False)
-        if self.doubt.kind == "whose-hand":
-            return questions.about_owner(self.doubt.dice, at_the_table(game))
-        return questions.ABOUT_LAST_REVEAL if game.call else None
+        if not unsettled and (gap := missed_round.open_gap(steps)):
+            return questions.about_loser(steps[gap - 1].game, earlier=gap < len(steps) - 1)
+        about_owner = None
+        if self.doubt and self.doubt.kind == "whose-hand":
+            about_owner = questions.about_owner(self.doubt.dice, at_the_table(game))
+        if game.call and self.doubts("last-reveal") and call.takes_reports(log):
+            return questions.ABOUT_LAST_REVEAL
+        if game.call and not unsettled:
+            own = call.question
+            return own if own and (own.answers or own.marked) else about_owner or own
+        no_more_to_learn = unsettled and (unsettled.player or (game.call and (self.waited or known_dice.given(log))))
+        if self.doubts("who-lost") or (no_more_to_learn and not about_owner):
+            played_on = self.tally or (unsettled and len(game.bids) > unsettled.bids)
+            return questions.about_loser(game, earlier=bool(unsettled and played_on))
+        return about_owner

@@ -14,6 +14,7 @@ from tabletop.history.roster_store import Regulars, RosterStore
 from tabletop.referee import commands, computers, moves
 from tabletop.referee.commands import Command
 from tabletop.referee.events import Event, Log, Step
+from tabletop.referee.known_dice import checked_face
 from tabletop.referee.learning import Learning
 from tabletop.referee.questions import Question
 from tabletop.referee.undo import NEW_GAME, UndoingReferee
@@ -30,18 +31,11 @@ from tabletop.session.snapshot import PowerRequest, Snapshot
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal
 from tabletop.text.announce import where_it_stands
-from tabletop.vision.die import SURE
+from tabletop.vision.dice_sets import SetSummary
+from tabletop.vision.die import Die
 from tabletop.vision.profile import DiceProfile
 
 Listener = Callable[[Snapshot], None]
-
-
-def _puts_dice_in_play(command: Command, view: View) -> bool:
-    if isinstance(command, commands.TrustCamera):
-        return view.question is not None and view.question.yes in ("in-play", "count-them")
-    if isinstance(command, commands.CorrectDie):
-        return any(reading.id == command.id and reading.in_play < SURE for reading in view.dice)
-    return isinstance(command, commands.SayInPlay) and command.in_play
 
 
 def _needs_a_count(view: View) -> bool:
@@ -108,6 +102,24 @@ class GameSession:
     def forget_dice(self) -> None:
         """Clear what has been learnt of the table's dice, their emblems included."""
         self.know_dice(DiceProfile())
+
+    def dice_sets(self) -> tuple[tuple[SetSummary, ...], bool]:
+        """The sets of dice that have been met, and whether a showing of their pictures would spare a question."""
+        with self._lock:
+            profile, stated = self.dice_profile, self._referee.learning.emblem
+            return profile.sets_met(stated), profile.wants_showing(stated)
+
+    def set_picture(self, colour: str, face: int | None) -> None:
+        """Say which face one set's picture stands for, or with None have that worked out again."""
+        with self._lock:
+            self.know_dice(self.dice_profile.with_picture(colour, None if face is None else checked_face(face)))
+
+    def show_dice(self, dice: Sequence[Die], face: int) -> None:
+        """Learn from dice that all lie picture up."""
+        if not any(die.probable for die in dice):
+            raise RefusedError("photo-no-dice")
+        with self._lock:
+            self.know_dice(self.dice_profile.after_showing(dice, checked_face(face)))
 
     def set_emblem(self, face: int | None) -> None:
         with self._lock:
@@ -186,22 +198,16 @@ class GameSession:
         elif isinstance(command, commands.Judge) and command.evidence and photo is not None:
             self._picture_store.keep_photo(command.evidence, photo)
             self._picture_store.follow_photos(log.then(events[0]))
-        elif isinstance(command, commands.CorrectDie | commands.AddDie):
-            game, dice = (before.ruling.before, before.ruling.dice) if before.ruling else (log.game, before.dice)
-            self._picture_store.keep_correction(game.roll, command, dice)
-        if _puts_dice_in_play(command, before):
-            self._picture_store.vouched(log.game.roll)
+        else:
+            self._picture_store.follow_command(command, before)
         if self._referee.revision != before.revision:
             self._guard.changed(source, command)
         self._current_game.resume()
         self._live_view.close()
-        made = (event.move for event in events if isinstance(event, Step))
-        if isinstance(command, commands.Answer) and not any(
-            isinstance(m, moves.InPlay | moves.JudgePass) for m in made
-        ):
-            self._commit(events, answer=(self._referee.revision, command))
-        else:
-            self._commit(events)
+        made = [event.move for event in events if isinstance(event, Step)]
+        in_the_log = any(isinstance(move, moves.InPlay | moves.JudgePass) for move in made)
+        answer = command if isinstance(command, commands.Answer) and not in_the_log else None
+        self._commit(events, answer=answer and (self._referee.revision, answer))
 
     def _discard_game(self) -> None:
         self._referee.discard_for(self._current_game.go_back())
@@ -341,7 +347,6 @@ class GameSession:
             notices=tuple(notices),
             live_view=self._live_view.state,
             from_another_day=self._current_game.from_another_day,
-            can_undo=view.undo is not None,
             happenings=self._happenings.recent,
             photo=pictures.photo if pictures else None,
             picture_size=(pictures.frame.shape[1], pictures.frame.shape[0]) if pictures else None,

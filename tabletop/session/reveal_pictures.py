@@ -12,9 +12,10 @@ import numpy as np
 
 from tabletop.arrays import Picture
 from tabletop.referee import known_dice
-from tabletop.referee.commands import AddDie, CorrectDie
+from tabletop.referee.commands import AddDie, Command, CorrectDie, SayInPlay, TrustCamera
 from tabletop.referee.events import Log, Step
 from tabletop.referee.moves import Counted, Unsettled
+from tabletop.referee.view import View
 from tabletop.reveal.report import Reading
 from tabletop.reveal.tracker import CROP_REACH
 from tabletop.storage.evidence import Evidence
@@ -56,6 +57,14 @@ def _photos(log: Log) -> list[tuple[Step, Unsettled]]:
     return [(step, step.move) for step in given if isinstance(step.move, Unsettled) and not step.move.correction]
 
 
+def _puts_dice_in_play(command: Command, view: View) -> bool:
+    if isinstance(command, TrustCamera):
+        return view.question is not None and view.question.yes in ("in-play", "count-them")
+    if isinstance(command, CorrectDie):
+        return any(reading.id == command.id and reading.in_play < SURE for reading in view.dice)
+    return isinstance(command, SayInPlay) and command.in_play
+
+
 class RevealPictureStore:
     """Those of this roll and the last, by roll: a verdict can be corrected, or undone and judged again."""
 
@@ -68,9 +77,6 @@ class RevealPictureStore:
         """The roll, crop and face of each die that players added. The crop waits, since it might show under a cup."""
         self._vouched: set[int] = set()
         """The rolls in which the table's word alone put dice in play, so that their cups may still be down."""
-
-    def vouched(self, roll: int) -> None:
-        self._vouched.add(roll)
 
     def get(self, roll: int) -> RevealPictures | None:
         return self._by_roll.get(roll)
@@ -132,7 +138,15 @@ class RevealPictureStore:
             self._evidence.keep(name, partial(pictures.of_verdict, counted.dice, hidden or roll in self._vouched))
             self._keep_missed(before=roll)
 
-    def keep_correction(self, roll: int, command: CorrectDie | AddDie, dice: Sequence[Reading]) -> None:
+    def follow_command(self, command: Command, before: View) -> None:
+        """`before` is the view that the command was made on."""
+        game, dice = (before.ruling.before, before.ruling.dice) if before.ruling else (before.game, before.dice)
+        if game and isinstance(command, CorrectDie | AddDie):
+            self._keep_correction(game.roll, command, dice)
+        if game and _puts_dice_in_play(command, before):
+            self._vouched.add(game.roll)
+
+    def _keep_correction(self, roll: int, command: CorrectDie | AddDie, dice: Sequence[Reading]) -> None:
         if not (pictures := self.get(roll)):
             return
         if isinstance(command, CorrectDie) and command.id in pictures.crops:

@@ -47,7 +47,6 @@ class Snapshot:
     live_view: LiveView = "closed"
     from_another_day: bool = False
     """The game was left unfinished long ago, so the table is asked "resume or new?"."""
-    can_undo: bool = False
     repeats: int = 0
     """How often the table has asked to hear where the game stands."""
     address: str | None = None

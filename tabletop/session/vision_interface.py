@@ -15,6 +15,9 @@ class VisionInterface(Protocol):
     def judge_photo(self, picture: Picture, revision: int, seat: int | None = None) -> None:
         """Settle the open call on a player's photograph, or ask about it. With `seat`, it shows that one hand."""
 
+    def show_dice(self, picture: Picture, face: int) -> None:
+        """Learn the picture face of the dice in this photograph."""
+
     def live_picture(self) -> Picture:
         """What the camera sees. Refused unless the session's live view is open."""
 

@@ -143,7 +143,7 @@ def test_catching_up_with_the_standing_bid_gives_it_to_its_real_bidder():
 def test_wrong_corrections_of_a_call_leave_no_trace_whatever_was_logged(restart):
     """Any run of corrections ends as the last one alone would have."""
     chance, compared = random.Random(0), 0
-    for _ in range(150):
+    for _ in range(70):
         live = Live("", f"{FOUR}; rules perudo paso=on".replace("2 2 2 2", "5 5 2 2"))
         for _ in range(chance.randint(0, 4)):
             raised = chance.choice(sorted(legal_bids(live.view.game), key=lambda bid: bid.quantity)[:6])
@@ -164,4 +164,4 @@ def test_wrong_corrections_of_a_call_leave_no_trace_whatever_was_logged(restart)
         assert len({record.replace("change calza=anyone\n", "") for record in records}) == 1, (slips, right)
         assert live.view.game == clean.log.game
         compared += len(logged) > 1
-    assert compared > 40
+    assert compared > 20

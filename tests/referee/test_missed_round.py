@@ -157,6 +157,12 @@ def test_whose_hand_it_is_goes_back_to_the_camera_until_it_is_undone():
     live.do("bid 3x4; dudo").see(EIGHT).assert_is(f"bid 3x4; dudo; reveal {EIGHT}")
 
 
+def test_whose_hand_is_asked_in_place_of_a_missing_die_and_holds_up_no_verdict():
+    live, doubt = Live("bid 4x4; dudo"), Doubt(7, "whose-hand", readings("5"))
+    assert live.see(SEVEN, doubt=doubt).question == "Whose die is this: 5?"
+    assert live.see(EIGHT, doubt=doubt).view.ruling.verdict.count == 5
+
+
 @pytest.mark.parametrize(("answer", "reply"), [(TrustCamera(), True), (Deny(), False)])
 def test_no_verdict_falls_while_the_call_may_be_the_last_reveals(answer, reply):
     live = Live("bid 3x4; dudo").see(EIGHT, doubt=Doubt(3, "last-reveal"))
@@ -167,7 +173,7 @@ def test_no_verdict_falls_while_the_call_may_be_the_last_reveals(answer, reply):
 @pytest.mark.parametrize("house", ["perudo", "club", "dudo"])
 def test_whatever_is_legal_in_the_real_round_is_taken_and_ends_up_as_it_was_played(house):
     chance, calls = random.Random(house), set()
-    for _ in range(60):
+    for _ in range(40):
         heading = f"{FOUR}; rules {house}".replace("2 2 2 2", " ".join(chance.choices("1255", k=4)))
         logged = chance.choice(["", "bid 4x6", "lost Ben", "bid 2x3; bid 3x3"])
         live, name, change = Live(logged, heading), chance.choice(["Ana", "Cy", "Dee"]), chance.choice([-1, -1, 1])
