@@ -101,8 +101,8 @@ class OpenCall:
         on_the_table = learning.judged(known_dice.known(log, self.seen or log.kept or (), at_the_table(game)), log)
         dice = tuple(reading for reading in (*on_the_table, *computers) if game.doubted in (None, reading.owner))
         count, question = self._of_pass(log, dice) if game.doubted else self._of_bid(log, dice)
-        if not on_the_table and count and count.unseen:  # the computers' dice would do, but people lift theirs too
-            count = None
+        if not on_the_table and count and count.unseen and not (self.report and self.report.waited):
+            count = None  # the computers' dice would do, but people lift their cups too
         stage = self.stage if self.stopped else Stage.ASKING if question else Stage.READING if dice else Stage.WAITING
         return replace(self, stage=stage, question=question, dice=dice), count
 

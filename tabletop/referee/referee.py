@@ -165,6 +165,10 @@ class Referee:
             case _:
                 return self._move(command)
 
+    def append(self, move: moves.Move) -> list[Event]:
+        """The move just as the rules have it, after the last step."""
+        return self._commit([decide.play(self.log.game, move)])
+
     def rewind(self, steps: Steps) -> list[Event]:
         """Return to these steps, as undo would."""
         return self._commit(events_between(self.log.steps, steps))
@@ -272,7 +276,7 @@ class Referee:
     def _move(self, move: moves.Move) -> list[Event]:
         steps = self.log.steps
         if (place := self._ending_place()) is None:
-            events = self._commit([decide.play(self.log.game, move)])
+            events = self.append(move)
         elif self._unsettled():
             events = self._carry_on(missed_round.logged_meanwhile(steps, place, move, self._sight.direction))
         else:
@@ -284,7 +288,7 @@ class Referee:
         roll, sight = self.log.game.roll, self._sight
         events = self._commit(events_between(self.log.steps, steps))
         if self.log.game.roll != roll:
-            self._open_call, self._sight = OpenCall(), Sight(sight.tally)  # a tally is of the later round
+            self._open_call, self._sight = OpenCall(), Sight(sight.later_tally)
         return events + self._commit([])
 
     def _end_round(self, ending: moves.EndRound | moves.Reroll) -> list[Event]:
@@ -293,7 +297,7 @@ class Referee:
         if isinstance(ending, moves.EndRound) and not ending.dice:
             ending = replace(ending, dice=unsettled.dice if unsettled else () if place else self._sight.tally)
         if place is None:
-            return self._commit([decide.play(self.log.game, ending)])
+            return self.append(ending)
         return self._carry_on(missed_round.with_ending(steps, place, ending, self._sight.direction)) + self._rule()
 
     def _infer(self, unsettled: Unsettled) -> list[Event]:
@@ -363,7 +367,7 @@ class Referee:
             return self._rewrite(log.steps, log.kept)
         correction = change(self._open_call.dice)
         self._open_call = self._open_call.confirmed()
-        return self._commit([decide.play(self.log.game, correction)]) + self._rule()
+        return self.append(correction) + self._rule()
 
     def _judge(self, command: commands.Judge) -> list[Event]:
         decide.require_call(self.log.game)

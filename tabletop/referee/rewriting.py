@@ -44,8 +44,10 @@ def round_start(steps: Steps) -> int:
 
 def shared_steps(steps: Steps, others: Steps) -> int:
     """How many steps two logs begin with alike."""
+    if (most := min(len(steps), len(others))) and steps[most - 1] is others[most - 1]:
+        return most  # a step is made anew whenever one before it changes
     differ = (at for at, (a, b) in enumerate(zip(steps, others, strict=False)) if a is not b and a != b)
-    return next(differ, min(len(steps), len(others)))
+    return next(differ, most)
 
 
 def events_between(steps: Steps, wanted: Steps) -> list[Event]:

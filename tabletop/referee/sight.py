@@ -60,13 +60,20 @@ class Sight:
     def faces(self) -> tuple[int, ...]:
         return tuple(sorted(reading.die.face for reading in self.tally))
 
+    @property
+    def later_tally(self) -> Dice:
+        """The tally, if it is of the reveal after the one that has no verdict."""
+        if not self.unsettled or {r.id for r in self.tally} == {r.id for r in self.unsettled.dice}:
+            return ()
+        return self.tally
+
     def doubts(self, kind: DoubtKind) -> bool:
         return self.doubt is not None and self.doubt.kind == kind
 
     def uncalled(self, game: Game, number: int) -> Uncalled | None:
         if not self.tally or game.call or game.winner:
             return None
-        wild = game.rules.wild_ones if self.unsettled else game.ones_are_wild
+        wild = game.rules.wild_ones if self.later_tally else game.ones_are_wild
         return Uncalled(self.faces, wild, number)
 
     def round_over(self, log: Log, call: OpenCall) -> Unsettled | None:
@@ -98,8 +105,10 @@ class Sight:
         if game.call and not unsettled:
             own = call.question
             return own if own and (own.answers or own.marked) else about_owner or own
-        no_more_to_learn = unsettled and (unsettled.player or (game.call and (self.waited or known_dice.given(log))))
-        if self.doubts("who-lost") or (no_more_to_learn and not about_owner):
-            played_on = self.tally or (unsettled and len(game.bids) > unsettled.bids)
+        computer_waits = any(player.computer for player in game.playing)
+        call_waits = game.call and (self.waited or known_dice.given(log))
+        cannot_wait = unsettled and (unsettled.player or computer_waits or call_waits)
+        if self.doubts("who-lost") or (cannot_wait and not about_owner):
+            played_on = self.later_tally or (unsettled and len(game.bids) > unsettled.bids)
             return questions.about_loser(game, earlier=bool(unsettled and played_on))
         return about_owner

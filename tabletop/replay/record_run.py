@@ -11,7 +11,7 @@ from tabletop.referee import commands, decide, moves
 from tabletop.referee.events import Log
 from tabletop.referee.known_dice import same_place
 from tabletop.referee.referee import Referee
-from tabletop.referee.rewriting import Steps, followed_by, last_index, then
+from tabletop.referee.rewriting import Steps, followed_by, last_index, shared_steps
 from tabletop.replay.filmed import FilmNotes, by_camera
 from tabletop.rules import Game, Note, RefusedError
 from tabletop.vision.die import Die
@@ -34,7 +34,9 @@ _ASKED_IN_A_RECORD = "photo-no-dice", "photo-of-a-part"
 class _Before:
     """How things stood before a statement, for `undo`."""
 
-    steps: Steps
+    shared: int
+    """How many steps it left as they were."""
+    replaced: Steps
     question: Note | None
 
 
@@ -76,7 +78,6 @@ class RecordRun:
         for move in (start, *(step.move for step in self.referee.log.steps[1:])):
             referee.do(move)
         self.referee, self._start, self._headings = referee, start, {*self._headings, keyword}
-        self._undoable = [replace(before, steps=referee.log.steps[: len(before.steps)]) for before in self._undoable]
 
     def do(self, command: commands.Command) -> None:
         before = self._before()
@@ -88,7 +89,7 @@ class RecordRun:
         self.referee.hold(not self._film and not about_dice)
         try:
             if not self._film and isinstance(command, moves.Move):  # nobody's press is out of place in a typed record
-                self.referee.rewind(then(before.steps, command))
+                self.referee.append(command)
             else:
                 self.referee.do(command)
         except RefusedError as refusal:
@@ -99,13 +100,17 @@ class RecordRun:
         self._bidding_began |= isinstance(command, moves.PlaceBid | moves.Pass | moves.EndRound)
         self._done(before, self._asked() if about_dice and self.game.call else None)
 
-    def _before(self) -> _Before:
+    def _before(self) -> Steps:
         if not self.referee.log.steps:
             raise RefusedError("record-no-players")
-        return _Before(self.referee.log.steps, self.question)
+        return self.referee.log.steps
 
-    def _done(self, before: _Before, question: Note | None) -> None:
-        self._undoable.append(before)
+    def _remember(self, before: Steps) -> None:
+        shared = shared_steps(before, self.referee.log.steps)
+        self._undoable.append(_Before(shared, before[shared:], self.question))
+
+    def _done(self, before: Steps, question: Note | None) -> None:
+        self._remember(before)
         if self._film:
             self._note_camera()
         else:
@@ -120,7 +125,7 @@ class RecordRun:
         if not self._undoable:
             raise RefusedError("nothing-to-undo")
         before = self._undoable.pop()
-        self.referee.rewind(before.steps)
+        self.referee.rewind(self.referee.log.steps[: before.shared] + before.replaced)
         self.question = self._asked() if self._film else before.question
         if not self._film:
             self.referee.resume(Log(self.referee.log.steps))
@@ -159,7 +164,7 @@ class RecordRun:
         if (time := film.look_once(self.referee, until)) is None:
             return False
         if self.referee.log.steps is not steps:
-            self._undoable.append(_Before(steps, None))
+            self._remember(steps)
         self._now = max(time, self._now)
         self._note_camera()
         return True

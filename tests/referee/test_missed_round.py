@@ -141,7 +141,8 @@ def test_a_verdict_that_the_table_is_mending_is_not_taken_for_a_missed_round():
 
 
 def test_at_the_end_it_asks_who_won():
-    live = over(Live("", "players Ana, Ben; dice 1 1"), doubt=Doubt(1, "who-lost"))
+    live, last = Live("", "players Ana, Ben; dice 1 1"), readings("2 5")
+    live.report(tally=last, unsettled=Unsettled(0, last), doubt=Doubt(1, "who-lost"))
     (answer,) = (answer for answer in live.view.question.answers if answer.name == "Ben")
     assert (live.question, live.do(answer.command).view.placings) == ("Who won?", ("Ben", "Ana"))
 

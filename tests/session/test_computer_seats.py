@@ -7,7 +7,7 @@ from tabletop.record.export import export_record
 from tabletop.record.grammar import parse_statement
 from tabletop.referee import commands, moves
 from tabletop.replay.replayer import Replayer
-from tabletop.reveal.report import Report
+from tabletop.reveal.report import Report, Unsettled
 from tabletop.rules import PRESETS, Bid
 from tabletop.session import GameSession
 from tabletop.storage.evidence import Evidence
@@ -93,6 +93,13 @@ def test_people_lift_their_cups_even_if_its_dice_would_settle_the_call(session):
     session.set_blind(True)
     assert worded(session.snapshot.view.question.note) == "Count the dice and give the count."
     assert refusal(do, session, "count 5") == "The count runs from 0 to 4."
+    assert see(session, waited=True).ruling.unseen == 4
+
+
+def test_it_waits_to_be_told_who_lost_a_round_that_nobody_logged(session):
+    do(session, "bid 2x4; bid 3x4")
+    view = see(session, unsettled=Unsettled(2))
+    assert (view.computer_to_move, worded(view.question.note)) == (None, "Who lost that round?")
 
 
 @pytest.mark.parametrize(
