@@ -62,7 +62,7 @@ class Count:
 def _matches(reading: Reading, claim: Claim) -> float:
     if reading.cocked:
         return len(claim.faces) / 6
-    return min(1.0, sum(reading.die.chances[face - 1] for face in claim.faces))
+    return min(1.0, float(sum(reading.die.chances[face - 1] for face in claim.faces)))
 
 
 def _prior(candidates: int, claim: Claim) -> Array:

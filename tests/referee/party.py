@@ -83,7 +83,12 @@ class Party:
             doubted = self._dice()[: choice([0, 0, 0, 2])]
             seen = Report(self.referee.context, self._dice(), roll(0, 2) > 0, roll(0, 3) == 0, doubted)
             also = [seen] * 5 + [commands.Judge(self._dice()), commands.AddDie(roll(0, 6)), commands.TrustCamera()]
-            also += [commands.Deny(), commands.Judge(self._dice()[:3], name), commands.SayInPlay((1, 2), False)]
+            also += [
+                commands.Deny(),
+                commands.Judge(self._dice()[:3], name),
+                moves.GiveCount(roll(0, 3)),
+                commands.SayInPlay((1, 2), False),
+            ]
         else:
             also = [moves.PlaceBid(bid, name), commands.AmendBid(bid), *[moves.MakeCall(kind, name)] * 3]
             also += [moves.Join(stranger, roll(0, 5), name), moves.Reseat(tuple(self.random.sample(names, len(names))))]
