@@ -198,8 +198,7 @@ class GameSession:
         elif isinstance(command, commands.Judge) and command.evidence and photo is not None:
             self._picture_store.keep_photo(command.evidence, photo)
             self._picture_store.follow_photos(log.then(events[0]))
-        else:
-            self._picture_store.follow_command(command, before)
+        self._picture_store.follow_command(command, before, self._referee.log)
         if self._referee.revision != before.revision:
             self._guard.changed(source, command)
         self._current_game.resume()

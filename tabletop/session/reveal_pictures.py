@@ -14,7 +14,7 @@ from tabletop.arrays import Picture
 from tabletop.referee import known_dice
 from tabletop.referee.commands import AddDie, Command, CorrectDie, SayInPlay, TrustCamera
 from tabletop.referee.events import Log, Step
-from tabletop.referee.moves import Counted, Unsettled
+from tabletop.referee.moves import Counted, EndNow, Start, Unsettled
 from tabletop.referee.view import View
 from tabletop.reveal.report import Reading
 from tabletop.reveal.tracker import CROP_REACH
@@ -77,6 +77,8 @@ class RevealPictureStore:
         """The roll, crop and face of each die that players added. The crop waits, since it might show under a cup."""
         self._vouched: set[int] = set()
         """The rolls in which the table's word alone put dice in play, so that their cups may still be down."""
+        self._hands_by_word = False
+        """Since the camera's last verdict, commands have taken dice out of play that may still be under a cup."""
 
     def get(self, roll: int) -> RevealPictures | None:
         return self._by_roll.get(roll)
@@ -133,13 +135,18 @@ class RevealPictureStore:
 
     def keep_verdict(self, roll: int, name: str, counted: Counted) -> None:
         if (pictures := self.get(roll)) and name != self._last_kept:
+            if self._hands_by_word and not pictures.photo:
+                self._vouched, self._hands_by_word = {*self._vouched, roll}, False
             self._last_kept = name
             hidden = counted.unseen > len(counted.doubtful) or any(r.misfit or r.in_play < SURE for r in counted.dice)
             self._evidence.keep(name, partial(pictures.of_verdict, counted.dice, hidden or roll in self._vouched))
             self._keep_missed(before=roll)
 
-    def follow_command(self, command: Command, before: View) -> None:
+    def follow_command(self, command: Command, before: View, after: Log) -> None:
         """`before` is the view that the command was made on."""
+        if (was := before.game) and not was.winner:
+            fewer = after.game.dice_in_play < was.dice_in_play and not isinstance(after.steps[-1].move, Counted)
+            self._hands_by_word |= fewer or isinstance(command, Start | EndNow)
         game, dice = (before.ruling.before, before.ruling.dice) if before.ruling else (before.game, before.dice)
         if game and isinstance(command, CorrectDie | AddDie):
             self._keep_correction(game.roll, command, dice)

@@ -55,6 +55,25 @@ def test_nor_does_its_word_to_the_camera(called):
     assert not shows_the_whole_picture(called)
 
 
+@pytest.mark.parametrize(
+    "shrinking",
+    [
+        [moves.SetHand("Cy", 0)],
+        [moves.Leave("Cy"), moves.Reroll()],
+        [moves.EndRound("Cy", -1)],
+        [moves.EndNow(), moves.Start(("Ana", "Ben"), dice=(3, 2))],
+    ],
+)
+def test_nor_does_taking_a_cup_out_of_play_until_the_camera_has_seen_a_round(session, shrinking):
+    for command in (moves.Start(("Ana", "Ben", "Cy"), dice=(3, 2, 1)), *shrinking):
+        session.do(command)
+    for faces, whole in (("4 4 2 3 5", False), ("4 4 2 3", True)):
+        session.do(moves.PlaceBid(Bid(2, 4)))
+        session.do(moves.MakeCall("dudo"))
+        see(session, readings(faces))
+        assert shows_the_whole_picture(session) == whole
+
+
 class Reads:
     """A reader that finds these faces at these places. Two faces are a die in doubt."""
 
