@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import argparse
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 import cv2
@@ -73,14 +74,14 @@ def train(rng: Rng, network: CupNetwork, pictures: Array, targets: Array, steps:
             print(f"step {step}: loss {np.mean(recent[-500:]):.3f}, {time.process_time():.0f} CPU-seconds", flush=True)
 
 
-def main() -> None:
+def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--scenes", type=int, default=SCENES)
     parser.add_argument("--steps", type=int, default=STEPS)
     parser.add_argument("--out", type=Path, default=asset("models", "weights") / "cups.onnx")
     parser.add_argument("--float32", action="store_true", help="quicker on a processor that lacks bfloat16")
     parser.add_argument("--seed", type=int, default=0)
-    args = parser.parse_args()
+    args = parser.parse_args(arguments)
     cv2.setNumThreads(1)
     torch.set_num_threads(1)
     torch.manual_seed(args.seed)

@@ -212,7 +212,7 @@ def draw_scene(rng: Rng, stock: Stock) -> tuple[Picture, Array]:
     if rng.random() < 0.2:
         length, angle = rng.uniform(2, 7), rng.uniform(0, math.pi)
         moving = three(np.minimum(1, 2 * smear(raised, length, angle)) * (clouds(rng, SIDE, SIDE, 60) > 0))
-        pixels += (smear(pixels, length, angle) - pixels) * moving
+        pixels = pixels + (smear(pixels, length, angle) - pixels) * moving
     pixels = blur(random_lighting(rng, pixels) if rng.random() < 0.5 else pixels, rng.uniform(0, 0.6))
     noise = rng.standard_normal(pixels.shape, np.float32) * log_uniform(rng, 0.002, 0.015)
     return cups.levelled(to_picture(pixels + noise)), _targets(owner, labels)

@@ -58,6 +58,8 @@ def levelled(small: Picture) -> Picture:
 def _reduced(picture: Picture, die_px: float) -> Picture:
     """Sixteen samples to a pixel, since averaging them all would cost more than the network does."""
     scale = 2 * DIE_PX / die_px
+    if (lacking := [max(0, math.ceil(2 / scale) - side) for side in picture.shape[:2]]) != [0, 0]:
+        picture = cv2.copyMakeBorder(picture, 0, lacking[0], 0, lacking[1], cv2.BORDER_REPLICATE)
     small = cv2.resize(cv2.resize(picture, None, fx=scale, fy=scale), None, fx=0.5, fy=0.5)
     height, width = small.shape[:2]
     return cv2.copyMakeBorder(levelled(small), 0, -height % _GRID, 0, -width % _GRID, cv2.BORDER_REPLICATE)
@@ -69,7 +71,7 @@ class CupFinder:
 
     def look(self, picture: Picture, die_px: float) -> Sight:
         cell = STRIDE * die_px / DIE_PX
-        rows, columns = (math.ceil(side / cell - 0.25) for side in picture.shape[:2])
+        rows, columns = (max(1, math.ceil(side / cell - 0.25)) for side in picture.shape[:2])
         planes = self._network(_reduced(picture, die_px)[None])[0, :, :rows, :columns]
         chances = sigmoid(planes[: DOWN + 1]).astype(np.float32)
         middles = chances[MIDDLE]
