@@ -33,7 +33,7 @@ from tabletop.vision.reader import Reader
 
 _STAYS_DOWN = 0.05
 _FRAME_RATES = (2, 3, 6, 10)
-_AS_IT_SHOULD = ("unaided", "rightly asked")
+_AS_IT_SHOULD: tuple[Outcome, ...] = ("unaided", "rightly asked")
 
 
 def random_game(

@@ -17,6 +17,7 @@ from tabletop.rules import Game, Player, RefusedError
 from tabletop.session import GameSession, Snapshot
 from tabletop.sim.habits import Habits
 from tabletop.sim.people import People
+from tabletop.sim.scene import Scene
 from tabletop.sim.still import OPTICS, die_at_every_seat
 from tabletop.sim.table import DrawnTable
 from tabletop.sim.unlogged import UnloggedPlay
@@ -65,7 +66,7 @@ class SimulatedTable:
         self._clock, self._began = clock, clock()
         self._lay_table, self._thinking_s = lay_table, thinking_s
         self._presses = presses
-        self._unlogged: UnloggedPlay | None = None
+        self.unlogged: UnloggedPlay | None = None
         self._lock = threading.Lock()
         self._listeners: list[Callable[[], None]] = []
         self._people: People | None = None
@@ -81,6 +82,11 @@ class SimulatedTable:
         if opponents and session.snapshot.view.game is None:
             session.do(moves.Start(NAMES))
 
+    @property
+    def scene(self) -> Scene:
+        """Its time runs from when this table was made."""
+        return (self._people or self._seat(len(NAMES))).scene
+
     def human_hand(self) -> tuple[str, tuple[int, ...]] | None:
         return self._own
 
@@ -91,7 +97,7 @@ class SimulatedTable:
     def capture(self) -> Picture:
         self.advance()
         with self._lock:
-            now, scene = self._clock() - self._began, (self._people or self._seat(len(NAMES))).scene
+            now, scene = self._clock() - self._began, self.scene
             scene.forget(now)
             if self._session.snapshot.live_view == "open":
                 return die_at_every_seat(scene.table)
@@ -109,26 +115,26 @@ class SimulatedTable:
             snapshot, now = self._session.snapshot, self._clock() - self._began
             if (game := snapshot.view.game) is None:
                 return
-            if self._unlogged and self._roll and self._roll[0] != snapshot.game_id:
-                self._unlogged = self._people = None
-            if not self._unlogged:
+            if self.unlogged and self._roll and self._roll[0] != snapshot.game_id:
+                self.unlogged = self._people = None
+            if not self.unlogged:
                 self._follow(snapshot, game, now)
             ready = self._dealt == self._roll and now >= self._busy_until
             if ready and self._people and self._stops_pressing(game):
-                self._unlogged = UnloggedPlay(self._people, game, len(self._session.log.verdicts), self._rng, now)
-            self._show_own_hand(game, shown=not self._unlogged and (ready or game.under_way))
+                self.unlogged = UnloggedPlay(self._people, game, len(self._session.log.verdicts), self._rng, now)
+            self._show_own_hand(game, shown=not self.unlogged and (ready or game.under_way))
             if (state := (snapshot.view.revision, snapshot.view.question)) != self._state or not ready:
                 self._state, self._changed = state, now
             waiting = snapshot.from_another_day or snapshot.live_view != "closed" or self._session.held
             with contextlib.suppress(RefusedError):  # somebody pressed a button first
-                if self._unlogged:
-                    self._play_unlogged(self._unlogged, snapshot.view, now)
+                if self.unlogged:
+                    self._play_unlogged(self.unlogged, snapshot.view, now)
                 elif self._opponents and not waiting and now - self._changed > self._thinking_s:
                     self._play(game, snapshot.view.revision, now)
 
     def _stops_pressing(self, game: Game) -> bool:
         """Not while a computer player needs the bids, or a spare could be lost with no die to show for it."""
-        if self._presses or self._unlogged or game.under_way or game.winner or not self._session.log.verdicts:
+        if self._presses or self.unlogged or game.under_way or game.winner or not self._session.log.verdicts:
             return False
         return not any(player.computer or player.spares for player in game.players)
 
@@ -153,6 +159,9 @@ class SimulatedTable:
         if now - self._changed > _ANSWERING_S and (answer := play.answer(view, len(self._session.log.verdicts))):
             self._session.do(answer, view.revision)
 
+    def _thrown(self, dice: int) -> tuple[int, ...]:
+        return tuple(self._rng.choices(range(1, 7), k=dice))
+
     def _seat(self, seats: int) -> People:
         self._people, self._dealt = People(self._lay_table(seats), HABITS, self._rng.getrandbits(32)), None
         return self._people
@@ -164,7 +173,7 @@ class SimulatedTable:
         people = people or self._seat(len(seated))
         roll = snapshot.game_id, game.roll, tuple(player.dice for player in seated)
         if roll != self._roll:
-            fresh = [tuple(self._rng.choices(range(1, 7), k=player.dice)) for player in seated]
+            fresh = [self._thrown(player.dice) for player in seated]
             hands = self._last[1] if roll == self._last[0] else fresh
             self._last, self._roll, self.hands = (self._roll, self.hands), roll, hands
             # With no opponents to set the pace, the next call can come at once, and must find new dice.

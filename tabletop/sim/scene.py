@@ -195,7 +195,7 @@ class Scene:
         (width, height), detailed = (self.table.middle / self.table.die_px).tolist(), self.table.detailed
 
         def near(x: float, y: float, margin: float) -> bool:
-            return abs(x) < width + margin and abs(y) < height + margin
+            return bool(abs(x) < width + margin and abs(y) < height + margin)
 
         for number, seat in enumerate(self.seats):
             cup = seat.cup.at(time).tolist()

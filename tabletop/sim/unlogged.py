@@ -18,7 +18,7 @@ class UnloggedPlay:
     """It takes over a game whose cups have been shaken. `verdicts` is how many the referee has by then."""
 
     def __init__(self, people: People, game: Game, verdicts: int, rng: random.Random, now: float) -> None:
-        self._people, self._game, self._verdicts, self._rng = people, game, verdicts, rng
+        self._people, self.game, self._verdicts, self._rng = people, game, verdicts, rng
         self._losers: list[str] = []
         self._lifted, self._done = False, False
         self._busy_until = self._bid(now)
@@ -40,17 +40,17 @@ class UnloggedPlay:
         return max(self._people.free_at, now + self._rng.uniform(*_BIDDING_S))
 
     def _call(self, now: float) -> float:
-        game, people, rng = self._game, self._people, self._rng
+        game, people, rng = self.game, self._people, self._rng
         bid = Bid(max(1, game.dice_in_play // 3 + rng.randint(0, 1)), rng.randint(2, 6))
         called = rules.make_call(rules.catch_up(game, bid, rng.choice(game.playing).name), "dudo")
         faces = [face for player in people.players for face in player.faces]
-        self._game, verdict = rules.settle(called, rules.count_faces(called, faces))
+        self.game, verdict = rules.settle(called, rules.count_faces(called, faces))
         self._losers.append(verdict.player)
         lifted = people.lift(now, rng.randrange(len(people.players)))
         return max(people.count(called.matching_faces(bid.face), lifted + 0.8), lifted + _COUNTING_S)
 
     def _pay_and_shake(self, now: float) -> float:
-        dice, self._done = [player.dice for player in self._game.players], bool(self._game.winner)
+        dice, self._done = [player.dice for player in self.game.players], bool(self.game.winner)
         paid = self._people.settle_up(dice, now)
         if self._done:
             return self._people.scoop(paid)
