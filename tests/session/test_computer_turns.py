@@ -110,6 +110,24 @@ def test_neither_an_undo_nor_a_restart_changes_its_dice_or_its_move(box):
         assert (box.hands, box.game) == (hands, moved)
 
 
+def test_a_roll_that_was_shown_and_taken_back_whole_does_not_come_again(box):
+    box.session.do(moves.Start(("Ana", "Ben", "Hal"), computers=(None, None, "expert")))
+    first = box.hands
+    box.session.do(moves.Reroll())
+    unseen = box.hands
+    box.session.do(commands.Undo())
+    for move in (moves.Reroll(), moves.PlaceBid(Bid(2, 2)), moves.MakeCall("dudo"), commands.Undo()):
+        box.session.do(move)
+        assert box.hands == unseen
+    box.restart()
+    box.session.do(commands.Undo())
+    box.session.do(commands.Undo())
+    assert box.hands == first
+    box.restart()
+    box.session.do(moves.Reroll())
+    assert box.hands not in (first, unseen)
+
+
 @pytest.mark.parametrize("preset", ["perudo", "dudo"])
 def test_two_people_and_two_computers_play_to_a_winner_and_it_sees_only_its_own_dice(box, preset, monkeypatch):
     asked = []
