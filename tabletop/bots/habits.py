@@ -63,8 +63,9 @@ def _raises(outlook: Outlook, habits: Habits, allowed: Array) -> tuple[Array, Ar
     height = ((outlook.quantities - mean[..., None]) / spread[..., None]).reshape(allowed.shape)
 
     def chosen(believed: Array) -> Array:
-        appeal = np.minimum(believed, _column(habits.safe_enough)) + _column(habits.boldness) * height
-        return softmax(appeal / _column(habits.sloppiness), allowed)
+        appeal = np.minimum(believed, _column(habits.safe_enough)) + _column(habits.boldness) * height * believed
+        # However sloppy, nobody leaps to a hopeless bid.
+        return softmax(appeal / _column(habits.sloppiness) + np.log(believed + 1e-4), allowed)
 
     honest, blind = belief(outlook.own, outlook.unseen), belief(0 * outlook.own, outlook.in_play)
     bluffing = _column(habits.bluffing)

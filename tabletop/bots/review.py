@@ -9,7 +9,7 @@ from tabletop.bots.levels import Choice, policy
 from tabletop.history.odds import call_odds, known_hands
 from tabletop.history.rounds import settled_rounds
 from tabletop.referee.events import Log
-from tabletop.rules import Game, Verdict
+from tabletop.rules import Bid, Game, Verdict
 
 
 @dataclass(frozen=True)
@@ -39,10 +39,15 @@ class PastCall:
         return self.verdict.caller == self.game.turn
 
     def expert(self) -> tuple[Choice, float] | None:
-        """The expert's likeliest move in the caller's place, and its chance. It needs the hand, and the turn."""
+        """The expert's likeliest move in the caller's place, and its chance. It needs the hand, and the turn.
+
+        Raises are weighed together, and the likeliest stands for them all.
+        """
         if self.hand is None or not self.on_turn:
             return None
         chances = policy(replace(self.game, call=None), self.game.in_progress(), self.hand)
+        if raises := {choice: chances.pop(choice) for choice in list(chances) if isinstance(choice, Bid)}:
+            chances[max(raises, key=raises.__getitem__)] = sum(raises.values())
         return max(chances.items(), key=lambda item: item[1])
 
 

@@ -53,8 +53,13 @@ def _choices(practice: Practice) -> Json:
     on_turn = game.turn == YOU
     least = [rules.least_bid(game, face) if on_turn else None for face in FACES]
     weighed = rules.legal_bids(game) if on_turn else []
+    cued = practice.cue.choice if isinstance(practice, Lesson) and practice.cue else None
+
+    def suggested(face: int) -> Bid:
+        return cued if isinstance(cued, Bid) and cued.face == face else rules.usual_bid(game, face)
+
     return {
-        "faces": [bid and {"least": bid.quantity, "usual": rules.usual_bid(game, bid.face).quantity} for bid in least],
+        "faces": [bid and {"least": bid.quantity, "usual": suggested(bid.face).quantity} for bid in least],
         "odds": {f"{bid.quantity}x{bid.face}": odds(game, bid, hand) for bid in weighed},
         "dudo": YOU in rules.callers(game, "dudo"),
         "calza": None if game.rules.calza == "off" else YOU in rules.callers(game, "calza"),

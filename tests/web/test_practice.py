@@ -114,7 +114,7 @@ def make(page, move):
     return page.locator("[data-key=send]").click()
 
 
-def played_in(page, choose, seen=lambda game: None):
+def played_in(page, choose):
     """To the end of the game, by taps."""
     revision = None
     while True:
@@ -125,7 +125,6 @@ def played_in(page, choose, seen=lambda game: None):
         )
         game = page.evaluate("fetch('/api/practice').then((answer) => answer.json())")["game"]
         revision = game["revision"]
-        seen(game)
         if game["over"]:
             return game
         make(page, "practice-next" if game["verdict"] else choose(game))
@@ -134,6 +133,8 @@ def played_in(page, choose, seen=lambda game: None):
 def test_a_newcomer_learns_and_then_practises(session, served, visit):
     session.do(moves.Start(("Ana", "Ben"), PRESETS["dudo"]))
     page = visit(f"{served}/practice?learn", {"width": 360, "height": 640}, IMPATIENT)
+    expect(page.locator(".coach")).to_contain_text("Round 1 of 7")
+    assert faults(page) == []
     played_in(page, lambda game: game["lesson"]["cue"])
     expect(page.locator(".practice-verdict")).to_contain_text("You win!")
     assert faults(page) == []
