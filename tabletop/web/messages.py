@@ -252,6 +252,12 @@ class Prefer(_Strict):
     club: Annotated[str, Field(max_length=LONGEST_CLUB_NAME)] | None = None
 
 
+class PictureFace(_Strict):
+    colour: Words
+    face: Annotated[int, Field(ge=1, le=6)] | None
+    """None leaves it to be worked out in play."""
+
+
 class Hold(_Strict):
     page: Words
     held: bool

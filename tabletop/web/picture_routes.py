@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from starlette.concurrency import run_in_threadpool
@@ -12,7 +12,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from tabletop.rules import RefusedError
+from tabletop.arrays import Picture
+from tabletop.rules import FACES, RefusedError
 from tabletop.vision.pictures import UPLOAD_MB, OutOfMemoryError, PictureError, decode, to_jpeg
 from tabletop.web.bodies import MOST_PHOTO_MB, read_body
 from tabletop.web.interfaces import PageServices
@@ -26,6 +27,15 @@ def _jpeg(data: bytes) -> Response:
     return Response(data, media_type="image/jpeg")
 
 
+def _decoded(file: bytes) -> Picture:
+    try:
+        return decode(io.BytesIO(file), "The photo", halve_large=True, most_mb=UPLOAD_MB)
+    except OutOfMemoryError:
+        raise RefusedError("page-no-memory") from None
+    except PictureError as error:
+        raise RefusedError("page-bad-photo", megapixels=error.megapixels) from None
+
+
 class PictureRoutes:
     def __init__(self, table: PageServices) -> None:
         self._session, self._vision = table.session, table.vision
@@ -35,6 +45,7 @@ class PictureRoutes:
             Route("/api/crop/{die}", self._crop),
             Route("/api/evidence/{name}", self._evidence),
             Route("/api/photo", self._photo, methods=["POST"]),
+            Route("/api/showing", self._showing, methods=["POST"]),
         ]
 
     def _crop(self, request: Request) -> Response:
@@ -83,17 +94,20 @@ class PictureRoutes:
         seats = {str(player.seat): player.seat for player in game.players}
         if (seat := request.query_params.get("seat")) is not None and seat not in seats:
             raise RefusedError("photo-no-such-seat", seat=seat[:8])
+        shown = seats.get(seat or "")
+        return await self._receive(request, lambda photo: self._vision.judge_photo(photo, self._revision_at(call), shown))
+
+    async def _showing(self, request: Request) -> Response:
+        if (face := request.query_params.get("face", "")) not in map(str, FACES):
+            raise RefusedError("page-bad-request", cause="face")
+        return await self._receive(request, lambda photo: self._vision.show_dice(photo, int(face)))
+
+    async def _receive(self, request: Request, use: Callable[[Picture], None]) -> Response:
         with self._uploading():
             file = await read_body(request, MOST_PHOTO_MB * 1_000_000, f"{MOST_PHOTO_MB} MB")
-            await run_in_threadpool(self._judge, file, call, seats.get(seat or ""))
+            await run_in_threadpool(self._read, file, use)
         return Response(status_code=204)
 
-    def _judge(self, file: bytes, call: str, seat: int | None) -> None:
+    def _read(self, file: bytes, use: Callable[[Picture], None]) -> None:
         with self._reading:  # a decoded photo can take hundreds of megabytes
-            try:
-                picture = decode(io.BytesIO(file), "The photo", halve_large=True, most_mb=UPLOAD_MB)
-            except OutOfMemoryError:
-                raise RefusedError("page-no-memory") from None
-            except PictureError as error:
-                raise RefusedError("page-bad-photo", megapixels=error.megapixels) from None
-            self._vision.judge_photo(picture, self._revision_at(call), seat)
+            use(_decoded(file))

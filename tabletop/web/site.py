@@ -13,7 +13,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from tabletop.rules import RefusedError, note
-from tabletop.web import happening_routes, history_routes, network_routes, review_routes
+from tabletop.web import dice_routes, happening_routes, history_routes, network_routes, review_routes
 from tabletop.web.camera_routes import CameraRoutes
 from tabletop.web.feed import Feed
 from tabletop.web.guards import Guards
@@ -57,6 +57,7 @@ def site(table: PageServices, feed: Feed, holds: Holds, joining: Joining) -> ASG
         *PlayRoutes(table, feed, holds, joining.watch_code).routes,
         *happening_routes.routes(table.session, feed),
         *PictureRoutes(table).routes,
+        *dice_routes.routes(table.session),
         *CameraRoutes(table).routes,
         *history_routes.routes(table.session),
         *PracticeRoutes(table.session).routes,

@@ -41,11 +41,14 @@ class FakeEyes:
 
     def __init__(self):
         self.photos, self.calibrations = [], []
-        self.on_photo = self.on_look = lambda *_: None
+        self.on_photo = self.on_showing = self.on_look = lambda *_: None
 
     def judge_photo(self, picture, revision, seat=None):
         self.photos.append(picture)
         self.on_photo(picture, revision, seat)
+
+    def show_dice(self, picture, face):
+        self.on_showing(picture, face)
 
     def live_picture(self):
         self.on_look()

@@ -127,7 +127,7 @@ def box_screens(page, session, vision, fittings):
     session.do(moves.Start(LONG_NAMES))
     session.do(moves.PlaceBid(Bid(12, 5)))
     in_step(page, session)
-    for key in ("page-forget-dice", "page-power-off"):
+    for key in ("page-dice-sets", "page-power-off"):
         tap(page, "page-menu", key)
         yield key.removeprefix("page-")
         page.keyboard.press("Escape")

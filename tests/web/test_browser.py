@@ -103,7 +103,7 @@ def test_the_emblem_is_asked_about_and_the_dice_are_forgotten_from_the_menu(serv
     shows(page, "Ana loses a die.")
     forgotten = []
     monkeypatch.setattr(session, "know_dice", forgotten.append)
-    press(page, "Menu", "Forget the dice")
+    press(page, "Menu", "Your dice", "Forget the dice")
     assert not forgotten
     press(page, "Forget the dice")
     assert [(profile.emblems, profile.examples) for profile in until(lambda: forgotten)] == [((), ())]
@@ -266,7 +266,7 @@ def test_with_calls_only_a_round_is_its_call_and_its_count(served, visit, sessio
     press(page, "Menu")
     page.get_by_role("switch", name="Calls only").check()
     press(page, "Close")
-    expect(page.locator("#controls button")).to_have_text(["Dudo", "Calza"])
+    expect(page.locator("#controls button")).to_have_text(["Dudo", "Calza", "Say who lost"])
     press(page, "Dudo", "Cy", "fours")
     page.get_by_role("textbox", name="Quantity").fill("11")
     page.keyboard.press("Enter")
@@ -322,3 +322,12 @@ def test_the_box_is_switched_off_from_the_menu(visit, session, vision):
     with serve(session, vision, port=0, panel=lambda: None, power_off=lambda: switched_off.append(True)) as site:
         press(visit(site.url), "Menu", "Power off", "Power off")
         until(lambda: switched_off)
+
+
+def test_the_aid_says_whose_dice_it_knows(served, visit, session, vision):
+    session.prefer(aid=True)
+    session.do(moves.Start(NAMES[:2], dice=(3, 3)))
+    session.do(moves.PlaceBid(Bid(3, 5), "Ben"))
+    shows(visit(served), "32% likely, knowing nobody's dice")
+    with serve(session, vision, port=0, panel=lambda: None, simulated=Newcomer()) as site:
+        shows(visit(site.url), "70% likely, given your dice")

@@ -45,8 +45,8 @@ def test_a_wrong_bid_or_caller_is_replaced_and_no_bid_is_invented(served, visit,
     give_count(page, 5)
     shows(page, "Ana loses a die.")
     history = visit(f"{served}/history?game={session.snapshot.game_id}")
-    expect(history.locator(".odds bdi")).to_have_text(["Ana", "Cy"])
-    expect(history.locator(".odds .bid")).to_have_text(["3×", "5×"])
+    expect(history.locator(".odds bdi")).to_have_text(["Ana", "Ben", "Cy"])
+    expect(history.locator(".odds .bid")).to_have_text(["3×", "4×", "5×"])
 
 
 def test_calza_on_an_unlogged_bid_names_its_bidder(served, visit, session):

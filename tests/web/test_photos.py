@@ -9,8 +9,9 @@ from playwright.sync_api import expect
 from tabletop.session.photos import judge_photo
 from tabletop.sim.table import photograph
 from tabletop.vision.pictures import to_jpeg
+from tests.vision.drawn import picture
 from tests.web.pages import press, sheet, shows
-from tests.web.props import called, hands, running
+from tests.web.props import called, hands, running, until
 
 
 @pytest.fixture
@@ -95,3 +96,43 @@ def test_photos_outlast_a_restart_before_and_after_the_verdict(visit, vision, re
     with running(places, vision, urlsplit(url).port):
         assert pictures_after_a_reload() == ["image/jpeg"]
         expect(page.locator(".ring.match")).to_have_count(2)
+
+
+def test_a_photo_that_is_taken_back_leaves_no_dice_and_no_total(page):
+    send(page, "Photo of Ana's hand", photograph([[5, 5, 3]]))
+    expect(page.locator(".found")).to_have_text("So far2×")
+    press(page, "Undo")
+    expect(page.locator("#toast")).to_contain_text("Took back")
+    expect(page.locator(".seen, .found, .picture")).to_have_count(0)
+
+
+def test_the_question_about_a_photo_is_in_view_and_a_long_hand_is_offered_a_retake(page):
+    page.set_viewport_size({"width": 360, "height": 640})
+    page.locator(".hand").last.scroll_into_view_if_needed()
+    with page.expect_file_chooser() as chooser:
+        page.locator(".hand .photo").last.click()
+    chooser.value.set_files({"name": "a.jpg", "mimeType": "image/jpeg", "buffer": to_jpeg(photograph([[5, 2, 3, 4]]))})
+    expect(page.locator(".question h2")).to_be_in_viewport(ratio=1)
+    expect(page.locator("#controls .photo").first).to_have_text("Retake Cy's hand")
+
+
+def test_a_die_that_a_photo_of_the_table_missed_is_added_and_the_photo_is_shown_whole(page):
+    send(page, "Photo of all the dice", photograph([[5, 5, 3], [5, 6, 2], [4, 2]]))
+    assert page.locator(".picture image").get_attribute("href").startswith("/api/evidence/")
+    press(page.locator(".question"), "Add a missed die")
+    press(sheet(page), "five")
+    shows(page, "The bid holds. Ben loses a die.")
+
+
+def test_new_dice_are_shown_in_new_game_and_their_picture_face_is_changed_from_the_menu(served, visit, session, vision):
+    vision.on_showing = lambda _, face: session.show_dice(picture("EEE"), face)
+    page = visit(served)
+    press(page, "New game")
+    page.get_by_text("New dice with a picture on one face?").click()
+    page.get_by_label("The picture counts as").select_option(label="six")
+    send(page, "Photo of the pictures", np.zeros((60, 80, 3), np.uint8))
+    expect(sheet(page)).to_contain_text("Their picture counts as: six.")
+    press(page, "Close", "Menu", "Your dice")
+    expect(page.get_by_label("Set 1")).to_have_value("6")
+    page.get_by_label("Set 1").select_option(label="one")
+    until(lambda: [known.face for known in session.dice_sets()[0]] == [1])

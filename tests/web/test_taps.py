@@ -144,7 +144,7 @@ def test_a_double_tap_on_a_link_does_nothing_on_the_page_that_it_leads_to(served
 def test_the_drawn_panel_doubles_no_phones_bid_and_no_key_of_it_ends_a_round(visit, session, vision, at_once):
     bench, released = Bench(session), []
     drive = bench.panel.drive
-    bench.panel.drive = lambda key, down: (drive(key, down), bench.wait(), down or released.append(key))
+    bench.panel.drive = lambda key, down, guest: (drive(key, down, guest), bench.wait(), down or released.append(key))
 
     def strike(after_s):
         bench.wait(after_s)

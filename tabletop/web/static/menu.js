@@ -1,5 +1,6 @@
 // The menu.
 import { calibrationSheet } from "./calibrate.js";
+import { diceSheet } from "./dice-sets.js";
 import { h, region } from "./dom.js";
 import { select, toggle } from "./inputs.js";
 import { inviteButton, joinSheet, screensSheet } from "./invitations.js";
@@ -15,6 +16,7 @@ import { t } from "./words.js";
 const LANGUAGES = [["en", "English"], ["es", "Español"]];
 
 const item = (picture, key, onclick, enabled = true) => h("button", { "data-key": key, disabled: !enabled, onclick }, icon(picture), t(key));
+const page = (picture, key, href) => h("a", { class: "button", href }, icon(picture), t(key));
 
 function setTvMode(on) {
   device.set("watching", on);
@@ -42,10 +44,12 @@ function items(state) {
       item("rules", "page-rules", rulesSheet, playing),
       item("reroll", "page-reroll", () => confirmSheet(t("page-reroll"), t("page-reroll-hint"), () => order("reroll")), playing),
       item("flag", "page-end-now", () => confirmSheet(t("page-end-now"), t("page-end-now-hint"), () => order("end-now")), playing),
-      h("a", { class: "button", href: "/history" }, icon("history"), t("page-history")),
-      h("a", { class: "button", href: "/history?league" }, icon("league"), t("page-league")),
+      page("history", "page-history", "/history"),
+      page("league", "page-league", "/history?league"),
+      page("computer", "practice-title", "/practice"),
+      page("learn", "lesson-title", "/practice?learn"),
       item("camera", "page-calibrate", calibrationSheet),
-      item("forget", "page-forget-dice", () => confirmSheet(t("page-forget-dice"), t("page-forget-dice-hint"), () => ask("forget-dice"))),
+      item("dice", "page-dice-sets", diceSheet),
       inviteButton(),
       item("screen", "page-screens", screensSheet),
       state.can_power_off && item("power", "page-power-off", () => confirmSheet(t("page-power-off"), t(table.host ? "page-power-off-hint" : "page-power-off-ask-hint"), () => ask("power-off")))),

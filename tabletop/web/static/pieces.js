@@ -75,6 +75,8 @@ const ICONS = {
   screen: "M3 5h18v12H3zM8 21h8M12 17v4",
   flag: "M5 21V4M5 4h13l-3 4 3 4H5",
   computer: "M5 8h14v11H5zM12 8V4M9 12v1.5M15 12v1.5M2 12v3M22 12v3",
+  learn: "M12 3a9 9 0 1 0 .01 0M9.5 9.5a2.5 2.5 0 1 1 3.5 2.3c-.7.4-1 .9-1 1.7M12 17h.01",
+  dice: "M4 4h16v16H4zM8.5 8.5h.01M12 12h.01M15.5 15.5h.01",
   power: "M12 3v9M7 6.5a8 8 0 1 0 10 0",
 };
 

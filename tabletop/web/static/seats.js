@@ -9,8 +9,7 @@ export const seatOf = (game, name) => game.players.find((player) => player.name 
 export const who = (game, name) =>
   h("span", { class: "who" }, seatOf(game, name) && token(seatOf(game, name)), narrowName(name));
 
-export const computerMark = ({ computer }) =>
-  computer && h("span", { class: "computer", role: "img", "aria-label": t("page-computer-at", { level: t(`level-${computer}`) }) }, icon("computer"));
+export const computerMark = (label) => h("span", { class: "computer", role: "img", "aria-label": label, title: label }, icon("computer"));
 
 export function heldDice(game, { dice, spares }) {
   const label = [t("page-dice", { count: dice }), spares > 0 && t("page-spares", { count: spares })].filter(Boolean).join(", ");

@@ -1,4 +1,5 @@
 // A new game: who sits where, who opens, and the rules.
+import { diceSets, showing } from "./dice-sets.js";
 import { h, range } from "./dom.js";
 import { keepDraft, takeDraft } from "./draft.js";
 import { form, select } from "./inputs.js";
@@ -100,7 +101,8 @@ export function resumeNewGame() {
 const stillOnRoster = (seats, { people }) => seats.map((seat) => (seat.picked && !seat.computer && !people.includes(seat.name) ? { name: "" } : seat));
 
 async function openNewGame(draft) {
-  const roster = (await regulars()) ?? { people: [], last_table: [] };
+  const [known, dice] = await Promise.all([regulars(), table.state.simulated ? null : diceSets()]);
+  const roster = known ?? { people: [], last_table: [] };
   const { game } = table.state;
   const rules = { ...(draft?.rules ?? game?.next_rules ?? game?.rules ?? book.presets.perudo) };
   const taken = draft ? stillOnRoster(draft.seats, roster) : emptySeats(roster.people.length ? FEWEST_SEATS : 3);
@@ -144,6 +146,7 @@ async function openNewGame(draft) {
   openSheet(t("page-new-game"), [
     game && !game.winner && h("p", { class: "small warning" }, t("page-replaces-game")),
     players,
+    dice?.wants_showing && showing(),
     rulesForm(rules, { newGame: true }),
     h("button", { class: "primary commit", onclick: start }, t("page-start")),
   ], { tall: true });

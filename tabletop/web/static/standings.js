@@ -2,6 +2,7 @@
 import { h, region } from "./dom.js";
 import { get } from "./link.js";
 import { narrowName } from "./pieces.js";
+import { computerMark } from "./seats.js";
 import { fitScreen } from "./tv.js";
 import { t } from "./words.js";
 
@@ -10,12 +11,12 @@ const REFRESH_MS = 15000; // people are named, merged and left out on another pa
 const element = document.getElementById("standings");
 let moment = null;
 
-function card(rows) {
-  const row = ({ place, name, games, wins, points }) =>
-    h("tr", {}, h("td", {}, place), h("th", { scope: "row" }, narrowName(name)), [games, wins, points].map((figure) => h("td", {}, figure)));
+function card({ rows, event }) {
+  const row = ({ place, name, computer, games, wins, points }) =>
+    h("tr", {}, h("td", {}, place), h("th", { scope: "row" }, computer && computerMark(t("page-computer")), narrowName(name)), [games, wins, points].map((figure) => h("td", {}, figure)));
   return h("table", { class: "card standings" },
     h("thead", {}, h("tr", {},
-      h("th", { colspan: 2, scope: "col" }, h("h2", {}, t("history-tonight"))),
+      h("th", { colspan: 2, scope: "col" }, h("h2", {}, event ? h("bdi", {}, event) : t("history-tonight"))),
       ["history-played", "history-wins", "history-points"].map((key) => h("th", { class: "eyebrow", scope: "col" }, t(key))))),
     h("tbody", {}, rows.slice(0, MOST_ROWS).map(row)));
 }
@@ -24,7 +25,7 @@ async function refresh() {
   const asked = moment;
   const tonight = asked ? await get(`/history/data/tonight?offset=${new Date().getTimezoneOffset()}`) : { rows: [] };
   if (asked !== moment || !tonight) return;
-  region(element, tonight.rows, () => tonight.rows.length > 0 && card(tonight.rows));
+  region(element, [tonight.rows, tonight.event], () => tonight.rows.length > 0 && card(tonight));
   fitScreen();
   if (tonight.pending) refresh(); // games that have no summary yet arrive a batch at a time
 }

@@ -29,7 +29,7 @@ function seat(game, player, index) {
     h("div", { class: "spot" }, cup(player.seat),
       said && said !== game.bids.at(-1) && h("span", { class: "said" }, bid(said.bid))),
     h("div", { class: "plate" },
-      h("span", { class: player.name.length > LONG_NAME ? "name long" : "name" }, computerMark(player), narrowName(player.name)),
+      h("span", { class: player.name.length > LONG_NAME ? "name long" : "name" }, player.computer && computerMark(`${t("page-computer")}: ${t(`level-${player.computer}`)}`), narrowName(player.name)),
       h("span", { class: "row" }, token(player.seat), heldDice(game, player)),
       tagOf(game, player)));
 }
@@ -64,7 +64,10 @@ export function lobby() {
     h("div", { class: "thrown" }, [5, 1, 5, 3, 6].map((face) => die(face))),
     h("h2", {}, t("page-welcome")),
     h("p", {}, t("page-welcome-hint")),
-    h("button", { class: "primary big acts", onclick: newGameSheet }, t("page-new-game")));
+    h("button", { class: "primary big acts", onclick: newGameSheet }, t("page-new-game")),
+    h("div", { class: "row acts" },
+      h("a", { class: "button", href: "/practice?learn" }, t("lesson-title")),
+      h("a", { class: "button", href: "/practice" }, t("practice-title"))));
 }
 
 export function palificoBanner(game) {

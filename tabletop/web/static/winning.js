@@ -16,7 +16,9 @@ export function winnerCard({ game, game_id: id, unnamed }) {
     h("div", { class: "row acts" },
       game.players.length > 1 && h("button", { class: "primary grow", "data-waits": true, onclick: () => rematch(game) }, t("page-rematch")),
       h("button", { class: "grow", onclick: newGameSheet }, t("page-new-game"))),
-    unnamed && h("a", { class: "button link acts", href: `/history?game=${id}` }, t("page-name-players")));
+    h("div", { class: "row links acts" },
+      h("a", { class: "button link", href: `/review?game=${id}` }, t("review-title")),
+      unnamed && h("a", { class: "button link", href: `/history?game=${id}` }, t("page-name-players"))));
 }
 
 /** On a screen for the room, the win comes first and largest. */
