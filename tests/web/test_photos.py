@@ -124,13 +124,13 @@ def test_a_die_that_a_photo_of_the_table_missed_is_added_and_the_photo_is_shown_
     shows(page, "The bid holds. Ben loses a die.")
 
 
-def test_new_dice_are_shown_in_new_game_and_their_picture_face_is_changed_from_the_menu(served, visit, session, vision):
-    vision.on_showing = lambda _, face: session.show_dice(picture("EEE"), face)
+def test_new_dice_are_shown_in_new_game_and_their_picture_face_is_changed_from_the_menu(served, visit, session, vision, reader):
+    vision.on_showing = lambda photo, face: session.show_dice(reader.candidates(photo), face)
     page = visit(served)
     press(page, "New game")
     page.get_by_text("New dice with a picture on one face?").click()
     page.get_by_label("The picture counts as").select_option(label="six")
-    send(page, "Photo of the pictures", np.zeros((60, 80, 3), np.uint8))
+    send(page, "Photo of the pictures", picture("EEE"))
     expect(sheet(page)).to_contain_text("Their picture counts as: six.")
     press(page, "Close", "Menu", "Your dice")
     expect(page.get_by_label("Set 1")).to_have_value("6")
