@@ -19,8 +19,8 @@ from tabletop.web.bodies import MOST_PHOTO_MB, read_body
 from tabletop.web.interfaces import PageServices
 from tabletop.web.reveal_state import call_id
 
-MOST_UPLOADS = 6
-"""Each is held in memory until its turn."""
+MOST_UPLOADS, MOST_UPLOADS_EACH = 4, 2
+"""In all and from one device. Each is held in memory until its turn."""
 
 
 def _jpeg(data: bytes) -> Response:
@@ -39,7 +39,7 @@ def _decoded(file: bytes) -> Picture:
 class PictureRoutes:
     def __init__(self, table: PageServices) -> None:
         self._session, self._vision = table.session, table.vision
-        self._uploads = 0
+        self._uploads: list[str] = []
         self._reading = threading.Lock()
         self.routes = [
             Route("/api/crop/{die}", self._crop),
@@ -68,14 +68,14 @@ class PictureRoutes:
         return _jpeg(picture)
 
     @contextmanager
-    def _uploading(self) -> Iterator[None]:
-        if self._uploads >= MOST_UPLOADS:
+    def _uploading(self, device: str) -> Iterator[None]:
+        if len(self._uploads) >= MOST_UPLOADS or self._uploads.count(device) >= MOST_UPLOADS_EACH:
             raise RefusedError("page-busy")
-        self._uploads += 1
+        self._uploads.append(device)
         try:
             yield
         finally:
-            self._uploads -= 1
+            self._uploads.remove(device)
 
     def _revision_at(self, call: str) -> int:
         """A photo names its call and not a revision, so that it outlasts another phone's photo."""
@@ -95,7 +95,9 @@ class PictureRoutes:
         if (seat := request.query_params.get("seat")) is not None and seat not in seats:
             raise RefusedError("photo-no-such-seat", seat=seat[:8])
         shown = seats.get(seat or "")
-        return await self._receive(request, lambda photo: self._vision.judge_photo(photo, self._revision_at(call), shown))
+        return await self._receive(
+            request, lambda photo: self._vision.judge_photo(photo, self._revision_at(call), shown)
+        )
 
     async def _showing(self, request: Request) -> Response:
         if (face := request.query_params.get("face", "")) not in map(str, FACES):
@@ -103,7 +105,7 @@ class PictureRoutes:
         return await self._receive(request, lambda photo: self._vision.show_dice(photo, int(face)))
 
     async def _receive(self, request: Request, use: Callable[[Picture], None]) -> Response:
-        with self._uploading():
+        with self._uploading(request.client.host if request.client else ""):
             file = await read_body(request, MOST_PHOTO_MB * 1_000_000, f"{MOST_PHOTO_MB} MB")
             await run_in_threadpool(self._read, file, use)
         return Response(status_code=204)

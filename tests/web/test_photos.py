@@ -124,7 +124,9 @@ def test_a_die_that_a_photo_of_the_table_missed_is_added_and_the_photo_is_shown_
     shows(page, "The bid holds. Ben loses a die.")
 
 
-def test_new_dice_are_shown_in_new_game_and_their_picture_face_is_changed_from_the_menu(served, visit, session, vision, reader):
+def test_new_dice_are_shown_in_new_game_and_their_picture_face_is_changed_from_the_menu(
+    served, visit, session, vision, reader
+):
     vision.on_showing = lambda photo, face: session.show_dice(reader.candidates(photo), face)
     page = visit(served)
     press(page, "New game")

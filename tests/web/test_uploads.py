@@ -10,7 +10,7 @@ import httpx
 import numpy as np
 
 from tabletop.vision.pictures import to_jpeg
-from tabletop.web import picture_routes, serve
+from tabletop.web import serve
 from tabletop.web.reveal_state import call_id
 from tests.web.box import refused
 from tests.web.props import called, until
@@ -32,16 +32,16 @@ def test_a_stalled_upload_keeps_no_other_photo_waiting(session, vision):
     assert len(vision.photos) == 1
 
 
-def test_photos_are_read_in_turn_and_only_so_many_wait(box, session, vision, monkeypatch):
-    monkeypatch.setattr(picture_routes, "MOST_UPLOADS", 2)
+def test_photos_are_read_in_turn_and_one_device_cannot_take_every_place(box, session, vision):
     called(session)
     release = Event()
     vision.on_photo = lambda *_: release.wait()
-    with ThreadPoolExecutor(3) as phones, ExitStack() as afterwards:
+    with ThreadPoolExecutor(4) as phones, ExitStack() as afterwards:
         afterwards.callback(release.set)
         sent = [phones.submit(box.upload, PHOTO)]
         until(lambda: vision.photos)
         sent += [phones.submit(box.upload, PHOTO) for _ in range(2)]
         turned_away = until(lambda: next((upload for upload in sent if upload.done()), None))
         assert (refused(turned_away.result()), len(vision.photos)) == ((429, "page-busy"), 1)
-    assert sorted(upload.result().status_code for upload in sent) == [204, 204, 429]
+        sent.append(phones.submit(box.guest().post, f"/api/photo?call={call_id(session.snapshot)}", content=PHOTO))
+    assert sorted(upload.result().status_code for upload in sent) == [204, 204, 204, 429]
