@@ -42,11 +42,11 @@ def next_press(edges: queue.SimpleQueue[Edge]) -> list[str]:
     deadline = time.monotonic() + PRESS_WAIT_S
     try:
         while True:
-            key, contact, _ = edges.get(timeout=max(0, deadline - time.monotonic()))
-            if contact == "up" and key in pressed:
+            edge = edges.get(timeout=max(0, deadline - time.monotonic()))
+            if edge.contact == "up" and edge.key in pressed:
                 return pressed
-            if contact == "down" and key not in pressed:
-                pressed.append(key)
+            if edge.contact == "down" and edge.key not in pressed:
+                pressed.append(edge.key)
     except queue.Empty:
         return pressed
 
