@@ -2,27 +2,17 @@
 
 from __future__ import annotations
 
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE, BOM_UTF32_LE
 from pathlib import Path
-
-from charset_normalizer import CharsetMatch, from_bytes
 
 from tabletop.rules import TabletopError
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_UNMARKED = ["utf-8", "windows-1252"]
+_EMPTY = (b"", BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE, BOM_UTF32_LE, BOM_UTF32_BE)
 
 
 class TextFileError(TabletopError, ValueError):
     """A file cannot be read as text. The message is one sentence that names the cause."""
-
-
-def _share_in_ascii(text: str) -> float:
-    return len(text.encode("ascii", "ignore")) / (len(text) or 1)
-
-
-def _is_text(match: CharsetMatch) -> bool:
-    """Almost any bytes can be read as UTF-16, which makes Chinese of them."""
-    unmarked_utf_16 = match.encoding.startswith("utf_16") and not match.bom
-    return "\0" not in str(match) and (not unmarked_utf_16 or _share_in_ascii(str(match)) > 0.25)
 
 
 def read_text(path: Path, most_kb: int) -> str:
@@ -38,9 +28,15 @@ def read_text(path: Path, most_kb: int) -> str:
         raise TextFileError(f"{path} cannot be opened: {error.strerror}.") from error
     if len(data) > most_kb * 1000:
         raise TextFileError(f"{path} is larger than the limit of {most_kb} kB.")
-    readings = [str(match) for match in from_bytes(data, cp_isolation=_ENCODINGS, threshold=1) if _is_text(match)]
-    # Our formats are mostly ASCII. The library's own ranking is for prose, and takes "Zoë, ☠" for Windows-1252.
-    text = max(readings, key=_share_in_ascii, default=None)
-    if text is None:
-        raise TextFileError(f"{path} is not text in UTF-8, UTF-16, UTF-32 or Windows-1252.")
+    if data in _EMPTY:
+        return ""
+    from bs4 import UnicodeDammit  # only when needed, to keep it out of the start-up
+
+    read = UnicodeDammit(data, user_encodings=_UNMARKED)
+    text, marked_as = read.unicode_markup or "", read.detector.sniffed_encoding
+    as_saved = read.original_encoding in ([marked_as] if marked_as else _UNMARKED)
+    if not as_saved or read.contains_replacement_characters or "\0" in text:
+        raise TextFileError(
+            f"{path} is not text in UTF-8, Windows-1252, or UTF-16 or UTF-32 with a byte order mark; save it as UTF-8."
+        )
     return text.replace("\r\n", "\n").replace("\r", "\n")

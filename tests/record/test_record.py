@@ -70,7 +70,7 @@ def test_a_record_as_people_type_it_reads_like_a_clean_one(clean, typed):
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_a_record_as_editors_save_it(tmp_path, encoding, ending):
     (path := tmp_path / "game night.txt").write_bytes(CLEAN.replace("x", "×").replace("\n", ending).encode(encoding))
     assert facts("game.txt", Replayer().replay_file(path)) == state(CLEAN)
