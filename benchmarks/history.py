@@ -21,19 +21,21 @@ import tempfile
 import time
 import urllib.request
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from tabletop.app.vision_thread import VisionThread
 from tabletop.bots.opponents import choose
+from tabletop.history.summary_cache import CACHE_NAME
 from tabletop.referee import commands, moves
 from tabletop.referee.events import Event
 from tabletop.referee.referee import Referee
 from tabletop.reveal.report import Reading
 from tabletop.rules import FACES, Bid
 from tabletop.session import GameSession
-from tabletop.storage import codec, database
+from tabletop.storage import codec, contents
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal
 from tabletop.storage.places import Places
@@ -41,7 +43,7 @@ from tabletop.vision.die import Die
 from tabletop.web.server import serve
 
 _NAMES = ("Ana", "Ben", "Cy", "Dee", "Eli", "Flo", "Gus", "Hal", "Ida", "Jo")
-_DISTINCT_GAMES, _REPEATS, _FEW = 10, 5, 10
+_DISTINCT_GAMES, _REPEATS, _FEW, _PAGES = 10, 5, 10, 50
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
@@ -67,8 +69,7 @@ def store(places: Places, count: int) -> None:
     with closing(sqlite3.connect(places.journal)) as connection, connection:
         for number in range(count):
             game_id, events, at = f"{number:032x}", rng.choice(games), time.time() - (count - number) * 20_000
-            connection.execute(database.SAVE_GAME, (game_id, at, at, len(events), False))
-            connection.executemany(database.ADD_EVENT, [(game_id, at, *event) for event in events])
+            contents.save_game(connection, contents.GameRows(game_id).then([(at, *event) for event in events]))
 
 
 @contextmanager
@@ -114,6 +115,27 @@ def rebuild(url: str) -> None:
         for which, part in {"first": batches[: fifth + 1], "last": batches[-fifth - 1 :]}.items():
             each = sum(batch.processor_ms for batch in part[1:]) / (part[0].data["pending"] - part[-1].data["pending"])
             print(f"  a game in the {which} fifth: {each:.1f} ms")
+
+
+def presses_during_export(places: Places) -> None:
+    """With no cache, and with more pages asking for the history than the server has threads."""
+    waits: list[float] = []
+    with started(places) as url, ThreadPoolExecutor(_PAGES + 1) as pages:
+        exporting = pages.submit(fetch, f"{url}/history/export/players.json")
+        for _ in range(_PAGES):
+            pages.submit(fetch, f"{url}/history/data/tonight")
+        while not exporting.done():
+            body = json.dumps(
+                {"do": "start", "names": _NAMES[:2], "revision": fetch(f"{url}/api/state").data["revision"]}
+            )
+            began = time.perf_counter()
+            _DIRECT.open(
+                urllib.request.Request(f"{url}/api/do", body.encode(), {"content-type": "application/json"})
+            ).close()
+            waits.append(1000 * (time.perf_counter() - began))
+            time.sleep(2)
+    print(f"HTTP, {len(waits)} presses during an export of {exporting.result().ms / 1000:.0f} s: {spread(waits)}")
+    (places.root / CACHE_NAME).unlink()
 
 
 def over_http(places: Places) -> None:
@@ -196,6 +218,7 @@ def main() -> None:
         store(places, count)
         store(few, _FEW)
         print(f"{count} games in {places.journal.stat().st_size / 1e6:.0f} MB")
+        presses_during_export(places)
         export_list(places)
         over_http(places)
         if chromium := shutil.which("chromium"):

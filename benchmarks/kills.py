@@ -1,10 +1,11 @@
-"""Kill the referee at random moments, damage its log or its main file, and see what is there when it comes back.
+"""Kill the referee at random moments, damage one of its files, and see what is there when it comes back.
 
     python -m benchmarks.kills [COUNT]
 
-Each run is the real session and journal, forked from this process so that no time goes on imports. The damage stands
-in for what a card may do when the plug is pulled: no real card is measured. Exits with 1 if a game that had been
-finished for two seconds is lost, if any loss is silent, or if a game comes back changed.
+Each run is the real session and journal, forked from this process so that no time goes on imports. It plays, undoes
+and edits the roster. The damage stands in for what a card may do when the plug is pulled: no real card is measured.
+Exits with 1 if a game that had been finished for two seconds or an edit as old is lost, if any loss is silent or
+understated, or if a game comes back changed.
 """
 
 from __future__ import annotations
@@ -20,7 +21,6 @@ import sys
 import tempfile
 import time
 import traceback
-import zlib
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -29,15 +29,18 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from tabletop import rules
-from tabletop.referee import moves
+from tabletop.referee import commands, moves
 from tabletop.session import GameSession
-from tabletop.storage.database import beside, size_of
+from tabletop.storage.database import size_of
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import open_journal
 from tabletop.storage.places import Places
 
 SAFE_AFTER_S = 2
-FAILURES = ("finished games lost after two seconds", "silent losses", "changed games", "failed starts")
+FAILURES = (
+    *("finished games lost after two seconds", "edits lost after two seconds"),
+    *("silent losses", "understated losses", "changed games", "failed starts"),
+)
 _RUNS_A_FOLDER = 10
 
 
@@ -63,19 +66,21 @@ _DAMAGE = (_empty, _delete, _cut_short, _cut_short, _garble, _garble, _garble, _
 
 
 def _damage(places: Places, draw: random.Random) -> str:
-    log, main_file = {"log": beside(places.journal, "-wal")}, {"main file": places.journal}
-    files = draw.choice([log, log, main_file, main_file, log | main_file])
-    hit = {name: file for name, file in files.items() if size_of(file)}
-    for file in hit.values():
-        draw.choice(_DAMAGE)(file, draw)
-    return f"damaged: {' and '.join(hit) or 'nothing, the log being empty'}"
+    """The journal and the newest backup, which matter most, are hit most."""
+    files = sorted(file for file in (*places.root.glob("games.*"), *places.backups.glob("*")) if size_of(file))
+    if not files:
+        return "damaged: nothing, since nothing was stored yet"
+    newest = places.backup_files()[:1]
+    (file,) = draw.choices(files, [4 if file == places.journal else 2 if file in newest else 1 for file in files])
+    draw.choice(_DAMAGE)(file, draw)
+    if file.parent == places.backups:
+        return f"damaged: {'the newest backup' if file in newest else 'another file among the backups'}"
+    return f"damaged: {file.name}"
 
 
-def _fingerprint(game: rules.Game | None) -> int:
-    return zlib.crc32(repr(game).encode())
-
-
-def _next_move(game: rules.Game | None, draw: random.Random) -> moves.Move:
+def _next_move(game: rules.Game | None, draw: random.Random) -> commands.Command:
+    if game and (game.bids or game.winner) and draw.random() < 0.1:
+        return commands.Undo()
     if game is None or game.winner:
         return moves.Start(("Ana", "Ben"), dice=(draw.randint(1, 2), 1))
     if game.call:
@@ -91,14 +96,17 @@ def _referee(places: Places, seed: float, out: TextIO) -> None:
         for _ in range(2):  # the check of every game may find damage, and a tick acts on it
             journal.wait_for_upkeep(600)
             session.tick()
-        logs = {game.id: journal.archive.log(game.id) for game in journal.archive.games()}
-        stored = {game_id: [_fingerprint(step.game) for step in log.steps] for game_id, log in logs.items()}
-        print(json.dumps([stored, [notice.key for notice in session.snapshot.notices]]), file=out, flush=True)
+        stored = {game.id: (game.events, game.checksum) for game in journal.archive.games()}
+        edits = int(journal.kept().get("edits", 0))
+        notice = journal.notice and {"key": journal.notice.key, **dict(journal.notice.details)}
+        print(json.dumps([stored, edits, notice]), file=out, flush=True)
         while True:
+            if draw.random() < 0.1:
+                journal.prefer("edits", str(edits := edits + 1))
             session.do(_next_move(session.snapshot.view.game, draw))
-            game = session.snapshot.view.game
-            won_at = time.monotonic() if game and game.winner else None
-            print(json.dumps([session.snapshot.game_id, _fingerprint(game), won_at]), file=out, flush=True)
+            game, (latest,) = session.snapshot.view.game, journal.archive.games(1)
+            made = [latest.id, latest.events, latest.checksum, bool(game and game.winner), edits, time.monotonic()]
+            print(json.dumps(made), file=out, flush=True)
             time.sleep(draw.choice((0, 0, 0.005, 0.02, 0.1, 0.5)))
             session.tick()
 
@@ -131,30 +139,41 @@ class _Tally:
     counts: Counter[str] = field(default_factory=Counter)
     oldest_loss_s: float = 0
     """How long before the kill a finished game that was lost had ended."""
-    acknowledged: dict[str, list[int]] = field(default_factory=dict)
+    acknowledged: dict[str, dict[int, int]] = field(default_factory=dict)
+    """Each game's checksum after so many events."""
     won_at: dict[str, float] = field(default_factory=dict)
+    edited_at: dict[int, float] = field(default_factory=dict)
 
     def hear(self, moves_made: list[Any]) -> None:
-        for game_id, state, won_at in moves_made:
-            self.acknowledged.setdefault(game_id, []).append(state)
-            self.counts.update(["moves", *["finished games"] * bool(won_at)])
-            if won_at:
-                self.won_at[game_id] = won_at
+        for game_id, events, checksum, won, edits, at in moves_made:
+            self.acknowledged.setdefault(game_id, {})[events] = checksum
+            self.counts.update(["moves", *["wins"] * won])
+            self.edited_at.setdefault(edits, at)
+            self.won_at.pop(game_id, None)
+            if won:
+                self.won_at[game_id] = at
 
-    def judge(self, stored: dict[str, list[int]], notices: list[str], killed_at: float) -> None:
-        lost = False
-        for game_id, states in self.acknowledged.items():
-            kept = stored.get(game_id, [])
-            self.counts["changed games"] += kept[: len(states)] != states[: len(kept)]
-            lost |= len(kept) < len(states)
-            if len(kept) < len(states) and game_id in self.won_at:
-                age_s = killed_at - self.won_at.pop(game_id)
-                self.oldest_loss_s = max(self.oldest_loss_s, age_s)
+    def judge(self, stored: dict[str, list[int]], edits: int, notice: dict[str, Any] | None, killed_at: float) -> None:
+        short, finished = 0, 0
+        for game_id, checksums in self.acknowledged.items():
+            events, checksum = stored.get(game_id, (0, 0))
+            self.counts["changed games"] += checksums.get(events, checksum) != checksum
+            short += events < max(checksums)
+            if events != max(checksums) and (won_at := self.won_at.pop(game_id, None)) and events < max(checksums):
+                finished += 1
+                self.oldest_loss_s = max(self.oldest_loss_s, age_s := killed_at - won_at)
                 self.counts[FAILURES[0] if age_s >= SAFE_AFTER_S else "games lost just after they ended"] += 1
-        admitted = bool({"games-moves-lost", "games-lost"}.intersection(notices))
-        self.counts["announced losses" if admitted else "silent losses"] += lost
-        self.counts["mended with no loss"] += "games-mended" in notices
-        self.acknowledged = stored
+        lost_edits = [killed_at - at for edit, at in self.edited_at.items() if edit > edits]
+        self.counts[FAILURES[1]] += any(age_s >= SAFE_AFTER_S for age_s in lost_edits)
+        said = notice["key"] if notice else None
+        self.counts["silent losses" if said in (None, "games-mended") else "announced losses"] += bool(
+            short or lost_edits
+        )
+        admitted = notice["count"] if notice and said == "games-lost" else 0
+        self.counts["understated losses"] += said != "games-uncounted" and finished > admitted
+        self.counts["mended with no loss"] += said == "games-mended" and not (short or lost_edits)
+        self.acknowledged = {game_id: {events: checksum} for game_id, (events, checksum) in stored.items()}
+        self.edited_at = {edits: killed_at}
 
 
 def _one_folder(longest_s: float, seed_and_runs: tuple[int, int]) -> _Tally:
@@ -167,7 +186,7 @@ def _one_folder(longest_s: float, seed_and_runs: tuple[int, int]) -> _Tally:
         if not said:
             tally.counts["failed starts"] += 1
             break
-        tally.judge(said[0][0], said[0][1], killed_at)
+        tally.judge(said[0][0], said[0][1], said[0][2], killed_at)
         if not last:
             tally.hear(said[1:])
             tally.counts.update(["runs", _damage(places, draw)])
@@ -196,7 +215,7 @@ def run(count: int, at_once: int, longest_s: float) -> dict[str, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("count", type=int, nargs="?", default=1000)
-    parser.add_argument("--at-once", type=int, default=4, help="how many referees play side by side")
+    parser.add_argument("--at-once", type=int, default=8, help="how many referees play side by side")
     parser.add_argument("--longest", type=float, default=3, metavar="SECONDS", help="how long one may live")
     arguments = parser.parse_args()
     print(json.dumps(figures := run(arguments.count, arguments.at_once, arguments.longest), indent=1))

@@ -26,9 +26,9 @@ from tabletop.referee.referee import Referee
 from tabletop.replay.replayer import Replayer
 from tabletop.reveal.report import Reading
 from tabletop.session import GameSession
-from tabletop.storage import codec, contents, database
+from tabletop.storage import codec, contents, copies, database
 from tabletop.storage.archive import Archive, JournalError
-from tabletop.storage.backups import KEPT
+from tabletop.storage.copies import KEPT
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal, open_journal
 from tabletop.storage.places import BACKUP_NAME, Places
@@ -69,6 +69,7 @@ def _fill(places: Places, games: int, whole: bool) -> None:
     with closing(Journal(places.journal)) as journal:
         journal.append("last but one", events, time.time())
         journal.append("last", events, time.time())
+    copies.add(places, lambda: None)
 
 
 @contextmanager
@@ -91,16 +92,16 @@ def _seconds_until(holds: Callable[[], object]) -> float:
 
 
 def _win_a_game(session: GameSession, places: Places) -> float:
-    """How long it takes to reach both the main file and the newest backup."""
+    """How long it takes to reach the newest backup."""
     for command in (moves.Start(_NAMES[:2], dice=(1, 1)), moves.PlaceBid(rules.Bid(2, 4)), moves.MakeCall("dudo")):
         session.do(command)
     session.do(moves.GiveCount(0))
-    game_id, log = session.snapshot.game_id or "", database.beside(places.journal, "-wal")
+    game_id = session.snapshot.game_id or ""
 
     def secured() -> bool:
         with suppress(JournalError):  # the backup was renamed meanwhile
             backed_up = Archive(places.backup_files()[0]).log(game_id)
-            return bool(backed_up.steps and backed_up.game.winner) and not database.size_of(log)
+            return bool(backed_up.steps and backed_up.game.winner)
         return False
 
     return _seconds_until(secured)
@@ -121,22 +122,21 @@ def _measure(games: int, whole: bool) -> None:
         places = Places(Path(folder))
         _fill(places, games, whole)
         print(f"{games} games, {places.journal.stat().st_size / 1e6:.1f} MB")
-        places.backups.mkdir()
-        for number in range(KEPT):
-            shutil.copy(places.journal, places.backups / BACKUP_NAME.format(number + 1))
+        for number in range(1, KEPT):
+            shutil.copy(places.backup_files()[0], places.backups / BACKUP_NAME.format(number + 1))
         for _ in range(_STARTS):
             with ExitStack() as stack, _timed(starts):
                 stack.callback(GameSession(stack.enter_context(open_journal(places)), Evidence(places.evidence)).close)
         print(f"  start-up {_median(starts)}")
         with open_journal(places) as journal, closing(GameSession(journal, Evidence(places.evidence))) as session:
             began = time.process_time()
-            print(f"  a press while every game is being checked {_press(session)}")
+            print(f"  a press while a new backup is being made and checked {_press(session)}")
             secured = [_win_a_game(session, places) for _ in range(_WINS)]
             journal.wait_for_upkeep(3600)
-            print(f"  that check takes {time.process_time() - began:.1f} s of processor time")
+            print(f"  that backup takes {time.process_time() - began:.1f} s of processor time")
             print(f"  a press afterwards {_press(session)}")
             secured += [_win_a_game(session, places) for _ in range(_WINS)]
-            print(f"  a finished game is in the main file and a backup after {max(secured):.2f} s at worst")
+            print(f"  a finished game is in a backup after {max(secured):.2f} s at worst")
 
 
 def main() -> None:

@@ -16,26 +16,23 @@ if TYPE_CHECKING:
     from tabletop.storage.archive import Archive, StoredGame
 
 
-_COUNTED_GAMES = 100
-
-
 def _listing(archive: Archive, games: list[StoredGame]) -> Iterator[str]:
-    """An older game that the history has not read is given a round for each roll, voided ones included."""
-    from tabletop.history.summary_cache import cached_rounds
+    from tabletop.history.roster import Roster
+    from tabletop.history.roster_store import entries_in
     from tabletop.storage.outlines import outlines
     from tabletop.text import isolated
 
-    known = cached_rounds(archive, games[_COUNTED_GAMES:]) if len(games) > _COUNTED_GAMES else {}
-    for stored, outline in outlines(archive, games, lambda game: games[0].number - game.number < _COUNTED_GAMES):
+    roster = Roster().with_entries(entries_in(archive.preferences()))
+    for stored, outline in outlines(archive, games, counted=True):
         heading = f"{stored.number:5}  {time.strftime('%Y-%m-%d %H:%M', time.localtime(stored.started))}"
         if outline is None:
             yield f"{heading}  damaged"
             continue
-        game = outline.game
+        game, rounds = outline.game, outline.rounds
         players = ", ".join(isolated(player.name) for player in game.players)
-        rounds = known.get(stored.id, game.roll - 1) if outline.rounds is None else outline.rounds
-        ending = f"{isolated(game.winner)} won" if game.winner else "unfinished"
-        yield f"{heading}  {players}: {rounds} round{'' if rounds == 1 else 's'}, {ending}"
+        ending = f"{' and '.join(map(isolated, game.leaders))} won" if game.winner else "unfinished"
+        deleted = " (deleted)" if roster.is_deleted(stored.id) else ""
+        yield f"{heading}  {players}: {rounds} round{'' if rounds == 1 else 's'}, {ending}{deleted}"
 
 
 def _write(text: str, output: Path) -> None:
@@ -78,7 +75,7 @@ def export(
     places = Places.find(state_dir)
     archive = Archive(places.journal)
     try:
-        if not (games := archive.games(-1 if listing or number else 1)):
+        if not (games := archive.games() if listing or number else archive.on_table() or archive.games(1)):
             step = "Play one, or name another folder with --state-dir."
             if simulated(places).journal.exists():
                 step = f"For the simulated ones, add --state-dir {shlex.quote(str(simulated(places).root))}"

@@ -3,54 +3,51 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from tabletop.doctor.finding import Finding
-from tabletop.storage import contents, damage
+from tabletop.storage import contents, recovery
 from tabletop.storage.archive import Archive
-from tabletop.storage.checking import verify
-from tabletop.storage.database import DamagedError, JournalError, NewerError, reading, size_of
+from tabletop.storage.database import DamagedError, JournalError, NewerError, reading
 from tabletop.storage.last_write import LastWriteFile
 from tabletop.storage.places import Places
+from tabletop.text import say
 
 _MEND = "Stop the referee (sudo systemctl stop tabletop), run tabletop restore, and start it again."
 _RECENT_GAMES = 5
 
 
-def _lengths(path: Path) -> dict[str, int]:
-    if not size_of(path):
-        return {}
-    with reading(path) as database:
-        return {heading.id: heading.events for heading in contents.headings(database)}
-
-
 def _journal(places: Places) -> Finding:
-    last = LastWriteFile(places.journal).read()  # before the journal, which a game in play adds to first
-    if damage.has_vanished(places.journal):
+    if recovery.has_vanished(places.journal):
         return Finding("games", "fail", f"{places.journal} is missing or empty, but there were games in it.", _MEND)
-    if size_of(places.journal):
-        verify(places.journal)
-    if _lengths(places.journal).get(last.game, 0) < last.events:
+    with recovery.opened(places.journal) as stored:
+        last = LastWriteFile(places.journal).read(stored)
+    with recovery.opened(places.journal) as stored:  # after the note, since a game in play adds to the journal first
+        contents.refuse_unknown_kinds(stored)
+        contents.verify(stored)
+        lost, held = recovery.loss(last, stored, was_damaged=False), contents.extent(stored)
+    if lost:
         remedy = "Start Tabletop, which takes what it can from the backups. If this happens again, replace the card."
-        return Finding("games", "warn", "The last moves that were stored are missing: the log was damaged.", remedy)
-    if damage.unsearched(places):
+        return Finding("games", "warn", say(lost), remedy)
+    if recovery.unsearched(places):
         return Finding("games", "warn", "Damaged files were set aside, and may hold games.", _MEND)
-    return Finding("games", "ok", f"{len(Archive(places.journal).games())} stored.")
+    return Finding("games", "ok", f"{held.games} stored.")
 
 
 def _backups(places: Places) -> Finding:
     archive, files = Archive(places.journal), places.backup_files()
-    make_one = "Start Tabletop, which makes one if the disk has room for a copy of the games and 50 MB more."
+    make_one = "Start Tabletop, which makes one if the disk has room for a copy of the games."
     if not files and not archive.games(1):
         return Finding("backups", "skip", "There are no games yet.")
     if not files:
         return Finding("backups", "warn", "There is none.", make_one)
     try:
-        verify(files[0])
-        backed_up = _lengths(files[0])
+        with reading(files[0]) as backup:
+            contents.verify(backup)
+            backed_up = {heading.id: heading.events for heading in contents.headings(backup)}
     except DamagedError as error:
-        return Finding("backups", "warn", str(error), "Start Tabletop again, which sets it aside and makes another.")
-    stored = _lengths(places.journal)
+        return Finding("backups", "warn", str(error), "Start Tabletop again, which makes another.")
+    with recovery.opened(places.journal) as journal:
+        stored = {heading.id: heading.events for heading in contents.headings(journal)}
     if missing := sum(stored.get(game_id, 0) < events for game_id, events in backed_up.items()):
         return Finding("backups", "fail", f"{files[0]} holds more than the journal, of {missing} of its games.", _MEND)
     for game in archive.games(_RECENT_GAMES):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from contextlib import suppress
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -12,26 +13,26 @@ T = TypeVar("T")
 
 
 class CacheFile(Generic[T]):
-    def __init__(self, path: Path, shape: TypeAdapter[tuple[int, T]], version: int) -> None:
+    """Its first line holds its version and a checksum, since one changed digit would still be JSON."""
+
+    def __init__(self, path: Path, shape: TypeAdapter[T], version: int) -> None:
         self._path, self._shape, self._version = path, shape, version
 
+    def _first_line(self, body: bytes) -> bytes:
+        return b"%d %d" % (self._version, zlib.crc32(body))
+
     def load(self) -> T | None:
-        try:
-            written_as, contents = self._shape.validate_json(self._path.read_bytes())
-        except (OSError, ValueError):
-            return None
-        return contents if written_as == self._version else None
+        with suppress(OSError, ValueError):
+            first_line, _, body = self._path.read_bytes().partition(b"\n")
+            if first_line == self._first_line(body):
+                return self._shape.validate_json(body)
+        return None
 
     def save(self, contents: T) -> None:
-        draft = self._path.with_suffix(".new")
+        draft, body = self._path.with_suffix(".new"), self._shape.dump_json(contents)
         try:
-            draft.write_bytes(self._shape.dump_json((self._version, contents)))
+            draft.write_bytes(self._first_line(body) + b"\n" + body)
             draft.replace(self._path)
         except OSError:  # a full or read-only disk only makes the next start slower
             with suppress(OSError):
                 draft.unlink(missing_ok=True)
-
-
-def worth_saving(unsaved: int, games: int) -> bool:
-    """A large file is not written again for a few games that take a moment to work out."""
-    return unsaved > games // 1000

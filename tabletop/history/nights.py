@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta, tzinfo
 
+FIRST_YEAR, LAST_YEAR = 1971, 2999
 DAWN = time(6)
 """A night ends at this hour of the morning, and not at midnight."""
 

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
 
 from tabletop.history import highlights
 from tabletop.history.highlights import Bluff, Comeback, RightCalza
-from tabletop.history.league import Season, Standing
+from tabletop.history.league import Span, Standing
 from tabletop.history.nights import Nights
 from tabletop.history.results import Result
-from tabletop.history.roster import Roster
+from tabletop.history.roster import Event, Roster
 from tabletop.history.rounds import settled_rounds
 from tabletop.referee.events import Log
 
@@ -35,7 +34,7 @@ class Recap:
         """Nobody, if guests with no name won more games than anybody in the table."""
         first = [row for row in self.table if row.place == 1]
         guests_wins = len(self.winners) - sum(row.wins for row in self.table)
-        return tuple(row.name for row in first if row.wins > guests_wins)
+        return tuple(row.name for row in first if row.finalist or row.wins > guests_wins)
 
 
 def games_by_night(results: Sequence[Result], roster: Roster, nights: Nights) -> dict[date, list[Result]]:
@@ -47,7 +46,7 @@ def games_by_night(results: Sequence[Result], roster: Roster, nights: Nights) ->
     return found
 
 
-def recap(night: date, finished: Sequence[Result], log_of: Callable[[str], Log]) -> Recap:
+def recap(night: date, finished: Sequence[Result], log_of: Callable[[str], Log], event: Event | None = None) -> Recap:
     """Of the night's games that count, so that it agrees with the league. Where none does, it is of all of them."""
     counted = [game for game in finished if game.counts]
     games = counted or finished
@@ -63,9 +62,9 @@ def recap(night: date, finished: Sequence[Result], log_of: Callable[[str], Log])
     return Recap(
         night,
         in_the_league=bool(counted),
-        winners=tuple(game.name_now(game.summary.placings[0]) for game in games),
+        winners=tuple(" & ".join(game.winners) for game in games),
         rounds=sum(game.summary.rounds for game in games),
-        table=tuple(Season([game for game in games if any(game.placed)], [], -math.inf, math.inf).table()),
+        table=tuple(Span([game for game in games if any(game.placed)], [], event=event).table()),
         bluff=min(bluffs, key=lambda bluff: (bluff.chance, -bluff.bid.quantity), default=None),
         calza=min(calzas, key=lambda calza: calza.chance, default=None),
         comeback=max(comebacks, key=lambda comeback: (comeback.deficit, comeback.rounds), default=None),

@@ -8,6 +8,7 @@ from datetime import date
 from functools import partial
 
 from tabletop.history.exports import Facts
+from tabletop.history.league import event_on
 from tabletop.history.nights import Nights
 from tabletop.history.recap import Recap, games_by_night, recap
 from tabletop.history.results import Result
@@ -132,5 +133,7 @@ def recap_screen(
         "labels": {label: say(note(f"recap-{label}"), language) for label in _LABELS},
         "earlier": earlier and earlier.isoformat(),
         "later": later and later.isoformat(),
-        "recap": worded(recap(night, played[night], log_of), language, club) if night in played else None,
+        "recap": worded(recap(night, played[night], log_of, event_on(roster, night)), language, club)
+        if night in played
+        else None,
     }

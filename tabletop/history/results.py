@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tabletop.history.roster import Person, Roster, is_unnamed
-from tabletop.history.statistics import Score, Summary, total
+from tabletop.history.roster import HandResult, Person, Roster, is_unnamed
+from tabletop.history.statistics import Score, Summary, summary_by_hand, total
 from tabletop.rules.names import folded
 from tabletop.storage.archive import StoredGame
 
@@ -23,19 +24,38 @@ class Result(NamedTuple):
     counts: bool
     """Whether it is in the league: finished, real, not left out, and with somebody in it."""
 
+    @property
+    def by_hand(self) -> bool:
+        """It was played without the box, and has no number."""
+        return not self.stored.events
+
+    @property
+    def points(self) -> list[int]:
+        """For each placing, one for each player placed below."""
+        places = self.summary.places
+        return [len(places) - bisect_right(places, place) for place in places]
+
+    @property
+    def winners(self) -> list[str]:
+        return [*map(self.name_now, self.summary.winners)]
+
     def name_now(self, played_as: str) -> str:
         return person.name if (person := self.people.get(played_as)) else played_as
 
 
 def result(stored: StoredGame, summary: Summary, roster: Roster) -> Result:
-    people = roster.seated(stored.id, summary.players)
+    people = roster.seated(stored.id, summary.players, summary.computers)
     placed = tuple([person.id if (person := people[name]) else "" for name in summary.placings])
-    return Result(stored, summary, people, placed, any(placed) and roster.may_count(stored.id))
+    return Result(stored, summary, people, placed, any(placed) and roster.may_count(stored.id, bool(summary.computers)))
+
+
+def listed(by_hand: HandResult) -> tuple[StoredGame, Summary]:
+    return StoredGame(0, by_hand.id, by_hand.started, by_hand.started, 0), summary_by_hand(by_hand.placings)
 
 
 def people_in(results: Sequence[Result]) -> dict[str, Person]:
-    """By id. `results` are the newest first, so each person has their newest spelling."""
-    return {person.id: person for game in reversed(results) for person in game.people.values() if person}
+    """By id."""
+    return {person.id: person for game in results for person in game.people.values() if person}
 
 
 @dataclass
@@ -66,12 +86,12 @@ def marks_along(games: int, points: int) -> set[int]:
 
 def wins_so_far(results: Sequence[Result], ids: Sequence[str], points: int) -> list[tuple[int, list[int]]]:
     """After so many finished games, each person's wins: from none to all. `results` are the newest first."""
-    winners = [game.placed[0] for game in reversed(results) if game.placed]
+    winners = [game.placed[: len(game.summary.winners)] for game in reversed(results) if game.placed]
     marks = marks_along(len(winners), points)
     wins: Counter[str] = Counter()
     course = [(0, [0] * len(ids))]
-    for games, winner in enumerate(winners, 1):
-        wins[winner] += 1
+    for games, sharing in enumerate(winners, 1):
+        wins.update(sharing)
         if games in marks:
             course.append((games, [wins[person] for person in ids]))
     return course

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from tabletop.history.results import Result, people_in
-from tabletop.history.roster import Entry, FormerName, Person, Roster, is_unnamed
+from tabletop.history.results import Result
+from tabletop.history.roster import Entry, Person, Roster, Tables, is_unnamed
 from tabletop.rules import RefusedError, checked_new_name
 from tabletop.rules.names import folded
 
@@ -21,16 +21,22 @@ class RosterEditor:
 
     roster: Roster
     results: Sequence[Result]
-    """The newest first."""
-    recent_tables: Mapping[str, Sequence[str]]
-    """The names in the latest games, which may have no result yet."""
+    """The newest first, deleted games included."""
+    tables: Tables
+    """Of those games, and of the latest, which may have no result yet."""
+    being_played: str | None = None
+
+    @cached_property
+    def playing(self) -> dict[str, Person]:
+        """Everyone who has sat at a game that is not deleted, by id."""
+        kept = (table for table in self.tables if not self.roster.is_deleted(table[0]))
+        return {who.id: who for game, names in kept for who in self.roster.seated(game, names).values() if who}
 
     @cached_property
     def people(self) -> dict[str, Person]:
-        """Everyone by id, but for those who have been merged into another."""
-        recent = (self.roster.seated(game, names).values() for game, names in reversed([*self.recent_tables.items()]))
-        stored = {key: person for key, person in self.roster.people.items() if not person.merged_into}
-        return people_in(self.results) | {who.id: who for seats in recent for who in seats if who} | stored
+        """Everyone by id, but for those who have been deleted or merged into another."""
+        rows = {key: who for key, who in self.roster.people.items() if not (who.merged_into or who.deleted)}
+        return self.playing | rows
 
     def other_names(self, person: Person) -> list[Person]:
         """Those who were merged into this person, and can be separated again."""
@@ -39,23 +45,28 @@ class RosterEditor:
 
     def add(self, name: str) -> list[Entry]:
         freed = self._make_way_for(name := self._checked(name))
-        return self._within_limit([*freed, self.roster.with_entries(freed).bearer(name)])
+        return self._within_limit(
+            [*freed, replace(self.roster.with_entries(freed).bearer(name), name=name, deleted=False)]
+        )
 
     def rename(self, person_id: str, name: str) -> list[Entry]:
         """The games already played stay the person's, and the old name is free for somebody else."""
         person, name = self._person(person_id), self._checked(name)
         if folded(name) == folded(person.name):
             return [replace(person, name=name)]
-        return [*self._make_way_for(name, person.id), self._renamed(person, name)]
+        return [*self._make_way_for(name, person.id), self.roster.renamed(person, name, self.tables)]
 
     def merge(self, person_id: str, into_id: str) -> list[Entry]:
         """The name goes on standing for the other person, in later games too."""
         person, into = self._person(person_id), self._person(into_id)
         if person.id == into.id:
             raise RefusedError("roster-merge-self")
-        for game in self.results:
-            if {person.id, into.id} <= {seated.id for seated in game.people.values() if seated}:
-                raise RefusedError("roster-met", name=person.name, other=into.name, number=game.stored.number)
+        numbers = {game.stored.id: game.stored.number for game in self.results}
+        for game, names in self.tables:
+            seated = {who.id for who in self.roster.seated(game, names).values() if who}
+            if {person.id, into.id} <= seated and not self.roster.is_deleted(game):
+                key = "roster-met" if numbers.get(game) else "roster-met-unnumbered"
+                raise RefusedError(key, name=person.name, other=into.name, number=numbers.get(game))
         return [into, replace(person, merged_into=into.id)]
 
     def separate(self, person_id: str) -> list[Entry]:
@@ -67,14 +78,26 @@ class RosterEditor:
         return [replace(self._person(person_id), hidden=hidden)]
 
     def leave_out(self, game_id: str, left_out: bool) -> list[Entry]:
-        if (marks := self.roster.marks(self._game(game_id).stored.id)).simulated:
+        if (marks := self.roster.marks(self.game(game_id).stored.id)).simulated:
             raise RefusedError("history-simulated")
-        return [replace(marks, left_out=left_out)]
+        return [replace(marks, left_out=left_out, with_computers=not left_out)]
+
+    def delete_game(self, game_id: str, deleted: bool) -> list[Entry]:
+        if deleted and game_id == self.being_played:
+            raise RefusedError("history-being-played")
+        return [replace(self.roster.marks(self.game(game_id).stored.id), deleted=deleted)]
+
+    def delete_person(self, person_id: str, deleted: bool) -> list[Entry]:
+        if not (person := self.people.get(person_id) or self.roster.people.get(person_id)) or not person.name:
+            raise RefusedError("roster-no-person")
+        if deleted and person.id in self.playing:
+            raise RefusedError("roster-has-games", name=person.name)
+        return [replace(person, deleted=deleted)]
 
     def name_seats(self, game_id: str, names: Mapping[str, str]) -> list[Entry]:
         """Say who played under each of a game's names. An empty name, or "Player N", is nobody."""
-        game, marks = self._game(game_id), self.roster.marks(game_id)
-        if not names.keys() <= game.people.keys():
+        game, marks = self.game(game_id), self.roster.marks(game_id)
+        if not names.keys() <= game.people.keys() - set(game.summary.computers):
             raise RefusedError("roster-game-changed")
         shown = {seat: person.name if person else "" for seat, person in game.people.items()}
         changed = {seat: self._typed(name) for seat, name in names.items() if name != shown[seat]}
@@ -89,7 +112,7 @@ class RosterEditor:
             raise RefusedError("roster-no-person")
         return self.people[person_id]
 
-    def _game(self, game_id: str) -> Result:
+    def game(self, game_id: str) -> Result:
         for game in self.results:
             if game.stored.id == game_id:
                 return game
@@ -112,17 +135,12 @@ class RosterEditor:
         return entries
 
     def _make_way_for(self, name: str, taker: str = "") -> list[Entry]:
-        """A name that was only merged into somebody can be taken. Its games stay with that somebody."""
+        """A name that was merged into somebody, or deleted, can be taken. Its games do not go with it."""
         if (bearer := self.roster.bearer(name)).id in self.people:
             raise RefusedError("roster-taken", name=self.people[bearer.id].name)
         checked_new_name(name, (who.name for who in self.people.values() if who.id != taker))  # or looks like one
-        return [self._renamed(bearer, "")] if bearer.merged_into else []
-
-    def _renamed(self, person: Person, name: str) -> Person:
-        tables = {**self.recent_tables, **{game.stored.id: [*game.people] for game in self.results}}
-        games = [
-            game
-            for game, names in tables.items()
-            if folded(person.name) in map(folded, names) and self.roster.bearer(person.name, game).id == person.id
-        ]
-        return replace(person, name=name, former=(*person.former, FormerName(person.name, tuple(games))))
+        if bearer.merged_into:
+            return [self.roster.renamed(bearer, "", self.tables)]
+        if taker and (bearer.deleted or bearer.id in self.roster.spellings):
+            return [replace(self.roster.renamed(bearer, f"{bearer.name} (2)", self.tables), deleted=True)]
+        return []

@@ -1,21 +1,25 @@
 """The roster as the journal keeps it, beside the preferences, where backups and `restore` cover it.
 
-Each person and each marked game is one row, and no row is ever deleted, so a restore merges them one by one.
+Each person, marked game, result by hand, season and event is one row. Deleting one only marks it.
 """
 
 from __future__ import annotations
 
 import json
 import logging
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import asdict, dataclass, replace
+from functools import cache
 
 from pydantic import TypeAdapter
 
-from tabletop.history.roster import Entry, GameMarks, Person, Roster
+from tabletop.history.nights import FIRST_YEAR, LAST_YEAR
+from tabletop.history.roster import Entry, Event, GameMarks, HandResult, Person, Roster, Season, Tables
 from tabletop.rules import Game
 from tabletop.rules.names import folded
+from tabletop.storage import dates
 from tabletop.storage.archive import JournalError, StoredGame
 from tabletop.storage.journal import Journal
 from tabletop.storage.outlines import outlines
@@ -24,6 +28,13 @@ from tabletop.storage.places import SIMULATED_FOLDER
 VERSION = 1
 RECENT_GAMES = 100
 """Whoever has played in none of these is not offered for a new game, unless the roster has a row for them."""
+_ROWS: dict[str, type[Entry]] = {
+    "person": Person,
+    "game": GameMarks,
+    "result": HandResult,
+    "season": Season,
+    "event": Event,
+}
 _log = logging.getLogger(__name__)
 
 
@@ -38,16 +49,34 @@ class Regulars:
 
 
 def _row(entry: Entry) -> tuple[str, str]:
-    kind = "person" if isinstance(entry, Person) else "game"
-    return f"{kind}:{entry.id}", json.dumps({"version": VERSION, **asdict(entry)})
+    kind = next(kind for kind, shape in _ROWS.items() if isinstance(entry, shape))
+    return f"{kind}:{entry.id}", json.dumps({"version": VERSION, **asdict(entry)}, default=str)
 
 
-def _entries(rows: Mapping[str, str]) -> Iterator[Entry]:
-    shapes: dict[str, TypeAdapter[Entry]] = {"person": TypeAdapter(Person), "game": TypeAdapter(GameMarks)}
+@cache
+def _adapter(kind: str) -> TypeAdapter[Entry]:
+    return TypeAdapter(_ROWS[kind])
+
+
+def _checked(entry: Entry) -> Entry:
+    """A row may come from somebody else's backup."""
+    if not re.fullmatch(r"[\w -]{1,64}", entry.id):
+        raise ValueError("its id is garbled")
+    if isinstance(entry, HandResult) and not (dates.plausible(entry.started) and all(entry.placings)):
+        raise ValueError("its date or its names are garbled")
+    nights = (
+        [entry.first, entry.last] if isinstance(entry, Season) else [entry.night] if isinstance(entry, Event) else []
+    )
+    if not all(FIRST_YEAR <= night.year <= LAST_YEAR for night in nights):
+        raise ValueError("its date is garbled")
+    return entry
+
+
+def entries_in(rows: Mapping[str, str]) -> Iterator[Entry]:
     for name, value in rows.items():
-        if shape := shapes.get(name.partition(":")[0]):
+        if (kind := name.partition(":")[0]) in _ROWS:
             try:
-                yield shape.validate_json(value)
+                yield _checked(_adapter(kind).validate_json(value))
             except ValueError as error:
                 _log.warning("The roster's row %s is passed over: %s", name, error)
 
@@ -56,14 +85,14 @@ class RosterStore:
     """Safe to use from any thread. `lock` is the one under which the journal is written."""
 
     def __init__(self, journal: Journal, lock: AbstractContextManager[object]) -> None:
-        self._journal, self._lock = journal, lock
+        self.journal, self._lock = journal, lock
         simulated = journal.archive.path.parent.name == SIMULATED_FOLDER
-        self.roster = Roster(all_simulated=simulated).with_entries(_entries(journal.kept()))
-        self._earlier: tuple[str, dict[StoredGame, tuple[str, ...]]] = ("", {})
+        self.roster = Roster(all_simulated=simulated).with_entries(entries_in(journal.kept()))
+        self._recent: dict[StoredGame, tuple[str, ...]] = {}
 
     def keep(self, entries: Sequence[Entry]) -> None:
         with self._lock:
-            self._journal.keep(dict(map(_row, entries)))
+            self.journal.keep(dict(map(_row, entries)))
             self.roster = self.roster.with_entries(entries)
 
     def mark_simulated(self, game_id: str | None, game: Game | None) -> None:
@@ -71,35 +100,35 @@ class RosterStore:
         if game_id and game and not game.winner and not (marks := self.roster.marks(game_id)).simulated:
             self.keep([replace(marks, simulated=True)])
 
-    def recent_tables(self, game_id: str | None, game: Game | None) -> dict[str, tuple[str, ...]]:
-        """The names in the game on the table and in those before it, by game, the newest first."""
-        if game_id is None or game is None:
-            return {}
+    def recent_tables(self, game_id: str | None, game: Game | None) -> Tables:
+        """The latest games, with those who left them part-way. The game on the table, if any, is the last."""
+        archive, known = self.journal.archive, self._recent
         with suppress(JournalError):  # the history says so; a game can still be set up
-            if self._earlier[0] != game_id:  # only the game on the table ever changes
-                self._earlier = game_id, self._games_before(game_id)
-        earlier = {stored.id: names for stored, names in self._earlier[1].items() if stored.id != game_id}
-        return {game_id: _names(game), **earlier}
-
-    def _games_before(self, game_id: str) -> dict[StoredGame, tuple[str, ...]]:
-        archive, known = self._journal.archive, self._earlier[1]
-        games = [stored for stored in archive.games(RECENT_GAMES) if stored.id != game_id]
-        unread = outlines(archive, [stored for stored in games if stored not in known])
-        known = known | {stored: _names(outline.game) for stored, outline in unread if outline}
-        return {stored: known[stored] for stored in games if stored in known}
+            games = archive.games(RECENT_GAMES)
+            unread = outlines(archive, [stored for stored in games if stored not in known])
+            known = known | {stored: (*_people(read.game), *read.left) for stored, read in unread if read}
+            self._recent = known = {stored: known[stored] for stored in reversed(games) if stored in known}
+        tables = {stored.id: tuple(dict.fromkeys(names)) for stored, names in known.items()}
+        if game_id and game:
+            tables[game_id] = tuple(dict.fromkeys((*_people(game), *tables.pop(game_id, ()))))
+        return [*tables.items()]
 
     def regulars(self, game_id: str | None, game: Game | None) -> Regulars:
-        roster = self.roster
+        tables = [table for table in self.recent_tables(game_id, game) if not self.roster.is_deleted(table[0])]
+        by_hand = sorted(self.roster.by_hand.values(), key=lambda result: result.started)[-RECENT_GAMES:]
+        tables = [*((each.id, each.placings) for each in by_hand if not self.roster.is_deleted(each.id)), *tables]
+        roster = self.roster.knowing(tables)
+        played = (person for key, names in reversed(tables) for person in roster.seated(key, names).values() if person)
         everyone: dict[str, str] = {}
-        tables = {key: roster.seated(key, names) for key, names in self.recent_tables(game_id, game).items()}
-        last = tables.get(game_id or "", {})
-        for person in (*(person for seats in tables.values() for person in seats.values()), *roster.people.values()):
-            if person and not (person.hidden or person.merged_into):
+        for person in (*played, *(person for person in roster.people.values() if not person.deleted)):
+            if not (person.hidden or person.merged_into):
                 everyone.setdefault(person.id, person.name)
+        seats = [player.name for player in game.players] if game else []
+        last = roster.seated(game_id or "", seats, [name for name in seats if game and name not in _people(game)])
         names = [person.name if person else name for name, person in last.items()]
         distinct = len(set(map(folded, names))) == len(names)
         return Regulars(tuple(everyone.values()), tuple(names if distinct else last))
 
 
-def _names(game: Game) -> tuple[str, ...]:
-    return tuple(player.name for player in game.players)
+def _people(game: Game) -> tuple[str, ...]:
+    return tuple(player.name for player in game.players if not player.computer)

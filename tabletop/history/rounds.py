@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Literal
 
 from tabletop.history.odds import BidOdds, bid_odds
+from tabletop.history.seats import last_names
 from tabletop.referee import moves
 from tabletop.referee.events import Log
 from tabletop.referee.view import Ruling, ruling_at
@@ -26,6 +28,24 @@ class Round:
     """What each of the round's players was called by the end of the game."""
     unlogged_bids: bool
     """Whether the table caught up on bids that it had not logged, as it always does when it logs calls only."""
+    passes: tuple[str, ...] = ()
+    """Who passed, in order."""
+
+    @property
+    def bound(self) -> Literal["exactly", "at least", "at most"] | None:
+        """How the number announced stands to the true count. None for a verdict that counted nothing."""
+        verdict = self.ruling.verdict
+        if verdict.count is None or verdict.bid is None:
+            return None
+        if not self.ruling.unseen:
+            return "exactly"
+        return "at least" if verdict.count >= verdict.bid.quantity else "at most"
+
+    @property
+    def announced(self) -> int | None:
+        """The number that `bound` goes with."""
+        count = self.ruling.verdict.count
+        return count + self.ruling.unseen if count is not None and self.bound == "at most" else count
 
     @property
     def call_was_right(self) -> bool:
@@ -40,19 +60,15 @@ def is_bluff(bid: BidOdds) -> bool | None:
 
 def settled_rounds(log: Log) -> list[Round]:
     rounds: list[Round] = []
-    becomes: dict[str, str] = {}
-    number = len(log.verdicts)
-    caught_up = {step.game.roll for step in log.steps if isinstance(step.move, moves.PlaceBid) and step.move.by}
-    for index in reversed(range(len(log.steps))):
-        step = log.steps[index]
-        if isinstance(step.move, moves.Rename):
-            for was, now in zip(log.steps[index - 1].game.players, step.game.players, strict=True):
-                if was.name != now.name:
-                    becomes[was.name.casefold()] = becomes.pop(now.name.casefold(), now.name)
+    said = [step for step in log.steps if isinstance(step.move, moves.PlaceBid | moves.Pass)]
+    caught_up = {step.game.roll for step in said if getattr(step.move, "by", None)}
+    passed = [(step.game.roll, step.game.passer) for step in said if step.game.passer]
+    for index, (step, names) in enumerate(zip(log.steps, last_names(log), strict=True)):
         if ruling := ruling_at(log, index):
-            names = {player.name: becomes.get(player.name.casefold(), player.name) for player in step.game.players}
             read = (reading.die.face for reading in ruling.dice if reading.die.sure)
             faces = tuple(sorted(step.move.faces if isinstance(step.move, moves.ShowFaces) else read))
-            bids, unlogged = tuple(bid_odds(ruling)), ruling.before.roll in caught_up
-            rounds.append(Round(number - len(rounds), ruling, step.game, bids, faces, names, unlogged))
-    return rounds[::-1]
+            # A round that ended with no call logged may have had any number of bids beyond those that were.
+            unlogged = ruling.before.roll in caught_up or ruling.verdict.call is None
+            bids, passes = tuple(bid_odds(ruling)), tuple(name for roll, name in passed if roll == ruling.before.roll)
+            rounds.append(Round(len(rounds) + 1, ruling, step.game, bids, faces, names, unlogged, passes))
+    return rounds

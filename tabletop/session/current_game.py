@@ -24,7 +24,7 @@ class CurrentGame:
         self.preferences = Preferences(
             **{name: stored.get(name, usual) for name, usual in asdict(Preferences()).items()}
         )
-        games = archive.games(2)
+        games = archive.on_table()
         self.game_id = games[0].id if games else None
         self.opening_log = log = archive.log(games[0].id) if games else Log()
         self._before = (games[1].id, archive.log(games[1].id)) if len(games) > 1 else None

@@ -6,20 +6,21 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
-from tabletop.referee.events import Log
-from tabletop.storage import contents, dates
+from tabletop.referee.events import Event, Log
+from tabletop.storage import codec, contents, dates
 from tabletop.storage.contents import GameRows, Row
-from tabletop.storage.database import DamagedError, JournalError, reading, size_of
+from tabletop.storage.database import DamagedError, JournalError, reading, size_of, version_of
 
 __all__ = ["Archive", "JournalError", "Row", "StoredGame"]
 
 _T = TypeVar("_T")
 _GAMES = f"""
-SELECT id, started, updated, events, value FROM games LEFT JOIN preferences ON name = '{dates.PREFIX}' || id
-WHERE NOT void ORDER BY number DESC LIMIT ?
+SELECT value, games.* FROM games LEFT JOIN preferences ON name = '{dates.PREFIX}' || id
+WHERE NOT void ORDER BY number DESC
 """
 
 
@@ -31,7 +32,8 @@ class StoredGame:
     started: float
     updated: float
     events: int
-    """How many it has, so this changes whenever the game does."""
+    checksum: int | None = None
+    """With `events`, it changes whenever the game does."""
 
 
 class Archive:
@@ -39,8 +41,8 @@ class Archive:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.withheld = False
-        """Set by the journal while it plays on without a file that it cannot use. Nothing is then read."""
+        self.source: Path | None = path
+        """The file that is read. Until a damaged journal has been mended it is the best backup, or none."""
         self.on_damage: Callable[[], None] = lambda: None
         """Called when the file turns out not to hold what was written."""
 
@@ -53,30 +55,50 @@ class Archive:
 
     def _read(self, read: Callable[[sqlite3.Connection], _T], nothing: _T) -> _T:
         try:
-            if self.withheld or not size_of(self.path):
+            if (source := self.source) is None or not size_of(source):
                 return nothing
         except OSError as error:
             raise JournalError(f"{self.path} cannot be read: {error.strerror}.") from error
         try:
-            with reading(self.path) as database:
+            with reading(source) as database:
                 return read(database) if contents.has_tables(database) else nothing
         except DamagedError:
             self.on_damage()
             raise
 
-    def games(self, most: int = -1) -> list[StoredGame]:
-        """The newest first."""
-
-        def read(database: sqlite3.Connection) -> list[StoredGame]:
+    def _listed(self, most: int | None, own_only: bool) -> list[StoredGame]:
+        def newest_first(database: sqlite3.Connection) -> Iterator[StoredGame]:
             (count,) = database.execute("SELECT count(*) FROM games WHERE NOT void").fetchone()
-            listed = enumerate(database.execute(_GAMES, (most,)))
-            with self._decoding():
-                return [
-                    StoredGame(count - n, str(key), *dates.corrected(started, updated, events, entry), int(events))
-                    for n, (key, started, updated, events, entry) in listed
-                ]
+            for later, (right_dates, *columns) in enumerate(database.execute(_GAMES)):
+                game = contents.Heading(*columns)
+                if not (own_only and game.brought_in):
+                    started, updated = dates.corrected(game.started, game.updated, game.events, right_dates)
+                    yield StoredGame(count - later, str(game.id), started, updated, int(game.events), game.checksum)
 
-        return self._read(read, [])
+        with self._decoding():
+            return self._read(lambda database: list(islice(newest_first(database), most)), [])
+
+    def games(self, most: int | None = None) -> list[StoredGame]:
+        """The newest first."""
+        return self._listed(most, own_only=False)
+
+    def on_table(self) -> list[StoredGame]:
+        """The latest two that were played at this box, the newest first."""
+        return self._listed(contents.ON_TABLE, own_only=True)
+
+    def brought_in(self) -> set[str]:
+        """The ids of the games that came from other boxes."""
+        return self._read(lambda database: {game.id for game in contents.headings(database) if game.brought_in}, set())
+
+    def fingerprint(self) -> object:
+        """It differs after any game has changed, arrived, moved or been given another date."""
+
+        def read(database: sqlite3.Connection) -> object:
+            checksum = "checksum" if version_of(database) > 1 else "events"
+            order = database.execute(f"SELECT total({checksum} * number) FROM games").fetchone()
+            return contents.extent(database), order
+
+        return self._read(read, None)
 
     def game_rows(self, game_id: str) -> GameRows:
         """Empty if there is no such game."""
@@ -89,6 +111,11 @@ class Archive:
         """Empty if there is no such game."""
         with self._decoding():
             return contents.fold_rows(self.rows(game_id))
+
+    def events(self, game_id: str) -> list[Event]:
+        """All that was stored, also what was undone, so this may hold dice that are hidden again."""
+        with self._decoding():
+            return [codec.decode(kind, body) for _, kind, body in self.rows(game_id)]
 
     def standing_log(self, game: StoredGame) -> Log:
         """A listed game's, which is never empty."""

@@ -40,6 +40,9 @@ _KINDS: dict[str, type] = {
     "kept": Kept,
 }
 _NAMES = {shape: kind for kind, shape in _KINDS.items()}
+KINDS = frozenset(_KINDS)
+UNRULED_DICE: tuple[type, ...] = (moves.Unsettled, moves.InPlay)
+"""The moves that hold dice on which no verdict has been given."""
 
 
 @cache
@@ -59,6 +62,8 @@ def encode(event: Event) -> tuple[str, str]:
 
 def decode(kind: str, text: str) -> Event:
     """Raises ValueError if this is not an event."""
+    if kind not in KINDS:
+        raise ValueError(f"an event is of the unknown kind {kind!r}")
     try:
         shape, fields = _KINDS[kind], json.loads(text)
         if shape in (Undone, Kept):

@@ -8,17 +8,27 @@ from __future__ import annotations
 import json
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, NamedTuple
 
 from tabletop.referee import moves
 from tabletop.referee.events import Log, fold
 from tabletop.storage import codec
-from tabletop.storage.database import ADD_EVENT, SAVE_GAME, version_of
+from tabletop.storage.database import NewerError, version_of
 
 Row = tuple[float, str, str]
 """A stored event: its time, kind and body."""
+Pause = Callable[[], None]
+"""Long work calls this often, so that the caller can do something urgent, or raise to stop it."""
+ON_TABLE = 2
+_SAVE_GAME = """
+INSERT INTO games (id, started, updated, events, void, checksum, brought_in) VALUES (?, ?, ?, ?, ?, ?, ?)
+ON CONFLICT (id) DO UPDATE
+SET updated = excluded.updated, events = excluded.events, void = excluded.void, checksum = excluded.checksum
+"""
+_ADD_EVENT = "INSERT INTO events (game, at, kind, body) VALUES (?, ?, ?, ?)"
 
 
 class Heading(NamedTuple):
@@ -31,7 +41,9 @@ class Heading(NamedTuple):
     events: int
     void: int
     checksum: int | None = None
-    """None for a game that version 1 stored, until it has been checked."""
+    """None for a game that version 1 stored, until it is upgraded."""
+    brought_in: int = 0
+    """It came from another box, so it is never the game on the table."""
 
 
 class Entry(NamedTuple):
@@ -41,6 +53,18 @@ class Entry(NamedTuple):
     """JSON."""
     revision: int = 0
     """How often it has been written, so that the later of two copies is known."""
+
+
+class Extent(NamedTuple):
+    """How much a file holds. Events and edits are only ever added, so of two copies the later has more."""
+
+    events: int = 0
+    edits: int = 0
+    games: int = 0
+    """Not those whose start was undone."""
+
+    def covers(self, other: Extent) -> bool:
+        return self.events >= other.events and self.edits >= other.edits
 
 
 @dataclass(frozen=True)
@@ -80,15 +104,28 @@ def has_tables(database: sqlite3.Connection) -> bool:
 
 
 def _heading(row: Sequence[Any]) -> Heading:
-    if len(row) not in (6, 7) or not all(map(isinstance, row, (int, str, float, float, int))):
+    if len(row) not in (6, 7, 8) or not all(map(isinstance, row, (int, str, float, float, int))):
         raise ValueError("the list of games is garbled")
     return Heading(*row)
 
 
-def headings(database: sqlite3.Connection, latest: int | None = None) -> Iterator[Heading]:
-    """In the order played: all, or only so many of the latest."""
-    games = "games" if latest is None else f"(SELECT * FROM games ORDER BY number DESC LIMIT {latest})"
-    return map(_heading, database.execute(f"SELECT * FROM {games} ORDER BY number") if has_tables(database) else ())
+def headings(database: sqlite3.Connection) -> Iterator[Heading]:
+    """The newest first."""
+    return map(_heading, database.execute("SELECT * FROM games ORDER BY number DESC") if has_tables(database) else ())
+
+
+def on_table(database: sqlite3.Connection) -> list[GameRows]:
+    """The game that undoing a start goes back to, and then the game on the table. Both are known to load."""
+    own = (heading for heading in headings(database) if not (heading.void or heading.brought_in))
+    return [sound_game(database, heading.id, decode=True) for heading in islice(own, ON_TABLE)][::-1]
+
+
+def extent(database: sqlite3.Connection) -> Extent:
+    if not has_tables(database):
+        return Extent()
+    events, games = database.execute("SELECT total(events), total(NOT void) FROM games").fetchone()
+    edits = database.execute("SELECT total(revision) FROM preferences").fetchone()[0] if version_of(database) > 1 else 0
+    return Extent(int(events), int(edits), int(games))
 
 
 def heading_of(database: sqlite3.Connection, game_id: str) -> Heading | None:
@@ -113,25 +150,64 @@ def read_game(database: sqlite3.Connection, game_id: str) -> tuple[GameRows, boo
 
 
 def sound_game(database: sqlite3.Connection, game_id: str, decode: bool = False) -> GameRows:
-    """A listed game. Decoding it is slow, so that is done only on request or for want of a checksum."""
+    """A listed game. Decoding it is slow, so that is done only on request or for want of a checksum.
+
+    Raises NewerError for a game that is as it was written and still cannot be decoded.
+    """
     game, vouched = read_game(database, game_id)
-    if not game.rows or ((decode or not vouched) and not fold_rows(game.rows).steps and not game.void):
+    try:
+        has_moves = game.rows and ((vouched and not decode) or fold_rows(game.rows).steps or game.void)
+    except ValueError as error:
+        if vouched:
+            raise NewerError(str(error)) from error
+        raise
+    if not has_moves:
         raise ValueError("a game has lost its moves")
     return game
 
 
-def save_game(database: sqlite3.Connection, game: GameRows) -> None:
+def refuse_unknown_kinds(database: sqlite3.Connection) -> None:
+    """Raises NewerError. The index makes this one look-up for each kind. No older file can hold an unknown one."""
+    kind, following = "", "SELECT kind, game FROM events WHERE kind > ? ORDER BY kind LIMIT 1"
+    while version_of(database) >= 3 and (event := database.execute(following, (kind,)).fetchone()):
+        if (kind := event[0]) not in codec.KINDS:
+            sound_game(database, event[1], decode=True)
+            raise ValueError("an index is garbled")
+
+
+def _check_pages(database: sqlite3.Connection, table: str = "") -> None:
+    if database.execute(f"PRAGMA integrity_check({table or 1})").fetchone() != ("ok",):
+        raise ValueError("its pages do not add up")
+
+
+def verify_entries(database: sqlite3.Connection) -> None:
+    if has_tables(database):
+        _check_pages(database, "preferences")
+        dict(entries(database))
+
+
+def verify(database: sqlite3.Connection, pause: Pause = lambda: None) -> None:
+    """Check every page, entry and game."""
+    database.set_progress_handler(pause, 100_000)
+    _check_pages(database)
+    verify_entries(database)
+    for heading in headings(database):
+        sound_game(database, heading.id)
+        pause()
+
+
+def save_game(database: sqlite3.Connection, game: GameRows, brought_in: bool = False) -> None:
     """The file says how much it has, so a commit that only seemed to fail is not written twice."""
     stored = heading.events if (heading := heading_of(database, game.id)) else 0
-    database.execute(SAVE_GAME, (game.id, game.rows[0][0], game.rows[-1][0], len(game.rows), game.void))
-    database.executemany(ADD_EVENT, [(game.id, *row) for row in game.rows[stored:]])
-    save_checksum(database, game)
+    started, updated = game.rows[0][0], game.rows[-1][0]
+    database.execute(_SAVE_GAME, (game.id, started, updated, len(game.rows), game.void, game.checksum, brought_in))
+    database.executemany(_ADD_EVENT, [(game.id, *row) for row in game.rows[stored:]])
 
 
-def save_checksum(database: sqlite3.Connection, game: GameRows) -> None:
-    """Unless the game has moved on since it was read."""
-    update = "UPDATE games SET checksum = ? WHERE id = ? AND events = ?"
-    database.execute(update, (game.checksum, game.id, len(game.rows)))
+def replace_game(database: sqlite3.Connection, game: GameRows) -> None:
+    database.execute("DELETE FROM events WHERE game = ?", (game.id,))
+    database.execute("UPDATE games SET events = 0 WHERE id = ?", (game.id,))
+    save_game(database, game)
 
 
 def _entry_checksum(name: str, entry: Entry) -> int:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import errno
-import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -30,22 +29,20 @@ CREATE TABLE events (
 CREATE INDEX events_by_game ON events (game);
 CREATE TABLE preferences (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 """
-# No row is rewritten, so this is instant however many games there are. Their checksums follow in the background.
 _TO_VERSION_2 = """
 ALTER TABLE games ADD COLUMN checksum INTEGER;
 ALTER TABLE preferences ADD COLUMN revision INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE preferences ADD COLUMN checksum INTEGER;
 """
-_MIGRATIONS = (_TO_VERSION_1, _TO_VERSION_2)
+_TO_VERSION_3 = """
+ALTER TABLE games ADD COLUMN brought_in INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX events_by_kind ON events (kind, game);
+"""
+_MIGRATIONS = (_TO_VERSION_1, _TO_VERSION_2, _TO_VERSION_3)
 VERSION = len(_MIGRATIONS)
 _PLAUSIBLE_VERSIONS = range(32)
 """Any other is a garbled header, which must not pass for a newer Tabletop's."""
-SPARE_BYTES = 50_000_000
-SAVE_GAME = (
-    "INSERT INTO games (id, started, updated, events, void) VALUES (?, ?, ?, ?, ?) "
-    "ON CONFLICT (id) DO UPDATE SET updated = excluded.updated, events = excluded.events, void = excluded.void"
-)
-ADD_EVENT = "INSERT INTO events (game, at, kind, body) VALUES (?, ?, ?, ?)"
+SIDE_FILES = ("-wal", "-shm", "-journal")
 
 # A plain error means a missing table or column, and a failed constraint an index that has lost its rows.
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)
@@ -71,7 +68,7 @@ class JournalError(TabletopError):
 
 
 class NewerError(JournalError):
-    """The file is in a later version's format."""
+    """The file is sound, but a later release wrote it."""
 
 
 class DamagedError(JournalError):
@@ -97,9 +94,9 @@ def cause_of(error: BaseException) -> Note:
     """Why nothing can be saved, for the table."""
     if isinstance(error, NewerError):
         return note("games-newer")
-    if isinstance(error, OSError):
-        return note(_SYSTEM_CAUSES.get(error.errno, "disk-failing"))
-    return note(_SQLITE_CAUSES.get(_code(error.__cause__ or error), "disk-failing"))
+    if isinstance(cause := error.__cause__ or error, OSError):
+        return note(_SYSTEM_CAUSES.get(cause.errno, "disk-failing"))
+    return note(_SQLITE_CAUSES.get(_code(cause), "disk-failing"))
 
 
 def beside(path: Path, suffix: str) -> Path:
@@ -121,47 +118,56 @@ def version_of(database: sqlite3.Connection) -> int:
     return version
 
 
-def _newer(path: Path, version: int) -> NewerError:
-    return NewerError(f"{path} is from a newer Tabletop (format {version}). Upgrade Tabletop to open it.")
+def refuse_newer_version(database: sqlite3.Connection) -> None:
+    if (version := version_of(database)) > VERSION:
+        raise NewerError(f"format {version}")
 
 
-def _reader(path: Path, options: str, locking: str = "NORMAL") -> sqlite3.Connection:
+def _reader(path: Path, options: str = "", locking: str = "NORMAL") -> sqlite3.Connection:
     database = sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro{options}", uri=True)
     try:
         database.execute(f"PRAGMA locking_mode = {locking}")
         database.execute("BEGIN")
-        if (version := version_of(database)) > VERSION:
-            raise _newer(path, version)
+        refuse_newer_version(database)
     except BaseException:
         database.close()
         raise
     return database
 
 
-def _any_reader(path: Path) -> sqlite3.Connection:
-    has_wal = size_of(beside(path, "-wal")) > 0
-    if not has_wal:
-        with suppress(sqlite3.Error, ValueError):
-            _reader(path, "&immutable=1").close()  # refuses a newer file before anything is made beside it
-    try:
-        return _reader(path, "")
-    except sqlite3.Error as error:
-        if _code(error) not in _NO_ROOM_TO_SHARE:
-            raise
-    # A full or read-only disk has no room for the index that readers and the writer share.
-    return _reader(path, "&vfs=unix-none", "EXCLUSIVE") if has_wal else _reader(path, "&immutable=1")
+def _any_reader(path: Path, alone: bool) -> sqlite3.Connection:
+    if not alone:
+        try:
+            return _reader(path)
+        except sqlite3.Error as error:
+            # A full or read-only disk has no room for the index that readers and the writer share.
+            if _code(error) not in _NO_ROOM_TO_SHARE:
+                raise
+    has_log = size_of(beside(path, "-wal"))
+    return _reader(path, "&vfs=unix-none", "EXCLUSIVE") if has_log else _reader(path, "&immutable=1")
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[sqlite3.Connection]:
-    """One moment's view of the file, which is never changed. Raises JournalError, also for faults in the block."""
+def reading(path: Path, alone: bool = False) -> Iterator[sqlite3.Connection]:
+    """One moment's view of the file, which is never changed. Raises JournalError, also for faults in the block.
+
+    A reader that is `alone` with the file makes nothing beside it either.
+    """
     try:
-        with closing(_any_reader(path)) as database:
+        with closing(_any_reader(path, alone)) as database:
             yield database
+    except NewerError as error:
+        raise NewerError(f"{path} is from a newer Tabletop ({error}). Upgrade Tabletop to open it.") from error
     except (sqlite3.Error, OSError, ValueError) as error:
         if is_damage(error):
             raise DamagedError(f"{path} is damaged ({error}).") from error
         raise JournalError(f"{path} cannot be read ({error}). Check the disk and the file's permissions.") from error
+
+
+def remove(path: Path) -> None:
+    """With the files that belong to it, which would corrupt another database of that name."""
+    for suffix in (*SIDE_FILES, ""):
+        beside(path, suffix).unlink(missing_ok=True)
 
 
 def make_file(path: Path) -> None:
@@ -179,11 +185,10 @@ def writer(path: Path, *, log: bool = True) -> sqlite3.Connection:
     make_file(path)
     database = sqlite3.connect(path, timeout=0.2 if log else 5, check_same_thread=False)
     try:
-        if (version := version_of(database)) > VERSION:
-            raise _newer(path, version)
+        refuse_newer_version(database)
         database.execute(f"PRAGMA journal_mode = {'WAL' if log else 'DELETE'}")
         database.execute("PRAGMA synchronous = EXTRA")
-        if version < VERSION:
+        if (version := version_of(database)) < VERSION:
             database.executescript(f"BEGIN; {''.join(_MIGRATIONS[version:])} PRAGMA user_version = {VERSION}; COMMIT;")
     except BaseException:
         database.close()
@@ -191,19 +196,14 @@ def writer(path: Path, *, log: bool = True) -> sqlite3.Connection:
     return database
 
 
-def empty_log(database: sqlite3.Connection) -> bool:
+def empty_log(database: sqlite3.Connection) -> None:
     """Move the write-ahead log into the main file, unless a reader is in the way.
 
     The log is cut to nothing, since the start of an old one, replayed over the newer main file, would corrupt it.
     """
     (patience,) = database.execute("PRAGMA busy_timeout").fetchone()
-    database.execute("PRAGMA busy_timeout = 20")
+    database.execute("PRAGMA busy_timeout = 0")
     try:
-        return not database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+        database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     finally:
         database.execute(f"PRAGMA busy_timeout = {patience}")
-
-
-def has_room(folder: Path, needed: int = 0) -> bool:
-    """A copy never takes the room that the game itself needs."""
-    return shutil.disk_usage(folder).free > needed + SPARE_BYTES

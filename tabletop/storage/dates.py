@@ -12,6 +12,17 @@ from dataclasses import dataclass
 from tabletop.storage.contents import GameRows
 
 PREFIX = "date:"
+_YEAR_3000 = 32_503_680_000
+
+
+def plausible(*moments: object) -> bool:
+    return all(isinstance(moment, int | float) and 0 <= moment < _YEAR_3000 for moment in moments)
+
+
+def is_correction(entry: str) -> bool:
+    """For an entry in somebody else's file."""
+    fields = json.loads(entry)
+    return isinstance(fields, list) and len(fields) == 3 and plausible(fields[0] or 0, *fields[1:])
 
 
 def corrected(started: float, updated: float, events: int, entry: str | None) -> tuple[float, float]:

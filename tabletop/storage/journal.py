@@ -2,73 +2,59 @@
 
 from __future__ import annotations
 
-import math
 import sqlite3
 import threading
-import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from tabletop.referee.events import Event, Step
 from tabletop.referee.moves import Start
 from tabletop.rules import Note, note
-from tabletop.storage import codec, contents, damage, database, dates
+from tabletop.storage import codec, contents, database, dates, recovery
 from tabletop.storage.archive import Archive
-from tabletop.storage.contents import Entry, GameRows
-from tabletop.storage.database import FAULTS, JournalError, NewerError
+from tabletop.storage.arrivals import Arrivals, bring_in
+from tabletop.storage.contents import Entry, Extent, GameRows, Pause
+from tabletop.storage.database import FAULTS, NewerError
+from tabletop.storage.keeper import Keeper
 from tabletop.storage.last_write import LastWrite, LastWriteFile
 from tabletop.storage.lock import sole_use
-from tabletop.storage.mending import Mending
 from tabletop.storage.places import Places
-from tabletop.storage.upkeep import Upkeep
 
-_IN_HAND = 2
-"""The game on the table, and the one that undoing its start goes back to."""
-_MENDING_AT_START_S = 3
-"""After that the table opens, and older games go on coming back in the background."""
+_MENDED_AT_ONCE_BYTES = 30_000_000
+"""With more to copy, the table opens on a backup while the keeper mends the journal."""
+_GROWTH_BETWEEN_COPIES = 1.02
+"""A win brings a new backup once the journal has grown so much, which keeps the wear on the card in proportion."""
 
 
 class Journal:
     """Safe to use from any thread, in one process at a time, which `open_journal` sees to.
 
     A newer format raises JournalError, and no disk fault does. The last games and all entries stay in memory, so that
-    they can be written into a fresh file if this one is damaged. Only with `upkeep` are there backups and checks.
+    they can be written into the mended file if this one is damaged. Only with `upkeep` are there backups and checks.
     """
 
     def __init__(self, path: Path, claim: Callable[[], object] = lambda: None, upkeep: bool = False) -> None:
         self.archive = Archive(path)
         self.trouble: Note | None = None
         """Why nothing is being saved."""
-        self._path, self._places, self._claim, self._lock = path, Places(path.parent), claim, threading.RLock()
+        self.notice: Note | None = None
+        """What came of finding the stored games damaged or short. It stands until a game is won."""
+        self.damaged = False
+        """Nothing is written to the file until it has been mended."""
+        self._path, self._claim, self._lock = path, claim, threading.RLock()
         self._connection: sqlite3.Connection | None = None
         self._games: dict[str, GameRows] = {}
         self._entries: dict[str, Entry] = {}
         self._unsaved_games: set[str] = set()
         self._unsaved_entries: set[str] = set()
-        self._dates, self._last_file = dates.GameDates(), LastWriteFile(path)
-        self._last = LastWrite()
-        self._mending: Mending | None = None
-        self._upkeep: Upkeep | None = None
-        self._damaged = self._was_damaged = self._moves_lost = self._round_ended = self._game_ended = False
-        self._mending_due = True
-        left_of_mending = self._open(_MENDING_AT_START_S if upkeep else math.inf)
-        self.archive.on_damage = self._found_damage
-        if upkeep:
-            self._upkeep = Upkeep(self._places, self._transaction, self._found_damage)
-            if left_of_mending:
-                self._upkeep.mend(left_of_mending)
-            if not self._mending_due:
-                self._upkeep.secure(rotate=False)
-                self._upkeep.check()
-        self._save()
-
-    @property
-    def notice(self) -> Note | None:
-        """What came of finding the stored games damaged or short. It stands until a game is won."""
-        if self._moves_lost:
-            return note("games-moves-lost")
-        return self._mending.notice(self._was_damaged) if self._mending else None
+        self._dates, self._last_file, self._last = dates.GameDates(), LastWriteFile(path), LastWrite(counted=False)
+        self._keeper: Keeper | None = None
+        self._open(mend_at_once=not upkeep)
+        self._copied_at_events = 0
+        self._keeper = Keeper(Places(path.parent), self) if upkeep else None
+        self.archive.on_damage = lambda: setattr(self, "damaged", True)
+        self._save(new_copy=True)
 
     @property
     def unsaved(self) -> bool:
@@ -77,32 +63,28 @@ class Journal:
 
     def append(self, game_id: str, events: Sequence[Event], at: float, void: bool = False) -> None:
         """One command's events, in one transaction."""
-        steps = [event for event in events if isinstance(event, Step)]
         begins = isinstance(events[0], Step) and isinstance(events[0].move, Start)
+        won = isinstance(events[-1], Step) and bool(events[-1].game.winner)
         with self._lock:
             game = self._games.get(game_id) or (GameRows(game_id) if begins else self.archive.game_rows(game_id))
-            self._games[game_id] = game = game.then([(float(at), *codec.encode(event)) for event in events], void)
+            self._games[game_id] = now = game.then([(float(at), *codec.encode(event)) for event in events], void)
             self._unsaved_games.add(game_id)
-            self._dates.note(game, begins)
-            self._last = self._last._replace(game=game_id, events=len(game.rows))
-            self._round_ended |= any(step.verdict for step in steps)
-            if any(step.game.winner for step in steps):
-                self._game_ended, self._moves_lost = True, False
-                if self._mending and self._mending.done:
-                    self._mending, self._was_damaged = None, False
-            self._save()
-            self.archive.withheld &= self.trouble is not None
+            self._dates.note(now, begins)
+            self._count(Extent(events=len(events), games=(not game.rows) - void), won)
+            if won:
+                self.notice = None
+            self._save(new_copy=won and self._last.extent.events >= self._copied_at_events * _GROWTH_BETWEEN_COPIES)
 
     def prefer(self, name: str, value: str) -> None:
         self.keep({name: value})
 
     def keep(self, entries: Mapping[str, str]) -> None:
-        """Store named JSON values beside the games, all or none. They are backed up as promptly as a finished game."""
+        """Store named JSON values beside the games, all or none."""
         with self._lock:
             for name, value in entries.items():
-                self._entries[name] = entry = Entry(value, self._entries.get(name, Entry("")).revision + 1)
-                self._unsaved_entries.add(name)
-                self._last, self._round_ended = self._last._replace(entry=name, revision=entry.revision), True
+                self._entries[name] = Entry(value, self._entries.get(name, Entry("")).revision + 1)
+            self._unsaved_entries.update(entries)
+            self._count(Extent(edits=len(entries)), self._last.won)
             self._save()
 
     def kept(self, prefix: str = "") -> dict[str, str]:
@@ -115,144 +97,143 @@ class Journal:
         with self._lock:
             self.keep(self._dates.shift(seconds, self.kept(dates.PREFIX)))
 
+    def bring_in(self, source: Path, foreign: bool, playing: bool) -> Arrivals:
+        """Add another file's games. While `playing`, those on the table are left alone. Raises one of FAULTS."""
+        try:
+            return bring_in(
+                source, self._transaction, foreign=foreign, decode=True, in_play=[*self._games] if playing else ()
+            )
+        finally:
+            with self._transaction() as stored:
+                if not playing:
+                    self._games = {game.id: game for game in contents.on_table(stored)}
+                if not self.unsaved:
+                    self._last = self._last._replace(extent=contents.extent(stored))
+                    self._last_file.write(self._last)
+            self._save(new_copy=True)
+
     def flush(self) -> None:
         """Try again to write what waits, and act on damage that has been found. Cheap when all is well."""
-        if self.trouble or self._damaged:
-            with self._lock:
-                self._save()
-        elif self._upkeep:
-            self._upkeep.retry()
+        if self.trouble or self.damaged or (self._keeper and self._keeper.failed):
+            self._save()
 
-    def wait_for_upkeep(self, timeout: float) -> bool:
+    def wait_for_upkeep(self, timeout: float | None) -> bool:
         """Whether the backups, the check and any mending are done in time."""
-        return self._upkeep is None or self._upkeep.wait(timeout)
+        return self._keeper is None or self._keeper.wait(timeout)
 
     def close(self) -> None:
-        if upkeep := self._upkeep:
-            if not self.trouble:
-                upkeep.secure(rotate=False)
-            upkeep.close()
+        if self._keeper:
+            self._keeper.close()
         with self._lock:
-            self._upkeep = None
+            self._keeper = None
+            if self.unsaved:
+                self._save()
             self._disconnect()
+
+    def mend(self, pause: Pause = lambda: None) -> None:
+        """Replace the file by a rebuilt one. A disk that does not allow it yet is reported as `trouble`."""
+        try:
+            self._claim()
+            rebuilt = recovery.rebuild(self._path, pause)
+            with self._lock:
+                with closing(database.writer(rebuilt.draft)) as draft, draft:
+                    self._write_memory_into(draft)
+                    notice = recovery.loss(self._last, draft, not rebuilt.journal_was_whole, rebuilt.gained)
+                    entries, extent = dict(contents.entries(draft)), contents.extent(draft)
+                recovery.put_in_place(self._path, rebuilt)
+                self._disconnect()  # only now, or SQLite would write its log into the damaged file
+                self.archive.source, self.damaged, self.notice = self._path, False, notice
+                self._entries, self._last = entries, LastWrite(extent, self._last.won)
+                self._unsaved_games, self._unsaved_entries, self.trouble = set(), set(), None
+                if self._keeper:
+                    self._keeper.wake(new_copy=True)
+        except FAULTS as error:
+            self.trouble = database.cause_of(error)
+            with suppress(OSError):
+                database.remove(recovery.draft_of(self._path))
+
+    def secure_log(self) -> None:
+        """SQLite would take a damaged write-ahead log for a shorter one, so nothing is left in it for long."""
+        self._last_file.sync()
+        with self._transaction() as connection:
+            database.empty_log(connection)
+
+    def _open(self, mend_at_once: bool) -> None:
+        try:
+            found = recovery.examine(self._path)
+            self.archive.source, self.damaged = found.best, found.needs_mending
+            with recovery.opened(found.best) as stored:
+                self._last = self._last_file.read(stored)
+                self.notice = recovery.loss(self._last, stored, was_damaged=found.best != self._path)
+                held = contents.extent(stored)
+            if not self.damaged:
+                self._last = LastWrite(held, self._last.won)
+            else:
+                self._last = self._last._replace(extent=max(self._last.extent, held))
+                if mend_at_once or database.size_of(found.best or self._path) < _MENDED_AT_ONCE_BYTES:
+                    self.mend()
+            with recovery.opened(self.archive.source) as stored:
+                self._games = {game.id: game for game in contents.on_table(stored)}
+                self._entries = dict(contents.entries(stored))
+        except NewerError:
+            raise
+        except FAULTS:
+            self.archive.source, self.damaged = None, True
+        if self.damaged and self.notice and self.notice.key == "games-mended":
+            self.notice = note("games-mending")
+
+    def _count(self, more: Extent, won: bool) -> None:
+        self._last = LastWrite(Extent(*map(sum, zip(self._last.extent, more, strict=True))), won, self._last.counted)
+
+    def _write_memory_into(self, draft: sqlite3.Connection) -> None:
+        """What the table has seen and done stands, whatever any file held."""
+        for game in self._games.values():
+            contents.replace_game(draft, game)
+        held = dict(contents.entries(draft))
+        for name, entry in self._entries.items():
+            stored = held.get(name, Entry("", -1))
+            if name in self._unsaved_entries or entry.revision > stored.revision:
+                contents.save_entries(draft, [(name, Entry(entry.value, max(entry.revision, stored.revision + 1)))])
 
     def _disconnect(self) -> None:
         if self._connection is not None:
             self._connection.close()
             self._connection = None
 
-    def _found_damage(self) -> None:
-        self._damaged = True
-
-    @contextmanager
-    def _noting_damage(self) -> Iterator[None]:
-        try:
-            yield
-        except FAULTS as error:
-            if not database.is_damage(error):
-                raise
-            self._damaged = True
-
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
         with self._lock:
-            if self._damaged:
-                raise JournalError(f"{self._path} is about to be set aside.")
+            self.damaged |= self._connection is not None and not self._path.exists()
+            if self.damaged:
+                raise database.DamagedError(f"{self._path} is damaged, and has not been mended yet.")
             self._claim()
-            if self._connection is None:
-                if database.size_of(self._path):
-                    with database.reading(self._path):
-                        pass  # refuses a newer format without touching it
-                self._connection = database.writer(self._path)
+            self._connection = self._connection or database.writer(self._path)
             with self._connection as connection:
                 yield connection
 
-    def _open(self, mending_s: float) -> Iterator[None] | None:
-        """Make the file whole before anything is resumed from it. Gives the steps that there was no time for."""
-        last, left = self._last_file.read(), None
-        try:
-            self._damaged = damage.has_vanished(self._path)
-            for _ in range(2):
-                if self._damaged:
-                    self._start_afresh()
-                with self._noting_damage():
-                    self._recall(last)
-                    left = self._mend(time.monotonic() + mending_s)
-                    if self._mending and self._mending.merge.changed:
-                        self._recall(last)
-                if not self._damaged:
-                    break
-        except NewerError:
-            raise
-        except FAULTS:
-            self._disconnect()
-        self.archive.withheld |= self._damaged
-        return left
-
-    def _recall(self, last: LastWrite) -> None:
-        """Only the last games are read, however many there are."""
-        self._games, self._entries, self._moves_lost, self.archive.withheld = {}, {}, last != LastWrite(), False
-        self._unsaved_games, self._unsaved_entries = set(), set()
-        try:
-            listed = self.archive.games(_IN_HAND)
-            if database.size_of(self._path):
-                with database.reading(self._path) as stored:
-                    games = {game.id: contents.sound_game(stored, game.id, decode=True) for game in reversed(listed)}
-                    self._games, self._entries = games, dict(contents.entries(stored))
-                    if contents.has_tables(stored) and last.is_in(stored):
-                        self._last, self._moves_lost = last, False
-        except FAULTS:
-            self._moves_lost, self.archive.withheld = False, True
-            raise
-
-    def _mend(self, until: float) -> Iterator[None] | None:
-        """Nothing has been played yet, so any game may be completed."""
-        playing = False
-        self._mending = Mending(self._places, self._transaction, lambda game_id: playing and game_id in self._games)
-        steps, self._mending_due = self._mending.steps(), True
-        finished = all(time.monotonic() < until for _ in steps)
-        playing, self._mending_due = True, False
-        return None if finished else steps
-
-    def _mend_during_play(self) -> None:
-        self._mending = Mending(self._places, self._transaction, lambda game_id: game_id in self._games)
-        self._mending_due = False
-        if self._upkeep:
-            self._upkeep.mend(self._mending.steps())
-            self._upkeep.check()
-        else:
-            list(self._mending.steps())
-
-    def _start_afresh(self) -> None:
-        self._claim()
-        if self._upkeep:
-            self._upkeep.drop_all()
-        damage.set_aside(self._places, self._path)
-        self._disconnect()  # only now, or SQLite would write its log into the damaged file
-        self._damaged = self.archive.withheld = False
-        self._was_damaged = self._mending_due = self._round_ended = True
-        self._unsaved_games, self._unsaved_entries = set(self._games), set(self._entries)
-
-    def _save(self) -> None:
-        try:
-            self._damaged |= self._connection is not None and not self._path.exists()
-            if not self._damaged:
-                with self._noting_damage():
-                    self._commit()
-            if self._damaged:
-                self._start_afresh()
+    def _save(self, new_copy: bool = False) -> None:
+        with self._lock:
+            changed = self.unsaved
+            try:
                 self._commit()
-            self.trouble, secure = None, self._round_ended or self._game_ended
-            if self._mending_due or (secure and self._upkeep and self._upkeep.mending_failed):
-                self._mend_during_play()
-        except FAULTS as error:
-            self.trouble = database.cause_of(error)
-            self.archive.withheld |= self._damaged
-            self._disconnect()
-            return
-        if secure and self._upkeep:
-            self._upkeep.secure(rotate=self._game_ended)
-        self._round_ended = self._game_ended = False
+                self.trouble = None
+            except FAULTS as error:
+                if not database.is_damage(error):
+                    self.trouble = database.cause_of(error)
+                    self._disconnect()
+                elif self._keeper:
+                    self.damaged, self.trouble = True, self.trouble or note("games-being-mended")
+                else:
+                    self.damaged = True
+                    self.mend()
+            if changed and self._last.counted:
+                with suppress(OSError):  # even what could not be saved is noted, so that its loss would be announced
+                    self._claim()
+                    self._last_file.write(self._last)
+            if new_copy:
+                self._copied_at_events = self._last.extent.events
+            if self._keeper and (self.damaged or not self.trouble or new_copy):
+                self._keeper.wake(new_copy)
 
     def _commit(self) -> None:
         with self._transaction() as connection:
@@ -260,12 +241,8 @@ class Journal:
                 if game.id in self._unsaved_games:
                     contents.save_game(connection, game)
             contents.save_entries(connection, ((name, self._entries[name]) for name in self._unsaved_entries))
-        if self.unsaved:
-            self._last_file.write(self._last)
-            if self._upkeep:
-                self._upkeep.sync(self._last_file.sync)
         standing = [game for game in self._games.values() if not game.void]
-        self._games = {game.id: game for game in standing[-_IN_HAND:]}
+        self._games = {game.id: game for game in standing[-contents.ON_TABLE :]}
         self._unsaved_games, self._unsaved_entries = set(), set()
 
 

@@ -1,6 +1,6 @@
-"""A note, in a file of its own, of the last thing that was stored.
+"""A note, in a file of its own, of how much has been stored.
 
-SQLite takes a damaged write-ahead log for a shorter one. Only this note shows that moves are missing.
+SQLite takes a damaged write-ahead log for a shorter one, and a backup may be old. Only this note shows what is gone.
 """
 
 from __future__ import annotations
@@ -14,40 +14,47 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tabletop.storage import contents
+from tabletop.storage.contents import Extent
 
-_VERSION = 1
+_VERSION = 2
 _LENGTH = 512
 """Always the same and within one sector, so that it is overwritten in place."""
 
 
 class LastWrite(NamedTuple):
-    game: str = ""
-    events: int = 0
-    entry: str = ""
-    revision: int = 0
-
-    def is_in(self, database: sqlite3.Connection) -> bool:
-        game = database.execute("SELECT 1 FROM games WHERE id = ? AND events >= ?", (self.game, self.events))
-        entry = dict(contents.entries(database)).get(self.entry, contents.Entry(""))
-        return bool(game.fetchone() or not self.game) and entry.revision >= self.revision
+    extent: Extent = Extent()
+    won: bool = False
+    """Whether the last move ended a game."""
+    counted: bool = True
+    """False if nothing says how many games there were, so that `extent` is only the least."""
 
 
 class LastWriteFile:
-    """A fault here only leaves a loss unnoticed, so none is raised."""
+    """A fault here only leaves a loss uncounted, so none is raised."""
 
     def __init__(self, journal: Path) -> None:
         self._path = journal.with_suffix(".last-write")
 
-    def read(self) -> LastWrite:
-        with suppress(OSError, ValueError, TypeError):
+    def read(self, stored: sqlite3.Connection) -> LastWrite:
+        """The first version named the last game and entry alone, which are looked for in `stored`."""
+        try:
             checksum, _, line = self._path.read_bytes().strip().partition(b" ")
-            version, *fields = json.loads(line)
-            if int(checksum) == zlib.crc32(line) and version == _VERSION:
-                return LastWrite(*fields)
-        return LastWrite()
+            fields = json.loads(line) if int(checksum) == zlib.crc32(line) else None
+        except (OSError, ValueError):
+            fields = None
+        match fields:
+            case [2, events, edits, games, won]:
+                return LastWrite(Extent(events, edits, games), won)
+            case [1, game_id, events, name, revision]:
+                game = next((game for game in contents.headings(stored) if game.id == game_id), None)
+                entry, held = dict(contents.entries(stored)).get(name, contents.Entry("")), contents.extent(stored)
+                events, edits = max(events - (game.events if game else 0), 0), max(revision - entry.revision, 0)
+                least = Extent(held.events + events, held.edits + edits, held.games)
+                return LastWrite(least, counted=not events)
+        return LastWrite(counted=False)
 
     def write(self, last: LastWrite) -> None:
-        line = json.dumps([_VERSION, *last]).encode()
+        line = json.dumps([_VERSION, *last.extent, last.won]).encode()
         with suppress(OSError), os.fdopen(os.open(self._path, os.O_WRONLY | os.O_CREAT, 0o666), "wb") as file:
             file.write((b"%d %s" % (zlib.crc32(line), line)).ljust(_LENGTH))
 

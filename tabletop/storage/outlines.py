@@ -1,37 +1,41 @@
-"""Who played each stored game and how far it got, without reading its moves."""
+"""Who played each stored game and how far it got, without decoding its moves."""
 
 from __future__ import annotations
 
+import json
 import sqlite3
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from pydantic import TypeAdapter
 
 from tabletop.rules import Game
+from tabletop.storage import recovery
 from tabletop.storage.archive import Archive, StoredGame
-from tabletop.storage.database import reading
 
-_VERDICTS = ("reveal", "count", "counted")
 _BACKWARDS = "SELECT kind, body FROM events WHERE game = ? ORDER BY number DESC"
+_ANY_LEFT = "SELECT 1 FROM events WHERE kind = 'leave' AND game = ?"
+_NO_VERDICT = '"verdict":null'
 
 
 @dataclass(frozen=True)
 class Outline:
     game: Game
     """As its last move left it."""
+    left: tuple[str, ...]
+    """Those who left part-way."""
     rounds: int | None
     """How many were settled, if they were counted."""
 
 
 @dataclass(frozen=True)
-class _Left:
+class _GameOnly:
     """The one part of a stored step that is wanted. Decoding the move too would take several times as long."""
 
     game: Game
 
 
-_LEFT = TypeAdapter(_Left)
+_GAME_ONLY = TypeAdapter(_GameOnly)
 
 
 def _standing(database: sqlite3.Connection, game_id: str) -> Iterator[tuple[str, str]]:
@@ -46,26 +50,29 @@ def _standing(database: sqlite3.Connection, game_id: str) -> Iterator[tuple[str,
             yield kind, body
 
 
-def _outline(steps: Iterator[tuple[str, str]], counted: bool) -> Outline | None:
+def _outline(database: sqlite3.Connection, game_id: str, counted: bool) -> Outline | None:
+    backwards = _standing(database, game_id)
     try:
-        kind, body = next(steps)
-        game = _LEFT.validate_json(body).game
-    except (StopIteration, ValueError):
+        steps = [next(backwards)]
+        game = _GAME_ONLY.validate_json(steps[0][1]).game
+        if not counted and not database.execute(_ANY_LEFT, (game_id,)).fetchone():
+            return Outline(game, (), None)
+        steps += backwards
+        left = tuple(json.loads(body)["move"]["name"] for kind, body in steps if kind == "leave")
+    except (StopIteration, ValueError, KeyError):
         return None
-    if not counted:
-        return Outline(game, None)
-    kinds = [kind, *(earlier for earlier, _ in steps)]
-    return Outline(game, sum(kind in _VERDICTS for kind in kinds)) if kinds[-1] == "start" else None
+    rounds = sum(_NO_VERDICT not in body for _, body in steps)
+    return Outline(game, left, rounds) if steps[-1][0] == "start" else None
 
 
 def outlines(
-    archive: Archive, games: Sequence[StoredGame], counted: Callable[[StoredGame], bool] = lambda _: False
+    archive: Archive, games: Sequence[StoredGame], counted: bool = False
 ) -> Iterator[tuple[StoredGame, Outline | None]]:
     """None for a game that is seen to be damaged. Raises JournalError.
 
     Counting a game's rounds takes every page that the game lies on, which is many times the rest of the work.
     """
     if games:
-        with reading(archive.path) as database:
+        with recovery.opened(archive.source) as database:
             for stored in games:
-                yield stored, _outline(_standing(database, stored.id), counted(stored))
+                yield stored, _outline(database, stored.id, counted)

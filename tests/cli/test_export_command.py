@@ -1,12 +1,10 @@
 """`tabletop export`: its list, and a file that cannot be written."""
 
 import re
-import sys
 
 from typer.testing import CliRunner
 
 from tabletop.cli import app
-from tabletop.history.summary_cache import SummaryCache
 from tabletop.referee import moves
 from tests.history.games import quick_game
 from tests.storage.games import full_disk, play
@@ -35,14 +33,9 @@ def test_an_empty_file_is_written_over_and_no_other(places, tmp_path):
     assert (export(output).exit_code, output.read_text()) == (1, "mine")
 
 
-def test_the_list_counts_recent_games_and_takes_older_ones_from_the_history_or_their_rolls(session, monkeypatch):
-    def rounds():
-        return re.findall(r"Ana, Ben: (\d) rounds?, Ana won", CliRunner().invoke(app, ["export", "--list"]).stdout)
-
-    monkeypatch.setattr(sys.modules["tabletop.cli.export"], "_COUNTED_GAMES", 1)
+def test_the_list_counts_no_voided_round_in_any_game(session):
     start, *rest = quick_game("Ana", "Ben")
-    for command in [start, *rest, *[start, moves.Reroll(), *rest] * 2]:
+    for command in [start, moves.Reroll(), *rest] * 3:
         session.do(command)
-    assert rounds() == ["1", "2", "1"]
-    SummaryCache(session.archive).listing()
-    assert rounds() == ["1", "1", "1"]
+    listed = CliRunner().invoke(app, ["export", "--list"]).stdout
+    assert re.findall(r"Ana, Ben: (\d) rounds?, Ana won", listed) == ["1"] * 3

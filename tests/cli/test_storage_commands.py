@@ -173,6 +173,6 @@ def test_export_points_to_restore_which_brings_the_games_back(places):
     play(places, "Ana", "Ben")
     scribble(places.journal, 0, 50)
     assert "tabletop restore" in run("export").stderr
-    assert run("restore").stdout.startswith("Restored 2 games from ")
+    assert run("restore").stdout.endswith("have been mended. Games kept: 2.\n")
     assert run("export").stdout.startswith("players Ben")
     assert run("restore", "no.sqlite3").exit_code == 1

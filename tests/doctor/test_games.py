@@ -7,8 +7,7 @@ import pytest
 
 from tabletop.doctor.games import games
 from tabletop.storage.journal import Journal
-from tabletop.storage.restore import restore
-from tests.storage.games import WINNING, Table, play, scribble, sql
+from tests.storage.games import WINNING, Table, play, restore, scribble, sql
 
 
 def findings(places):
@@ -20,7 +19,8 @@ def test_games_are_counted_while_they_are_played_and_one_in_no_backup_is_named(p
     play(places, "Ana")
     with closing(Journal(places.journal)) as journal:
         table = Table(journal, "Ben")
-        assert [finding[:7] for finding in findings(places)] == ["ok 2 st", "ok 1 in"]
+        assert [finding[:3] for finding in findings(places)] == ["ok ", "ok "]
+        assert findings(places)[0].startswith("ok 2 stored")
         table.do(*WINNING)
         assert findings(places)[1].startswith("warn Game 2 is finished, but in no backup. Start Tabletop")
     shutil.rmtree(places.backups)
@@ -59,5 +59,5 @@ def test_lost_moves_and_a_damaged_backup_are_named(places):
     places.journal.write_bytes(before)
     scribble(places.backup_files()[0], 0, 50)
     moves, backup = findings(places)
-    assert moves.startswith("warn The last moves that were stored are missing")
+    assert moves.startswith("warn The stored games were damaged. 1 game is gone")
     assert backup.startswith(f"warn {places.backup_files()[0]} is damaged")

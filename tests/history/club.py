@@ -5,11 +5,17 @@ from datetime import UTC, datetime
 from starlette.applications import Starlette
 from starlette.testclient import TestClient
 
+from tabletop.rules import RefusedError
 from tabletop.session import GameSession
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import Journal
 from tabletop.web.history_routes import routes
+from tabletop.web.refusals import refusal
 from tests.history.games import play, quick_game
+
+
+def _refuse(request, error):
+    return refusal(error.why, "en")
 
 
 class Club:
@@ -20,7 +26,7 @@ class Club:
 
     def open(self):
         self.session = GameSession(Journal(self.places.journal), Evidence(self.places.evidence), lambda: self.now)
-        self.client = TestClient(Starlette(routes=routes(self.session)))
+        self.client = TestClient(Starlette(routes=routes(self.session), exception_handlers={RefusedError: _refuse}))
 
     def restart(self):
         self.session.close()
@@ -44,7 +50,7 @@ class Club:
 
     def edit(self, do, **details):
         """None, or the refusal's key."""
-        response = self.client.post("/history/data/roster", json={"do": do, **details})
+        response = self.client.post("/history/data/roster?offset=0", json={"do": do, **details})
         return None if response.status_code == 204 else response.json()["refused"]
 
     def tallies(self):

@@ -9,10 +9,11 @@ from tabletop.history import roster_edits, roster_store
 from tabletop.history.roster import Person, Roster, is_unnamed
 from tabletop.history.roster_store import Regulars
 from tabletop.referee import commands, moves
+from tabletop.rules import Bid
 from tabletop.storage.journal import Journal
-from tabletop.storage.restore import restore
 from tests.history.club import Club
 from tests.history.games import quick_game
+from tests.storage.games import restore
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -29,7 +30,7 @@ def test_anyone_else_is_somebody(name):
 
 def test_the_most_recent_come_first_and_the_last_table_keeps_its_order(session):
     assert session.regulars() == Regulars()
-    for names in (("ana", "Ben", "Cy"), ("Dee", "Player 2", "Ana")):
+    for names in (("Ana", "Ben", "Cy"), ("Dee", "Player 2", "ana")):
         session.do(moves.Start(names))
     assert session.regulars() == Regulars(("Dee", "Ana", "Ben", "Cy"), ("Dee", "Player 2", "Ana"))
 
@@ -42,9 +43,11 @@ def test_a_start_that_is_taken_back_adds_nobody(club):
     assert club.session.regulars() == Regulars(("Ana", "Ben"), ("Ana", "Ben"))
 
 
-def test_names_match_without_case_and_the_newest_spelling_shows(club):
-    club.play("ana", "BEN")
+def test_names_match_without_case_and_respell_nobody(club):
     club.play("Ana", "Ben")
+    game = club.play("ANA", "ben")
+    assert club.session.regulars().people == ("Ana", "Ben")
+    assert club.data(f"games/{game}")["rounds"][0]["result"] == "Ben loses a die."
     assert club.tallies() == {"Ana": (2, 2), "Ben": (2, 0)}
     assert club.data("players")["race"] == {"names": ["Ana"], "course": [[0, [0]], [1, [1]], [2, [2]]]}
 
@@ -96,11 +99,69 @@ def test_a_merged_name_can_go_to_somebody_new_without_its_games(club):
     club.play("Benny", "Ana")
     club.play("Ana", "Ben")
     club.edit("merge", person=club.id("Benny"), into=club.id("Ben"))
-    club.play("Ben", "Benny")
-    assert club.tallies()["Ben"] == (3, 2)  # nobody has two seats
     assert club.edit("add", name="Benny") is None
     club.play("Benny", "Ben")
-    assert club.tallies() == {"Ben": (4, 2), "Ana": (2, 1), "Benny": (1, 1)}
+    assert club.tallies() == {"Ben": (3, 1), "Ana": (2, 1), "Benny": (1, 1)}
+
+
+def test_a_merged_name_that_sits_beside_its_person_is_somebody_else_from_then_on(club, monkeypatch):
+    club.play("Anna", "Ben")
+    club.play("Ana", "Ben")
+    club.edit("merge", person=club.id("Anna"), into=club.id("Ana"))
+    club.play("Ana", "Anna")
+    assert club.session.regulars().last_table == ("Ana", "Anna")
+    assert club.tallies() == {"Ana": (3, 3), "Ben": (2, 0), "Anna": (1, 0)}
+    club.play("Anna", "Ben")
+    assert club.tallies() == {"Ana": (3, 3), "Ben": (3, 0), "Anna": (2, 1)}
+    monkeypatch.setattr(roster_store, "RECENT_GAMES", 1)
+    club.restart()
+    assert club.session.regulars().last_table == ("Anna", "Ben")
+
+
+def test_two_people_in_a_game_that_has_no_verdict_yet_cannot_be_merged(club):
+    club.session.do(moves.Start(("Ana", "Anna")))
+    assert club.edit("merge", person=club.id("Anna"), into=club.id("Ana")) == "roster-met-unnumbered"
+
+
+def test_a_player_who_is_renamed_to_a_leavers_name_is_not_that_leaver(club):
+    club.session.do(moves.Start(("Fay", "Gus", "Hal"), dice=(1, 1, 1)))
+    for change in (moves.Leave("Fay"), moves.Rename("Gus", "Fay")):
+        club.session.do(commands.Arrange((change,)))
+    for move in (moves.PlaceBid(Bid(1, 2), by="Hal"), moves.MakeCall("dudo"), moves.GiveCount(0)):
+        club.session.do(move)
+    assert club.tallies() == {"Gus": (1, 1), "Fay": (1, 0), "Hal": (1, 0)}
+    assert [(row["name"], row["points"]) for row in club.data("tonight")["rows"]] == [
+        ("Gus", 2),
+        ("Hal", 1),
+        ("Fay", 0),
+    ]
+
+
+def test_somebody_who_left_their_first_game_is_offered_again(club):
+    club.session.do(moves.Start(("Ana", "Ben", "Cy")))
+    club.session.do(moves.Leave("Cy"))
+    assert club.session.regulars() == Regulars(("Ana", "Ben", "Cy"), ("Ana", "Ben"))
+    club.play("Ana", "Ben")
+    club.restart()
+    assert "Cy" in club.session.regulars().people
+
+
+def test_a_person_with_no_games_can_be_deleted_and_brought_back(club):
+    game = club.play("Ana", "Test")
+    club.edit("add", name="Cy")
+    cy, test = club.id("Cy"), club.id("Test")
+    assert club.edit("delete-person", person=test, deleted=True) == "roster-has-games"
+    assert club.edit("delete-person", person=cy, deleted=True) is None
+    assert (club.session.regulars().people, club.data("people")["deleted"]) == (
+        ("Ana", "Test"),
+        [{"id": cy, "name": "Cy"}],
+    )
+    club.edit("delete-person", person=cy, deleted=False)
+    club.edit("delete-game", game=game, deleted=True)
+    assert club.session.regulars().people == ("Cy",)
+    assert club.edit("rename", person=cy, name="Test") is None
+    club.edit("delete-game", game=game, deleted=False)
+    assert club.tallies() == {"Ana": (1, 1), "Test (2)": (1, 0)}
 
 
 def test_names_are_put_to_one_games_unnamed_players(club):
@@ -184,7 +245,7 @@ def test_games_of_the_first_release_keep_their_players(places):
     with closing((club := Club(places)).session):
         cy = 'Cy, "the Cat"'
         assert club.tallies() == {"Ana": (1, 1), "Ben": (1, 0), "Benito": (0, 0), cy: (0, 0), "Zoë": (0, 0)}
-        assert club.session.regulars() == Regulars(("Ana", "Benito", "Zoë", "Ben"), ("Ana", "Benito", "Zoë"))
+        assert club.session.regulars() == Regulars(("Ana", "Benito", "Zoë", cy, "Ben"), ("Ana", "Benito", "Zoë"))
         assert [game["placings"] for game in club.export("games")] == [["Ana", "Ben"], None]
         club.play("ben", "Ana")
         assert club.tallies()["Ana"] == (2, 1)

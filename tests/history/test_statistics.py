@@ -52,7 +52,7 @@ def test_renames_are_followed_even_when_names_are_swapped():
 def test_a_player_who_leaves_and_returns_is_one_player():
     back = [moves.Join("Cy", 1, "Ben"), moves.Leave("Ana"), moves.Join("ANA", 1, "Ben"), moves.Leave("Cy")]
     scores = summarise(played([START, *FIRST, *back, *SECOND])).scores
-    assert scores == {"ANA": ANA, "Ben": BEN, "Cy": Score(games=1)}
+    assert scores == {"Ana": ANA, "Ben": BEN, "Cy": Score(games=1)}
 
 
 def test_bids_of_a_round_with_unlogged_ones_are_told_apart():

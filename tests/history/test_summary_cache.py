@@ -1,4 +1,6 @@
 import sqlite3
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -41,8 +43,13 @@ def test_short_of_time_it_gives_the_newest_and_carries_on(session, reads):
 
 @pytest.mark.parametrize(
     "damage",
-    [lambda data: data[:90], lambda data: b"\xff\0", lambda data: b"[0" + data[2:], lambda data: b'[1,{"a":{}}]'],
-    ids=["cut", "binary", "older", "shape"],
+    [
+        lambda data: data[:90],
+        lambda data: b"\xff\0",
+        lambda data: b"3" + data[1:],
+        lambda data: data.replace(b'"Ben"', b'"Bin"'),
+    ],
+    ids=["cut", "binary", "older", "one letter"],
 )
 def test_a_damaged_cache_is_rebuilt(session, places, reads, damage):
     first, cache = SummaryCache(session.archive).listing(), places.root / CACHE_NAME
@@ -77,12 +84,12 @@ def test_a_rebuild_lists_the_games_once_and_writes_a_few_times(session, monkeypa
     for command in [START, *FIRST] * 40:
         session.do(command)
     listed, written, games = [], [], session.archive.games
-    monkeypatch.setattr(session.archive, "games", lambda most=-1: listed.append(most) or games(most))
+    monkeypatch.setattr(session.archive, "games", lambda most=None: listed.append(most) or games(most))
     monkeypatch.setattr(CacheFile, "save", lambda _, summaries: written.append(len(summaries)))
     summaries = SummaryCache(session.archive)
     while (listing := summaries.listing(within_s=0)).pending:
         pass
-    assert (len(listing.games), listed.count(-1), written[-1]) == (40, 1, 40)
+    assert (len(listing.games), listed.count(None), written[-1]) == (40, 1, 40)
     assert sum(written) <= 4 * 40
 
 
@@ -92,6 +99,18 @@ def test_a_game_played_during_a_rebuild_is_listed(session, reads):
     for command in [START, *FIRST]:
         session.do(command)
     assert winners(summaries.listing()) == [None, "Ben", "Ben", "Ben"]
+
+
+def test_nobody_waits_for_another_callers_reading(session, reads, monkeypatch):
+    summaries, meanwhile = SummaryCache(session.archive), []
+
+    def between_two_games(_):
+        monkeypatch.setattr(time, "sleep", lambda _: None)
+        with ThreadPoolExecutor() as other:
+            meanwhile.append(other.submit(summaries.listing, 0).result(60).pending)
+
+    monkeypatch.setattr(time, "sleep", between_two_games)
+    assert (summaries.listing().pending, meanwhile, len(reads)) == (0, [1], 3)
 
 
 def test_recent_games_are_read_however_short_the_time(session, reads):

@@ -2,14 +2,21 @@
 
 import os
 import resource
+import shutil
 import sqlite3
 from contextlib import closing, contextmanager
 
+from typer.testing import CliRunner
+
+from tabletop.cli import app
 from tabletop.referee import moves
 from tabletop.referee.referee import Referee
 from tabletop.rules import Bid
+from tabletop.storage import contents as stored_contents
 from tabletop.storage.archive import Archive
+from tabletop.storage.database import reading
 from tabletop.storage.journal import open_journal
+from tabletop.storage.places import Places
 
 OPENING = [moves.PlaceBid(Bid(2, 4)), moves.MakeCall("dudo")]
 WINNING = [*OPENING, moves.GiveCount(2)]
@@ -18,13 +25,13 @@ WINNING = [*OPENING, moves.GiveCount(2)]
 class Table:
     """A game that is stored under its first player's name, move by move."""
 
-    def __init__(self, journal, name, *script):
-        self.journal, self.name, self.referee = journal, name, Referee()
+    def __init__(self, journal, name, *script, at=1000.0):
+        self.journal, self.name, self.referee, self.at = journal, name, Referee(), at
         self.do(moves.Start((name, "Rival"), dice=(2, 1)), *script)
 
     def do(self, *script):
         for move in script:
-            self.journal.append(self.name, self.referee.do(move), 1000.0)
+            self.journal.append(self.name, self.referee.do(move), self.at)
 
     @property
     def is_stored(self):
@@ -45,6 +52,20 @@ def settle(journal):
     for _ in range(2):
         assert journal.wait_for_upkeep(120)
         journal.flush()
+    assert journal.wait_for_upkeep(120)
+
+
+def restore(places, *arguments):
+    """What `tabletop restore` prints."""
+    result = CliRunner().invoke(
+        app, ["restore", "--state-dir", *map(str, (places.root, *arguments))], catch_exceptions=False
+    )
+    return result.output
+
+
+def unplugged(places, tmp_path):
+    """The folder as a power cut would leave it."""
+    return Places(shutil.copytree(places.root, tmp_path / "power-cut"))
 
 
 def stored(path):
@@ -55,6 +76,11 @@ def stored(path):
 def sql(path, statement):
     with closing(sqlite3.connect(path)) as database, database:
         return database.execute(statement).fetchall()
+
+
+def verify(path):
+    with reading(path) as database:
+        stored_contents.verify(database)
 
 
 def scribble(path, at, length=4096):

@@ -2,18 +2,37 @@
 
 import random
 import shutil
-from contextlib import closing
+import tempfile
+import threading
+from contextlib import ExitStack, closing
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from tabletop.referee import commands, moves
 from tabletop.session.current_game import CurrentGame
+from tabletop.storage import recovery
 from tabletop.storage.archive import Archive, JournalError
-from tabletop.storage.checking import verify
 from tabletop.storage.database import beside
 from tabletop.storage.journal import Journal, open_journal
 from tabletop.storage.places import Places
 from tests.rules.tables import worded
-from tests.storage.games import OPENING, WINNING, Table, contents, play, scribble, settle, sql, stored
+from tests.storage.games import (
+    OPENING,
+    WINNING,
+    Table,
+    contents,
+    full_disk,
+    play,
+    read_only,
+    scribble,
+    settle,
+    sql,
+    stored,
+    unplugged,
+    verify,
+)
 
 DAMAGE = {
     "header": lambda path: scribble(path, 0, 50),
@@ -26,6 +45,7 @@ DAMAGE = {
     "lost event": lambda path: sql(path, "DELETE FROM events WHERE game = 'Cy' AND kind = 'start'"),
     "changed digit": lambda path: sql(path, "UPDATE events SET body = replace(body, ':4', ':5') WHERE game = 'Cy'"),
     "changed old game": lambda path: sql(path, "UPDATE events SET body = replace(body, ':4', ':5') WHERE game = 'Ana'"),
+    "changed kind": lambda path: sql(path, "UPDATE events SET kind = 'bit' WHERE game = 'Ana' AND kind = 'bid'"),
     "changed time": lambda path: sql(path, "UPDATE games SET started = 5 WHERE id = 'Ana'"),
     "voided game": lambda path: sql(path, "UPDATE games SET void = 1 WHERE id = 'Ana'"),
     "changed preference": lambda path: sql(path, "UPDATE preferences SET value = '\"en\"'"),
@@ -44,11 +64,6 @@ def three_games(tmp_path_factory):
 def everything(places):
     archive = Archive(places.journal)
     return [(game, archive.rows(game.id)) for game in archive.games()], archive.preferences()
-
-
-def unplugged(places, tmp_path):
-    """The folder as a power cut would leave it."""
-    return Places(shutil.copytree(places.root, tmp_path / "power-cut"))
 
 
 @pytest.mark.parametrize("damage", DAMAGE)
@@ -77,21 +92,129 @@ LOG_DAMAGE = {
 
 
 @pytest.mark.parametrize("damage", LOG_DAMAGE)
-def test_a_damaged_log_loses_no_finished_game_and_lost_moves_are_announced(places, tmp_path, damage):
-    with open_journal(places) as journal:
-        for name in ("Ana", "Ben"):
-            Table(journal, name, *WINNING)
-        settle(journal)
-        Table(journal, "Cy", *OPENING)
+def test_moves_that_only_a_damaged_log_held_are_announced_until_play_goes_on(places, tmp_path, damage):
+    with closing(Journal(places.journal)) as journal:
+        Table(journal, "Ana", *WINNING)
+        table = Table(journal, "Ben")
+    with closing(Journal(places.journal)) as table.journal:
+        table.do(*OPENING)
         cut = unplugged(places, tmp_path)
     LOG_DAMAGE[damage](beside(cut.journal, "-wal"))
-    for _ in range(2):  # until somebody has seen it and played on
+    for _ in range(2):
         with open_journal(cut) as journal:
             assert (stored(cut.journal), journal.notice.key) == (["Ana", "Ben"], "games-moves-lost")
     with open_journal(cut) as journal:
         Table(journal, "Dee")
     with open_journal(cut) as journal:
         assert journal.notice is None
+
+
+@pytest.mark.parametrize("gone", ["games.sqlite3-wal", "games.sqlite3"])
+def test_a_win_that_was_undone_stays_undone(places, tmp_path, gone):
+    with open_journal(places) as journal:
+        table = Table(journal, "Ana", *WINNING)
+        settle(journal)
+        table.do(commands.Undo())
+        settle(journal)
+        cut = unplugged(places, tmp_path)
+    (cut.root / gone).write_bytes(b"")
+    with open_journal(cut) as journal:
+        assert journal.archive.log("Ana") == table.referee.log
+
+
+@pytest.mark.parametrize("harm", [Path.unlink, lambda path: scribble(path, 0, 100), lambda path: scribble(path, 9000)])
+def test_any_one_file_can_go_and_nothing_is_lost(places, tmp_path, harm):
+    with open_journal(places) as journal:
+        for name in ("Ana", "Ben", "Cy"):
+            Table(journal, name, *WINNING)
+            settle(journal)
+        journal.keep({"person:1": "{}", "language": '"es"'})
+        settle(journal)
+        cut = unplugged(places, tmp_path)
+    for trial, file in enumerate(path.relative_to(cut.root) for path in cut.root.rglob("*") if path.is_file()):
+        harmed = Places(shutil.copytree(cut.root, tmp_path / str(trial)))
+        harm(harmed.root / file)
+        with open_journal(harmed) as journal:
+            settle(journal)
+            assert everything(harmed) == everything(places), file
+            assert journal.notice is None or journal.notice.key == "games-mended"
+        verify(harmed.backup_files()[0])
+
+
+@pytest.mark.parametrize(
+    ("also_gone", "said"),
+    [
+        ("backups/games-*", "14 games are gone"),
+        ("backups/games-[2-9]*", "13 games are gone"),
+        ("*.last-write", "Games kept: 14. Any that were played after those are gone"),
+    ],
+)
+def test_after_worse_the_notice_says_how_many_games_are_gone(places, also_gone, said):
+    with closing(Journal(places.journal)) as journal:
+        Table(journal, "First", *WINNING)
+    play(places)
+    with closing(Journal(places.journal)) as journal:
+        for number in range(13):
+            Table(journal, str(number), *WINNING)
+    first = places.backup_files()[0].read_bytes()
+    play(places)
+    (places.backups / "games-1.sqlite3").write_bytes(first)
+    for file in (places.journal, *places.root.glob(also_gone)):
+        file.unlink()
+    with open_journal(places) as journal:
+        assert said in worded(journal.notice)
+
+
+def test_a_finished_game_that_comes_back_unfinished_and_a_lost_edit_are_named(places):
+    with closing(Journal(places.journal)) as journal:
+        table = Table(journal, "Ana", *OPENING)
+    older = places.journal.read_bytes()
+    for change, said in (
+        (lambda: table.journal.prefer("language", '"es"'), "No game is lost, but the last changes to the roster"),
+        (lambda: table.do(moves.GiveCount(2)), "1 game is gone, wholly or in part"),
+    ):
+        with closing(Journal(places.journal)) as table.journal:
+            change()
+        places.journal.write_bytes(older)
+        with closing(Journal(places.journal)) as journal:
+            assert said in worded(journal.notice)
+
+
+@pytest.mark.parametrize("fault", [lambda _: full_disk(), read_only], ids=["full", "read-only"])
+def test_on_a_bad_disk_the_table_opens_on_a_backup_and_later_edits_stand(fault):
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
+        Path(folder).chmod(0o755)
+        with open_journal(places := Places(Path(folder))) as journal:
+            for filming in ("false", "true", "true"):
+                journal.keep({"recording": filming, "person:1": '"merged"', "language": '"es"'})
+            table = Table(journal, "Ana", *OPENING)
+            settle(journal)
+        DAMAGE["header"](places.journal)
+        with fault(places.root):
+            table.journal = journal = stack.enter_context(open_journal(places))
+            resumed, at_start = CurrentGame(journal, lambda: 0), journal.kept()
+            assert (resumed.opening_log, at_start["person:1"]) == (table.referee.log, '"merged"')
+            journal.prefer("recording", "false")
+            table.do(moves.GiveCount(2))
+            settle(journal)
+            assert journal.trouble
+        settle(journal)
+        assert (journal.trouble, journal.notice.key, table.is_stored) == (None, "games-mended", True)
+        stack.close()
+        DAMAGE["header"](places.journal)
+        with open_journal(places) as journal:
+            assert journal.kept() == at_start | {"recording": "false"}
+
+
+def test_little_free_space_brings_every_game_back(places, monkeypatch):
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=46_000_000))
+    with open_journal(places) as journal:
+        for number in range(13):
+            Table(journal, str(number), *WINNING)
+        settle(journal)
+    DAMAGE["header"](places.journal)
+    with open_journal(places) as journal:
+        assert worded(journal.notice).endswith("Games kept: 13.")
 
 
 def test_a_journal_that_holds_less_than_its_backup_is_made_whole_before_play_resumes(places):
@@ -108,27 +231,34 @@ def test_a_journal_that_holds_less_than_its_backup_is_made_whole_before_play_res
     with open_journal(places) as journal:
         resumed = CurrentGame(journal, lambda: 0)
         assert (resumed.opening_log, resumed.preferences.language, table.is_stored) == (last.referee.log, "es", True)
-        assert worded(journal.notice).endswith("Games brought back: 2.")
+        assert worded(journal.notice).endswith("Games kept: 2.")
 
 
-def test_with_many_games_the_table_opens_on_the_newest_and_the_rest_follow(places, monkeypatch):
-    with closing(Journal(places.journal)) as journal:
-        for name in "ABCDEFGHIJ":
-            Table(journal, name, *WINNING)
-    play(places)
+def test_with_many_games_the_table_opens_on_a_backup_while_the_journal_is_mended(places, monkeypatch):
+    play(places, *"ABC")
     places.journal.unlink()
-    monkeypatch.setattr("tabletop.storage.journal._MENDING_AT_START_S", 0)
-    with monkeypatch.context() as cut_short:
-        cut_short.setattr("tabletop.storage.upkeep.Upkeep.mend", lambda *_: None)
-        with open_journal(places) as journal:
-            assert (stored(places.journal), journal.notice.key) == (list("GHIJ"), "games-mending")
+    monkeypatch.setattr("tabletop.storage.journal._MENDED_AT_ONCE_BYTES", 0)
+    played, rebuild = threading.Event(), recovery.rebuild
+    monkeypatch.setattr(recovery, "rebuild", lambda *given: played.wait(60) and rebuild(*given))
     with open_journal(places) as journal:
-        Table(journal, "K")
+        assert (len(journal.archive.games()), journal.notice.key) == (3, "games-mending")
+        Table(journal, "D")
+        played.set()
         settle(journal)
-        assert (stored(places.journal), journal.notice.key) == (list("ABCDEFGHIJK"), "games-mended")
+        assert (stored(places.journal), journal.notice.key, journal.trouble) == (list("ABCD"), "games-mended", None)
 
 
-def test_a_game_that_no_copy_holds_whole_is_counted_as_lost_once(places):
+def test_files_that_are_damaged_in_different_places_make_a_whole(places, three_games):
+    shutil.copytree(three_games.root, places.root)
+    DAMAGE["changed old game"](places.journal)
+    for backup in places.backup_files():
+        DAMAGE["changed digit"](backup)
+    with open_journal(places) as journal:
+        settle(journal)
+        assert everything(places) == everything(three_games)
+
+
+def test_a_game_that_no_copy_holds_whole_is_counted_as_lost(places):
     with closing(Journal(places.journal)) as journal:
         for name in ("Ana", "Ben", "Cy"):
             Table(journal, name, *WINNING)
@@ -137,9 +267,9 @@ def test_a_game_that_no_copy_holds_whole_is_counted_as_lost_once(places):
         Archive(places.journal).log("Ana")
     with open_journal(places) as journal:
         settle(journal)
-        assert worded(journal.notice).endswith("1 game could not be brought back whole.")
+        assert worded(journal.notice).startswith("The stored games were damaged. 1 game is gone")
     with open_journal(places) as journal:
-        assert (stored(places.journal), journal.notice) == (["Ben", "Cy"], None)
+        assert stored(places.journal) == ["Ben", "Cy"]
 
 
 def test_the_write_ahead_log_goes_with_the_damaged_file_and_earlier_damage_stays(places, tmp_path):
@@ -149,7 +279,7 @@ def test_the_write_ahead_log_goes_with_the_damaged_file_and_earlier_damage_stays
         cut = unplugged(places, tmp_path)
     before = contents(cut.root)
     with closing(Journal(cut.journal)) as journal:
-        assert journal.notice.key == "games-moves-lost"
+        assert journal.notice.key == "games-lost"
     scribble(cut.journal, 0, 50)
     Journal(cut.journal).close()
     assert all(
@@ -166,8 +296,8 @@ def test_damage_during_play_carries_the_game_into_a_fresh_file(places, three_gam
         table = Table(journal, "Dee", OPENING[0])
         damage(places.journal)
         table.do(OPENING[1])
-        assert (table.is_stored, journal.trouble, bool(journal.notice)) == (True, None, True)
         settle(journal)
+        assert (table.is_stored, journal.trouble, journal.notice.key) == (True, None, "games-mended")
     assert stored(places.journal) == ["Ana", "Ben", "Cy", "Dee"]
     assert Archive(places.journal).preferences() == {"language": '"es"'}
 
@@ -189,10 +319,10 @@ def test_a_damaged_file_that_cannot_be_moved_is_left_alone_until_it_can(places):
     damaged = places.journal.read_bytes()
     (obstacle := places.root / "damaged-1").symlink_to("nowhere")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("tabletop.storage.damage.numbered", lambda *_: [])
+        patch.setattr("tabletop.storage.recovery.numbered", lambda *_: [])
         journal = Journal(places.journal)
         table = Table(journal, "Ben")
-    assert (CurrentGame(journal, lambda: 0).game_id, bool(journal.trouble)) == (None, True)
+    assert (CurrentGame(journal, lambda: 0).game_id, bool(journal.trouble)) == ("Ana", True)
     assert places.journal.read_bytes() == damaged
     obstacle.unlink()
     journal.flush()

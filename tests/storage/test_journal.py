@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import sqlite3
@@ -13,12 +14,12 @@ from tabletop.referee import moves
 from tabletop.referee.events import Undone
 from tabletop.storage import codec
 from tabletop.storage.archive import Archive, JournalError
-from tabletop.storage.checking import verify
-from tabletop.storage.database import cause_of
+from tabletop.storage.contents import read_game, save_game
+from tabletop.storage.database import VERSION, cause_of
 from tabletop.storage.journal import Journal, open_journal
 from tabletop.storage.places import Places
 from tests.rules.tables import worded
-from tests.storage.games import OPENING, WINNING, Table, contents, full_disk, play, read_only, sql, stored
+from tests.storage.games import OPENING, WINNING, Table, contents, full_disk, play, read_only, sql, stored, verify
 
 
 @pytest.fixture
@@ -81,7 +82,7 @@ def test_start_up_reads_only_the_last_two_games(places, monkeypatch):
     decoded, decode = [], codec.decode
     monkeypatch.setattr(codec, "decode", lambda *row: decoded.append(row) or decode(*row))
     Journal(places.journal).close()
-    assert len(decoded) == 2 * (1 + len(WINNING))
+    assert {json.loads(body)["game"]["players"][0]["name"] for _, body in decoded} == {"G", "H"}
 
 
 def test_the_files_follow_the_umask_so_that_a_group_can_share_them(places):
@@ -104,17 +105,28 @@ def test_a_second_copy_is_refused_until_the_first_ends(places):
 
 def test_a_newer_format_is_refused_untouched(places):
     play(places, "Ana")
-    sql(places.journal, "PRAGMA user_version = 3")
+    sql(places.journal, f"PRAGMA user_version = {VERSION + 1}")
     before = contents(places.root)
     with pytest.raises(JournalError, match=r"from a newer Tabletop .* Upgrade"), open_journal(places):
         pass
     assert contents(places.root) == before
 
 
+@pytest.mark.parametrize("game", ["Ana", "Dee"], ids=["an old game", "the game on the table"])
+def test_an_event_of_an_unknown_kind_is_a_newer_releases_and_nothing_is_touched(places, game):
+    play(places, "Ana", "Ben", "Cy", "Dee")
+    with closing(sqlite3.connect(places.journal)) as database, database:
+        save_game(database, read_game(database, game)[0].then([(1000.0, "toast", "{}")]))
+    before = {path: path.read_bytes() for path in places.root.rglob("*") if path.is_file()}
+    with pytest.raises(JournalError, match=r"from a newer Tabletop .*'toast'.* Upgrade"), open_journal(places):
+        pass
+    assert {path: path.read_bytes() for path in places.root.rglob("*") if path.is_file()} == before
+
+
 def test_a_newer_format_that_is_only_in_the_log_is_refused_too(places, tmp_path):
     play(places, "Ana")
     with closing(sqlite3.connect(places.journal)) as database:
-        database.execute("PRAGMA user_version = 3")
+        database.execute(f"PRAGMA user_version = {VERSION + 1}")
         cut = Places(shutil.copytree(places.root, tmp_path / "power-cut"))
     before = contents(cut.root)
     with pytest.raises(JournalError, match="from a newer Tabletop"), open_journal(cut):

@@ -3,15 +3,15 @@ from pathlib import Path
 
 from tabletop.referee import commands, moves
 from tabletop.storage.archive import Archive
-from tabletop.storage.outlines import Outline, outlines
+from tabletop.storage.outlines import outlines
 from tests.history.games import game_commands
 
 
 def agree(archive):
-    found = list(outlines(archive, archive.games(), lambda _: True))
+    found = list(outlines(archive, archive.games(), counted=True))
     for stored, outline in found:
         log = archive.log(stored.id)
-        assert outline == Outline(log.game, len(log.verdicts))
+        assert (outline.game, outline.rounds) == (log.game, len(log.verdicts))
     return len(found)
 
 

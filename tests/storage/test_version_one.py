@@ -9,10 +9,10 @@ from tabletop.referee.referee import Referee
 from tabletop.replay.output import facts
 from tabletop.replay.replayer import Replayer
 from tabletop.storage.archive import Archive
+from tabletop.storage.database import VERSION
 from tabletop.storage.journal import open_journal
-from tabletop.storage.restore import restore
 from tests.rules.tables import hands
-from tests.storage.games import play, settle, sql, stored
+from tests.storage.games import play, restore, settle, sql, stored
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "v1"
 
@@ -47,8 +47,8 @@ def test_its_database_opens_and_the_game_in_it_goes_on(places):
 
 def test_its_database_can_be_restored(places, tmp_path):
     play(places, "Later")
-    assert restore(places, Path(shutil.copy(FIXTURES / "games.sqlite3", tmp_path)))[0][0].games == 2
-    assert stored(places.journal)[2:] == ["Later"]
+    assert restore(places, shutil.copy(FIXTURES / "games.sqlite3", tmp_path)) == "2 games were brought in.\n"
+    assert len(stored(places.journal)) == 3
 
 
 def copied(path):
@@ -67,9 +67,9 @@ def test_the_migration_changes_no_row_and_gives_each_a_checksum(places):
     with open_journal(places) as journal:
         settle(journal)
         assert journal.notice is None
-    for path in (places.journal, *places.backup_files()):
+    for path in (places.journal, places.backup_files()[0]):
         assert [sql(path, f"SELECT {table}") for table in tables] == before
-        assert sql(path, "PRAGMA user_version") == [(2,)]
+        assert sql(path, "PRAGMA user_version") == [(VERSION,)]
         assert (None,) not in sql(path, "SELECT checksum FROM games UNION SELECT checksum FROM preferences")
 
 
@@ -80,16 +80,17 @@ def test_reading_it_does_not_migrate_it(places):
 
 def test_a_game_that_it_garbled_is_not_given_a_checksum_but_mended(places):
     copied(places.backups / "games-1.sqlite3")
-    play(places, "Ben", "Cy")
-    whole = sql(places.journal, "SELECT game, body FROM events ORDER BY game, number")
-    sql(places.journal, "UPDATE games SET checksum = NULL")
+    whole = sql(copied(places.journal), "SELECT game, body FROM events ORDER BY game, number")
     sql(places.journal, "UPDATE events SET body = '{}' WHERE game = (SELECT id FROM games WHERE number = 1)")
     play(places)
     assert sql(places.journal, "SELECT game, body FROM events ORDER BY game, number") == whole
 
 
-def test_the_backups_that_it_set_aside_come_back_before_the_games_played_since(places):
-    play(places, "Later")
-    copied(places.root / "damaged-1" / "backups" / "games-9.sqlite3")
-    with open_journal(places) as journal:
-        assert (journal.notice.key, stored(places.journal)[2:]) == ("games-mended", ["Later"])
+def test_its_whole_folder_opens_with_the_games_that_it_had_set_aside(places):
+    shutil.copytree(FIXTURES.with_name("state-v1"), places.root)
+    for notice in ("games-mended", None):
+        with open_journal(places) as journal:
+            settle(journal)
+            winners = [journal.archive.log(game).game.winner for game in stored(places.journal)]
+            assert (journal.notice and journal.notice.key, winners) == (notice, ["Ana", "Ben", "Cy", None])
+            assert journal.kept() == {"language": '"es"'}

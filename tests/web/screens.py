@@ -176,7 +176,7 @@ def other_pages(page, session, url):
     start, *rest = quick_game(*names)
     play(session, quick_game(*LONG_NAMES[1:4]))
     game = play(session, [start, *rest[:2], commands.Judge(readings({name: [3] for name in names})), *rest[3:]])
-    for query in ("", "?league", "?players", "?people", "?game=none", f"?game={game}"):
+    for query in ("", "?league", "?players", "?people", "?backup", "?game=none", f"?game={game}"):
         opened(query)
         yield f"history{query[:10]}"
         if page.locator("summary").count():

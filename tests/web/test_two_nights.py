@@ -4,7 +4,7 @@ import math
 import random
 from collections import Counter
 
-from openskill.models import PlackettLuce
+from openskill.models import BradleyTerryFull
 from playwright.sync_api import expect
 
 from tabletop.referee import commands, moves
@@ -112,7 +112,7 @@ def test_the_league_agrees_with_an_independent_count(served, visit, session, cal
     second = [host.seat_as_last_time(("Benjamin", "Ana", "Cy")), host.seat(TEN[:3], TEN[3:])]
     host.seat(("Cy", "Dee"))
     page.goto(f"{served}/history?game={session.snapshot.game_id}")
-    with page.expect_response("**/roster"):
+    with page.expect_response("**/roster?*"):
         page.get_by_label("Counts in the league").uncheck()
     second.append(host.seat(("Dee", "Ana"), ("Ben",)))  # another Ben
     television = visit(served, TV, TV_MODE)
@@ -126,16 +126,17 @@ def test_the_league_agrees_with_an_independent_count(served, visit, session, cal
         row = page.get_by_role("img", name=f"Cy finished ahead of {rival} ")
         expect(row.locator("strong")).to_have_text([str(met[True]), str(met[False])])
 
-    model, skills = PlackettLuce(), {}
+    model, skills = BradleyTerryFull(beta=25), {}
     for game in first + second:
         teams = model.rate([[skills.get(name) or model.rating()] for name in game])
         skills |= {name: team[0] for name, team in zip(game, teams, strict=True)}
-    ratings = {name: str(round(1000 + 20 * skill.ordinal())) for name, skill in skills.items()}
+    ratings = {name: str(round(1000 + 20 * (skill.mu - 25))) for name, skill in skills.items()}
     expect(page.locator("#season td:last-child > :first-child")).to_have_text(
         [ratings[row[0]] for row in counted(first + second)]
     )
     expect(page.locator(".chart .line")).to_have_count(10)
 
+    page.get_by_role("combobox", name="Season").select_option(label="Other dates")
     page.get_by_label("To", exact=True).fill("2025-03-07")
     expect(page.locator("#season tbody tr")).to_have_count(3)
     assert shown(page, "#season") == counted(first)

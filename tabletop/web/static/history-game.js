@@ -1,8 +1,8 @@
 // One game, a round at a time.
 import { h, redraw, svg } from "./dom.js";
 import { courseChart } from "./history-charts.js";
-import { arrow, downloads, meter, named, outcome, when } from "./history-parts.js";
-import { seatsCard } from "./history-seats.js";
+import { arrow, downloads, gameName, meter, named, outcome, when } from "./history-parts.js";
+import { deletedCard, seatsCard } from "./history-seats.js";
 import { bid, die, token } from "./pieces.js";
 import { faceWord, percent, t } from "./words.js";
 
@@ -49,16 +49,17 @@ function hands(round) {
       h("span", { class: "faces", role: "img", "aria-label": faces.map((face) => faceWord(face)).join(", ") },
         faces.map((face) => h("span", { class: `shown ${mark(round, face)}` }, die(face)))));
   const unseen = round.unseen > 0 && h("p", { class: "small" }, t("history-unseen", { count: round.unseen }));
+  if (!known && round.counted === null) return null;
   if (!known) {
     return h("div", { class: "given felt" },
-      unseen && h("strong", null, t("history-at-least")), bid([round.counted, round.face]), unseen || h("p", { class: "small" }, t("history-count-given")));
+      unseen && h("strong", null, t(round.bound === "at most" ? "history-at-most" : "history-at-least")), bid([round.counted, round.face]), unseen || h("p", { class: "small" }, t("history-count-given")));
   }
   const key = (kind, word) => h("span", { class: "row" }, h("span", { class: `shown swatch ${kind}` }), t(word));
   return [
     h("ul", { class: round.other_faces.length ? "shown-hands pooled" : "shown-hands" },
       round.hands.map(({ name, seat, faces }) => hand([token(seat), named(name)], faces)),
       round.other_faces.length > 0 && hand(t(round.hands.length ? "history-other-dice" : "history-dice"), round.other_faces)),
-    h("p", { class: "ring-key row quiet small", "aria-hidden": "true" },
+    round.face && h("p", { class: "ring-key row quiet small", "aria-hidden": "true" },
       key("counts", "history-counts"), round.matching.length > 1 && key("counts wild", "history-wild")),
     unseen,
   ];
@@ -77,24 +78,36 @@ function bids(round) {
   return h("section", { class: "card stack odds" },
     h("h3", { class: "eyebrow" }, t("history-bids")),
     h("ol", null, round.bids.map(row)),
-    round.unlogged_bids && h("p", { class: "quiet small" }, t("history-unlogged")),
+    round.passes.map((name) => h("p", null, t("history-passed", { name }))),
+    round.spares.map(([name, count]) => h("p", { class: "quiet small" }, t("history-spares", { name, count }))),
+    round.unlogged_bids && h("p", { class: "quiet small" }, t(round.bids.length ? "history-unlogged" : "history-no-bids")),
     round.bids.some((said) => said.knew_hand) && h("p", { class: "quiet small" }, t("history-odds-own")),
     round.bids.some((said) => !said.knew_hand) && h("p", { class: "quiet small" }, t("history-odds-public")));
 }
 
 const verdict = (round) => [
   h("p", null, round.call),
-  h("p", { class: "counted" }, round.count),
+  round.count && h("p", { class: "counted" }, round.count),
   h("p", null, h("strong", { class: round.change < 0 ? "lost" : "gained" }, round.result), " ", round.sequel),
+  round.overruled.length > 0 && h("div", { class: "overruled" },
+    h("h3", { class: "eyebrow" }, t("history-overruled")), round.overruled.map((words) => h("p", null, words))),
 ];
+
+function overruledRounds(game) {
+  const marked = game.rounds.filter((round) => round.overruled.length);
+  return marked.length > 0 && h("nav", { class: "overruled-rounds", "aria-label": t("history-overruled-rounds") },
+    h("span", { class: "eyebrow" }, t("history-overruled-rounds")),
+    marked.map(({ number }) => h("a", { class: "button", href: `#${number}` }, number)));
+}
 
 export function gameScreen(game) {
   const heading = h("header", { class: "game-heading" },
     h("div", null,
-      h("p", { class: "eyebrow" }, `${t("history-game", game)} · ${when(game.started, { dateStyle: "medium", timeStyle: "short" })}`),
-      h("h1", { class: "outcome" }, outcome(game.winner))));
+      h("p", { class: "eyebrow" }, `${gameName(game)} · ${when(game.started, { dateStyle: "medium", timeStyle: game.by_hand ? undefined : "short" })}`),
+      h("h1", { class: "outcome" }, outcome(game.winners))));
   const exported = downloads(t("history-export"), `games/${game.id}`, ["txt", "csv", "json"]);
-  if (!game.rounds.length) return [heading, h("p", { class: "card" }, t("history-no-rounds")), exported];
+  if (game.by_hand) return [deletedCard(game), heading, seatsCard(game)];
+  if (!game.rounds.length) return [deletedCard(game), heading, h("p", { class: "card" }, t("history-no-rounds")), game.winner && seatsCard(game), exported];
 
   const [title, ruling, shown, odds, chart] = [h("h2"), h("div", { class: "ruled" }), h("div", { class: "stack" }), h("div"), h("div")];
   const stepper = (way, key) => h("button", { class: "square", "data-repeats": true, "aria-label": t(key), onclick: () => choose(chosen + way) }, arrow(way));
@@ -138,8 +151,10 @@ export function gameScreen(game) {
   // Where names are wanted, they come first.
   const [seats, wanted] = [seatsCard(game), game.winner && game.seats.some((seat) => seat.nobody)];
   return [
+    deletedCard(game),
     wanted && seats,
     heading,
+    overruledRounds(game),
     h("div", { class: "halves" },
       h("section", { class: "card stack reveal-card" }, ruling, shown),
       h("div", { class: "stack" }, odds,

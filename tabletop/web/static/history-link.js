@@ -1,13 +1,15 @@
 // The history's requests. A refusal comes back as {refused, message}.
 import { h } from "./dom.js";
+import { giveUpAfter } from "./patience.js";
 import { t } from "./words.js";
 
 const PATIENCE_MS = 60000; // an edit waits until every game has been read
 
 /** Nights are told apart in this device's time zone, since nobody may have set the box's. */
-export async function load(source, asked = []) {
-  const query = new URLSearchParams([...asked, ["offset", new Date().getTimezoneOffset()]]);
-  return (await fetch(`/history/data/${source}?${query}`, { signal: AbortSignal.timeout(PATIENCE_MS) })).json();
+export const query = (asked = []) => new URLSearchParams([...asked, ["offset", new Date().getTimezoneOffset()]]);
+
+export async function load(source, asked) {
+  return (await fetch(`/history/data/${source}?${query(asked)}`, { signal: giveUpAfter(PATIENCE_MS) })).json();
 }
 
 export const unanswered = () => ({ refused: true, message: t("history-unanswered") });
@@ -16,7 +18,7 @@ export const unanswered = () => ({ refused: true, message: t("history-unanswered
 export async function edit(message) {
   const request = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(message) };
   try {
-    const response = await fetch("/history/data/roster", { ...request, signal: AbortSignal.timeout(PATIENCE_MS) });
+    const response = await fetch(`/history/data/roster?${query()}`, { ...request, signal: giveUpAfter(PATIENCE_MS) });
     return response.ok ? null : (await response.json()).message;
   } catch {
     return unanswered().message;
@@ -38,6 +40,9 @@ export function editForm(message, done, ...fields) {
   }
   return h("form", { class: "stack", onsubmit, oninput: () => (error.textContent = "") }, fields, error);
 }
+
+/** A form that is one button. */
+export const editButton = (label, message, done) => editForm(() => message, done, h("button", null, label));
 
 /** A tick box that sends `message(ticked)`, and goes back if that is refused. */
 export function editTick(label, ticked, message) {

@@ -1,23 +1,24 @@
 // The list of games, and the players' standings.
 import { h } from "./dom.js";
 import { lineChart, lineKey, ticks } from "./history-charts.js";
-import { arrow, crown, day, downloads, meter, named, nothing, outcome, table, when } from "./history-parts.js";
+import { arrow, crown, day, downloads, gameName, meter, named, nothing, outcome, recapLink, table, tag, when } from "./history-parts.js";
 import { percent, t } from "./words.js";
 
+const bin = new URLSearchParams(location.search).has("deleted");
 const noGames = (data) => !data.pending && nothing("history-empty", "history-empty-hint");
 
 const gameCard = (game) =>
   h("li", null,
     h("a", { class: "card game-card", href: `/history?game=${game.id}`, "data-key": game.id },
       h("span", { class: "eyebrow" },
-        [t("history-game", game), when(game.started, { timeStyle: "short" }), t("history-rounds", { count: game.rounds })].join(" · ")),
-      h("strong", { class: game.winner ? "outcome" : "outcome quiet" }, outcome(game.winner)),
+        [gameName(game), ...(game.by_hand ? [] : [when(game.started, { timeStyle: "short" }), t("history-rounds", { count: game.rounds })])].join(" · ")),
+      h("strong", { class: game.winner ? "outcome" : "outcome quiet" }, outcome(game.winners)),
       h("span", { class: "quiet small" }, game.players.map((name, at) => [at > 0 && ", ", named(name)])),
       (game.left_out || game.simulated) && h("span", { class: "eyebrow" }, t("history-not-in-league"))));
 
 function pager({ page, pages }) {
   const link = (to, key, ...label) =>
-    to < 1 || to > pages ? h("span") : h("a", { class: "button", href: `/history?page=${to}`, "data-key": key }, label);
+    to < 1 || to > pages ? h("span") : h("a", { class: "button", href: `/history?${bin ? "deleted&" : ""}page=${to}`, "data-key": key }, label);
   return h("nav", { class: "pager", "aria-label": t("history-page", { page, pages }) },
     link(page - 1, "newer", arrow(-1), t("history-newer")),
     h("span", { class: "quiet small" }, t("history-page", { page, pages })),
@@ -25,18 +26,23 @@ function pager({ page, pages }) {
 }
 
 export function gamesScreen(data) {
-  if (!data.games.length) return noGames(data);
+  const deleted = t("history-deleted-games", { count: data.deleted });
+  const binLink = data.deleted > 0 && !bin && h("div", { class: "downloads row" }, h("a", { class: "button", href: "/history?deleted" }, deleted));
+  if (!data.games.length) return [noGames(data), binLink];
   const nights = new Map();
   for (const game of data.games) {
     const night = day(game.night, { dateStyle: "full" });
     nights.set(night, [...(nights.get(night) ?? []), game]);
   }
   return [
-    h("h1", null, t("history-games")),
+    h("h1", null, bin ? deleted : t("history-games")),
     [...nights].map(([night, games]) =>
-      h("section", { class: "stack" }, h("h2", { class: "night" }, night), h("ol", { class: "game-cards" }, games.map(gameCard)))),
+      h("section", { class: "stack" },
+        h("div", { class: "night-heading" }, h("h2", { class: "night" }, night), !bin && games.some((game) => game.winner && !game.left_out) && recapLink(games[0].night)),
+        h("ol", { class: "game-cards" }, games.map(gameCard)))),
     data.pages > 1 && pager(data),
     downloads(t("history-export-games"), "games", ["csv", "json"]),
+    binLink,
   ];
 }
 
@@ -48,7 +54,7 @@ const rate = (part, whole, lacking = "history-none-yet") =>
 
 function standings(players) {
   const row = (player) => [
-    [named(player.name), player === players[0] && player.wins > (players[1]?.wins ?? 0) && crown()],
+    [named(player.name), player.computer && tag("history-computer"), player === players[0] && player.wins > (players[1]?.wins ?? 0) && crown()],
     figure(player.wins, t("history-of-games", { whole: player.games }), player.win_rate ?? 0),
     rate(player.bluffs - player.partial_bluffs, player.known_bids - player.partial_known_bids, player.bids ? "history-not-known" : undefined),
     rate(player.dudos_right, player.dudos),

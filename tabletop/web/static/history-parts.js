@@ -1,5 +1,5 @@
 // What the history's screens share.
-import { h, svg } from "./dom.js";
+import { h, redraw, svg } from "./dom.js";
 import { cup } from "./pieces.js";
 import { book, t } from "./words.js";
 
@@ -33,7 +33,20 @@ const glyph = (d, more = "") => svg("svg", { class: `icon ${more}`, viewBox: "0 
 export const crown = () => glyph("M4 18 3 7l5.5 4.5L12 5l3.5 6.5L21 7l-1 11z", "crown");
 export const arrow = (way) => glyph(way < 0 ? "M15 5l-7 7 7 7" : "M9 5l7 7-7 7");
 
-export const outcome = (winner) => (winner ? [crown(), t("history-won", { name: winner })] : t("history-unfinished"));
+export const outcome = (winners) =>
+  winners.length ? [crown(), winners.length > 1 ? t("history-shared", { names: winners }) : t("history-won", { name: winners[0] })] : t("history-unfinished");
+
+export const gameName = (game) => (game.number ? t("history-game", game) : t("history-by-hand"));
+
+/** A word beside a name, such as "computer". */
+export const tag = (key) => [" ", h("span", { class: "tag-word" }, t(key))];
+
+/** A button that opens a form, which is built afresh each time. */
+export function opener(label, build) {
+  const body = h("div", { class: "stack" });
+  const ontoggle = (event) => event.target.open && redraw(body, build());
+  return h("details", { class: "naming", ontoggle }, h("summary", { class: "button" }, label), body);
+}
 
 /** A share from 0 to 1 as a bar. Its number always stands beside it. */
 export const meter = (share, more = "") => h("span", { class: `gauge ${more}`, "--share": share, "aria-hidden": "true" });
@@ -44,3 +57,5 @@ export function downloads(label, path, kinds) {
     h("span", { class: "eyebrow" }, label),
     kinds.map((kind) => h("a", { class: "button", href: `/history/export/${path}.${kind}`, download: true, "data-key": kind }, name(kind))));
 }
+
+export const recapLink = (night) => h("a", { class: "button", href: `/history/recap?night=${night}` }, t("recap-title"));

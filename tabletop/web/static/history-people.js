@@ -1,6 +1,6 @@
 // The roster: adding, renaming and merging people.
 import { h, redraw } from "./dom.js";
-import { editForm, editTick, load, unanswered } from "./history-link.js";
+import { editButton, editForm, editTick, load, unanswered } from "./history-link.js";
 import { arrow, named, nameField, when } from "./history-parts.js";
 import { t } from "./words.js";
 
@@ -23,6 +23,7 @@ function editors(person, people, changed) {
         () => changed(t("roster-separated", { name: other.name, other: person.name })),
         h("div", { class: "action" }, h("p", null, t("roster-also", other)), h("button", null, t("roster-separate"))))),
     editTick(t("roster-offered"), !person.hidden, (offered) => ({ do: "hide", person: person.id, hidden: !offered })),
+    person.deletable && editButton(t("roster-delete"), { do: "delete-person", person: person.id, deleted: true }, () => changed(t("roster-deleted", person))),
   ];
 }
 
@@ -46,7 +47,14 @@ function card(person, people, changed) {
 
 export function peopleScreen(data) {
   const [list, said] = [h("ul", { class: "game-cards persons" }), h("p", { class: "said", role: "status" })];
-  const draw = ({ people }) => redraw(list, people.map((person) => card(person, people, changed)));
+  const bin = h("section", { class: "stack" });
+  const wayBack = (person) =>
+    editForm(() => ({ do: "delete-person", person: person.id, deleted: false }), () => changed(t("roster-added", person)),
+      h("div", { class: "card action" }, h("p", null, named(person.name)), h("button", null, t("roster-undelete"))));
+  function draw({ people, deleted }) {
+    redraw(list, people.map((person) => card(person, people, changed)));
+    redraw(bin, deleted.length > 0 && [h("h2", { class: "night" }, t("roster-deleted-people")), deleted.map(wayBack)]);
+  }
   async function changed(words) {
     const fresh = await load("people").catch(unanswered);
     said.textContent = fresh.message ?? words;
@@ -64,6 +72,7 @@ export function peopleScreen(data) {
       h("p", { class: "quiet" }, t("roster-hint")),
       editForm(() => ({ do: "add", name: name.value }), added, field(t("roster-new"), name, t("roster-add")))),
     list,
+    bin,
     said,
   ];
 }

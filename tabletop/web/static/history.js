@@ -1,6 +1,7 @@
-// The history page. Its address names the screen: ?page=2, ?game=ID#ROUND, ?league, ?players or ?people.
+// The history page. Its address names the screen: ?page=2, ?game=ID#ROUND, ?league, ?players, ?people or ?backup.
 import { h, redraw } from "./dom.js";
 import "./here.js";
+import { backupScreen } from "./history-backup.js";
 import { gameScreen } from "./history-game.js";
 import { leagueScreen } from "./history-league.js";
 import { load } from "./history-link.js";
@@ -17,6 +18,7 @@ const TABS = [
   { source: "league", href: "/history?league", title: "league-title", draw: leagueScreen },
   { source: "players", href: "/history?players", title: "history-players", draw: playersScreen },
   { source: "people", href: "/history?people", title: "roster-title", draw: peopleScreen },
+  { source: "backup", href: "/history?backup", title: "backup-title", draw: backupScreen },
 ];
 const { source, draw } = asked.has("game")
   ? { source: `games/${asked.get("game").replace(/\W/g, "") || "-"}`, draw: gameScreen }
