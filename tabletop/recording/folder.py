@@ -67,7 +67,7 @@ class Recordings:
                 games[recording.game_id] = [*games.pop(recording.game_id, []), recording]
         stored = archive.games() if games else []
         ended = {game.id for game in stored}
-        for game in stored[:2]:
+        for game in archive.on_table() if games else []:
             log = archive.standing_log(game)
             ended -= set() if log.game.winner else {game.id}
             if log.verdicts:

@@ -61,7 +61,7 @@ class Calendar:
         if not self._trusted and system() < last_told:
             # The system's clock is known to be stale, so until a phone joins, time goes on from the last game.
             with suppress(JournalError):
-                last_told = max([last_told, *(game.updated for game in journal.archive.games(1))])
+                last_told = max([last_told, *(game.updated for game in journal.archive.on_table()[:1])])
             self._ahead = last_told - system()
         self._ahead_at_start = self._ahead
 

@@ -39,7 +39,9 @@ def game_commands(names, seed, rules=None, players=None):
         if game.roll != roll:
             roll, hands = game.roll, {player.name: rng.choices(FACES, k=player.dice) for player in game.playing}
         if game.call:
-            command = commands.Judge(readings(hands))
+            command = commands.Judge(
+                readings({name: hand for name, hand in hands.items() if game.doubted in (None, name)})
+            )
         else:
             command = (players or {}).get(game.turn, choose)(game, game.turn, hands[game.turn], rng)
 

@@ -160,6 +160,7 @@ export function gameScreen(game) {
       h("div", { class: "stack" }, odds,
         h("section", { class: "card stack" },
           h("h3", { class: "eyebrow" }, t("history-course")), chart, h("p", { class: "quiet small", "aria-hidden": "true" }, t("history-course-key"))),
+        game.winner && h("a", { class: "button", href: `/review?game=${game.id}` }, t("review-title")),
         !wanted && seats,
         exported)),
   ];
