@@ -13,8 +13,6 @@ from tabletop.record.statements import AboutDie, At, Film, Heading, Holds, Photo
 from tabletop.referee import commands, moves
 from tabletop.rules import FACES, LEVELS, MOST_PLAYERS, Bid, Level, RefusedError, TabletopError, preset
 
-__all__ = ["Film", "Video"]
-
 MOST_KB, MOST_STATEMENTS = 1000, 10_000
 
 _UNITS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
