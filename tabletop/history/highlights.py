@@ -11,7 +11,7 @@ from tabletop.history.results import Result
 from tabletop.history.rounds import Round, is_bluff
 from tabletop.referee import moves
 from tabletop.referee.events import Log
-from tabletop.rules import Bid
+from tabletop.rules import Bid, Rules
 
 LEAST_DEFICIT = 2
 """Nearly every winner has been one die behind."""
@@ -28,6 +28,7 @@ class Bluff:
     how: Literal["raised", "held"]
     opponent: str
     """Who raised it, or who doubted it and lost."""
+    rules: Rules
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class RightCalza:
     chance: float
     knew_hand: bool
     """Whether `chance` is given the caller's own dice. If not, it is the public odds."""
+    rules: Rules
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,7 @@ def bluffs_that_stood(game: Result, settled: Round) -> Iterator[Bluff]:
             continue
         if is_bluff(said):
             name, opponent = _name_now(game, settled, said.bidder), _name_now(game, settled, opponent)
-            yield Bluff(name, said.bid, said.chance, hands[said.bidder], how, opponent)
+            yield Bluff(name, said.bid, said.chance, hands[said.bidder], how, opponent, settled.ruling.before.rules)
 
 
 def right_calzas(game: Result, settled: Round) -> Iterator[RightCalza]:
@@ -80,16 +82,18 @@ def right_calzas(game: Result, settled: Round) -> Iterator[RightCalza]:
     if verdict.call == "calza" and verdict.caller and verdict.bid and settled.call_was_right:
         hand = known_hands(settled.ruling).get(verdict.caller, ())
         chance = odds(before, verdict.bid, hand, exactly=True)
-        yield RightCalza(_name_now(game, settled, verdict.caller), verdict.bid, before.dice_in_play, chance, bool(hand))
+        yield RightCalza(
+            _name_now(game, settled, verdict.caller), verdict.bid, before.dice_in_play, chance, bool(hand), before.rules
+        )
 
 
 def comebacks(game: Result, log: Log, rounds: Sequence[Round]) -> Iterator[Comeback]:
-    """Each time that the winner was well behind. A lead that the table set or took away by hand was not played for."""
+    """Each time that the winner was well behind. Only the rounds since the hands were last set, or in doubt, count."""
     if not rounds or not rounds[-1].after.winner:  # it was ended early, or the others left
         return
     winner = rounds[-1].last_names[rounds[-1].after.winner]
-    by_hand = (step.game.roll for step in log.steps if isinstance(step.move, moves.SetHand | moves.Join | moves.Leave))
-    since = max(by_hand, default=0)
+    not_played = moves.SetHand | moves.Join | moves.Leave | moves.Missed
+    since = max((step.game.roll for step in log.steps if isinstance(step.move, not_played)), default=0)
     for played, settled in enumerate(rounds, 1):
         held = {settled.last_names[player.name]: player.dice for player in settled.after.players}
         leader = max(held, key=held.__getitem__)

@@ -22,6 +22,12 @@ class Recap:
     in_the_league: bool
     winners: tuple[str, ...]
     """Of each game, in the order played."""
+    guests_wins: int
+    """Games won by somebody with no name, who has no row in the table."""
+    event: str
+    """The night's name, if it has one."""
+    final: int | None
+    """Which of the games was the event's final, from 0."""
     rounds: int
     table: tuple[Standing, ...]
     """Empty if nobody played under a name."""
@@ -31,10 +37,9 @@ class Recap:
 
     @property
     def champions(self) -> tuple[str, ...]:
-        """Nobody, if guests with no name won more games than anybody in the table."""
+        """Nobody, if guests won the final, or as many games as anybody in the table."""
         first = [row for row in self.table if row.place == 1]
-        guests_wins = len(self.winners) - sum(row.wins for row in self.table)
-        return tuple(row.name for row in first if row.finalist or row.wins > guests_wins)
+        return tuple(row.name for row in first if row.finalist or row.wins > self.guests_wins)
 
 
 def games_by_night(results: Sequence[Result], roster: Roster, nights: Nights) -> dict[date, list[Result]]:
@@ -63,6 +68,9 @@ def recap(night: date, finished: Sequence[Result], log_of: Callable[[str], Log],
         night,
         in_the_league=bool(counted),
         winners=tuple(" & ".join(game.winners) for game in games),
+        guests_wins=sum(any(game.people[name] is None for name in game.summary.winners) for game in games),
+        event=event.name if event else "",
+        final=next((at for at, game in enumerate(games) if event and game.stored.id == event.final), None),
         rounds=sum(game.summary.rounds for game in games),
         table=tuple(Span([game for game in games if any(game.placed)], [], event=event).table()),
         bluff=min(bluffs, key=lambda bluff: (bluff.chance, -bluff.bid.quantity), default=None),

@@ -15,13 +15,14 @@ from tabletop.history.results import Result
 from tabletop.history.roster import Roster
 from tabletop.referee.events import Log
 from tabletop.rules import Note, note
-from tabletop.text import Language, catalogue, isolated, say
+from tabletop.text import Language, catalogue, isolated, say, wording_for
 
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 _ICONS = {"bluff": "🎭", "calza": "🎯", "comeback": "🔥"}
 _LABELS = (
     *("title", "none", "hint", "copy", "copied", "save", "share", "earlier", "later", "back", "other-language"),
-    *("the-winners", "the-table", "games", "wins", "points", "their-cup", "against", "signature"),
+    *("the-winners", "the-table", "by-the-final", "final", "computer", "games", "wins", "points"),
+    *("their-cup", "against", "signature"),
 )
 
 
@@ -43,18 +44,21 @@ def _chance(chance: float) -> Note:
     return note("recap-tiny-chance") if chance < 0.01 else note("recap-chance", percent=round(100 * chance))
 
 
-def _moments(told: Recap, words: Callable[[Note], str]) -> Iterator[_Moment]:
+def _moments(told: Recap, language: Language) -> Iterator[_Moment]:
     if bluff := told.bluff:
+        words = partial(say, language=wording_for(language, bluff.rules))
         hand = " ".join(map(str, bluff.hand))
         bid = note("recap-bluff-story", name=bluff.name, bid=bluff.bid, hand=hand, chance=_chance(bluff.chance))
         story = f"{words(bid)} {words(note(f'recap-bluff-{bluff.how}', name=bluff.opponent))}"
         shown = bluff.bid.quantity, bluff.bid.face
         yield _Moment("bluff", words(note("recap-bluff")), bluff.name, story, shown, bluff.hand)
     if calza := told.calza:
+        words = partial(say, language=wording_for(language, calza.rules))
         key = "recap-calza-story" if calza.knew_hand else "recap-calza-story-public"
         story = words(note(key, name=calza.name, bid=calza.bid, in_play=calza.in_play, chance=_chance(calza.chance)))
         yield _Moment("calza", words(note("recap-calza")), calza.name, story, (calza.bid.quantity, calza.bid.face))
     if back := told.comeback:
+        words = partial(say, language=language)
         story = words(note("recap-comeback-story", **asdict(back)))
         yield _Moment("comeback", words(note("recap-comeback")), back.name, story, hands=(back.dice, back.leaders_dice))
 
@@ -65,24 +69,25 @@ def _date(night: date, language: Language) -> Note:
     return note("recap-date", weekday=weekday, day=night.day, month=month, year=night.year)
 
 
-def _headline(told: Recap) -> Note:
+def _feat(told: Recap) -> Note:
     if not told.champions:
         return note("recap-no-champion")
-    return note("recap-champion", names=told.champions, count=len(told.champions))
+    return note("recap-feat" if told.final is None else "recap-feat-final", count=len(told.champions))
 
 
 def _text(told: Recap, heading: Sequence[str], moments: Sequence[_Moment], words: Callable[[Note], str]) -> str:
     rows = (
         f"{_MEDALS.get(row.place, f'{row.place}.')} "
         + words(note("recap-row", name=row.name, wins=row.wins, points=row.points))
+        + " 🤖" * row.computer
         for row in told.table
     )
     winners = note("recap-winners", count=len(told.winners), names=", ".join(map(isolated, told.winners)))
-    champion = [f"👑 {words(_headline(told))}"] if told.champions else []
+    champion = [f"👑 {words(note('recap-champion', names=told.champions, feat=_feat(told)))}"] if told.champions else []
     paragraphs = (
         "🎲 " + "\n".join(heading),
         "\n".join([*champion, words(winners)]),
-        "\n".join(rows),
+        "\n".join([*([] if told.final is None else [words(note("recap-by-the-final"))]), *rows]),
         *(f"{_ICONS[moment.kind]} {moment.title}\n{moment.story}" for moment in moments),
     )
     return "\n\n".join(filter(None, paragraphs)) + "\n"
@@ -90,21 +95,24 @@ def _text(told: Recap, heading: Sequence[str], moments: Sequence[_Moment], words
 
 def worded(told: Recap, language: Language, club: str = "") -> Facts:
     words = partial(say, language=language)
-    heading, night = isolated(club) or words(note("recap-heading")), words(_date(told.night, language))
+    heading = " · ".join(map(isolated, filter(None, (club, told.event)))) or words(note("recap-heading"))
+    night = words(_date(told.night, language))
     parts = [
         note("recap-count-games", count=len(told.winners)),
         *([note("recap-count-rounds", count=told.rounds)] if told.rounds else []),
         *([] if told.in_the_league else [note("recap-friendly")]),
     ]
-    totals, moments = " · ".join(map(words, parts)), list(_moments(told, words))
+    totals, moments = " · ".join(map(words, parts)), list(_moments(told, language))
     return {
         "night": told.night.isoformat(),
         "heading": heading,
         "date": night,
         "totals": totals,
         "champions": words(note("recap-names", names=told.champions)),
-        "feat": words(note("recap-feat", count=len(told.champions)) if told.champions else _headline(told)),
+        "feat": words(_feat(told)),
         "winners": told.winners,
+        "final": told.final,
+        "computers": [at for at, row in enumerate(told.table) if row.computer],
         "table": [
             {"place": row.place, "name": row.name, "games": row.games, "wins": row.wins, "points": row.points}
             for row in told.table
@@ -128,12 +136,11 @@ def recap_screen(
     night = night or max(played, default=date.min)
     earlier = max((other for other in played if other < night), default=None)
     later = min((other for other in played if other > night), default=None)
+    told = recap(night, played[night], log_of, event_on(roster, night)) if night in played else None
     return {
         "language": language,
         "labels": {label: say(note(f"recap-{label}"), language) for label in _LABELS},
         "earlier": earlier and earlier.isoformat(),
         "later": later and later.isoformat(),
-        "recap": worded(recap(night, played[night], log_of, event_on(roster, night)), language, club)
-        if night in played
-        else None,
+        "recap": told and worded(told, language, club),
     }

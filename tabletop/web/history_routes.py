@@ -161,7 +161,8 @@ class _History:
         language = next((known for known in LANGUAGES if known == asked), preferences.language)
         past = self._past.read()
         results, roster, log_of = past.results, past.roster, self._session.archive.log
-        return JSONResponse(recap_screen(results, roster, log_of, _nights(request), _date(request, "night"), language))
+        nights, night = _nights(request), _date(request, "night")
+        return JSONResponse(recap_screen(results, roster, log_of, nights, night, language, preferences.club))
 
     def people(self, request: Request) -> Response:
         past = self._past.read(READING_S)

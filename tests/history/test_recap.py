@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from tabletop.referee import commands, moves
-from tabletop.rules import Bid
+from tabletop.rules import PRESETS, Bid
 from tests.history.games import play, readings
 
 DUDO = moves.MakeCall("dudo")
@@ -60,6 +60,31 @@ def test_it_is_of_one_night_and_of_the_games_that_count(club):
     assert (latest["recap"]["winners"], latest["recap"]["feat"]) == (["Ana", "Ben"], "share the night")
     assert recap(club, night="2025-03-07")["winners"] == ["Ben"]
     assert recap(club, night="2025-03-08") is None
+
+
+def test_an_event_has_its_name_and_the_winner_of_its_final(club):
+    club.session.prefer(club="The Cup")
+    club.play("Ana", "Ben", "Cy")
+    club.play("Ana", "Cy", "Ben")
+    assert club.edit("event", night="2025-03-07", name="Spring Open", final=club.play("Cy", "Ana")) is None
+    text = recap(club)["text"]
+    assert text.startswith("🎲 The Cup · Spring Open\n")
+    assert "👑 Cy wins the final!" in text
+    assert "Placed by the final\n🥇 Cy: 1 win, 2 points\n🥈 Ana: 2 wins, 4 points" in text
+
+
+def test_a_result_by_hand_and_a_shared_win_add_winners_but_no_moments(club):
+    play(club.session, [moves.Start(("Ana", "Ben", "Cy")), *loses("Cy", "Cy"), moves.EndNow()])
+    club.at("2025-03-07 22:00")
+    assert club.edit("result", night="2025-03-07", placings=["Ben", "Cy"]) is None
+    told = recap(club)
+    assert (told["winners"], told["champions"], told["moments"]) == (["Ana & Ben", "Ben"], "Ben", [])
+
+
+def test_a_bluff_at_dudo_is_told_in_that_tables_spanish(club):
+    start = moves.Start(("Ana", "Ben"), PRESETS["dudo"], (2, 2))
+    play(club.session, [start, bid(2, 6), DUDO, shown("23", "16"), moves.EndRound("Ben", -1)])
+    assert "Ana apostó dos sextas" in recap(club, language="es")["text"]
 
 
 def test_a_night_of_guests_has_winners_but_crowns_nobody(club):

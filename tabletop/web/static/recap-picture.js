@@ -41,10 +41,11 @@ function heading(pen, recap) {
 }
 
 /** Each game's number and winner, in as many rows as they need. */
-function winners(pen, top, names, labels) {
+function winners(pen, top, recap, labels) {
   const style = { size: 31, weight: 600, room: 420 };
   let [x, y] = [LEFT, top + 112];
-  const chips = names.map((name) => {
+  const chips = recap.winners.map((winner, at) => {
+    const name = at === recap.final ? `${labels.final}: ${winner}` : winner;
     const width = Math.min(widthOf(pen, name, style), style.room) + 86;
     if (x + width > RIGHT) [x, y] = [LEFT, y + 68];
     x += width + 12;
@@ -54,7 +55,7 @@ function winners(pen, top, names, labels) {
   panel(pen, top, bottom - top);
   write(pen, labels["the-winners"].toUpperCase(), LEFT, top + 48, EYEBROW);
   chips.forEach(({ name, width, left, middle }, at) => {
-    card(pen, left, middle - 28, width, 56, 28, "#ffffff17");
+    card(pen, left, middle - 28, width, 56, 28, "#ffffff17", at === recap.final ? COLOURS.gold : null);
     disc(pen, left + 28, middle, 21, COLOURS.card);
     write(pen, String(at + 1), left + 28, middle, { size: 24, weight: 700, colour: COLOURS.gold, align: "center", room: 34 });
     write(pen, name, left + 62, middle, style);
@@ -62,12 +63,13 @@ function winners(pen, top, names, labels) {
   return bottom;
 }
 
-function table(pen, top, rows, labels) {
+function table(pen, top, recap, labels) {
+  const rows = recap.table;
   const [first, step] = [top + 112, rows.length > 6 ? 58 : 68];
   const bottom = first + step * (rows.length - 0.5) + 20;
   const columns = { games: RIGHT - 380, wins: RIGHT - 215, points: RIGHT - 55 };
   panel(pen, top, bottom - top);
-  write(pen, labels["the-table"].toUpperCase(), LEFT, top + 48, EYEBROW);
+  write(pen, labels[recap.final === null ? "the-table" : "by-the-final"].toUpperCase(), LEFT, top + 48, EYEBROW);
   for (const [key, x] of Object.entries(columns)) {
     write(pen, labels[key].toUpperCase(), x, top + 48, { ...EYEBROW, size: 22, align: "center", room: 150 });
   }
@@ -77,7 +79,9 @@ function table(pen, top, rows, labels) {
     if (at % 2 === 0) card(pen, LEFT - 16, y - step / 2, RIGHT - LEFT + 32, step, 14, "#ffffff0d");
     disc(pen, LEFT + 22, y, 22, medal ?? "transparent");
     write(pen, String(row.place), LEFT + 22, y, { size: 26, weight: 700, align: "center", colour: medal ? COLOURS.dark : COLOURS.quiet });
-    write(pen, row.name, LEFT + 64, y, { ...style, room: columns.games - LEFT - 110 });
+    const isComputer = recap.computers.includes(at);
+    write(pen, row.name, LEFT + 64, y, { ...style, room: columns.games - LEFT - (isComputer ? 180 : 110) });
+    if (isComputer) write(pen, labels.computer, columns.games - 48, y, { ...EYEBROW, size: 22, align: "right" });
     for (const [key, x] of Object.entries(columns)) write(pen, String(row[key]), x, y, { ...style, align: "center" });
   });
   return bottom;
@@ -120,8 +124,8 @@ function moment(pen, top, told, labels) {
 
 function parts(pen, recap, labels) {
   let top = heading(pen, recap);
-  if (recap.table.length) top = table(pen, top, recap.table, labels) + GAP;
-  if (recap.winners.length > 1 || !recap.champions) top = winners(pen, top, recap.winners, labels) + GAP;
+  if (recap.table.length) top = table(pen, top, recap, labels) + GAP;
+  if (recap.winners.length > 1 || !recap.champions) top = winners(pen, top, recap, labels) + GAP;
   for (const told of recap.moments) top = moment(pen, top, told, labels) + GAP;
   write(pen, labels.signature, MIDDLE, top + 22, { size: 26, family: SERIF, align: "center", colour: COLOURS.quiet });
   return top + 84;
