@@ -91,7 +91,7 @@ class SummaryCache:
         try:
             self._summaries[_key(game)] = summarise(self._archive.log(game.id))
             self._unsaved += 1
-        except JournalError as error:
+        except (JournalError, LookupError, ValueError) as error:  # a game that was brought in may make no sense
             _log.warning("Game %d is left out of the history: %s", game.number, error)
             self._damaged.add(self._waiting.popleft().id)
 

@@ -29,9 +29,11 @@ class Arrivals:
 
 def _sound(source: Path, heading: Heading, decode: bool) -> GameRows:
     with reading(source) as stored:
-        if not (_GAME_ID.fullmatch(heading.id) and dates.plausible(heading.started, heading.updated)):
-            raise ValueError("a game's heading is garbled")
-        return contents.sound_game(stored, heading.id, decode)
+        game = contents.sound_game(stored, heading.id, decode)
+        well_typed = all(isinstance(at, float) and isinstance(body, str) for at, _, body in game.rows)
+        if not (well_typed and _GAME_ID.fullmatch(game.id) and dates.plausible(*(at for at, _, _ in game.rows))):
+            raise ValueError("a game's id or dates are garbled")
+        return game
 
 
 def _stands_within(game: GameRows, other: GameRows) -> bool:

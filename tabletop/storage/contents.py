@@ -63,6 +63,12 @@ class Extent(NamedTuple):
     games: int = 0
     """Not those whose start was undone."""
 
+    def plus(self, other: Extent) -> Extent:
+        return Extent(*(ours + theirs for ours, theirs in zip(self, other, strict=True)))
+
+    def beyond(self, other: Extent) -> Extent:
+        return Extent(*(max(ours - theirs, 0) for ours, theirs in zip(self, other, strict=True)))
+
     def covers(self, other: Extent) -> bool:
         return self.events >= other.events and self.edits >= other.edits
 

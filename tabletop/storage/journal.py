@@ -49,6 +49,8 @@ class Journal:
         self._unsaved_games: set[str] = set()
         self._unsaved_entries: set[str] = set()
         self._dates, self._last_file, self._last = dates.GameDates(), LastWriteFile(path), LastWrite(counted=False)
+        self._gone = Extent()
+        """What the notice is about, so that a second mending cannot make light of it."""
         self._keeper: Keeper | None = None
         self._open(mend_at_once=not upkeep)
         self._copied_at_events = 0
@@ -72,7 +74,7 @@ class Journal:
             self._dates.note(now, begins)
             self._count(Extent(events=len(events), games=(not game.rows) - void), won)
             if won:
-                self.notice = None
+                self.notice, self._gone = None, Extent()
             self._save(new_copy=won and self._last.extent.events >= self._copied_at_events * _GROWTH_BETWEEN_COPIES)
 
     def prefer(self, name: str, value: str) -> None:
@@ -138,12 +140,14 @@ class Journal:
             with self._lock:
                 with closing(database.writer(rebuilt.draft)) as draft, draft:
                     self._write_memory_into(draft)
-                    notice = recovery.loss(self._last, draft, not rebuilt.journal_was_whole, rebuilt.gained)
+                    promised = self._last._replace(extent=self._last.extent.plus(self._gone))
+                    notice = recovery.loss(promised, draft, not rebuilt.journal_was_whole, rebuilt.gained)
                     entries, extent = dict(contents.entries(draft)), contents.extent(draft)
                 recovery.put_in_place(self._path, rebuilt)
                 self._disconnect()  # only now, or SQLite would write its log into the damaged file
                 self.archive.source, self.damaged, self.notice = self._path, False, notice
                 self._entries, self._last = entries, LastWrite(extent, self._last.won)
+                self._gone = promised.extent.beyond(extent)
                 self._unsaved_games, self._unsaved_entries, self.trouble = set(), set(), None
                 if self._keeper:
                     self._keeper.wake(new_copy=True)
@@ -167,7 +171,7 @@ class Journal:
                 self.notice = recovery.loss(self._last, stored, was_damaged=found.best != self._path)
                 held = contents.extent(stored)
             if not self.damaged:
-                self._last = LastWrite(held, self._last.won)
+                self._last, self._gone = LastWrite(held, self._last.won), self._last.extent.beyond(held)
             else:
                 self._last = self._last._replace(extent=max(self._last.extent, held))
                 if mend_at_once or database.size_of(found.best or self._path) < _MENDED_AT_ONCE_BYTES:
@@ -183,7 +187,7 @@ class Journal:
             self.notice = note("games-mending")
 
     def _count(self, more: Extent, won: bool) -> None:
-        self._last = LastWrite(Extent(*map(sum, zip(self._last.extent, more, strict=True))), won, self._last.counted)
+        self._last = self._last._replace(extent=self._last.extent.plus(more), won=won)
 
     def _write_memory_into(self, draft: sqlite3.Connection) -> None:
         """What the table has seen and done stands, whatever any file held."""

@@ -165,6 +165,18 @@ def test_after_worse_the_notice_says_how_many_games_are_gone(places, also_gone, 
         assert said in worded(journal.notice)
 
 
+def test_a_second_mending_does_not_make_light_of_a_loss(places):
+    play(places, "Ana", "Ben", "Cy")
+    with closing(Journal(places.journal)) as journal:
+        older = places.journal.read_bytes()
+        Table(journal, "Dee", *WINNING)
+    places.journal.write_bytes(older)
+    DAMAGE["changed old game"](places.journal)
+    with open_journal(places) as journal:
+        settle(journal)
+        assert (journal.archive.log("Ana").game.winner, "1 game is gone" in worded(journal.notice)) == ("Ana", True)
+
+
 def test_a_finished_game_that_comes_back_unfinished_and_a_lost_edit_are_named(places):
     with closing(Journal(places.journal)) as journal:
         table = Table(journal, "Ana", *OPENING)

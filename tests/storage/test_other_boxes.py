@@ -172,6 +172,8 @@ def test_an_upload_that_cannot_be_used_is_named_and_changes_nothing(ours, theirs
     ours.play("Ana", "Ben")
     backup, before = download(theirs), ours.export("games")
 
+    one_damaged = "1 game is damaged in the backup, and could not be brought in."
+
     def changed(script):
         (file := tmp_path / "changed.sqlite3").write_bytes(backup)
         with closing(sqlite3.connect(file)) as database:
@@ -184,7 +186,8 @@ def test_an_upload_that_cannot_be_used_is_named_and_changes_nothing(ours, theirs
         (changed("DROP TABLE games"), "backup-not-one"),
         (changed("ALTER TABLE games RENAME TO real; CREATE VIEW games AS SELECT * FROM real"), "backup-not-one"),
         (changed(f"PRAGMA user_version = {VERSION + 1}"), "backup-newer"),
-        (changed("UPDATE games SET started = 1e300"), "1 game is damaged in the backup, and could not be brought in."),
+        (changed("UPDATE games SET started = 1e300"), one_damaged),
+        (changed("UPDATE games SET checksum = NULL; UPDATE events SET at = 'noon'"), one_damaged),
     ]:
         assert upload(ours, body) == why
     monkeypatch.setattr(backup_routes, "MOST_BACKUP_MB", 0)

@@ -1,9 +1,13 @@
+import asyncio
 import csv
 import io
 import re
+import threading
 
+import httpx
 import pytest
 from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
 from starlette.testclient import TestClient
 
 from tabletop.history import screens
@@ -163,3 +167,22 @@ def test_an_unreadable_journal_is_named(session, client, monkeypatch):
     monkeypatch.setattr(session.archive, "games", fail)
     response = client.get("/history/data/games")
     assert (response.status_code, response.json()["refused"]) == (503, "history-unreadable")
+
+
+def test_a_press_is_answered_while_more_requests_wait_for_the_history_than_the_server_has_threads(session, monkeypatch):
+    play(session, [START, *FIRST])
+    pressed, log = threading.Event(), session.archive.log
+    monkeypatch.setattr(session.archive, "log", lambda game: pressed.wait(60) and log(game))
+
+    async def scene():
+        transport = httpx.ASGITransport(Starlette(routes=routes(session)))
+        async with httpx.AsyncClient(transport=transport, base_url="http://box") as client:
+            paths = ["export/players.csv", *["data/tonight"] * 50]
+            waiting = [asyncio.create_task(client.get(f"/history/{path}")) for path in paths]
+            await asyncio.sleep(0.2)
+            await run_in_threadpool(session.do, SECOND[0])
+            answered_first = not any(request.done() for request in waiting)
+            pressed.set()
+            return answered_first, {response.status_code for response in await asyncio.gather(*waiting)}
+
+    assert asyncio.run(scene()) == (True, {200})
