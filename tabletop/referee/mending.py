@@ -50,16 +50,26 @@ def _displaced(game: Game, said: Said) -> int:
     return int((game.standing.bidder == said.bidder and not game.passer) or not outbids(game, said.bid))
 
 
-def caught_up(steps: Steps, move: moves.PlaceBid) -> Steps:
-    """No bid is made twice, so catching up with the standing one says that it was credited to the wrong player."""
+def caught_up(steps: Steps, move: moves.PlaceBid | moves.Pass) -> Steps:
+    """Catching up with something that is already logged says that it was credited to the wrong player."""
     game = steps[-1].game
-    if move.by and game.standing and game.standing.bid == move.bid and not game.call:
-        (at,) = _bid_indexes(steps, 1)
-        if game.player(move.by).name == game.standing.bidder and not game.passer:
-            return steps
+    if move.by and not game.call and (at := _logged_already(steps, move)):
+        speaker = steps[at].game.passer or steps[at].game.bids[-1].bidder
+        rightly = speaker == game.player(move.by).name
         with suppress(RefusedError):
-            return then(followed_by(steps[:at], _housekeeping(steps[at:])), move)
+            mended = followed_by(steps[: at + rightly], _housekeeping(steps[at:]))
+            return mended if rightly else then(mended, move)
     return then(steps, move)
+
+
+def _logged_already(steps: Steps, move: moves.PlaceBid | moves.Pass) -> int | None:
+    """Where it stands in the running round. No bid is made twice, and no pass follows straight on another."""
+    game, said = steps[-1].game, _said_in_round(steps)
+    if isinstance(move, moves.Pass):
+        return max(said) if game.passer and move.by and game.player(move.by).name in (game.passer, game.turn) else None
+    return max(
+        (at for at, one in said.items() if isinstance(one, moves.PlaceBid) and one.bid == move.bid), default=None
+    )
 
 
 def _housekeeping(steps: Steps) -> list[Step]:

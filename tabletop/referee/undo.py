@@ -77,7 +77,7 @@ class UndoingReferee(Referee):
         return events
 
     def _move(self, move: moves.Move) -> list[Event]:
-        if isinstance(move, moves.PlaceBid) and move.by and self._ending_place() is None:
+        if isinstance(move, moves.PlaceBid | moves.Pass) and move.by and self._ending_place() is None:
             return self._rewrite(mending.caught_up(self.log.steps, move), self.log.kept)
         return super()._move(move)
 

@@ -133,10 +133,23 @@ def test_a_correction_that_reopens_the_call_drops_the_next_rounds_direction():
     live.do(arrange("direction right"), CorrectDie(1, None)).assert_is(f"rules perudo direction=opener; {CALLED}")
 
 
-def test_catching_up_with_the_standing_bid_gives_it_to_its_real_bidder():
-    live = Live("bid 4x3; bid 5x4").do("bid 5x4 by Cy")
-    live.assert_is("bid 4x3; bid 5x4 by Cy")
-    live.do(Undo()).assert_is("bid 4x3; bid 5x4")
+@pytest.mark.parametrize(
+    ("logged", "catching_up", "mended"),
+    [
+        ("bid 4x3; bid 5x4", "bid 5x4 by Cy", "bid 4x3; bid 5x4 by Cy"),
+        ("bid 4x3; bid 5x4; bid 6x4", "bid 5x4 by Cy", "bid 4x3; bid 5x4 by Cy"),
+        ("bid 4x3; bid 5x4; bid 6x4", "bid 5x4 by Ben", "bid 4x3; bid 5x4"),
+        ("bid 4x3; bid 5x4; paso", "bid 5x4 by Ben", "bid 4x3; bid 5x4"),
+        ("bid 4x3; bid 5x4; set Dee 4", "bid 5x4 by Cy", "bid 4x3; set Dee 4; bid 5x4 by Cy"),
+        ("bid 4x3; paso", "paso by Cy", "bid 4x3; paso by Cy"),
+        ("bid 4x3; paso", "paso by Dee", "bid 4x3; paso; paso by Dee"),
+        ("bid 5x4; reroll; bid 4x3", "bid 5x4 by Cy", "bid 5x4; reroll; bid 4x3; bid 5x4 by Cy"),
+    ],
+)
+def test_catching_up_with_what_is_logged_gives_it_to_its_real_player(logged, catching_up, mended):
+    live = Live(logged, "players Ana, Ben, Cy, Dee; rules dudo").do(catching_up)
+    live.assert_is(mended)
+    live.do(Undo()).assert_is(logged)
 
 
 @pytest.mark.parametrize("restart", [False, True])
