@@ -15,8 +15,8 @@ from tests.panel.bench import NAMES, Bench
 
 
 class SameEveryRun(ComputerDice):
-    def _number(self, what, game_id, *about):
-        return super()._number(what, *about)
+    def _roll(self, game_id, game):
+        return "any game", *super()._roll(game_id, game)[1:]
 
 
 class Box:
@@ -106,7 +106,7 @@ def test_two_people_and_two_computers_play_to_a_winner_across_a_restart(box, cal
             assert bench.verdict.count == count + sum(face in matching for hand in theirs.values() for face in hand)
         elif game.player(game.turn).computer:
             box.let_the_computer_move()
-            if not bench.game.call:
+            if not bench.game.call and bench.game.roll == game.roll:  # computers left alone need no count
                 said = bench.game.standing
                 assert f"{game.turn}'s bid {said.bid.quantity}×{said.bid.face}" in bench.text
                 shown.add(game.turn)
