@@ -171,6 +171,8 @@ def test_nothing_is_filmed_until_the_table_asks_and_then_every_screen_says_so(se
     assert (places.recordings.exists(), session.snapshot.notices) == (False, ())
     session.prefer(recording=True)
     assert [notice.key for notice in session.snapshot.notices] == ["recording"]
+    session.set_blind(True)  # with no camera, nothing is filmed
+    assert session.snapshot.notices == ()
 
 
 def test_switching_it_off_ends_the_film(studio):
