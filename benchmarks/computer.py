@@ -11,6 +11,7 @@ import time
 import tracemalloc
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import get_args
 
 import numpy as np
 from scipy.stats import binomtest
@@ -21,7 +22,7 @@ from tabletop.bots import Choice, drawn, opponents, policy
 from tabletop.bots.endgames import TABLES
 from tabletop.bots.playing import made, rolled, settled
 from tabletop.referee import moves
-from tabletop.rules import FACES, LEVELS, PRESETS, Game, Rules
+from tabletop.rules import FACES, LEVELS, PRESETS, CallKind, Game, Rules
 
 Chooser = Callable[[Game, Sequence[int], random.Random], Choice]
 
@@ -84,10 +85,9 @@ def best_reply(level: str, game: Game, name: str, right_calza: float) -> float:
         if game.call:
             return np.asarray(wins_by_call(game) @ likely)
         if (turn := game.in_progress()) == name:
-            calls = [kind for kind in ("dudo", "calza") if name in rules.callers(game, kind)]
-            return np.asarray(
-                np.max([value(made(game, each), likely) for each in (*rules.legal_bids(game), *calls)], 0)
-            )
+            calls = [kind for kind in get_args(CallKind) if name in rules.callers(game, kind)]
+            replies: list[Choice] = [*rules.legal_bids(game), *calls]
+            return np.asarray(np.max([value(made(game, reply), likely) for reply in replies], 0))
         plays = [policy(game, turn, [face], level) if likely[face - 1] else {} for face in FACES]
         choices = {choice for play in plays for choice in play}
         after = (value(made(game, each), likely * [play.get(each, 0) for play in plays]) for each in choices)
@@ -111,7 +111,7 @@ def _match(label: str, player: Chooser, others: Chooser, seats: int, games: int,
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=600, help="for the main two-player match; the others play fewer")
+    parser.add_argument("--games", type=int, default=400, help="for the main two-player match; the others play fewer")
     games, players = parser.parse_args().games, {level: Timed(level) for level in LEVELS}
     beginner, regular, expert = players.values()
     match = partial(_match, "expert against the baseline", expert, baseline)

@@ -29,7 +29,7 @@ def _house(rng: random.Random) -> Rules:
 
 def openings(count: int, rng: random.Random) -> Rounds:
     """The starts of at least so many rounds, met in games whose verdicts fall by chance."""
-    met = []
+    met: list[Rounds] = []
     while len(met) < count:
         (size,) = rng.choices(list(_TABLE_SIZES), list(_TABLE_SIZES.values()))
         game = rules.new_game([str(seat) for seat in range(size)], _house(rng))

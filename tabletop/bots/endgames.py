@@ -61,7 +61,7 @@ class Endgame:
             own, other = game.player(name).dice, game.player(game.after(name)).dice
             outcomes = [own - 1, other], [own, other - 1], [own + rules.gained(game, name)[1].change, other]
             loss, win, gain = chances_to_win(outcomes)[:, 0].tolist()
-            return round((gain - loss) / (win - loss), 2)
+            return round(float((gain - loss) / (win - loss)), 2)
 
         return cls(
             (game.player(names[0]).dice, game.player(names[1]).dice),

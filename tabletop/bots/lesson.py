@@ -24,13 +24,16 @@ class Cue:
     says: tuple[Note, ...]
 
 
+Moves = tuple[Cue | Choice, ...]
+"""Those that are no cue are the computers'."""
+
+
 @dataclass(frozen=True)
 class Scene:
     hands: tuple[str, str, str]
     """The faces of the learner, Rosa and Tomás."""
     opener: str
-    moves: tuple[Cue | Choice, ...]
-    """Those that are no cue are the computers'."""
+    moves: Moves
     moral: tuple[Note, ...]
     palifico: bool = False
 
@@ -61,14 +64,14 @@ def _bidding(house: Rules) -> Scene:
 
 
 def _wild_ones() -> Scene:
-    moves = Bid(3, 4), _cue(Bid(4, 4), note("lesson-wild")), "dudo"
+    moves: Moves = Bid(3, 4), _cue(Bid(4, 4), note("lesson-wild")), "dudo"
     return Scene(("114", "236", "45"), TOMAS, moves, (note("lesson-wild-moral"),))
 
 
 def _bidding_ones(house: Rules) -> Scene:
     over_half = house.to_ones == "over-half"
     halving = note("lesson-ones-over-half") if over_half else note("lesson-ones-half")
-    moves = Bid(2, 3), Bid(4, 3), _cue(Bid(3 if over_half else 2, 1), halving), "dudo"
+    moves: Moves = Bid(2, 3), Bid(4, 3), _cue(Bid(3 if over_half else 2, 1), halving), "dudo"
     return Scene(("111", "35", "33"), ROSA, moves, (note("lesson-ones-moral"),))
 
 
@@ -100,7 +103,7 @@ def _calza(house: Rules) -> Scene:
 
 def _paso(house: Rules) -> Scene:
     different = (note("lesson-paso-different"),) if house.paso == "or-all-different" else ()
-    moves = Bid(6, 6), _cue("paso", note("lesson-paso"), *different), "dudo"
+    moves: Moves = Bid(6, 6), _cue("paso", note("lesson-paso"), *different), "dudo"
     return Scene(("33355", "22456", "23666"), TOMAS, moves, (note("lesson-paso-moral"),))
 
 

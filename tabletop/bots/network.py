@@ -33,7 +33,8 @@ def face_features(outlook: Outlook) -> Array:
     least = quantities[..., 0]
 
     def height(quantity: Array) -> Array:
-        return np.clip((quantity - mean) / spread, -3, 3) / 2
+        scaled: Array = np.clip((quantity - mean) / spread, -3, 3) / 2
+        return scaled
 
     def said_by(ahead: int) -> tuple[Array, ...]:
         named = rounds.at(rounds.named, ahead)

@@ -33,8 +33,9 @@ def _tails() -> Array:
 def bear_out_pass(rounds: Rounds, hands: Array) -> Array:
     """Whether each hand, given as a count of each face, is what a pass claims."""
     pairs = (hands * (hands - 1) // 2).sum(1)
-    true: Array = (pairs == 4) | (pairs == 10) | ((pairs == 0) & (rounds.paso == 2))
-    return true & (hands.sum(1) == FULL_HAND)
+    full_house, five_alike, all_different = pairs == 4, pairs == 10, pairs == 0
+    true: Array = (hands.sum(1) == FULL_HAND) & (full_house | five_alike | (all_different & (rounds.paso == 2)))
+    return true
 
 
 class Outlook:

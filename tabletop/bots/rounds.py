@@ -112,7 +112,7 @@ class Rounds:
         half = np.where(self.over_half[:, None], quantity // 2 + 1, (quantity + 1) // 2)
         least = np.where(wild & (FACE_NUMBERS == 1) & (face > 1), half, least)
         least = np.where(wild & (FACE_NUMBERS > 1) & (face == 1), 2 * quantity + 1, least)
-        return np.where(quantity > 0, least, 1)
+        return np.asarray(np.where(quantity > 0, least, 1))
 
     def open_faces(self) -> Array:
         """Which faces the seat on turn may name."""
