@@ -1,6 +1,6 @@
 """The computer players' strength, speed and size: `python -m benchmarks.computer`.
 
-The baseline is the player of the simulated table, which no level was trained against.
+No level was trained against the baseline or the other rivals.
 """
 
 from __future__ import annotations
@@ -9,33 +9,20 @@ import argparse
 import random
 import time
 import tracemalloc
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import get_args
 
 import numpy as np
 from scipy.stats import binomtest
 
+from benchmarks.rivals import Chooser, baseline, bluffer, counter, mind_reader
 from tabletop import rules
 from tabletop.arrays import Array
-from tabletop.bots import Choice, drawn, opponents, policy
+from tabletop.bots import Choice, drawn, policy
 from tabletop.bots.endgames import TABLES
 from tabletop.bots.playing import made, rolled, settled
-from tabletop.referee import moves
 from tabletop.rules import FACES, LEVELS, PRESETS, CallKind, Game, Rules
-
-Chooser = Callable[[Game, Sequence[int], random.Random], Choice]
-
-
-def baseline(game: Game, hand: Sequence[int], rng: random.Random) -> Choice:
-    while True:
-        match opponents.choose(game, game.in_progress(), hand, rng):
-            case moves.PlaceBid(bid):
-                return bid
-            case moves.MakeCall(kind):
-                return kind
-            case moves.Pass():
-                return "paso"
 
 
 class Timed:
@@ -109,19 +96,31 @@ def _match(label: str, player: Chooser, others: Chooser, seats: int, games: int,
     )
 
 
+def _size() -> None:
+    """Before any other play, so that loading the tables and the weights is counted."""
+    tracemalloc.start()
+    for house in PRESETS.values():
+        wins(Timed("expert"), Timed("expert"), 2, 4, house.switched([("start-dice", "3")]))
+    print(f"most memory while it loads and plays: {tracemalloc.get_traced_memory()[1] / 1e6:.1f} MB")
+    tracemalloc.stop()
+    print(f"tables and weights: {sum(file.stat().st_size for file in TABLES.parent.iterdir()) / 1e6:.2f} MB")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=400, help="for the main two-player match; the others play fewer")
+    parser.add_argument("--games", type=int, default=400, help="for the main matches; the others play fewer")
     games, players = parser.parse_args().games, {level: Timed(level) for level in LEVELS}
     beginner, regular, expert = players.values()
+    _size()
     match = partial(_match, "expert against the baseline", expert, baseline)
     match(2, games)
-    match(4, games // 2)
+    match(4, games)
     for preset in ("classic", "dudo"):
         match(2, games // 4, preset)
-    _match("expert against regular", expert, regular, 2, games // 2)
+    for rival in (counter, bluffer, mind_reader):
+        _match(f"expert against the {rival.__name__.replace('_', ' ')}", expert, rival, 2, games // 4)
+    _match("expert against regular", expert, regular, 2, games // 4)
     _match("regular against beginner", regular, beginner, 2, games // 4)
-    _match("regular against the baseline", regular, baseline, 2, games // 4)
 
     print(f"best reply with one die each, no calza: {exploited('expert', Rules(calza='off')):.2%}")
     for worth in (0.75, 0.8, 0.85):
@@ -129,11 +128,6 @@ def main() -> None:
 
     median, slow, slowest = 1000 * np.percentile(expert.seconds, (50, 99, 100))
     print(f"expert's move: median {median:.1f} ms, 99 in 100 within {slow:.1f} ms, slowest {slowest:.0f} ms")
-    tracemalloc.start()
-    for house in PRESETS.values():
-        wins(expert, expert, 2, 4, house.switched([("start-dice", "2")]))
-    print(f"most memory while it loads and plays endgames: {tracemalloc.get_traced_memory()[1] / 1e6:.1f} MB")
-    print(f"tables and weights: {sum(file.stat().st_size for file in TABLES.parent.iterdir()) / 1e6:.2f} MB")
 
 
 if __name__ == "__main__":

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from benchmarks.computer import Timed, baseline, wins
+from benchmarks.computer import Timed, wins
+from benchmarks.rivals import baseline
 from tabletop import rules
 from tabletop.bots import drawn, policy
 from tabletop.bots.outlook import CALZA, DUDO, PASO, Outlook, bear_out_pass
