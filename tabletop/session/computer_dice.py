@@ -25,17 +25,22 @@ _log = logging.getLogger(__name__)
 class _Rolls:
     """One game's rolls, by number. Undo makes a number come round again."""
 
+    current: int = 1
     shown: set[int] = field(default_factory=set)
     spent: dict[int, int] = field(default_factory=dict)
-    """How often each was shown and then taken back whole, so that it had to be rolled afresh."""
+    """How often each was shown, taken back whole and then played again, so that it had to be rolled afresh."""
 
-    def follow(self, game: Game) -> bool:
+    def follow(self, game: Game, retracing: bool) -> bool:
         """Whether anything changed."""
-        shown = {roll for roll in self.shown if roll <= game.roll} | ({game.roll} if game.call else set())
-        for roll in self.shown - shown:
-            self.spent[roll] = self.spent.get(roll, 0) + 1
-        changed, self.shown = shown != self.shown, shown
-        return changed
+        before = self.current, set(self.shown)
+        if game.roll > self.current and not retracing:
+            for roll in [roll for roll in self.shown if roll > self.current]:
+                self.shown.remove(roll)
+                self.spent[roll] = self.spent.get(roll, 0) + 1
+        self.current = game.roll
+        if game.call:
+            self.shown.add(game.roll)
+        return (self.current, self.shown) != before
 
 
 _GAMES = TypeAdapter(dict[str, _Rolls])
@@ -71,19 +76,26 @@ class ComputerDice:
         except OSError as error:
             _log.warning("Computer players' dice cannot be stored, so a restart may roll them again: %s", error)
 
-    def _roll(self, game_id: str, game: Game) -> tuple[str, int, int]:
+    def _follow(self, game_id: str, game: Game, retracing: bool) -> None:
         with self._lock:
             rolls = self._games.pop(game_id, None) or _Rolls()
             self._games = dict([*self._games.items(), (game_id, rolls)][-_GAMES_KEPT:])
-            if rolls.follow(game):
+            if rolls.follow(game, retracing):
                 self._store()
-            return game_id, game.roll, rolls.spent.get(game.roll, 0)
+
+    def _roll(self, game_id: str, game: Game) -> tuple[str, int, int]:
+        with self._lock:
+            return game_id, game.roll, self._games.get(game_id, _Rolls()).spent.get(game.roll, 0)
 
     def _number(self, *about: object) -> int:
         return int.from_bytes(hmac.digest(self._secret, repr(about).encode(), "sha256"))
 
-    def hands(self, game_id: str, game: Game) -> dict[str, tuple[int, ...]]:
-        """Of the computers still playing. Ask at every change of the game, so that it knows what has been shown."""
+    def hands(self, game_id: str, game: Game, retracing: bool = False) -> dict[str, tuple[int, ...]]:
+        """Of the computers still playing. Ask at every change of the game, so that it knows what has been shown.
+
+        `retracing` says that the change is an undo or a redo, which brings a round back with the dice that it had.
+        """
+        self._follow(game_id, game, retracing)
         roll = self._roll(game_id, game)
         return {
             player.name: tuple(FACES[self._number(roll, player.seat, die) % len(FACES)] for die in range(player.dice))

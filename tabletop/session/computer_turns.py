@@ -54,8 +54,8 @@ class ComputerTurns:
         assert snapshot.game_id
         if now - self._since < _pause(view, game):
             return
-        hand, level = self._dice.hands(snapshot.game_id, game)[name], game.player(name).computer
+        level, rng = game.player(name).computer, random.Random(self._dice.draw(snapshot.game_id, game))
         assert level
-        choice = drawn(policy(game, name, hand, level), random.Random(self._dice.draw(snapshot.game_id, game)))
         with suppress(RefusedError):  # somebody changed the game while it thought
-            self._session.do_as_computer(_move(choice), view.revision)
+            hand = self._session.computer_hand(name, view.revision)
+            self._session.do_as_computer(_move(drawn(policy(game, name, hand, level), rng)), view.revision)

@@ -54,7 +54,7 @@ class GameSession:
         evidence: Evidence,
         calendar: Callable[[], float] = time.time,
         clock: Callable[[], float] = time.monotonic,
-        secret_hands: Callable[[str, Game], Mapping[str, Sequence[int]]] = lambda game_id, game: {},
+        secret_hands: Callable[[str, Game, bool], Mapping[str, Sequence[int]]] = lambda game_id, game, retracing: {},
     ) -> None:
         self.archive, self.evidence = journal.archive, evidence
         self.calendar = calendar
@@ -62,7 +62,7 @@ class GameSession:
         self._lock = threading.RLock()
         self.roster_store = RosterStore(journal, self._lock)
         self._current_game = CurrentGame(journal, calendar)
-        self._roll_for_computers = secret_hands
+        self._roll_for_computers, self._retracing = secret_hands, False
         self._referee = UndoingReferee(self._current_game.opening_log, self._name_evidence, self._secret_hands)
         self._happenings = Happenings()
         self._happenings.turn_to(self._current_game.game_id, self._referee.log)
@@ -159,7 +159,11 @@ class GameSession:
             computers.check_by_a_person(command, game)
             if game:
                 command = computers.with_their_dice(command, game, self._referee.computer_dice)
-            self._do(command, photo, source)
+            self._retracing = isinstance(command, commands.Undo | commands.Redo)
+            try:
+                self._do(command, photo, source)
+            finally:
+                self._retracing = False
 
     def do_as_computer(self, move: moves.Move, revision: int) -> None:
         """A computer player's move, made on the view with this revision."""
@@ -167,14 +171,15 @@ class GameSession:
             self._check_revision(revision)
             self._do(move)
 
-    def computer_hand(self, name: str) -> tuple[int, ...]:
+    def computer_hand(self, name: str, revision: int | None = None) -> tuple[int, ...]:
         """For that computer player's own eyes."""
         with self._lock:
+            self._check_revision(revision)
             return tuple(self._secret_hands(self._referee.log.game)[name])
 
     def _secret_hands(self, game: Game) -> Mapping[str, Sequence[int]]:
         assert self._current_game.game_id
-        return self._roll_for_computers(self._current_game.game_id, game)
+        return self._roll_for_computers(self._current_game.game_id, game, self._retracing)
 
     def _check_revision(self, revision: int | None) -> None:
         if revision is not None and revision != self.snapshot.view.revision:

@@ -18,7 +18,7 @@ from tests.rules.tables import refusal, worded
 LEVELS = None, None, "expert"
 
 
-def secret_hands(_game_id, game):
+def secret_hands(_game_id, game, _retracing):
     return {player.name: (4, 1, 4, 1, 1)[: player.dice] for player in game.playing if player.computer}
 
 

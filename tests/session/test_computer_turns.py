@@ -128,6 +128,19 @@ def test_a_roll_that_was_shown_and_taken_back_whole_does_not_come_again(box):
     assert box.hands not in (first, unseen)
 
 
+def test_redo_brings_back_the_dice_that_each_round_had(box):
+    box.session.do(moves.Start(("Ana", "Ben", "Hal"), computers=(None, None, "expert")))
+    seen = [box.hands]
+    for _ in range(2):
+        for move in (moves.PlaceBid(Bid(12, 2), by="Ana"), moves.MakeCall("dudo"), moves.GiveCount(0)):
+            box.session.do(move)
+            seen.append(box.hands)
+    for command, expected in ((commands.Undo(), seen[-2::-1]), (commands.Redo(), seen[1:])):
+        for hands in expected:
+            box.session.do(command)
+            assert box.hands == hands
+
+
 @pytest.mark.parametrize("preset", ["perudo", "dudo"])
 def test_two_people_and_two_computers_play_to_a_winner_and_it_sees_only_its_own_dice(box, preset, monkeypatch):
     asked = []
