@@ -38,10 +38,12 @@ def _expert_note(call: PastCall) -> Note:
 
 def _call(call: PastCall, wording: Wording) -> dict[str, Any]:
     said, made = rules.open_call(call.game)
+    key = "review-call-palifico" if call.game.palifico else "review-call"
     return {
-        "said": say(note("review-call", round=call.round, call=made.kind, bid=said.bid), wording),
+        "said": say(note(key, round=call.round, call=made.kind, bid=said.bid), wording),
         "in_play": call.game.dice_in_play,
         "hand": call.hand,
+        "matching": sorted(call.game.matching_faces(said.bid.face)),
         "chance": call.chance,
         "right": call.was_right,
         "expert": say(_expert_note(call), wording),

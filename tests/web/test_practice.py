@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from scipy.stats import binom
 
 from tabletop.referee import moves
-from tabletop.rules import PRESETS, Rules
+from tabletop.rules import PRESETS, Bid, Rules
 from tabletop.web import practice_routes
 from tests.history.games import game_commands, play
 from tests.web.box import refused
@@ -104,6 +104,16 @@ def test_the_review_waits_for_the_end_of_the_game(box):
     box.session.do(moves.Start(("Cy", "Di")))
     assert box.host.get(f"/api/review/{game_id}").json() == review
     assert box.host.get("/api/review/none").json()["refused"] == "history-no-game"
+
+
+def test_the_review_says_when_a_palifico_kept_ones_from_counting(box):
+    lost = moves.PlaceBid(Bid(3, 2)), moves.MakeCall("dudo"), moves.GiveCount(0)
+    game_id = play(box.session, [moves.Start(("Ana", "Ben"), dice=(2, 2)), *lost, *lost])
+    ben = box.host.get(f"/api/review/{game_id}").json()["players"][0]
+    assert {call["said"]: call["matching"] for call in (ben["best"], ben["worst"])} == {
+        "Round 1: dudo on three twos.": [1, 2],
+        "Round 2, a palifico: dudo on three twos.": [2],
+    }
 
 
 def make(page, move):

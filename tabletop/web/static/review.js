@@ -13,7 +13,7 @@ const reviewedCall = (title, call) =>
     h("h3", { class: "eyebrow" }, title),
     h("p", {}, h("strong", {}, call.said), " ",
       h("span", { class: call.right ? "was-right" : "was-wrong" }, t(call.right ? "review-right" : "review-wrong"))),
-    call.hand && handOf(call.hand),
+    call.hand && handOf(call.hand, call.matching),
     h("p", {}, t(call.hand ? "review-odds" : "review-public-odds", { chance: percent(call.chance), in_play: call.in_play })),
     h("span", { class: "odds-bar", "--share": call.chance }),
     h("p", { class: "small quiet" }, call.expert));
