@@ -123,8 +123,8 @@ def main() -> None:
     _match("regular against beginner", regular, beginner, 2, games // 4)
 
     print(f"best reply with one die each, no calza: {exploited('expert', Rules(calza='off')):.2%}")
-    for worth in (0.75, 0.8, 0.85):
-        print(f"the same with calza, a right one winning {worth:.0%}: {exploited('expert', Rules(), worth):.2%}")
+    for worth in (0.75, 0.775, 0.8):  # by the solved tables, opening with two dice against one wins about 77%
+        print(f"the same with calza, a right one winning {worth:.1%}: {exploited('expert', Rules(), worth):.2%}")
 
     median, slow, slowest = 1000 * np.percentile(expert.seconds, (50, 99, 100))
     print(f"expert's move: median {median:.1f} ms, 99 in 100 within {slow:.1f} ms, slowest {slowest:.0f} ms")
