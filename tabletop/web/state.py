@@ -120,9 +120,14 @@ def state_of(snapshot: Snapshot) -> Json:
         return say(said, wording)
 
     notices = [*snapshot.notices, *([view.prompt] if view.prompt else [])]
+    of_the_round = {
+        "missed": view.missed,
+        "turn_known": not (view.missed or view.uncalled),
+        "may_turn": view.offers_direction,
+    }
     return {
         "game_id": snapshot.game_id,
-        "game": game and _game(game, wording) | {"missed": view.missed, "may_turn": view.offers_direction},
+        "game": game and _game(game, wording) | of_the_round,
         "placings": view.placings,
         "choices": _choices(game, preferences.aid, wording) if game and game.turn and not game.call else None,
         "calls": _calls(game, wording) if game and game.turn else None,

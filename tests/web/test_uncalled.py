@@ -26,6 +26,7 @@ def test_every_screen_gives_the_tally_and_one_tap_says_who_lost(served, visit, s
     phone = visit(served)
     for screen in (phone, visit(f"{served}/tv", WIDE), visit(f"{served}/overlay", WIDE)):
         expect(screen.locator(".tally tbody td")).to_have_text([*"111030", *"122141"])
+        expect(screen.locator(".on-turn, .hand .tag")).to_have_count(0)  # who opens is not known yet
     press(phone, "Cy lost")
     shows(phone, "No call was logged.")
     shows(phone, "Cy loses a die.")

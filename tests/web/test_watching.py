@@ -2,6 +2,7 @@
 
 import io
 import re
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -10,13 +11,14 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tabletop.referee import moves
-from tabletop.rules import Bid, note
+from tabletop.reveal.report import Report
+from tabletop.rules import PRESETS, Bid, note
 from tabletop.web import feed, guards
 from tabletop.web.joining import Joining
 from tests.web.box import refused
 from tests.web.looks import faults
 from tests.web.pages import in_step, press, sheet
-from tests.web.props import NAMES, FakePanel, called, show, until
+from tests.web.props import DIE_PX, NAMES, FakePanel, called, lying, show, until
 from tests.web.screens import LONG_NAMES
 
 ADDRESS = "http://192.0.2.1:8080"
@@ -126,6 +128,10 @@ def test_both_screens_carry_the_clubs_name_and_follow_a_game_to_its_win(served, 
     painted = np.array(Image.open(io.BytesIO(overlay.screenshot(omit_background=True))).convert("RGBA"))[..., 3]
     assert (painted[:500].max(), painted[500:].max()) == (0, 255)
 
+    for move in (moves.Start(NAMES, PRESETS["dudo"]), moves.PlaceBid(Bid(4, 5)), moves.Pass()):
+        session.do(move)
+    expect(overlay.locator(".news h2")).to_contain_text(re.compile("Ana.*4.*Ben passes"))
+
     session.do(moves.Start(NAMES, dice=(2, 1, 0)))
     session.do(moves.PlaceBid(Bid(2, 5)))
     session.do(moves.MakeCall("dudo"))
@@ -135,3 +141,16 @@ def test_both_screens_carry_the_clubs_name_and_follow_a_game_to_its_win(served, 
     expect(tv.locator(".standings")).to_be_in_viewport(ratio=1)
     expect(tv.locator(".frame")).to_be_in_viewport(ratio=1)
     expect(tv.locator(".seen")).to_have_count(3)
+
+
+def test_a_ring_passes_behind_the_pips_of_a_die_that_touches_its_own(served, visit, session):
+    called(session, quantity=1, dice=(1, 1, 0))
+    touching = tuple(replace(r, die=replace(r.die, x=200 + DIE_PX * r.id, y=200)) for r in lying([5, 6]))
+    black = np.zeros((400, 600, 3), np.uint8)
+    session.see(Report(session.context, touching, waited=True), black, {r.id: black[:80, :80] for r in touching})
+    tv = visit(f"{served}/tv", {"width": 960, "height": 540})
+    expect(tv.locator(".ring.match")).to_be_visible()
+    tv.evaluate("document.adoptedStyleSheets = []")
+    picture = np.array(Image.open(io.BytesIO(tv.locator(".ring.match circle").last.screenshot())).convert("RGB"))
+    red, eighth = picture[len(picture) // 2, :, 0], picture.shape[1] // 8
+    assert (red[:eighth].max() > 200, red[-eighth:].max() < 60) == (True, True)  # gold on the free side only

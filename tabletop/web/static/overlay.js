@@ -17,12 +17,14 @@ function news({ game, reveal, uncalled }) {
   }
   if (reveal) return h("h2", {}, reveal.said);
   if (game.missed && !standing) return h("h2", {}, t("page-round-not-logged"));
-  if (game.passer) return h("h2", {}, t("said-pass", { name: game.passer }));
-  return standing ? h("h2", { class: "row" }, who(game, standing.bidder), bid(standing.bid)) : h("h2", {}, t("page-name-opens", { name: game.turn }));
+  if (!standing && !game.passer) return h("h2", {}, t("page-name-opens", { name: game.turn }));
+  return h("h2", { class: "row" },
+    standing && [who(game, standing.bidder), bid(standing.bid)],
+    game.passer && h("span", {}, t("said-pass", { name: game.passer })));
 }
 
 function seat(game, player) {
-  const classes = [`seat-${player.seat}`, !player.dice && "out", player.name === game.turn && !game.call && "on-turn"];
+  const classes = [`seat-${player.seat}`, !player.dice && "out", player.name === game.turn && !game.call && game.turn_known && "on-turn"];
   return h("li", { class: classes.filter(Boolean).join(" ") }, narrowName(player.name), h("span", { class: "row" }, token(player.seat), heldDice(game, player)));
 }
 

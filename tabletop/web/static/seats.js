@@ -24,7 +24,7 @@ export function tagOf(game, { name, dice }) {
     (game.leaders?.includes(name) && t("page-winner")) ||
     (game.call?.caller === name && t(`page-${game.call.kind}`)) ||
     (name === game.passer && t("page-paso")) ||
-    (name === game.turn && !game.call && !game.missed && t(game.under_way ? "page-on-turn" : "page-opens"));
+    (name === game.turn && !game.call && game.turn_known && t(game.under_way ? "page-on-turn" : "page-opens"));
   return words && h("span", { class: dice ? "tag" : "tag out" }, words);
 }
 

@@ -22,7 +22,7 @@ const PLACES = {
 const LONG_NAME = 12;
 
 function seat(game, player, index) {
-  const onTurn = player.name === game.turn && !game.missed;
+  const onTurn = player.name === game.turn && game.turn_known;
   const said = game.bids.findLast(({ bidder }) => bidder === player.name);
   const classes = ["seat", `seat-${player.seat}`, onTurn && "on-turn", !player.dice && "out"].filter(Boolean);
   return h("li", { class: classes.join(" "), "--place": PLACES[game.players.length][index], "aria-current": onTurn && "true" },
