@@ -108,7 +108,7 @@ def wiring_diagram(settings: Settings) -> str:
 _PAGE = """\
 # Wiring
 
-Wire the panel with the Pi unplugged. The header's GPIO pins take 3.3 V only.
+Wire the panel with the Pi unplugged. GPIO pins take 3.3 V only.
 
 ![The wiring diagram](../calibration/wiring.svg)
 
@@ -136,7 +136,7 @@ move the jumpers on the back to I2C. Their SDA and SCL may be marked DIN and CLK
 
 ## The large digits
 
-The optional digits show the standing bid across the table. Set `digits.enabled = true` in the [settings](settings.md).
+The optional digits show the standing bid. Set `digits.enabled = true` in the [settings](settings.md).
 
 | The digits' pin | Wired to |
 | --- | --- |
