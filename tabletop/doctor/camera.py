@@ -44,6 +44,7 @@ _CAMERA_REMEDIES = {
     "camera-stalled": _PLUG_STRAIGHT_IN,
     "camera-other-size": 'Set camera.size to "auto", or to a size from: v4l2-ctl --list-formats-ext',
     "camera-uncompressed": "Try it in a blue USB 3 port, or use a webcam that has MJPG.",
+    "camera-fixed-exposure": "If the dice are too bright or too dark, change the lamp or the cloth.",
 }
 
 
