@@ -23,7 +23,10 @@ def report(
     ] = 0,
     state_dir: StateDir = None,
 ) -> None:
-    """Pack a bug report: the log of faults, and close crops of the dice that players corrected."""
+    """Pack the log and corrected dice into a bug report.
+
+    It holds close crops of the dice that players corrected, and no picture of the table.
+    """
     from tabletop.recording.folder import Recordings, pack
     from tabletop.storage.archive import Archive, JournalError
     from tabletop.storage.evidence import Evidence

@@ -32,7 +32,8 @@ def test_replay_prints_an_object_for_each_file_and_goes_on_after_a_bad_one(place
     Path("good.txt").write_text(GAME + "reveal 1 2 3 4 5 6\nbid 1x1")
     result = run("replay", "--json", "missing.txt", "good.txt")
     missing, good = map(json.loads, result.stdout.splitlines())
-    verdict = {"bid": [3, 4], "bidder": "Ana", "call": "dudo", "caller": "Ben", "palifico": False, "count": 2}
+    verdict = {"bid": [3, 4], "bidder": "Ana", "call": "dudo", "caller": "Ben", "palifico": False}
+    verdict |= {"count": 2, "unseen": 0}
     assert good == {
         "record": "good.txt",
         "players": ["Ana", "Ben", "Cy"],
@@ -45,6 +46,7 @@ def test_replay_prints_an_object_for_each_file_and_goes_on_after_a_bad_one(place
         "question": None,
         "error": None,
         "rounds": [{**verdict, "player": "Ana", "change": -1, "decided_s": None, "camera": None, "asked_s": None}],
+        "reveals": [],
     }
     assert (missing.keys(), missing["error"]) == (
         good.keys(),
