@@ -63,7 +63,7 @@ def overrulings(events: Sequence[Event]) -> dict[int, list[Overruled]]:
     number, rounds, called = 1, len(log.verdicts), last_names(log)
     for before, step, names in zip(log.steps, log.steps[1:], called, strict=False):
         game, found = before.game, list[Overruled]()
-        if step.game.roll != game.roll:
+        if step.game.roll != game.roll or (step.game.winner and not game.winner):
             seats = {player.seat: names[player.name] for player in game.players}
             for earlier in (each for each in by_roll[game.roll] if each.verdict):
                 assert earlier.verdict
@@ -78,7 +78,8 @@ def overrulings(events: Sequence[Event]) -> dict[int, list[Overruled]]:
             found += [Overruled("hand", held.dice, step.move.dice, names[held.name])] * (held.dice != step.move.dice)
         elif isinstance(step.move, moves.Unsettled) and step.move.correction and game.roll < log.game.roll:
             found += _changed_die(step.move, names)
-        if number <= rounds or log.game.winner:
-            marks[min(number, rounds)] += dict.fromkeys(found)
+        if number > rounds and not log.game.winner:  # the rest is about the round in progress, which is not shown
+            found = [mark for mark in found if mark.what == "hand"]
+        marks[min(number, rounds)] += dict.fromkeys(found)
         number += bool(step.verdict)
     return {number: found for number, found in marks.items() if found}

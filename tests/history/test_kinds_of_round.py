@@ -115,7 +115,12 @@ SEEN = commands.Judge(readings({"Ana": [5, 5, 2], "Ben": [3, 4, 6]}))
         ),
         (
             [*CALLED, moves.GiveCount(2), commands.Undo(), moves.Reroll(), *CALLED, moves.GiveCount(3)],
-            ["A verdict was taken back, and the dice were rolled again. Before: the count was 2, and Ana lost a die."],
+            ["A verdict was taken back, and no other replaced it. Before: the count was 2, and Ana lost a die."],
+        ),
+        ([*CALLED, moves.GiveCount(2), moves.SetHand("Ana", 3)], ["Ana's hand was set from 2 to 3."]),
+        (
+            [moves.EndRound("Ben", -1), *CALLED, moves.GiveCount(2), commands.Undo(), moves.EndNow()],
+            ["A verdict was taken back, and no other replaced it. Before: the count was 2, and Ben lost a die."],
         ),
         ([*CALLED, moves.GiveCount(2), commands.Undo(), commands.Redo()], []),
         ([moves.SetHand("Ben", 5), commands.Undo(), *CALLED, moves.GiveCount(2)], []),
@@ -130,7 +135,18 @@ SEEN = commands.Judge(readings({"Ana": [5, 5, 2], "Ben": [3, 4, 6]}))
             [],
         ),
     ],
-    ids=["count", "die", "hand", "who lost", "reroll", "redo", "undone hand", "slip in the bid"],
+    ids=[
+        "count",
+        "die",
+        "hand",
+        "who lost",
+        "reroll",
+        "latest hand",
+        "ended",
+        "redo",
+        "undone hand",
+        "slip in the bid",
+    ],
 )
 def test_what_the_table_overruled_is_marked_with_what_stood_before(club, script, marks):
     game = play(club.session, [START, *script])
