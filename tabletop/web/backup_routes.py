@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import json
 import logging
+import os
 import shutil
 import tempfile
 from collections.abc import AsyncIterator
@@ -41,6 +42,12 @@ class _Download(FileResponse):
             await super().__call__(scope, receive, send)
         finally:
             shutil.rmtree(Path(self.path).parent)
+
+
+def _roomiest_scratch() -> str:
+    """On Raspberry Pi OS /tmp is a small disk in memory, which is for when the card is full or read-only."""
+    folders = [tempfile.gettempdir(), *(["/var/tmp"] if os.access("/var/tmp", os.W_OK) else [])]
+    return max(folders, key=lambda folder: shutil.disk_usage(folder).free)
 
 
 async def _receive(request: Request, file: Path) -> None:
@@ -98,7 +105,7 @@ class BackupRoutes:
 
     async def download(self, request: Request) -> Response:
         async with self._one_at_a_time():
-            file, now = Path(tempfile.mkdtemp()) / "backup.sqlite3", self._session.calendar()
+            file, now = Path(tempfile.mkdtemp(dir=_roomiest_scratch())) / "backup.sqlite3", self._session.calendar()
             try:
                 await run_in_threadpool(write_backup, self._session.archive.source, file)
             except BaseException as error:
@@ -113,7 +120,7 @@ class BackupRoutes:
 
     async def upload(self, request: Request) -> Response:
         async with self._one_at_a_time():
-            with tempfile.TemporaryDirectory() as folder:
+            with tempfile.TemporaryDirectory(dir=_roomiest_scratch()) as folder:
                 await _receive(request, file := Path(folder) / "backup.sqlite3")
                 report = await run_in_threadpool(self._bring_in, file, "roster" in request.query_params)
         return JSONResponse({"report": report})
