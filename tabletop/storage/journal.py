@@ -139,7 +139,7 @@ class Journal:
             rebuilt = recovery.rebuild(self._path, pause)
             with self._lock:
                 with closing(database.writer(rebuilt.draft)) as draft, draft:
-                    self._write_memory_into(draft)
+                    recovery.add_memory(draft, self._games.values(), self._entries, self._unsaved_entries)
                     promised = self._last._replace(extent=self._last.extent.plus(self._gone))
                     notice = recovery.loss(promised, draft, not rebuilt.journal_was_whole, rebuilt.gained)
                     entries, extent = dict(contents.entries(draft)), contents.extent(draft)
@@ -188,16 +188,6 @@ class Journal:
 
     def _count(self, more: Extent, won: bool) -> None:
         self._last = self._last._replace(extent=self._last.extent.plus(more), won=won)
-
-    def _write_memory_into(self, draft: sqlite3.Connection) -> None:
-        """What the table has seen and done stands, whatever any file held."""
-        for game in self._games.values():
-            contents.replace_game(draft, game)
-        held = dict(contents.entries(draft))
-        for name, entry in self._entries.items():
-            stored = held.get(name, Entry("", -1))
-            if name in self._unsaved_entries or entry.revision > stored.revision:
-                contents.save_entries(draft, [(name, Entry(entry.value, max(entry.revision, stored.revision + 1)))])
 
     def _disconnect(self) -> None:
         if self._connection is not None:

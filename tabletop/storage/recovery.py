@@ -2,17 +2,19 @@
 
 1. `examine` glances at the journal and the backups, and chooses the file that the table opens on.
 2. `rebuild` copies the fullest file that proves sound, and brings in any whole game that only another file has.
-3. `put_in_place` sets the damaged files aside, and makes that copy the journal.
+3. `add_memory` adds what the table has done meanwhile.
 4. `loss` compares the result with the note of the last write, and says what is gone.
+5. `put_in_place` sets the damaged files aside, and makes the result the journal.
 
-Only the third step moves a file, so a power cut at any point leaves the next start to begin again.
+The journal takes the first step when it opens, and the others in `mend`. Only the last one moves a file, so a power
+cut at any point leaves the next start to begin again.
 """
 
 from __future__ import annotations
 
 import shutil
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -20,7 +22,7 @@ from pathlib import Path
 from tabletop.rules import Note, note
 from tabletop.storage import contents, copies, database
 from tabletop.storage.arrivals import bring_in
-from tabletop.storage.contents import Extent, Pause
+from tabletop.storage.contents import Entry, Extent, GameRows, Pause
 from tabletop.storage.database import DamagedError, JournalError, NewerError, beside, reading, size_of
 from tabletop.storage.last_write import LastWrite
 from tabletop.storage.places import Places, numbered
@@ -161,6 +163,35 @@ def rebuild(journal: Path, pause: Pause) -> Rebuilt:
     return rebuilt
 
 
+def add_memory(
+    draft: sqlite3.Connection, games: Iterable[GameRows], entries: Mapping[str, Entry], unsaved: Collection[str]
+) -> None:
+    """What the table has seen and done stands, whatever any file held."""
+    for game in games:
+        contents.replace_game(draft, game)
+    held = dict(contents.entries(draft))
+    for name, entry in entries.items():
+        stored = held.get(name, Entry("", -1))
+        if name in unsaved or entry.revision > stored.revision:
+            contents.save_entries(draft, [(name, Entry(entry.value, max(entry.revision, stored.revision + 1)))])
+
+
+def loss(last: LastWrite, stored: sqlite3.Connection, was_damaged: bool, gained: bool = False) -> Note | None:
+    """What the table must be told, given how much there was and what is stored now."""
+    held = contents.extent(stored)
+    if not last.counted and (was_damaged or not held.covers(last.extent)):
+        return note("games-uncounted", count=held.games)
+    if held.events < last.extent.events:
+        gone, on_table = max(last.extent.games - held.games, 0), contents.on_table(stored)
+        # A game that is now unfinished may have been won, if play went on beyond it.
+        if (gone or last.won) and on_table and not contents.fold_rows(on_table[-1].rows).game.winner:
+            gone += 1
+        return note("games-lost", count=gone) if gone else note("games-moves-lost")
+    if held.edits < last.extent.edits:
+        return note("games-edits-lost")
+    return note("games-mended", count=held.games) if was_damaged or gained else None
+
+
 def _set_aside(places: Places, files: list[Path]) -> Path:
     earlier = numbered(places.root, _FOLDER)
     folder = places.root / _FOLDER.format(earlier[0][0] + 1 if earlier else 1)
@@ -181,19 +212,3 @@ def put_in_place(journal: Path, rebuilt: Rebuilt) -> None:
         shutil.rmtree(folder)
     for searched in unsearched(places):
         (searched / _SEARCHED).touch()
-
-
-def loss(last: LastWrite, stored: sqlite3.Connection, was_damaged: bool, gained: bool = False) -> Note | None:
-    """What the table must be told, given how much there was and what is stored now."""
-    held = contents.extent(stored)
-    if not last.counted and (was_damaged or not held.covers(last.extent)):
-        return note("games-uncounted", count=held.games)
-    if held.events < last.extent.events:
-        gone, on_table = max(last.extent.games - held.games, 0), contents.on_table(stored)
-        # A game that is now unfinished may have been won, if play went on beyond it.
-        if (gone or last.won) and on_table and not contents.fold_rows(on_table[-1].rows).game.winner:
-            gone += 1
-        return note("games-lost", count=gone) if gone else note("games-moves-lost")
-    if held.edits < last.extent.edits:
-        return note("games-edits-lost")
-    return note("games-mended", count=held.games) if was_damaged or gained else None
