@@ -73,4 +73,5 @@ def result_by_hand(
         names.append(checked_new_name(name, names))
     others = [game.stored.started + 1 for game in editor.results if nights.of(game.stored.started) == night]
     started = max([now if night == nights.of(now) else nights.start(night) + _EVENING, *others])
-    return [HandResult(_new_id(editor.roster), min(started, nights.end(night) - 1), tuple(names))]
+    entered = HandResult(_new_id(editor.roster), min(started, nights.end(night) - 1), tuple(names))
+    return [*editor.roster.learnt_from([*editor.tables, (entered.id, names)]), entered]

@@ -74,16 +74,15 @@ class PastGames:
                 return self._last[2]
             past = _read(listing, stored, recent)
             if not listing.pending:
-                self._keep_namesakes(past)
+                self._keep_what_was_learnt(past)
             self._last = self._store.roster, recent, past
             return past
 
-    def _keep_namesakes(self, past: Past) -> None:
+    def _keep_what_was_learnt(self, past: Past) -> None:
         """A new game reads only the latest games, so it must be told. The game on the table may still be undone."""
         settled = [table for table in past.tables if table[0] != self._on_table()[0]]
-        if past.roster.people != (stored := self._store.roster).people:
-            parted = [person for key, person in stored.knowing(settled).people.items() if person != stored.people[key]]
-            self._store.keep(parted)
+        if past.roster.people != (stored := self._store.roster).people and (learnt := stored.learnt_from(settled)):
+            self._store.keep(learnt)
 
     def editor(self, past: Past) -> RosterEditor:
         game_id, game = self._on_table()
@@ -93,5 +92,5 @@ class PastGames:
         self.read()  # the long wait comes before the lock
         with self._editing:
             past, stored = self.read(), self._store.roster.people
-            parted = [person for key, person in past.roster.people.items() if person != stored.get(key)]
-            self._store.keep([*parted, *change(self.editor(past))])
+            learnt = [person for key, person in past.roster.people.items() if person != stored.get(key)]
+            self._store.keep([*learnt, *change(self.editor(past))])

@@ -129,8 +129,15 @@ class Roster:
             for alias in roster._namesakes(game_id, names) if any_merged else ():
                 roster = roster.with_entries([roster.renamed(alias, "", tables[:at])])
             for name in names:
-                spellings.setdefault(roster.bearer(name, game_id).id, name)
+                person = roster.bearer(name, game_id)
+                first = spellings.setdefault(person.id, name)
+                if first != name and person.id not in roster.people and not is_unnamed(name):
+                    roster = roster.with_entries([replace(person, name=first)])
         return replace(roster, spellings=spellings)
+
+    def learnt_from(self, tables: Tables) -> list[Person]:
+        """The rows that `knowing` changes. Once they are stored, a game that is dated earlier cannot overturn them."""
+        return [person for key, person in self.knowing(tables).people.items() if person != self.people.get(key)]
 
     def _namesakes(self, game_id: str, names: Sequence[str]) -> list[Person]:
         """A merged name that sits beside the person whom it stood for is somebody else's from then on."""

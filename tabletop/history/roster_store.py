@@ -20,7 +20,7 @@ from tabletop.history.roster import Entry, Event, GameMarks, HandResult, Person,
 from tabletop.rules import Game
 from tabletop.rules.names import folded
 from tabletop.storage import dates
-from tabletop.storage.archive import JournalError, StoredGame
+from tabletop.storage.archive import Archive, JournalError, StoredGame
 from tabletop.storage.journal import Journal
 from tabletop.storage.outlines import outlines
 from tabletop.storage.places import SIMULATED_FOLDER
@@ -97,16 +97,27 @@ class RosterStore:
 
     def mark_simulated(self, game_id: str | None, game: Game | None) -> None:
         """Tell this of every change at a simulated table. A game that was already won there is left as it is."""
-        if game_id and game and not game.winner and not (marks := self.roster.marks(game_id)).simulated:
-            self.keep([replace(marks, simulated=True)])
+        if game_id and game and not game.winner:
+            marks = replace(self.roster.marks(game_id), simulated=True)
+            if marks != self.roster.games.get(game_id):  # even in the simulated folder, whose backup may go elsewhere
+                self.keep([marks])
+
+    def expect(self, backup: Archive, theirs: Roster) -> None:
+        """Before a backup's games come in by date, see that they will respell nobody and take nobody's games away."""
+        archive, roster = self.journal.archive, self.roster
+        ours, arriving = _every_table(archive, roster), {}
+        with suppress(JournalError):  # bringing them in says what is wrong
+            arriving = _every_table(backup, theirs)
+        known_here = roster.knowing([*ours.items()]).spellings
+        learnt = roster.learnt_from([*ours.items(), *(table for table in arriving.items() if table[0] not in ours)])
+        self.keep([person for person in learnt if person.id in known_here or person.id in roster.people])
 
     def recent_tables(self, game_id: str | None, game: Game | None) -> Tables:
         """The latest games, with those who left them part-way. The game on the table, if any, is the last."""
         archive, known = self.journal.archive, self._recent
         with suppress(JournalError):  # the history says so; a game can still be set up
             games = archive.games(RECENT_GAMES)
-            unread = outlines(archive, [stored for stored in games if stored not in known])
-            known = known | {stored: (*_people(read.game), *read.left) for stored, read in unread if read}
+            known = known | _who_sat(archive, [stored for stored in games if stored not in known])
             self._recent = known = {stored: known[stored] for stored in reversed(games) if stored in known}
         tables = {stored.id: tuple(dict.fromkeys(names)) for stored, names in known.items()}
         if game_id and game:
@@ -132,3 +143,12 @@ class RosterStore:
 
 def _people(game: Game) -> tuple[str, ...]:
     return tuple(player.name for player in game.players if not player.computer)
+
+
+def _who_sat(archive: Archive, games: Sequence[StoredGame]) -> dict[StoredGame, tuple[str, ...]]:
+    return {stored: (*_people(read.game), *read.left) for stored, read in outlines(archive, games) if read}
+
+
+def _every_table(archive: Archive, roster: Roster) -> dict[str, tuple[str, ...]]:
+    played = {stored.id: names for stored, names in _who_sat(archive, archive.games()[::-1]).items()}
+    return played | {result.id: result.placings for result in roster.by_hand.values()}

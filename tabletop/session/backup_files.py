@@ -17,6 +17,7 @@ from tabletop.history.roster_store import RosterStore, entries_in
 from tabletop.rules import Note, note
 from tabletop.session.snapshot import Preferences
 from tabletop.storage import contents, dates
+from tabletop.storage.archive import Archive
 from tabletop.storage.arrivals import Arrivals
 from tabletop.storage.database import DamagedError, reading
 
@@ -71,10 +72,12 @@ def bring_in_backup(store: RosterStore, backup: Path, *, playing: bool, with_ros
     """Its games come in, and nothing else unless it is asked for or this box is empty. Raises one of FAULTS."""
     journal, rows = store.journal, _rows_in(backup)
     empty = not (journal.archive.games(1) or store.roster.people or store.roster.by_hand)
+    theirs = Roster().with_entries(entries_in(rows))
+    if not empty:
+        store.expect(Archive(backup), theirs)
     arrivals = journal.bring_in(backup, foreign=not empty, playing=playing)
 
-    theirs, ours = Roster().with_entries(entries_in(rows)), journal.kept()
-    stored = {game.id for game in journal.archive.games()}
+    ours, stored = journal.kept(), {game.id for game in journal.archive.games()}
     # A try that was cut short has left games here that still lack their marks.
     arrived = stored if empty else {*arrivals.added, *journal.archive.brought_in()}
     corrections = {name: rows[name] for game in arrived if (name := dates.PREFIX + game) in rows and name not in ours}

@@ -52,6 +52,25 @@ def test_names_match_without_case_and_respell_nobody(club):
     assert club.data("players")["race"] == {"names": ["Ana"], "course": [[0, [0]], [1, [1]], [2, [2]]]}
 
 
+def test_neither_an_earlier_result_by_hand_nor_the_passing_of_games_respells_anybody(club, monkeypatch):
+    club.play("Ana", "Ben")
+    club.edit("result", night="2025-03-01", placings=["ben", "Cy"])
+    club.play("ANA", "cy")
+    assert club.tallies() == {"Ana": (2, 2), "Ben": (2, 1), "Cy": (2, 0)}
+    club.play("ana", "Ben")
+    monkeypatch.setattr(roster_store, "RECENT_GAMES", 1)
+    club.data("games")
+    assert club.session.regulars().people == ("Ana", "Ben", "Cy")
+
+
+def test_an_earlier_result_by_hand_between_merged_names_takes_no_game_away(club):
+    club.play("Anna", "Ben")
+    club.play("Ana", "Ben")
+    club.edit("merge", person=club.id("Anna"), into=club.id("Ana"))
+    club.edit("result", night="2025-03-01", placings=["Anna", "Ana"])
+    assert club.tallies() == {"Ana": (3, 2), "Anna": (1, 1), "Ben": (2, 0)}
+
+
 def test_a_rename_keeps_the_id_and_the_games_and_frees_the_name(club):
     game, ben = club.play("Ben", "Ana"), club.id("Ben")
     assert club.edit("rename", person=ben, name=" Benjamin ") is None
