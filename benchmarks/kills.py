@@ -31,6 +31,7 @@ from typing import Any, TextIO
 from tabletop import rules
 from tabletop.referee import commands, moves
 from tabletop.session import GameSession
+from tabletop.storage import journal as journal_module
 from tabletop.storage.database import size_of
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import open_journal
@@ -91,6 +92,8 @@ def _next_move(game: rules.Game | None, draw: random.Random) -> commands.Command
 def _referee(places: Places, seed: float, out: TextIO) -> None:
     """Say what is stored, then play until killed, saying each move once it has been acknowledged."""
     draw = random.Random(seed)
+    if draw.random() < 0.3:  # as with thousands of games, where the table opens before the journal is mended
+        journal_module._MENDED_AT_ONCE_BYTES = 0
     with open_journal(places) as journal:
         session = GameSession(journal, Evidence(places.evidence))
         for _ in range(2):  # the check of every game may find damage, and a tick acts on it
@@ -171,7 +174,8 @@ class _Tally:
         )
         admitted = notice["count"] if notice and said == "games-lost" else 0
         self.counts["understated losses"] += said != "games-uncounted" and finished > admitted
-        self.counts["mended with no loss"] += said == "games-mended" and not (short or lost_edits)
+        if said and not (short or lost_edits):
+            self.counts["mended with no loss" if said == "games-mended" else "warned, with no acknowledged loss"] += 1
         self.acknowledged = {game_id: {events: checksum} for game_id, (events, checksum) in stored.items()}
         self.edited_at = {edits: killed_at}
 

@@ -172,10 +172,8 @@ class Journal:
                 held = contents.extent(stored)
             if not self.damaged:
                 self._last, self._gone = LastWrite(held, self._last.won), self._last.extent.beyond(held)
-            else:
-                self._last = self._last._replace(extent=max(self._last.extent, held))
-                if mend_at_once or database.size_of(found.best or self._path) < _MENDED_AT_ONCE_BYTES:
-                    self.mend()
+            elif mend_at_once or database.size_of(found.best or self._path) < _MENDED_AT_ONCE_BYTES:
+                self.mend()
             with recovery.opened(self.archive.source) as stored:
                 self._games = {game.id: game for game in contents.on_table(stored)}
                 self._entries = dict(contents.entries(stored))

@@ -115,8 +115,8 @@ def examine(journal: Path) -> Examined:
         return Examined(journal, bool(unsearched(places)) or _was_left_incomplete(journal, [*backups]))
     for backup in dict.fromkeys([*backups, *places.backup_files()]):
         try:
-            _glance(backup)
-            return Examined(backup, needs_mending=True)
+            backed_up = _glance(backup)
+            return Examined(journal if held is not None and held.covers(backed_up) else backup, needs_mending=True)
         except NewerError:
             raise
         except JournalError:

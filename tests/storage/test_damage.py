@@ -260,6 +260,23 @@ def test_with_many_games_the_table_opens_on_a_backup_while_the_journal_is_mended
         assert (stored(places.journal), journal.notice.key, journal.trouble) == (list("ABCD"), "games-mended", None)
 
 
+@pytest.mark.parametrize("game", ["Ana", "Dee"], ids=["an old game", "the game on the table"])
+def test_a_backup_that_only_seems_fuller_takes_no_move_away_and_raises_no_alarm(places, three_games, monkeypatch, game):
+    shutil.copytree(three_games.root, places.root)
+    with open_journal(places) as journal:
+        table = Table(journal, "Dee")
+    with open_journal(places) as table.journal:
+        settle(table.journal)
+        table.do(*OPENING)
+        settle(table.journal)
+    sql(places.backup_files()[0], f"UPDATE games SET events = 99 WHERE id = '{game}'")
+    monkeypatch.setattr("tabletop.storage.journal._MENDED_AT_ONCE_BYTES", 0)
+    with open_journal(places) as journal:
+        assert CurrentGame(journal, lambda: 0).opening_log == table.referee.log
+        settle(journal)
+        assert (table.is_stored, journal.notice) == (True, None)
+
+
 def test_files_that_are_damaged_in_different_places_make_a_whole(places, three_games):
     shutil.copytree(three_games.root, places.root)
     DAMAGE["changed old game"](places.journal)
