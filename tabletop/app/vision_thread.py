@@ -16,11 +16,13 @@ from tabletop.arrays import Picture
 from tabletop.calibration import aiming, measure
 from tabletop.calibration.file import Calibration, CalibrationError, load_calibration, save_calibration
 from tabletop.camera.base import Camera, CameraError, Tuning
+from tabletop.reveal.cover import CupSpotter
 from tabletop.reveal.layout import Layout
 from tabletop.reveal.photo import readings_of, shrunk
 from tabletop.reveal.report import Reading, Report, RoundContext
+from tabletop.reveal.thresholds import FRAME_GAP_S, IDLE_GAP_S
 from tabletop.reveal.tracker import CROP_REACH, DiceReader
-from tabletop.reveal.watcher import FRAME_GAP_S, IDLE_GAP_S, Watcher
+from tabletop.reveal.watcher import Watcher
 from tabletop.rules import Note, RefusedError, note
 from tabletop.session import GameSession
 from tabletop.session.camera_setup import Aim, Choices
@@ -40,7 +42,8 @@ _log = logging.getLogger(__name__)
 class VisionThread:
     """The session's VisionInterface. `step` does the work, on a thread within a `with` block.
 
-    The camera is left alone until `lend(False)`. With no camera at all, `open_camera` is None.
+    The camera is left alone until `lend(False)`. With no camera at all, `open_camera` is None. `emblem` is the
+    face that the dice's picture stands for, if that is known without a calibration.
     """
 
     def __init__(
@@ -51,10 +54,12 @@ class VisionThread:
         make_reader: Callable[[], DiceReader] = Reader,
         clock: Callable[[], float] = time.monotonic,
         film: Callable[[Picture, float, Layout], None] = lambda picture, time, layout: None,
-        make_cups: Callable[[], object] = CupFinder,
+        make_cups: Callable[[], CupSpotter] = CupFinder,
+        emblem: int | None = None,
     ) -> None:
         self._session, self._open_camera, self._file = session, open_camera, calibration_file
         self._make_reader, self._clock, self._film = make_reader, clock, film
+        self._make_cups, self._emblem = make_cups, emblem
         self._calibration = Calibration()
         self._camera: Camera | None = None
         self._watcher: Watcher | None = None
@@ -88,6 +93,10 @@ class VisionThread:
     def judge_photo(self, picture: Picture, revision: int, seat: int | None = None) -> None:
         photo = shrunk(picture)
         self._on_thread(lambda: judge_photo(self._session, self._reader, photo, revision, seat))
+
+    def show_dice(self, picture: Picture, face: int) -> None:
+        photo = shrunk(picture)
+        self._on_thread(lambda: self._session.show_dice(self._reader.candidates(photo), face))
 
     def live_picture(self) -> Picture:
         return self._in_live_view(lambda camera: camera.capture())
@@ -199,7 +208,7 @@ class VisionThread:
             self._calibration, trouble = Calibration(), note("calibration-unusable", cause=error.why)
         self._watcher = self._watcher if self._calibration == before else None
         self._session.notify("calibration", trouble)
-        self._session.set_emblem(self._calibration.layout.emblem)
+        self._session.set_emblem(self._calibration.layout.emblem or self._emblem)
         self._session.set_blind(self._lent or self._open_camera is None)
 
     def _opened(self) -> Camera | None:
@@ -233,7 +242,7 @@ class VisionThread:
         if self._watcher is None:
             if not fits:
                 self._session.notify("calibration", note("calibration-other-camera"))
-            self._watcher = Watcher(self._reader, layout)
+            self._watcher = Watcher(self._reader, self._make_cups(), layout)
         self._film(picture, began, layout)
         report = self._watcher.look(picture, self._clock(), context)
         self._session.see(report, picture, self._watcher.crops(report))

@@ -9,13 +9,15 @@ from functools import cached_property, lru_cache, partial
 from pathlib import Path
 
 from tabletop.arrays import Picture
-from tabletop.record import grammar
+from tabletop.record import statements
 from tabletop.referee.referee import Referee
 from tabletop.replay.frames import Frames
-from tabletop.reveal.layout import Layout
+from tabletop.reveal.layout import Layout, thumbnail
 from tabletop.reveal.report import Reading, RoundContext, numbered
 from tabletop.reveal.watcher import Watcher
+from tabletop.vision.cups import CupFinder
 from tabletop.vision.photos import read_photo
+from tabletop.vision.pictures import load_picture
 from tabletop.vision.reader import Reader
 
 _SAME_TIME_S = 1e-3
@@ -57,15 +59,21 @@ class Footage:
     def _reader(self) -> Reader:
         return Reader()
 
+    @cached_property
+    def _cups(self) -> CupFinder:
+        return CupFinder()
+
     def _photo(self, path: Path, die_px: float | None, emblem: int | None) -> tuple[Reading, ...]:
         return numbered(read_photo(path, partial(self._reader.candidates, emblem=emblem), die_px))
 
-    def film(self, path: Path, film: grammar.Film) -> Film:
-        return Film(Frames(path), Watcher(self._reader, Layout(film.die_px, film.emblem)), film.fps)
+    def film(self, path: Path, film: statements.Film) -> Film:
+        reference = thumbnail(load_picture(path.parent / film.reference)).tobytes() if film.reference else None
+        layout = Layout(film.die_px, film.emblem, film.play_area, film.discard_zone, reference)
+        return Film(Frames(path), Watcher(self._reader, self._cups, layout), film.fps)
 
-    def video(self, path: Path, video: grammar.Video, referee: Referee) -> None:
+    def video(self, path: Path, video: statements.Video, referee: Referee) -> None:
         """Show the referee its open call as the camera saw it. The last frame ends the waiting."""
-        film = Film(Frames(path), Watcher(self._reader, Layout(video.die_px, video.emblem)))
+        film = Film(Frames(path), Watcher(self._reader, self._cups, Layout(video.die_px, video.emblem)))
         called = referee.context
         assert called
         uncalled = replace(called, called=False)

@@ -14,9 +14,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from tabletop.arrays import Array
+from tabletop.reveal import thresholds as t
 from tabletop.reveal.viewpoint import Viewpoint
 
-_REMEMBERED_S, _EVERY_S = 15.0, 0.3
+_REMEMBERED_S, _EVERY_S = t.COVERED_S + t.GLIMPSE_S + 2, 0.3
 _RING = np.concatenate([radius * np.exp(2j * np.pi * (np.arange(12) + radius) / 12) for radius in (1.0, 1.25)])
 _MIDDLE = np.array([0, 0.25, -0.25, 0.25j, -0.25j])
 _CLEAR_OF_A_DIE = 0.9  # edges
@@ -35,10 +36,17 @@ class SmallFrame:
     viewpoint: Viewpoint
 
     def at(self, places: Array) -> Array:
-        spots = (places * self.viewpoint.turn + self.viewpoint.shift) / self.cell
-        rows, columns = self.cells.shape[:2]
-        colours = self.cells[spots.imag.astype(int).clip(0, rows - 1), spots.real.astype(int).clip(0, columns - 1)]
-        return np.asarray(colours + np.float32(4))
+        return np.asarray(_colours([self], places)[0])
+
+
+def _colours(frames: Sequence[SmallFrame], places: Array) -> Array:
+    """For each frame and each place on the table."""
+    turns, shifts = np.array([(frame.viewpoint.turn, frame.viewpoint.shift) for frame in frames], complex).T
+    spots = (places * turns[:, None] + shifts[:, None]) / frames[0].cell
+    rows, columns = frames[0].cells.shape[:2]
+    cells = spots.imag.astype(int).clip(0, rows - 1) * columns + spots.real.astype(int).clip(0, columns - 1)
+    colours = [frame.cells.reshape(-1, 3).take(each, 0) for frame, each in zip(frames, cells, strict=True)]
+    return np.asarray(np.array(colours) + np.float32(4))
 
 
 @dataclass(frozen=True)
@@ -58,7 +66,7 @@ class Surroundings:
         return cls(places, frame.at(places))
 
     def bare_in(self, frames: Sequence[SmallFrame]) -> Array:
-        then = np.array([frame.at(self.places) for frame in frames])
+        then = _colours(frames, self.places)
         levels, own = np.linalg.norm(then, axis=2), np.linalg.norm(self.colours, axis=1)
         light = np.median((levels / own)[:, len(_MIDDLE) :], axis=1).clip(1 / _SHADOW, _SHADOW)
         tint = np.linalg.norm(then / levels[..., None] - self.colours / own[:, None], axis=2)
@@ -76,9 +84,13 @@ class RecentFrames:
         while frame.time - self._frames[0].time > _REMEMBERED_S:
             self._frames.popleft()
 
+    def ever_bare(self, surroundings: Surroundings, before: float) -> bool:
+        frames = [frame for frame in self._frames if before - t.GLIMPSE_S < frame.time < before]
+        return bool(frames) and bool(surroundings.bare_in(frames).any())
+
     def last_bare(self, surroundings: Surroundings, before: float) -> float:
         """Minus infinity if never. One frame is not believed, since a passing hand can have the table's colour."""
-        frames = [frame for frame in self._frames if frame.time < before]
+        frames = [frame for frame in self._frames if before - t.COVERED_S - 1 < frame.time < before]
         if len(frames) < 2:
             return -math.inf
         bare = surroundings.bare_in(frames)

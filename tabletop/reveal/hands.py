@@ -1,206 +1,187 @@
-"""Which of a reveal's heaps are hands, and whose. Only those are counted."""
+"""Which of a roll's lifts are hands, whose they are, and each die's chance of being in play."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
-from tabletop.reveal.discards import Discards
-from tabletop.reveal.heap import IN_A_CUP, IN_ITS_PLACE, PLAINLY_A_DIE, TOGETHER_S, Heap, radius
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from tabletop.reveal import thresholds as t
+from tabletop.reveal.identity import Followed
+from tabletop.reveal.lifts import Lift, admit, odds_apart
+from tabletop.reveal.matching import Matching, matchings
 from tabletop.reveal.report import Hands
-from tabletop.reveal.reveal import Reveal
-from tabletop.reveal.seats import Seats, Shown, owners, round_the_table
+from tabletop.reveal.seats import Seating, Seats, round_the_table
 from tabletop.reveal.tracks import Track
-from tabletop.rules import FULL_HAND
 
-AT_REST_S, PAUSE_S = 0.3, 0.8
-"""How long after its last die a hand is taken: as a rule, and when that die might be a discard."""
-_NEXT_CUP_S, _LONG_AGO_S = 4.0, 20.0
-_PUSHED_AT_ONCE_S, _PUSHED_UNSEEN_S, _ONE_THROW_S = 1.5, 4.0, 2.0
-_UNDER_THE_CUP, _PUSHED = 3.0, 7.0  # edges
-_A_FEW = 2
-"""So few dice may well be discards. More, that came into view together, hardly are."""
+_WORTH_WEIGHING = 0.02
+_TAKEN_ON_TRUST = 1e4
 
 
 @dataclass(frozen=True)
 class Hand:
-    heap: Heap
-    dice: dict[int, Track]
-    """By the id that each keeps."""
+    lift: Lift
+    dice: Mapping[Followed, float]
+    """Each with its chance of being in play, if it is a die at all."""
+    chance: float
+    """That this is a hand."""
+    held: int
+    seat: str | None = None
+    """Whose it is most likely to be."""
     owner: str | None = None
-    held: int | None = None
-    """How many it should have, where that is known."""
-    taken_at: float = -math.inf
+    """The same, if that is sure."""
+    seated: bool = False
+    """Whether its place could tell whose it is."""
 
-    def with_faint(self, faint: Sequence[Track]) -> Hand:
-        """What is probably no die may still be the one that this hand lacks."""
-        if self.held is not None and len(self.dice) >= self.held:
-            return self
-        near = {t.id: t for t in faint if t.came >= self.heap.came - TOGETHER_S and self.heap.has_room_for(t)}
-        return replace(self, dice=self.dice | near)
+    @property
+    def counted(self) -> list[Followed]:
+        return [die for die, chance in self.dice.items() if chance > 0.5 and die.as_it_counts[1].probable]
+
+    @property
+    def whole(self) -> bool:
+        return len(self.counted) == self.held
 
 
 @dataclass(frozen=True)
 class FoundHands:
-    hands: list[Hand] = field(default_factory=list)
-    shown: list[Shown] = field(default_factory=list)
-    """Every heap that may be a hand, for learning the seats."""
+    hands: tuple[Hand, ...] = ()
+    """In the order in which they came up."""
     whole: bool = False
     """Every player has a hand, and of the right size."""
+    seatings: tuple[tuple[Seating, Mapping[str, complex]], ...] = ()
+    """Those that these hands leave possible, for `Seats.learn`."""
+
+    @property
+    def certain(self) -> tuple[Hand, ...]:
+        return tuple(hand for hand in self.hands if hand.chance >= t.CERTAIN)
+
+    @property
+    def complete(self) -> bool:
+        """Whole, with no doubt that any die is in play."""
+        return self.whole and all(hand.dice[die] >= t.CERTAIN for hand in self.hands for die in hand.counted)
 
 
-class HandFinder:
-    """Judges a reveal as it stands at one moment."""
+def _whole(matching: Matching, lifts: Sequence[Lift], hands: Hands) -> bool:
+    def fits(lift: Lift, held: int) -> bool:
+        return sum(chance > 0.5 for chance in lift.belonging(held).values()) == held
 
-    def __init__(self, reveal: Reveal, discards: Discards, seats: Seats, hands: Hands, now: float) -> None:
-        self._reveal, self._discards, self._seats, self._hands = reveal, discards, seats, hands
-        self._in_play = sum(held for _, held in hands)
-        tracks = [track for heap in reveal.heaps for track in (*heap.tracks, *heap.beside)]
-        self._fiddled = discards.could_be(tracks, [*reveal.lay_long, *(t for t in tracks if math.isinf(t.came))])
-        self._began = min(reveal.opened if reveal.opened is not None else now, now)
-        for came in sorted((heap.came for heap in reveal.heaps if not heap.put_down), reverse=True):
-            self._began = min(self._began, came) if self._began - came < _NEXT_CUP_S else self._began
-        self._trusted = [h for h in reveal.heaps if (h.in_view or h.in_the_open) and self._is_a_hand(h)]
+    pairs = zip(matching.lifts, hands, strict=True)
+    return None not in matching.lifts and all(fits(lifts[n], held) for n, (_, held) in pairs if n is not None)
 
-    def _at_a_seat(self, heap: Heap) -> bool:
-        seat = self._seats.nearest(heap.middle, self._hands)
-        return seat is not None and abs(seat - heap.middle) < _UNDER_THE_CUP * heap.tracks[0].die.size
 
-    def _beside_a_cup(self, heap: Heap) -> bool:
-        seat = self._seats.nearest(heap.middle, self._hands)
-        return seat is not None and not (heap.taken_for_a_hand or self._at_a_seat(heap) or self._seats.uncovered(seat))
+def _pool(lifts: Sequence[Lift], hands: Hands, seats: Seats, reseat: bool, least_odds: float) -> list[Matching]:
+    """By the seats if they are known, else by the order round the table, and failing that by the sizes alone."""
+    names = [name for name, _ in hands]
+    known = seats.possible(names)
+    seated = matchings(lifts, hands, known, least_odds=least_odds) if known else []
+    if seated and (not reseat or len(lifts) < len(hands) or _whole(seated[0], lifts, hands)):
+        return seated
+    by_size = matchings(lifts, hands, [None], least_odds=least_odds)
+    places = [lifts[number].middle for number in by_size[0].lifts if number is not None]
+    if len(places) < len(hands):
+        return seated or by_size
+    anew = matchings(lifts, hands, seats.as_told(round_the_table(places, names)), False, least_odds)
+    if not _whole(by_size[0], lifts, hands):
+        return seated or anew
+    # People may change places, but one hand away from its seat is as likely somebody who is out and plays along.
+    plain = all(lifts[number].odds >= t.PLAINLY_A_HAND for number in by_size[0].lifts if number is not None)
+    if seated and not least_odds and (seated[0].lifts.count(None) == 1 or not plain):
+        return seated
+    return anew if _whole(anew[0], lifts, hands) else by_size  # the names were not given in seating order
 
-    def _is_a_hand(self, heap: Heap) -> bool:
-        """Whether it came from under a cup, by all that can be seen."""
-        if heap.vouched:
-            return True
-        few, seated, early = len(heap.members) <= _A_FEW, self._at_a_seat(heap), self._began - heap.came
-        if math.isinf(heap.came) or early > (0 if few and not seated else _LONG_AGO_S):
-            return False
-        if few and (self._beside_a_cup(heap) or (not seated and self._reveal.lay_long.issuperset(heap.tracks))):
-            return False
-        if few and all(track in self._fiddled for track in heap.tracks):
-            nudged = any(self._fiddled[track].edges_from(track.place) < 1 for track in heap.tracks)
-            return seated and not (nudged or heap.put_down)
-        if heap.put_down:
-            at_once = heap.grew - heap.came <= TOGETHER_S
-            like_a_hand = not few and radius(heap.tracks) < IN_A_CUP and self._discards.hidden(heap.tracks) <= _A_FEW
-            return (
-                (seated or like_a_hand) and at_once and not (few and early > 0) and not self._reveal.may_be_moved(heap)
-            )
-        return seated or not self._reveal.may_be_moved(heap)
 
-    def _spare(self, heap: Heap) -> list[Track]:
-        """The members that may be discards, the likeliest first."""
-        if heap.vouched:
-            return []
-        spare = [t for t in heap.tracks if t in self._fiddled or t in self._reveal.lay_long]
-        spare.sort(key=lambda track: -track.edges_from(heap.middle))
-        spare += [m.track for m in heap.members if m.came < min(self._began, heap.grew - 2 * TOGETHER_S)]
-        if len(heap.members) > 1 and radius(heap.tracks) > IN_A_CUP:
-            furthest = min(heap.tracks, key=lambda track: radius([t for t in heap.tracks if t is not track]))
-            spare.append(furthest)
-        spare += [track for track in heap.tracks if track.die.real < PLAINLY_A_DIE]
-        return list(dict.fromkeys(spare))[: len(heap.members) - 1]
+def _with_pushed_dice(
+    lifts: Sequence[Lift], pool: Sequence[Matching], hands: Hands, arrived: Mapping[Track, float]
+) -> list[Lift] | None:
+    """The lifts again, with dice that lie apart given to the hands that may be short, if there are any such."""
+    room: Counter[int] = Counter()
+    for matching in (m for m in pool if m.log_weight > pool[0].log_weight - 1):
+        for number, (_, held) in zip(matching.lifts, hands, strict=True):
+            if number is not None and lifts[number].odds > t.AT_THE_SEAT:
+                room[number] = max(room[number], held - len(lifts[number].plain))
+    gaps = list(room.elements())
+    hands_too = {n for n in pool[0].lifts if n is not None and lifts[n].odds > t.AT_THE_SEAT}
+    apart = [die for n, lift in enumerate(lifts) if n not in {*room, *hands_too} for die in lift.members]
+    if not gaps or not apart:
+        return None
+    odds = np.array([[odds_apart(lifts[gap], die, arrived[die.first]) for gap in gaps] for die in apart])
+    filled = {gap: replace(lifts[gap], members=dict(lifts[gap].members)) for gap in gaps}
+    given = set()
+    for row, column in zip(*linear_sum_assignment(odds, maximize=True), strict=True):
+        if odds[row, column] > t.PUT_BESIDE / 2:
+            admit(filled[gaps[column]], apart[row], odds[row, column])
+            given |= {apart[row]} if odds[row, column] > 1 else set()
+    return [filled.get(n, lift) for n, lift in enumerate(lifts) if given.isdisjoint(lift.core)]
 
-    def _more(self, heap: Heap, generously: bool) -> list[Track]:
-        """Dice in view that belong to this hand if it is short by so many."""
-        others = [other for other in self._reveal.heaps if other is not heap and other.came > heap.came]
-        near = [t for other in others for t in other.tracks if t.in_view and self._nearest(t, other) is heap]
-        near = [track for track in (*heap.beside, *near) if track not in self._fiddled]
-        missing = [member.track for member in heap.members if member.missing]
-        if generously or any(track.gone is not None for track in missing):
-            return near if generously else []
-        on_a_place = [track for track in near if any(old.edges_from(track.place) < IN_ITS_PLACE for old in heap.tracks)]
-        # People push the dice that match as the cup comes off, before the camera has seen them lie.
-        within = _PUSHED_UNSEEN_S if any(track.seen_late for track in heap.tracks) else _PUSHED_AT_ONCE_S
-        pushed = [track for track in near if track.came - heap.came < within and track not in on_a_place]
-        # When a stacked die is lifted off, one more die than before lies in view, and one of them where it lay.
-        handled = {m.track.die.face for m in heap.members if m.moved_to or m.track.shown > m.came}
-        twins = [track for track in near if track.die.face in handled and track not in pushed]
-        return pushed + ([] if missing else (on_a_place or twins)[:1])
 
-    def _nearest(self, track: Track, own: Heap) -> Heap | None:
-        heaps = [heap for heap in self._trusted if heap is not own and track.edges_from(heap.middle) < _PUSHED]
-        return min(heaps, key=lambda heap: track.edges_from(heap.middle), default=None)
+def _hand(lift: Lift, number: int, pool: Sequence[Matching], whole: Sequence[Matching], hands: Hands) -> Hand:
+    def share(among: Sequence[Matching]) -> Counter[int | None]:
+        """By the seat that it is given to."""
+        weights = np.exp([matching.log_weight - among[0].log_weight for matching in among])
+        shares: Counter[int | None] = Counter()
+        for matching, weight in zip(among, weights / weights.sum(), strict=True):
+            shares[matching.lifts.index(number) if number in matching.lifts else None] += weight
+        return shares
 
-    def _hand(self, heap: Heap, owner: str | None, held: int | None, more: Sequence[Track] = ()) -> Hand:
-        spare, dice = self._spare(heap), {member.id: member.track for member in heap.members}
-        grew, careful = heap.grew, len(dice) <= _A_FEW and self._seats.known(self._hands) and not self._at_a_seat(heap)
-        if held is not None and 0 < len(more) == held - len(dice):
-            dice |= {track.id: track for track in more}
-            grew, careful = max(grew, *(track.came for track in more)), careful or heap.in_view < len(heap.members)
-        if held is not None and len(dice) >= held:
-            left_out = spare[: len(dice) - held]
-        else:
-            left_out = [track for track in spare if track.die.real >= PLAINLY_A_DIE]
-        careful |= len(spare) > len(left_out)
-        dice = {number: track for number, track in dice.items() if track not in left_out}
-        return Hand(heap, dice, owner, held, grew + (PAUSE_S if careful else AT_REST_S))
+    seat = pool[0].lifts.index(number)
+    name, held = hands[seat]
+    chance = float(1 - share(pool)[None])
+    named = pool[0].seating and share(whole or pool)[seat] >= t.NAMED * chance
+    dice = {die: chance * min(1, each / die.as_it_counts[1].real) for die, each in lift.belonging(held).items()}
+    full = sum(each > chance / 2 and die.as_it_counts[1].probable for die, each in dice.items()) >= held
+    least = chance / 2 if full else _WORTH_WEIGHING
+    dice = {die: each for die, each in dice.items() if each > least}
+    return Hand(lift, dice, chance, held, name, name if named else None, pool[0].seating is not None)
 
-    def find(self, generously: bool = False) -> FoundHands:
-        """`generously` takes any dice in view for a hand, to find those that the table should be asked about."""
-        heaps = [h for h in self._reveal.heaps if h in self._trusted or (generously and h.in_view == len(h.members))]
-        heaps.sort(key=lambda heap: heap.came)
-        more = {heap: self._more(heap, generously) for heap in heaps}
-        shown = [
-            Shown(heap.middle, heap.tracks[0].die.size, len(heap.members), len(self._spare(heap)), len(more[heap]))
-            for heap in heaps
-        ]
-        hands, held = self._seated(heaps, shown, more, generously), sorted(held for _, held in self._hands)
-        whole = sorted(len(hand.dice) for hand in hands if len(hand.dice) == hand.held) == held
-        if not whole and not self._seats.known(self._hands) and sorted(heap.dice for heap in shown) == held:
-            unnamed = [self._hand(heap, None, len(heap.members)) for heap in heaps]
-            return FoundHands(unnamed, shown, True)  # the names were not given in seating order
-        for hand in [] if generously else hands:
-            hand.heap.taken_for_a_hand = True
-        return FoundHands(hands, shown, True) if whole else self._thrown(generously) or FoundHands(hands, shown)
 
-    def _seated(
-        self, heaps: Sequence[Heap], shown: Sequence[Shown], more: dict[Heap, list[Track]], generously: bool
-    ) -> list[Hand]:
-        hands = self._hands
-        fits = self._seats.fits(shown, hands) if self._seats.known(hands) else []
-        # One heap away from the seats is not taken for the one hand that is missing: someone who is out may play along.
-        away = len(hands) - len(fits[0].heaps) if fits else len(hands)
-        if away > (0 if generously or any(heap.vouched for heap in heaps) else 1):
-            anew = round_the_table(shown, hands)
-            fits = anew if anew and (not fits or anew[0].whole(hands)) else fits
-        # Where two heaps could each be the one hand, neither is counted.
-        unseated = set(range(len(heaps))) if len(heaps) < len(hands) else set()
-        agreed = set.intersection(*({*fit.heaps.values()} for fit in fits)) if fits else unseated
-        in_hands = {track for index in agreed for track in heaps[index].tracks}
-        names, most, found = owners(fits), max(held for _, held in hands), []
-        for index in sorted(agreed):
-            heap = heaps[index]
-            sizes = {held for fit in fits for name, held in hands if fit.heaps.get(name) == index} if fits else set()
-            if len(sizes) > 1 and fits[0].misfit and len(fits[0].heaps) == len(hands):
-                sizes = {held for name, held in hands if fits[0].heaps.get(name) == index}  # so that a surplus shows
-            held = sizes.pop() if len(sizes) == 1 else most if len(heap.members) >= most else None
-            owner = names.get(index) if held == dict(hands).get(names.get(index, "")) or held is None else None
-            found.append(self._hand(heap, owner, held, [track for track in more[heap] if track not in in_hands]))
-        return found
+def find_hands(
+    lifts: Sequence[Lift],
+    arrived: Mapping[Track, float],
+    hands: Hands,
+    seats: Seats,
+    reseat: bool = True,
+    on_trust: bool = False,
+) -> FoundHands:
+    """With `reseat`, people may have changed places. `on_trust` takes any dice for a hand, to see if they would do."""
+    least_odds = _TAKEN_ON_TRUST if on_trust else 0
+    pool = _pool(lifts, hands, seats, reseat, least_odds)
+    if (filled := _with_pushed_dice(lifts, pool, hands, arrived)) is not None:
+        lifts, pool = filled, _pool(filled, hands, seats, reseat, least_odds)
+    if on_trust:
+        trusted = [replace(lift, members={d: max(odds, 1) for d, odds in lift.members.items()}) for lift in lifts]
+        lifts, pool = trusted, _pool(trusted, hands, seats, reseat, least_odds)
+    best = pool[0]
+    whole = [m for m in pool if set(m.lifts) == set(best.lifts) and _whole(m, lifts, hands)]
+    whole = whole if best in whole else []
+    fitting = whole or [m for m in pool if m.log_weight > best.log_weight + math.log(1 - t.CERTAIN)]
+    if seats.told:  # play goes to the left, which is clockwise from above
+        whole = [m for m in fitting if m.seating and m.seating.clockwise] or whole
+        pool = [*whole[:1], *(m for m in pool if m not in whole[:1])]
+        best = pool[0]
+    found = [_hand(lifts[number], number, pool, whole, hands) for number in best.lifts if number is not None]
+    seatings = {
+        id(m.seating): (
+            m.seating,
+            {name: lifts[n].middle for (name, _), n in zip(hands, m.lifts, strict=True) if n is not None},
+        )
+        for m in reversed(fitting)
+        if m.seating and None not in best.lifts
+    }
+    all_whole = len(found) == len(hands) and all(hand.whole for hand in found)
+    return FoundHands(tuple(sorted(found, key=lambda hand: hand.lift.came)), all_whole, tuple(seatings.values()))
 
-    def _thrown(self, generously: bool) -> FoundHands | None:
-        """Dice that are thrown or tipped out lie in no heaps. They count if they all came with this reveal."""
-        heaps = [heap for heap in self._reveal.heaps if generously or math.isfinite(heap.came)]
-        tracks = [t for heap in heaps for t in (*heap.tracks, *heap.beside) if t.in_view and t not in self._fiddled]
-        whole = len(tracks) == self._in_play
-        hidden = any(not member.track.in_view for heap in self._trusted for member in heap.members)
-        if self._seats.known(self._hands) or hidden or 2 * len(tracks) <= self._in_play or (generously and not whole):
-            return None
-        first, last = min(track.came for track in tracks), max(track.came for track in tracks)
-        sizes = {held for _, held in self._hands} - {1}
-        from_cups = 2 * sum(len(heap.members) for heap in self._trusted if len(heap.members) in sizes) > self._in_play
-        scattered = whole and len(heaps) != len(self._hands) and last - first < _ONE_THROW_S
-        put_down = 2 * sum(track.put_down for track in tracks) > len(tracks)
-        # A few thrown dice can fall like hands by chance, and a moving camera may not have seen the table bare.
-        few_at_once = whole and self._in_play <= FULL_HAND and last - first < TOGETHER_S
-        few_at_once &= len(self._trusted) < len(self._hands)
-        if not few_at_once and (from_cups or not (generously or scattered or put_down)):
-            return None
-        if any(self._reveal.may_be_moved(heap) for heap in heaps):
-            return None
-        hands = [Hand(heap, {t.id: t for t in tracks if t in (*heap.tracks, *heap.beside)}) for heap in heaps]
-        return FoundHands([replace(hand, taken_at=last + AT_REST_S) for hand in hands if hand.dice], [], whole)
+
+def as_thrown(
+    dice: Sequence[Followed], arrived: Mapping[Track, float], hands: Hands, on_trust: bool
+) -> FoundHands | None:
+    """Dice that are thrown or tipped out lie in no hands. They count if they are just enough, and came at once."""
+    lying = [die for die in dice if die.last.in_view and die.last.at_rest and die.as_it_counts[1].probable]
+    times = [max(arrived.get(track, track.came) for track in die.tracks) for die in lying]
+    if len(lying) != sum(held for _, held in hands) or not (on_trust or max(times) - min(times) < t.THROW_S):
+        return None
+    lift = Lift(lying, max(times), dict.fromkeys(lying, t.CAME_WITH_THE_HAND))
+    return FoundHands((Hand(lift, dict.fromkeys(lying, 1), 1, len(lying)),), whole=True)

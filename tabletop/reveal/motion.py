@@ -52,11 +52,11 @@ class Motion:
 
     def __init__(self, first: Picture, now: float, die_px: float | None) -> None:
         self.shape = first.shape
-        self._cell = max(4, round(die_px / 4 if die_px else max(first.shape) / 288))
+        self._cell = max(2, round(die_px / 4)) if die_px else max(4, round(max(first.shape) / 288))
         cells = self._cells(first)
         self._camera = CameraMotion(cv2.cvtColor(cells, cv2.COLOR_BGR2GRAY), self._cell)
         self.small_frame = SmallFrame(now, cells, self._cell, self._camera.viewpoint)
-        self.camera_moved = True
+        self.camera_moved = self.stirred = True
         self._previous = cells.astype(np.float32)
         self._as_read = self._previous.copy()
         self._moving, self._unread = np.ones(cells.shape[:2], bool), np.ones(cells.shape[:2], bool)
@@ -74,8 +74,8 @@ class Motion:
         levels = cells.astype(np.float32)
         self._moving = _differs(levels, self._previous)
         self._unread = _without_specks(_differs(levels, self._as_read))
-        stirred = self._moving.mean() > _A_STIR or self._unread.mean() > _A_STIR
-        self.camera_moved = stirred and self._camera.advance(cv2.cvtColor(cells, cv2.COLOR_BGR2GRAY))
+        self.stirred = bool(self._moving.mean() > _A_STIR or self._unread.mean() > _A_STIR)
+        self.camera_moved = self.stirred and self._camera.advance(cv2.cvtColor(cells, cv2.COLOR_BGR2GRAY))
         if self.camera_moved:
             self._moving[:] = self._wanted[:] = True
         self._unread |= self._wanted

@@ -9,7 +9,7 @@ import cv2
 from tabletop.arrays import Picture
 from tabletop.reveal.clusters import clusters
 from tabletop.reveal.report import Hands, Reading, numbered
-from tabletop.reveal.seats import Shown, owners, round_the_table
+from tabletop.reveal.seats import round_the_table
 from tabletop.reveal.tracker import DiceReader
 
 _LONGEST_SIDE = 3000
@@ -29,8 +29,11 @@ def readings_of(reader: DiceReader, photo: Picture, hands: Hands, die_px: float 
     heaps = clusters((reading for reading in readings if reading.die.probable), lambda reading: reading.die)
     if not hands or len(heaps) != len(hands):
         return readings
-    middles = [sum(complex(r.die.x, r.die.y) for r in heap) / len(heap) for heap in heaps]
-    shown = [Shown(middle, heap[0].die.size, len(heap)) for middle, heap in zip(middles, heaps, strict=True)]
-    names = owners([fit for fit in round_the_table(shown, hands) if fit.whole(hands)])
-    owner = {reading.id: name for index, name in names.items() for reading in heaps[index]}
+    at = {sum(complex(r.die.x, r.die.y) for r in heap) / len(heap): heap for heap in heaps}
+    seatings = round_the_table(list(at), [name for name, _ in hands])
+    fitting = [seating for seating in seatings if all(len(at[seating.places[name]]) == held for name, held in hands)]
+    # Play goes to the left, which is clockwise from above, so that way round is believed if it fits.
+    likely = [seating for seating in fitting if seating.clockwise] or fitting
+    places = {name: {seating.places[name] for seating in likely} for name, _ in hands}
+    owner = {r.id: name for name, agreed in places.items() if len(agreed) == 1 for r in at[min(agreed, key=abs)]}
     return tuple(replace(reading, owner=owner.get(reading.id)) for reading in readings)

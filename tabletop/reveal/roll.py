@@ -1,190 +1,242 @@
-"""One roll as the camera follows it: the hands taken so far, and what to tell the referee."""
+"""One roll as the camera follows it, from one shake to the next. Of the presses it knows only the call's time."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import replace
 
-from tabletop.reveal.discards import Discards
-from tabletop.reveal.hands import AT_REST_S, PAUSE_S, FoundHands, Hand, HandFinder
-from tabletop.reveal.heap import Heap
-from tabletop.reveal.report import Reading, Report, RoundContext
-from tabletop.reveal.reveal import Reveal
+from tabletop.reveal import cycle
+from tabletop.reveal import thresholds as t
+from tabletop.reveal.cover import Cover
+from tabletop.reveal.cycle import Phase
+from tabletop.reveal.hands import FoundHands, Hand, as_thrown, find_hands
+from tabletop.reveal.identity import Followed, followed
+from tabletop.reveal.lifts import Lift, Timing, lifts_of
+from tabletop.reveal.report import Hands, Reading
 from tabletop.reveal.seats import Seats
 from tabletop.reveal.tracks import Track
-from tabletop.reveal.viewpoint import Viewpoint
 
-_ASK_S, _ASK_WHOLE_S, _ASK_EMPTY_S = 2.4, 1.2, 6.0
-"""How long after the last die the table is asked: as a rule, with every hand there, and with no dice at all."""
-_BUSY_S = 8.0
-_A_DISCARD_S = 3.0
-_LATE_CALL_S = 30.0
-"""A whole table that was scooped up to this long before the call is asked about. It may have been shaken again."""
-
-
-@dataclass(frozen=True)
-class _Scooped:
-    time: float
-    hands: list[Hand]
+_LIKELY = 0.9
+_FEW_THROWN = 5
 
 
 class Roll:
-    def __init__(self, context: RoundContext, since: float, discards: Discards, seats: Seats) -> None:
-        self.context, self._discards, self._seats = context, discards, seats
-        self._called_at = -math.inf
-        self._scooped: _Scooped | None = None
-        self._as_they_lie = False
+    def __init__(self, held: Hands, seats: Seats, began: float = -math.inf, lost: Iterable[Track] = ()) -> None:
+        self.held, self._seats, self.began = held, seats, began
+        self.lost = list(lost)
+        """Dice that were on the table before this roll. None of them can be in play."""
+        self.called_at = self.opened = self.scooping = self.ended = math.inf
+        """When the call was logged, most dice lay in the open, the first hand was scooped, and the last."""
+        self.spilt_at = -math.inf
+        """When a hand last lay clear and was picked up again, with the other cups down."""
+        self.bids = 0
+        """How many of the logged bids had been made by the end of this roll."""
+        self.on_trust = False
         """The table has asked for it to be read, which answers for dice whose past is unknown."""
-        self._begin(since)
-
-    def missed_frames(self, now: float) -> None:
-        """The table may have counted by eye and shaken again, so what comes up next cannot settle an open call."""
-        if self.context.called:
-            self.reveal.closed, self._shown_since_call = now, True
-
-    def _begin(self, since: float) -> None:
-        self.reveal, self.found = Reveal(since), FoundHands()
-        self._taken: dict[Heap, Hand] = {}
-        self._doubted: list[Hand] = []
-        self._shown_since_call = False
-        """Dice that came up before the call count only if they are still there after it."""
-
-    @property
-    def _most(self) -> float:
-        """More dice than this in the open are no peek."""
-        return max(self.context.in_play / 2, *(held for _, held in self.context.hands))
+        self.settled = self.disputed = False
+        """Whether it has a verdict, and whether one was taken back."""
+        self.tally: tuple[Reading, ...] = ()
+        """Its dice, once they have been told with no call."""
+        self.shown: set[Track] = set()
+        self.faint: list[Track] = []
+        """Things in view that are probably no dice."""
+        self._arrived: dict[Track, float] = {}
+        self._dice: list[Followed] = []
+        self._lifts: list[Lift] = []
+        self._lost_moved: dict[Track, Track] = {}
+        self._cups_down = 0
+        self._all_counted: Sequence[Hand] = ()
+        self._evidence: Hashable = None
+        self._found: dict[Hashable, FoundHands] = {}
 
     @property
-    def _grew(self) -> float:
-        return max((hand.taken_at - AT_REST_S for hand in self.found.hands), default=-math.inf)
+    def over(self) -> bool:
+        return math.isfinite(self.ended)
 
-    def busy(self, now: float) -> bool:
-        """Whether cups are coming up, or are about to."""
-        if self.reveal.closed is not None or (self.found.whole and now - self._grew > _ASK_WHOLE_S):
-            return self.reveal.closed is None and now - self._called_at < _ASK_WHOLE_S
-        return now - max(self._grew, self._called_at) < _BUSY_S
+    @property
+    def tracks(self) -> set[Track]:
+        return {*self._arrived, *self.lost}
 
-    def follow(self, context: RoundContext, now: float) -> None:
-        """Take in what has happened in the game since the last frame."""
-        before, self.context = self.context, context
-        if context.called and not before.called:
-            self._called_at, self._shown_since_call = now, False
-            self.reveal.open(now)
-        if before.called and not context.called:
-            self._called_at = -math.inf
-            if sum(len(hand.dice) for hand in self._taken.values()) <= self._most:
-                self._begin(self.reveal.since)
-        if context.resumed != before.resumed:
-            self._called_at, self._as_they_lie, self._scooped = now, True, None
-            if self.reveal.closed is not None:
-                self._begin(self.reveal.since)
-                self.reveal.open(now)
-        if context.vouched != before.vouched:
-            if self._scooped and self._doubted is self._scooped.hands:
-                self._taken, self.reveal.closed = {hand.heap: hand for hand in self._scooped.hands}, now
-                self._shown_since_call = True
-            for hand in self._doubted:
-                hand.heap.vouch_for(list(hand.dice.values()))
-        if context.denied != before.denied:
-            self._discard([track for hand in self._doubted for track in hand.dice.values()])
-            self._scooped = None
+    @property
+    def lay_in_the_bidding(self) -> list[Track]:
+        return [
+            each
+            for each, came in self._arrived.items()
+            if each.seen_for > t.LYING_S < self.opened - came and each.put_down
+        ]
 
-    def _discard(self, tracks: Sequence[Track]) -> None:
-        self._discards.add(tracks)
-        self.reveal.leave_out(tracks)
+    @property
+    def up(self) -> list[Hand]:
+        """The hands that have probably come up."""
+        return [hand for hand in self.hands().hands if hand.chance > _LIKELY]
 
-    def advance(self, in_view: Sequence[Track], now: float, ended: bool = False) -> None:
+    @property
+    def grew(self) -> float:
+        return max(map(cycle.grew, self.up), default=-math.inf)
+
+    def hands(self, held: Hands | None = None, on_trust: bool = False) -> FoundHands:
+        """By the hands that the referee knows of, unless others are to be tried."""
+        key = held or self.held, held is None, on_trust, self._seats.version
+        if key not in self._found:
+            found = find_hands(self._lifts, self._arrived, key[0], self._seats, held is None, on_trust)
+            self._found[key] = found if found.complete or held else self._thrown(found, on_trust) or found
+        found = self._found[key]
+        if self.on_trust and not (on_trust or held or found.whole) and self.hands(on_trust=True).whole:
+            return self.hands(on_trust=True)
+        return found
+
+    def _thrown(self, found: FoundHands, on_trust: bool) -> FoundHands | None:
+        from_cups = [hand for hand in found.certain if not hand.lift.put_down and len(hand.counted) > 1]
+        in_play = sum(held for _, held in self.held)
+        if self._cups_down or self._seats.possible([name for name, _ in self.held]):
+            return None
+        if in_play > _FEW_THROWN and 2 * sum(len(hand.counted) for hand in from_cups) > in_play:
+            return None
+        moved = [Followed((now,)) for old, now in self._lost_moved.items() if old.seen_for < t.LYING_S]
+        return as_thrown([*self._dice, *moved], self._arrived, self.held, on_trust)
+
+    def call(self, at: float) -> None:
+        """At infinity, the call is taken back, and a hand that was shown for it alone is a peek again."""
+        self.called_at = at
+        if math.isinf(at) and math.isinf(self.opened):
+            self.shown.clear()
+
+    def leave_out(self, dice: Iterable[Followed]) -> None:
+        for track in (track for die in dice for track in die.tracks if track in self._arrived):
+            del self._arrived[track]
+            self.lost.append(track)
+
+    def advance(self, in_view: Sequence[Track], cover: Cover, now: float) -> None:
         """`in_view` are the dice that could be in play by where they lie."""
-        reveal, context = self.reveal, self.context
-        if self._scooped and now - self._scooped.time > _LATE_CALL_S and not context.called:
-            self._scooped = None
-        if reveal.closed is not None:
-            if context.called and self._shown_since_call:
-                return
-            self._scooped = _Scooped(reveal.closed, [*self._taken.values()]) if self.found.whole else None
-            self._begin(reveal.since)
-            reveal = self.reveal
-            reveal.opened = now if context.called else None
-        new = [track for track in in_view if track.came >= reveal.since and track not in self._discards]
-        reveal.gather([track for track in new if track.at_rest and track.die.probable], now)
-        self._find_hands(finder := HandFinder(reveal, self._discards, self._seats, context.hands, now))
-        sliding = [track for track in new if track.die.probable and not (track.at_rest or track.put_down)]
-        before, self._taken = self._taken, {}
-        for hand in self.found.hands:
-            wait = PAUSE_S if any(map(hand.heap.has_room_for, sliding)) else 0
-            if ended or now >= hand.taken_at + wait - 1e-3:
-                self._taken[hand.heap] = hand.with_faint([t for t in new if t.at_rest and not t.die.probable])
-            elif hand.heap in before:
-                self._taken[hand.heap] = before[hand.heap]
-        if self._in_the_open > self._most:
-            reveal.open(now)
-            for heap in reveal.heaps:
-                heap.in_the_open |= heap.taken_for_a_hand
-        if reveal.opened is not None:
-            reveal.notice_scooping([hand.heap for hand in self.found.hands], context.in_play, now)
-            self._shown_since_call |= context.called and reveal.shown == now
-        else:
-            self._note_discards(finder)
+        self._gather([track for track in in_view if track not in self.lost], cover, now)
+        self.weigh()
+        self._cycle(now)
 
-    @property
-    def _in_the_open(self) -> int:
-        return sum(len(hand.dice) for hand in self.found.hands if hand.heap.in_view)
+    def _gather(self, tracks: Sequence[Track], cover: Cover, now: float) -> None:
+        self.faint = [track for track in tracks if track.at_rest and not track.die.probable]
+        self._cups_down = cover.cups_down()
+        self.lost = [track for track in self.lost if not self._off_the_table(track, now)]
+        for track in (track for track in tracks if track.die.probable):
+            # A die that is seen once, as it is pushed away, still shows that one lay there.
+            if track not in self._arrived and (track.at_rest or (track.die.sure and not track.put_down)):
+                self._arrived[track] = track.came if track.put_down or math.isinf(track.came) else track.shown
+            if track in self._arrived:
+                track.cup_beside = cover.cup_stands_beside(track.place, self.began, self._arrived[track] - t.STANDING_S)
+                track.in_a_cup = cover.cup_round(track.place, track.shown)
+        for die in self._dice:
+            if die.first not in self.shown and now - die.last.seen > t.COVERED_S and not _known_by_place(die.first):
+                self.spilt_at = now if die.first.cup > _LIKELY and die.last.gone is not None else self.spilt_at
+                for track in die.tracks:
+                    self._arrived.pop(track, None)
 
-    def _find_hands(self, finder: HandFinder) -> None:
-        self.found, self._doubted = finder.find(), []
-        if self.context.called and not self.found.whole:
-            generous = finder.find(generously=True)
-            counted = {track for hand in self.found.hands for track in hand.dice.values()}
-            if generous.whole and self._as_they_lie:
-                self.found = generous
-            elif generous.whole:
-                rest = [{n: t for n, t in hand.dice.items() if t not in counted} for hand in generous.hands]
-                self._doubted = [replace(h, dice=dice) for h, dice in zip(generous.hands, rest, strict=True) if dice]
-            elif self._scooped and not counted:
-                self._doubted = self._scooped.hands
+    def _off_the_table(self, track: Track, now: float) -> bool:
+        """Such a die may come back anywhere, as any may be put down. One that is only covered is never forgotten."""
+        if track.in_view:
+            return False
+        scooped = track.last_rolls and track.seen < self.began + t.SHAKE_S < now
+        return scooped or (track not in self._lost_moved and now - (track.gone or now) > t.CARRIED_S)
 
-    def _note_discards(self, finder: HandFinder) -> None:
-        """Dice that lie in view while the cups are down, unless they could be the whole table."""
-        hands = {hand.heap for hand in self.found.hands}
-        others = [track for heap in self.reveal.heaps if heap not in hands for track in heap.tracks]
-        lying = [track for track in others if track.in_view and track.seen_for >= _A_DISCARD_S]
-        lying = [track for track in lying if track not in self.reveal.lay_long]
-        if lying and not finder.find(generously=True).whole:
-            uncovered = [track for track in lying if math.isfinite(track.came) and not track.put_down]
-            self.reveal.lay_long.update(uncovered)
-            self._discard([track for track in lying if track not in uncovered])
+    def weigh(self) -> None:
+        """Work the lifts out again, if any of the evidence for them has changed."""
+        tracks = [track for track in self._arrived if _plainly_there(track)]
+        opened = min(self.called_at, self.opened)
+        evidence = (
+            *map(_state, (*tracks, *self.lost)),
+            len(tracks),
+            opened,
+            self.scooping,
+            len(self.shown),
+            self._cups_down,
+        )
+        if evidence == self._evidence:
+            return
+        self._evidence, self._found = evidence, {}
+        self._dice, self._lost_moved = followed(tracks, self.lost)
+        lying = [die for die in self._dice if die.first in self.shown or not _hidden_again(die, self._dice)]
+        if self._all_counted:
+            self._lifts = self._counted_lifts(lying)
+            return
+        self._lifts = lifts_of(lying, Timing(self._arrived, self.began, opened, self.scooping))
 
-    def end(self) -> None:
-        """The roll is over. If the hands made up the number, what else came into view is not in play."""
-        self._seats.learn(self.found.shown, self.context.hands)
-        self._seats.remember(track for hand in self.found.hands for track in hand.heap.tracks)
-        if self.found.whole and self.reveal.closed is None:
-            counted = {track for hand in self.found.hands for track in hand.dice.values()}
-            others = [member.track for member in self.reveal.members if member.track not in counted]
-            self._discards.add(self._discards.could_be([track for track in others if track.in_view]))
+    def _counted_lifts(self, dice: Sequence[Followed]) -> list[Lift]:
+        """The hands as they were counted, with each die where it is now."""
+        now = {die.first: die for die in dice}
+        return [
+            replace(
+                hand.lift,
+                core=[now[die.first] for die in hand.counted if die in hand.lift.core] or [now[hand.counted[0].first]],
+                members={now[die.first]: 1 / t.LAY_THERE_ALREADY for die in hand.counted},
+                odds=1 / t.LAY_THERE_ALREADY**2,
+            )
+            for hand in self._all_counted
+        ]
 
-    def tracks(self) -> dict[int, Track]:
-        """The counted dice, by the ids of their readings."""
-        return {number: track for hand in self._taken.values() for number, track in hand.dice.items()}
+    def count_once(self, now: float) -> None:
+        """When every die has lain in the open for a moment, whatever the scoop brings into view is none of them."""
+        found = self.hands()
+        if found.complete and self.opened <= now and now - self.grew >= t.ASK_WHOLE_S and not self._all_counted:
+            self._all_counted = found.hands
+            for die in (die for hand in found.hands for die in hand.counted):
+                die.first.counted = True
+                self.shown.add(die.first)
 
-    def report(self, viewpoint: Viewpoint, now: float) -> Report:
-        if not self.context.called:
-            return Report(self.context, uncalled=self.reveal.closed is None and self._in_the_open > self._most)
-        hands, quiet = [*self._taken.values()] * self._shown_since_call, now - self._grew
-        closed = self.reveal.closed is not None and self._shown_since_call
-        patience = _ASK_WHOLE_S if self.found.whole else _ASK_S if hands or self._doubted else _ASK_EMPTY_S
-        waited = closed or (quiet >= patience and now - self._called_at >= (_ASK_WHOLE_S if hands else patience))
-        doubted = () if closed else _readings(self._doubted, viewpoint)
-        paused = waited or quiet >= PAUSE_S
-        return Report(self.context, _readings(hands, viewpoint), waited, closed, doubted, paused=paused)
+    def _cycle(self, now: float) -> None:
+        up, in_play = self.up, sum(held for _, held in self.held)
+        in_the_open = [h for h in up if h.lift.clear_at <= now or now - h.lift.came >= t.LYING_S]
+        most = 2 * len(in_the_open) > len(self.held) or 2 * sum(len(h.counted) for h in in_the_open) > in_play
+        if most and len(in_the_open) > 1:
+            self.opened = min(self.opened, now)
+        for hand in self.hands().hands:
+            # A peek may still be under way at the call.
+            no_peek = hand in in_the_open or hand.lift.came >= self.called_at or now > self.called_at + t.COVERED_S / 2
+            if self.opened <= now or (self.called_at <= now and (no_peek or self.hands().whole)):
+                self.shown.update(die.first for die in hand.dice if die.last.in_view or hand.chance > _LIKELY)
+        phases = [cycle.phase(hand, self.shown, now) for hand in up]
+        scooped = [cycle.last_seen(hand) for hand, phase in zip(up, phases, strict=True) if phase is Phase.SCOOPED]
+        self.scooping = min(scooped, default=math.inf)
+        if cycle.shaken(phases, len(self.held), now - self.grew):
+            self.ended = max(scooped)
+
+    def read(self, now: float) -> list[Hand]:
+        """The hands that the referee may be told of."""
+        shown = [hand for hand in self.hands().certain if cycle.phase(hand, self.shown, now) is not Phase.UP]
+        return [hand for hand in shown if cycle.lies_still(hand, now)]
+
+    def left_behind(self, in_view: Iterable[Track]) -> list[Track]:
+        """What is lost to the next roll: whatever lies there now, and whatever lay there and was not seen to go."""
+        for die in (die for hand in self.up for die in hand.counted):
+            for track in die.tracks:
+                track.last_rolls = track.die.face == die.first.die.face or track is not die.last
+        covered = [
+            each for each in self.tracks if each.gone is None and each.seen_for > t.SLIDING_S and not each.last_rolls
+        ]
+        return sorted({*in_view, *covered} - self._lost_moved.keys(), key=lambda track: track.id)
 
 
-def _readings(hands: Sequence[Hand], viewpoint: Viewpoint) -> tuple[Reading, ...]:
-    readings = []
-    for hand in hands:
-        likeliest = sorted(hand.dice.values(), key=lambda track: -track.die.real)
-        for number, track in hand.dice.items():
-            spot, misfit = viewpoint.in_picture(track.place), track in likeliest[hand.held or len(likeliest) :]
-            readings.append(Reading(number, replace(track.die, x=spot.real, y=spot.imag), hand.owner, misfit))
-    return tuple(readings)
+def _plainly_there(track: Track) -> bool:
+    """A knuckle can pass for a die for a moment."""
+    return track.counted or (track.die.probable and (track.in_view or track.die.real > _LIKELY))
+
+
+def _known_by_place(track: Track) -> bool:
+    """Unlike a die that was only peeked at, it is the same die whenever it shows again."""
+    lay_long = track.seen_for >= t.LYING_S and track.cup < _LIKELY
+    return track.gone is None and (track.put_down or math.isinf(track.came) or lay_long)
+
+
+def _hidden_again(die: Followed, dice: Sequence[Followed]) -> bool:
+    """Whether it is out of view, and so is every die that appeared with it."""
+    return (
+        not any(
+            other.last.in_view and abs(other.first.came - die.first.came) <= t.GLIMPSE_S
+            for other in dice
+            if other.first.edges_from(die.first.place) < 2 * t.IN_A_CUP
+        )
+        and not die.last.in_view
+    )
+
+
+def _state(track: Track) -> Hashable:
+    seen = track.in_view, track.at_rest, track.gone, track.die.chances, track.die.real, track.changed_at, track.cocked
+    return track.id, *seen, track.put_down, track.cup, track.cup_beside, track.in_a_cup, track.clear_at, track.vouched

@@ -13,10 +13,14 @@ import cv2
 import numpy as np
 
 from tabletop.arrays import Array, Picture
+from tabletop.reveal import thresholds as t
 from tabletop.reveal.bare_table import RecentFrames, Surroundings
+from tabletop.reveal.cover import Cover, CupSpotter
+from tabletop.reveal.leans import Leans
 from tabletop.reveal.motion import Box, Motion
 from tabletop.reveal.tracks import BEYOND_DOUBT, Track
 from tabletop.reveal.viewpoint import Viewpoint
+from tabletop.vision.cups import Sight
 from tabletop.vision.die import SURE, Die, alike
 from tabletop.vision.pictures import crop_around
 
@@ -24,14 +28,6 @@ CROP_REACH = 0.75
 """Of a die's edge: enough for the die, and too little to show what lies under a cup beside it."""
 _LOOKS_AT_A_DOUBT = 3
 _MOST_TRACKS = 200
-_AT_REST, _SAME_PLACE, _ONE_DIE, _SHIFTED = 0.15, 0.3, 0.55, 0.85  # edges
-_ROUND_A_NEW_DIE, _NEW_S = 7.0, 1.2
-"""The edges across, and the time, within which the rest of its hand is expected."""
-_A_GLIMPSE_S = 1.2
-_SLIDING_S = 0.55
-"""A die may slide onto bare table as its cup comes off."""
-_SLOW_S = 0.4
-_LOOKS_THE_SAME, _LOOKS_JUST_THE_SAME = 0.7, 0.85
 _IDS = itertools.count(100_001)
 """Never reused, and clear of a photograph's, so that a correction cannot land on another die."""
 
@@ -53,8 +49,10 @@ def _likeness(a: Picture, b: Picture) -> float:
 
 
 class Tracker:
-    def __init__(self, reader: DiceReader, die_px: float | None = None, emblem: int = 1) -> None:
-        self._reader, self._emblem = reader, emblem
+    def __init__(self, reader: DiceReader, cups: CupSpotter, die_px: float | None = None, emblem: int = 1) -> None:
+        self._reader, self._cups, self._emblem = reader, cups, emblem
+        self.cover, self._leans = Cover(), Leans()
+        self._sight: Sight | None = None
         self.die_px = die_px
         self.tracks: list[Track] = []
         self._motion: Motion | None = None
@@ -69,12 +67,19 @@ class Tracker:
         before = -math.inf if self._motion is None or first else self._motion.small_frame.time
         if self._motion is None or first:
             self._motion, self._recent, self.tracks = Motion(picture, now, self.die_px), RecentFrames(), []
+            self.cover, self._leans = Cover(), Leans()
         else:
             self._motion.advance(picture, now)
         motion, edge = self._motion, self.die_px or max(picture.shape) / 25
-        changed = {t for t in self.tracks if motion.unread(self.viewpoint.in_picture(t.place), t.die.size)}
+        if self._sight is None or motion.stirred:
+            self._sight = self._cups.look(picture, edge)
+        self.cover.see(self._sight, self.viewpoint, edge, now)
+        changed = {each for each in self.tracks if motion.unread(self.viewpoint.in_picture(each.place), each.die.size)}
         watched = [
-            (self.viewpoint.in_picture(track.place), edge * (_ROUND_A_NEW_DIE if now - track.came < _NEW_S else 1))
+            (
+                self.viewpoint.in_picture(track.place),
+                edge * (2 * t.UNDER_THE_CUP if now - track.came < t.GLIMPSE_S else 1),
+            )
             for track in self.tracks
             if track.in_view and track.die.probable
         ]
@@ -83,7 +88,9 @@ class Tracker:
         places = [self.viewpoint.on_table(complex(die.x, die.y)) for die in found if die.probable]
         places += [track.place for track in self.tracks if track.in_view and track not in changed]
         sighted = {self._sighted(motion, die, picture, places, before) for die in found}
-        changed |= {t for t in self.tracks if t.in_view and any(s.edges_from(t.place) < _ONE_DIE for s in sighted)}
+        changed |= {
+            each for each in self.tracks if each.in_view and any(s.edges_from(each.place) < t.ONE_DIE for s in sighted)
+        }
         for track in self.tracks:
             if track not in sighted and motion.unread(spot := self.viewpoint.in_picture(track.place), track.die.size):
                 motion.read_again(spot, track.die.size)  # even if it comes back as it was
@@ -92,18 +99,32 @@ class Tracker:
                 track.seen_for += now - track.seen if track.in_view else 0
                 track.shown, track.seen, track.in_view = track.shown if track.in_view else now, now, True
                 track.gone = None
+                if (
+                    math.isinf(track.clear_at)
+                    and track.at_rest
+                    and track.die.probable
+                    and self.cover.clear_round(track.place)
+                ):
+                    track.clear_at = now
             else:
-                track.in_view = False
-                if track.gone is None and track.die.probable and track in changed:
-                    track.gone = now if self.bare(track) else None
+                self._missed(motion, track, now)
         self.keep(lambda track: track.in_view or (track.at_rest and (track.die.probable or track.seen_for > 2)))
         self._recent.add(motion.small_frame)
         if found:
+            self._leans.mark_cocked(sighted, edge)
             self._measure()
 
-    def bare(self, track: Track) -> bool:
-        """Whether the place where this die once lay shows bare table now."""
-        return self._motion is not None and bool(track.surroundings.bare_in([self._motion.small_frame])[0])
+    def _missed(self, motion: Motion, track: Track, now: float) -> None:
+        """A die that is out of view is gone once its place shows bare table, or has come to rest uncovered."""
+        track.in_view = False
+        if track.gone is not None or not track.die.probable:
+            return
+        uncovered = self.cover.open_at(track.place)
+        still = not motion.moving(self.viewpoint.in_picture(track.place), track.die.size)
+        if (uncovered and still) or track.surroundings.bare_in([motion.small_frame])[0]:
+            track.gone = now
+        elif not uncovered and track.covered_at < track.seen:
+            track.covered_at = now
 
     def keep(self, wanted: Callable[[Track], bool]) -> None:
         tracks = list(filter(wanted, self.tracks))
@@ -131,17 +152,33 @@ class Tracker:
         if track and track.die.sure and not die.sure:
             track.at_rest = True
             return track  # half hidden by a finger: what was seen before stands
+        if (
+            track
+            and track.in_view
+            and track.known_well
+            and die.face == track.die.face
+            and now - track.came > t.GLIMPSE_S
+        ):
+            track.place = place
+            return track
         others = [other for other in dice_at if 0.5 < abs(other - place) / die.size < 2.5]
         surroundings = Surroundings.of(place, die.size, others, motion.small_frame)
         if track is None:
             came = now if math.isfinite(before) and motion.moving(spot, die.size) else before  # it lay there then too
-            track = Track(next(_IDS), place, die, crop, came, now, came, surroundings, seen_late=now - before > _SLOW_S)
+            track = Track(next(_IDS), place, die, crop, came, now, came, surroundings)
             self.tracks.append(track)
+        elif not track.in_view and _likeness(track.crop, crop) < t.LOOKS_JUST_THE_SAME:
+            track.changed_at = now
+        if not track.in_view or track.seen == now:
+            track.cup = max(track.cup, self.cover.cup_was_on(place))
         track.at_rest |= track.seen < now or not motion.moving(spot, die.size)
         track.place, track.surroundings = place, surroundings
         track.see(die, crop)
-        if die.probable and now - track.came < _A_GLIMPSE_S:  # by then the hand beside it has gone
-            track.bare_before = max(track.bare_before, self._recent.last_bare(surroundings, track.came - _SLIDING_S))
+        if (
+            die.probable and now - track.came < t.GLIMPSE_S and not track.put_down
+        ):  # by then the hand beside it has gone
+            track.bare_before = max(track.bare_before, self._recent.last_bare(surroundings, track.came - t.SLIDING_S))
+            track.bare_once |= track.put_down or self._recent.ever_bare(surroundings, track.came - t.READ_S)
         if track.die.real > 0.1 and track.die.confidence < BEYOND_DOUBT and len(track.looks) < _LOOKS_AT_A_DOUBT:
             motion.read_again(spot, die.size)
         return track
@@ -149,22 +186,25 @@ class Tracker:
     @staticmethod
     def _is(track: Track, die: Die, place: complex, crop: Picture, now: float) -> bool:
         """Whether this is the track's die, untouched."""
-        if (away := track.edges_from(place)) > (_SAME_PLACE if track.at_rest else _AT_REST):
+        if (away := track.edges_from(place)) > (t.SAME_PLACE if track.at_rest else t.AT_REST):
             # The camera's motion can be misjudged while everybody moves, and no other die could lie so near.
-            shifted = track.at_rest and away < _SHIFTED and now - track.seen < _A_GLIMPSE_S
-            return shifted and die.face == track.die.face and _likeness(track.crop, crop) > _LOOKS_JUST_THE_SAME
+            shifted = track.at_rest and away < t.IN_ITS_PLACE and now - track.seen < t.GLIMPSE_S
+            return shifted and die.face == track.die.face and _likeness(track.crop, crop) > t.LOOKS_JUST_THE_SAME
         turned = die.face != track.die.face and min(die.confidence, track.die.confidence) > 0.9
-        if track.in_view:
-            just_uncovered = track.seen_for < _A_GLIMPSE_S  # a finger may have hidden some pips
-            return not turned or (track.at_rest and (just_uncovered or _likeness(track.crop, crop) > _LOOKS_THE_SAME))
-        if turned:
-            return False
-        if now - track.seen < _A_GLIMPSE_S and track.gone is None:
+        if track.in_view and turned:
+            just_uncovered = track.seen_for < t.GLIMPSE_S  # a finger may have hidden some pips
+            unsure = not (die.sure and track.die.sure) and _likeness(track.crop, crop) > t.LOOKS_THE_SAME
+            return track.at_rest and (unsure or (just_uncovered and not track.die.sure))
+        if track.in_view or (die.face != track.die.face and (turned or track.die.sure)):
+            return track.in_view
+        if now - track.seen < t.GLIMPSE_S and track.gone is None:
             return True
-        return alike(track.die, die) and _likeness(track.crop, crop) > _LOOKS_THE_SAME
+        return alike(track.die, die) and _likeness(track.crop, crop) > t.LOOKS_THE_SAME
 
     def _measure(self) -> None:
         """Take the dice's size from the dice, so that no calibration is needed and a stale one does no harm."""
-        sizes = [t.die.size for t in self.tracks if t.in_view and t.die.confidence >= SURE and t.die.face > 1]
+        sizes = [
+            each.die.size for each in self.tracks if each.in_view and each.die.confidence >= SURE and each.die.face > 1
+        ]
         if len(sizes) >= 3 and (self.die_px is None or not 0.85 < statistics.median(sizes) / self.die_px < 1.18):
             self.die_px = statistics.median(sizes)

@@ -7,14 +7,13 @@ from collections import deque
 from dataclasses import dataclass, field
 
 from tabletop.arrays import Picture
+from tabletop.reveal import thresholds as t
 from tabletop.reveal.bare_table import Surroundings
 from tabletop.vision.die import Die
 from tabletop.vision.frames import over_frames
 
 BEYOND_DOUBT = 0.9999
 """Thirty dice share a risk of 1 in 1,000."""
-_COVERED_S = 2.5
-"""A cup is down for longer than this, and the hand that puts a die down passes sooner."""
 
 
 @dataclass(eq=False)
@@ -33,19 +32,53 @@ class Track:
     surroundings: Surroundings
     bare_before: float = -math.inf
     """When its place was last seen bare before it came."""
-    seen_late: bool = False
-    """Frames were so far apart when it came that more may have happened unseen."""
+    bare_once: bool = False
+    """Whether its place looked bare in any one frame just before, which a passing hand can imitate."""
+    toyed_with: bool = False
+    """Enough lost dice had just been picked up nearby to be it and all that came with it."""
     in_view: bool = True
     at_rest: bool = False
     gone: float | None = None
-    """When its place was seen bare, so that it is not merely covered."""
+    """When its place was seen without it, so that it is not merely covered."""
+    covered_at: float = -math.inf
+    """When something last hid it."""
+    changed_at: float = -math.inf
+    """When it came back into view a little changed."""
+    clear_at: float = math.inf
+    """When it first lay with no finger or cup near."""
+    cup: float = 0
+    """The chance that a cup came off it."""
+    cup_beside: float = 0
+    """The chance that a cup still stands beside it, which was down before it came."""
+    in_a_cup: bool = False
+    cocked: bool = False
+    counted: bool = False
+    """It has lain among the hands with every die of the table there, and nothing that comes later can change that."""
+    last_rolls: bool = False
+    """It was left as the last roll showed it, so it is probably about to be scooped."""
+    vouched: bool = False
+    """The table has said that it is in play."""
     seen_for: float = 0
     looks: deque[Die] = field(default_factory=lambda: deque(maxlen=5))
 
     @property
     def put_down(self) -> bool:
-        """Whether it came onto bare table, and not from under something that had lain there."""
-        return self.came - self.bare_before < _COVERED_S
+        """Whether it came from somebody's fingers, and not from under something that had lain there."""
+        return self.toyed_with or self.came - self.bare_before < t.COVERED_S
+
+    @property
+    def known_well(self) -> bool:
+        """Whether another look could teach nothing."""
+        return len(self.looks) == self.looks.maxlen and self.die.confidence >= BEYOND_DOUBT
+
+    @property
+    def lay_flat(self) -> bool:
+        """Whether it was read beyond question, at rest on a face."""
+        return self.at_rest and self.die.sure and not self.cocked
+
+    def handled_since(self, earlier: Track) -> bool:
+        """Whether fingers can have come between an earlier die at this place and this one."""
+        return earlier.seen - earlier.came > t.SLIDING_S and earlier.seen < earlier.covered_at < self.came
 
     def edges_from(self, place: complex) -> float:
         return abs(self.place - place) / self.die.size

@@ -1,5 +1,29 @@
 """Steps that the tests which drive the referee from frames have in common."""
 
+import math
+
+from benchmarks.simulated_game import SimulatedGame
+
+
+class StagedGame(SimulatedGame):
+    """Its calls are pressed `late_s` after they are said."""
+
+    late_s, _press_at = 0, math.inf
+
+    def call(self, kind="dudo"):
+        self._press_at = self.now + self.late_s
+        self.wait(0)
+
+    def wait_until(self, end, or_verdict=False):
+        if self._press_at <= end:
+            super().wait_until(self._press_at)
+            self._press_at = math.inf
+            super().call()
+        super().wait_until(end, or_verdict)
+
+    def finish(self, and_then=3):
+        super().finish(and_then + self.late_s)
+
 
 def call_one_too_many(table, face=3):
     """A bid that fails by one die, so that it takes every hand to settle it and one false die to turn it."""
@@ -14,12 +38,22 @@ def ruled_on(table):
     return faces(table.ruling.dice)
 
 
+def asking(table):
+    """The question that stands in place of a verdict, and whom it is about."""
+    assert table.ruling is None
+    return table.view.question.note.key, table.view.question.owner
+
+
 def faces(readings):
     return sorted(reading.die.face for reading in readings)
 
 
 def dealt(table):
     return sorted(face for player in table.players for face in player.faces)
+
+
+def dice_held(table):
+    return [player.dice for player in table.game.players]
 
 
 def play_a_round(table, next_hands):
@@ -30,4 +64,11 @@ def play_a_round(table, next_hands):
     assert ruled_on(table) == dealt(table)
     table.pay()
     table.shake(next_hands)
-    table.wait(1)
+    table.wait(2)
+
+
+def count_by_eye(table, next_hands):
+    """The cups come up, and the table counts, pays and shakes for itself."""
+    table.wait_until(table.people.lift(table.now) + 2)
+    table.pay([len(hand) for hand in next_hands])
+    table.shake(next_hands)

@@ -7,12 +7,12 @@ from benchmarks.simulated_rounds import play_round
 from tabletop.referee import commands, moves
 from tabletop.rules import Bid
 from tabletop.text import say
-from tests.reveal.staging import call_one_too_many, dealt, faces, play_a_round, ruled_on
+from tests.reveal.staging import asking, call_one_too_many, dealt, faces, play_a_round, ruled_on
 
 
 @pytest.mark.parametrize("aside", ["up", "on-its-side", "held", "off"])
-def test_wherever_the_cups_go_the_verdict_follows_within_a_second(sit, aside):
-    table = sit()
+def test_wherever_the_cups_go_the_verdict_follows_within_a_second(sit_and_press, aside):
+    table = sit_and_press()
     call_one_too_many(table)
     lifted = max(player.lift(table.now, aside) for player in table.players)
     table.finish()
@@ -20,11 +20,11 @@ def test_wherever_the_cups_go_the_verdict_follows_within_a_second(sit, aside):
     assert table.heard.ruled_s < lifted + 1
 
 
-def test_cups_that_come_up_before_the_press_are_ruled_at_the_press_though_only_the_last_bid_is_logged(sit):
-    table = sit(lost=[[(3, "beside")]], alike=True)
+def test_cups_that_come_up_before_the_press_are_ruled_at_the_press_though_only_the_last_bid_is_logged(sit_and_press):
+    table = sit_and_press(lost=[[(3, "beside")]], alike=True)
     lifted = table.people.lift(table.now)
     table.wait_until(lifted + 1.5)
-    assert (table.view.dice, table.view.prompt.key) == ((), "log-the-call")
+    assert (table.view.dice, list(table.view.uncalled.faces)) == ((), dealt(table))
     table.players[0].hover(table.players[0].spot, table.now, 4)
     table.wait(1)
     call_one_too_many(table)
@@ -32,8 +32,8 @@ def test_cups_that_come_up_before_the_press_are_ruled_at_the_press_though_only_t
     assert ruled_on(table) == dealt(table)
 
 
-def test_with_cups_in_turn_the_total_follows_each_cup_and_the_verdict_falls_once_it_is_certain(sit):
-    table = sit(hands=[[3, 5, 6], [1, 3], [2]])
+def test_with_cups_in_turn_the_total_follows_each_cup_and_the_verdict_falls_once_it_is_certain(sit_and_press):
+    table = sit_and_press(hands=[[3, 5, 6], [1, 3], [2]])
     ana, ben, _ = table.players
     table.session.set_emblem(1)
     table.bid(3, 3)
@@ -155,8 +155,8 @@ def test_after_a_restart_in_the_bidding_the_round_is_ruled(sit):
     assert ruled_on(table) == dealt(table)
 
 
-def test_a_die_added_by_hand_and_then_seen_by_the_camera_is_one_die(sit):
-    table = sit()
+def test_a_die_added_by_hand_and_then_seen_by_the_camera_is_one_die(sit_and_press):
+    table = sit_and_press()
     ana, ben = table.players
     call_one_too_many(table)
     table.wait_until(ana.lift(table.now) + 0.8)
@@ -178,8 +178,7 @@ def test_after_three_undos_and_a_fresh_shake_the_old_dice_settle_nothing(sit):
     table.call()
     table.people.lift(table.now)
     table.finish()
-    assert table.session.log.verdicts == [] or ruled_on(table) == dealt(table)
-    assert table.ruling or table.view.question
+    assert asking(table) == ("same-dice", None)
 
 
 def test_after_a_corrected_verdict_nobody_is_told_to_log_the_call(sit):
@@ -193,8 +192,8 @@ def test_after_a_corrected_verdict_nobody_is_told_to_log_the_call(sit):
     assert (table.view.ruling.verdict.count, table.view.prompt) == (4, None)
 
 
-def test_with_every_cup_up_and_a_die_out_of_sight_the_table_is_asked_within_three_seconds(sit):
-    table = sit()
+def test_with_every_cup_up_and_a_die_out_of_sight_the_table_is_asked_within_three_seconds(sit_and_press):
+    table = sit_and_press(hands=[[3, 3, 5, 2], [1, 6]])
     ana = table.players[0]
     ana.hand[0].until = 0  # it fell on the floor
     table.bid(3, 3)
@@ -203,9 +202,9 @@ def test_with_every_cup_up_and_a_die_out_of_sight_the_table_is_asked_within_thre
     for beat in range(4):  # and nobody keeps still
         table.players[1].point([np.array([5.0 * (-1) ** beat, 0])], lifted + beat)
     table.wait_until(lifted + 3)
-    assert (table.ruling, bool(table.view.question)) == (None, True)
+    assert asking(table) == ("hand-short", "Ana")
 
 
-def test_ten_players_with_colours_that_repeat_are_refereed(sit):
-    table = sit(hands=[[seat % 6 + 1, (seat + 2) % 6 + 1] for seat in range(10)], fps=2, lost=[[(3, "beside")]] * 10)
+def test_ten_players_with_colours_that_repeat_are_refereed(sit_and_press):
+    table = sit_and_press(hands=[[seat % 6 + 1, (seat + 2) % 6 + 1] for seat in range(10)], lost=[[(3, "beside")]] * 10)
     assert play_round(table).outcome == "unaided"

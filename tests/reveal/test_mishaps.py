@@ -10,6 +10,7 @@ from tabletop.reveal.layout import Layout
 from tabletop.reveal.report import Report, numbered
 from tabletop.reveal.watcher import Watcher
 from tabletop.rules import Bid
+from tabletop.vision.cups import Cup, Sight
 from tabletop.vision.die import Die
 
 EDGE = 16
@@ -32,6 +33,17 @@ class Squares:
         return [die(picture[int(y), int(x), 0] // 40, x, y) for x, y in wanted]
 
 
+class Patches:
+    """A cup is a green patch, and there are no arms."""
+
+    def look(self, picture, die_px):
+        covered = (picture[::EDGE, ::EDGE, 1] == 130).astype(np.float32)
+        middles = [(left + CUP // 2 - 15, top + CUP // 2 - 20) for left, top in SEATS]
+        return Sight(
+            tuple(Cup(x, y, CUP / 2, 0.9) for x, y in middles if picture[y, x, 1] == 130), covered * 0, covered, EDGE
+        )
+
+
 def hand(left, top, faces):
     return [(left + 22 * (n % 3), top + 22 * (n // 3), int(face)) for n, face in enumerate(faces)]
 
@@ -41,9 +53,10 @@ ANA, BEN = hand(30, 30, "23466"), hand(300, 150, "55234")
 
 
 class Table:
-    def __init__(self, *dice, lying=(), **layout):
+    def __init__(self, *dice, lying=(), cups=SEATS, **layout):
+        self.cups = cups
         self.reader = Squares()
-        self.referee, self.watcher, self.now = Referee(), Watcher(self.reader, Layout(EDGE, **layout)), 0
+        self.referee, self.watcher, self.now = Referee(), Watcher(self.reader, Patches(), Layout(EDGE, **layout)), 0
         self.do = self.referee.do
         self.do(moves.Start(("Ana", "Ben"), dice=dice))
         self.show(lying, 1)
@@ -55,7 +68,7 @@ class Table:
     def show(self, dice, seconds):
         """A cup stands at each seat that shows no die."""
         picture = np.full((240, 400, 3), 60, np.uint8)
-        for left, top in SEATS:
+        for left, top in self.cups:
             if not any(0 <= x - left < CUP and 0 <= y - top < CUP for x, y, _ in dice):
                 picture[top : top + CUP, left : left + CUP] = (20, 130, 30)
         for x, y, face in dice:
@@ -113,7 +126,7 @@ def test_a_spilt_roll_does_not_settle_the_one_after_it(bids):
     table.dudo()
     table.show([], 3)
     assert table.view.ruling is None
-    table.show(hand(35, 39, "55522") + hand(295, 141, "55666"), 1)
+    table.show(hand(35, 39, "55522") + hand(295, 141, "55666"), 2)
     assert table.view.ruling.verdict.count == 5
 
 
@@ -125,7 +138,7 @@ def test_too_many_dice_do_not_become_a_verdict_when_some_are_moved():
     table.show([*ANA, *BEN[2:], (200, 100, 5)], 2)
     assert table.view.ruling is None
     table.show([*ANA, *BEN[2:], (200, 100, 5), (178, 100, 5)], 4)
-    assert table.view.question.note.key in ("too-many", "hand-long")
+    assert table.view.question.note.key == "too-many-strays"
 
 
 def test_after_an_outage_the_next_roll_does_not_settle_the_call():
@@ -229,16 +242,13 @@ def test_the_next_rounds_dice_never_settle_this_round():
 
 
 @pytest.mark.parametrize("seconds", [0.5, 3, 15])
-def test_a_call_logged_after_the_dice_have_gone_is_judged_on_them_if_the_table_says_so(seconds):
+def test_a_call_logged_after_the_dice_have_gone_is_judged_on_them(seconds):
     table = Table(5, 5)
     table.bid(3)
     table.show(ANA + BEN, 2)
     table.show([], seconds)
     table.dudo()
     table.show([], 7)
-    assert (table.view.ruling, table.view.dice, table.view.offers_no) == (None, (), True)
-    table.do(commands.TrustCamera())
-    table.show([], 0.5)
     assert table.view.ruling.verdict.count == 2
 
 
@@ -279,13 +289,16 @@ def test_dice_in_the_discard_zone_are_left_out_whenever_they_came():
     assert (table.view.ruling, table.view.question.note.key) == (None, "none-seen")
 
 
-def test_dice_that_are_thrown_with_no_cups_are_counted():
-    table = Table(2, 2)
+@pytest.mark.parametrize("cups", [(), SEATS])
+def test_thrown_dice_are_counted_unless_cups_are_down(cups):
+    table = Table(2, 2, cups=cups)
     table.show([], 2)
     table.bid(3)
     table.dudo()
     table.show([(140, 20, 5), (230, 40, 5), (150, 190, 2), (200, 120, 3)], 1)
-    assert (table.view.ruling.verdict.count, table.view.ruling.unseen) == (2, 0)
+    assert (table.view.ruling and (table.view.ruling.verdict.count, table.view.ruling.unseen)) == (
+        None if cups else (2, 0)
+    )
 
 
 def test_a_die_put_down_beside_a_short_hand_is_asked_about_and_not_counted():

@@ -1,46 +1,57 @@
 """A table that does not keep to the order of a round, seen only through frames."""
 
-from tests.reveal.staging import call_one_too_many, dealt, faces, play_a_round, ruled_on
+import numpy as np
+import pytest
+
+from tests.reveal.staging import asking, call_one_too_many, dealt, faces, play_a_round, ruled_on
 
 
 def test_a_lost_die_uncovered_at_the_call_is_not_taken_for_a_hand_of_one(sit):
-    table = sit(hands=[[3, 5], [1, 6, 2]], keeps=("off",), fps=3)
+    table = sit(hands=[[3, 5], [1, 6, 2]], keeps=("off",))
     ana, ben = table.players
     play_a_round(table, [[2], [4, 5, 6]])
     table.wait_until(ana.rest_on_lost(3, table.now) + 3.5)
     table.bid(1, 3)
     table.call()
     ben.lift(ana.take_hand_away(table.now) - 0.5)
-    table.finish(1.5)
-    assert table.ruling is None
+    table.finish()
+    assert asking(table) == ("cup-down", "Ana")
+
+
+@pytest.mark.parametrize("seen_first", [False, True])
+def test_three_lost_dice_under_a_resting_hand_are_no_hand(sit_and_press, seen_first):
+    table = sit_and_press(hands=[[2, 4, 5], [2, 6, 6]], keeps=("off",), alike=True)
+    ana = table.players[0]
+    ana.rest_on_lost(3, table.now)
+    for step in np.eye(2) * 1.3:
+        ana.lost.append(ana._new_die(3, ana.lost[0].place + step, ana.free_at))
+    if seen_first:
+        table.wait_until(ana.rest_hand(ana.lost[0].place, ana.take_hand_away(ana.free_at) + 4))
+    table.wait(95 if seen_first else 5)
+    table.bid(2, 3)
+    table.call()
+    ana.take_hand_away(table.now)
+    table.finish(7)
+    assert asking(table) == ("none-seen", None)
+    table.people.lift(table.now)
+    table.finish()
+    assert faces(table.ruling.dice) == dealt(table)
 
 
 def test_a_player_who_is_out_and_plays_along_does_not_stand_in_for_a_cup_that_is_down(sit):
-    table = sit(hands=[[3], [1, 6, 2], [2, 2]], keeps=("off",), alike=True, fps=3)
+    table = sit(hands=[[3], [1, 6, 2], [2, 2]], keeps=("off",), alike=True)
     ana, _, cy = table.players
     play_a_round(table, [[3, 3, 1], [2, 4, 5], [2, 5]])
-    table.wait(2)
     table.bid(3, 3)
     table.call()
     ana.lift(table.now)
     cy.lift(table.now)
-    table.finish(1.5)
-    assert table.ruling is None
-
-
-def test_a_cup_that_is_dragged_before_it_is_lifted_holds_a_hand_all_the_same(sit):
-    table = sit(hands=[[3, 3, 5, 2], [1, 6, 4]], fps=3)
-    ana = table.players[0]
-    table.wait(2)
-    call_one_too_many(table)
-    ana.slide(table.now, -ana.seat.outward * 5)
-    table.people.lift(table.now)
     table.finish()
-    assert ruled_on(table) == dealt(table)
+    assert asking(table) == ("in-play-whose", "Ben")
 
 
 def test_a_long_careless_peek_makes_no_lost_dice_of_a_hand(sit):
-    table = sit(hands=[[3, 5], [1, 6, 2]], fps=3)
+    table = sit(hands=[[3, 5], [1, 6, 2]])
     table.wait_until(table.players[0].peek(table.now, 6, degrees=85) + 3)
     call_one_too_many(table)
     table.people.lift(table.now)
@@ -49,19 +60,19 @@ def test_a_long_careless_peek_makes_no_lost_dice_of_a_hand(sit):
 
 
 def test_dice_that_everybody_showed_too_soon_and_shook_again_settle_nothing(sit):
-    table = sit(hands=[[3, 3, 3], [1, 6]], fps=3)
+    table = sit(hands=[[3, 3, 3], [1, 6]])
     table.wait_until(table.people.lift(table.now) + 1.5)
     table.shake([[2, 2, 4], [5, 6]])
+    table.wait(3)
     table.bid(2, 3)
-    table.wait(0.5)
     table.call()
     table.people.lift(table.now)
     table.finish()
-    assert faces(table.ruling.dice) == dealt(table) if table.ruling else table.view.question
+    assert ruled_on(table) == dealt(table)
 
 
 def test_one_hand_that_was_shown_in_the_bidding_and_shaken_again_counts_as_it_now_lies(sit):
-    table = sit(hands=[[3, 3, 3, 3], [1, 6]], fps=3)
+    table = sit(hands=[[3, 3, 3, 3], [1, 6]])
     ana = table.players[0]
     table.wait_until(ana.shake([2, 2, 4, 5], ana.lift(table.now) + 1.5) + 1)
     table.bid(3, 3)
@@ -72,7 +83,7 @@ def test_one_hand_that_was_shown_in_the_bidding_and_shaken_again_counts_as_it_no
 
 
 def test_a_cup_that_comes_up_long_after_the_verdict_does_not_spoil_the_next_round(sit):
-    table = sit(hands=[[3, 3], [1, 3, 3, 3, 3]], fps=3)
+    table = sit(hands=[[3, 3], [1, 3, 3, 3, 3]])
     ana, ben = table.players
     table.bid(1, 3)
     table.call()
@@ -82,7 +93,7 @@ def test_a_cup_that_comes_up_long_after_the_verdict_does_not_spoil_the_next_roun
     table.pay()
     table.shake([[2, 2], [4, 4, 5, 6]])
     table.bid(2, 3)
-    table.wait(1)
+    table.wait(2)
     table.call()
     table.people.lift(table.now)
     table.finish()
@@ -90,7 +101,7 @@ def test_a_cup_that_comes_up_long_after_the_verdict_does_not_spoil_the_next_roun
 
 
 def test_a_lost_die_dropped_beside_a_stack_does_not_stand_in_for_the_hidden_one(sit):
-    table = sit(hands=[[2, 5, 6, 4], [1, 6]], lost=[[(5, "beside")]], fps=3)
+    table = sit(hands=[[2, 5, 6, 4], [1, 6]], lost=[[(5, "beside")]])
     ana, ben = table.players
     ana.deal(ana.faces, stacked=True)
     table.wait_until(ana.win_back(table.now) + 9)  # it stays in her fingers
@@ -99,4 +110,4 @@ def test_a_lost_die_dropped_beside_a_stack_does_not_stand_in_for_the_hidden_one(
     ben.lift(table.now)
     ana.take_hand_away(ana.rest_on_lost(3, ana.lift(table.now) + 1.7))
     table.finish()
-    assert (table.ruling, bool(table.view.question)) == (None, True)
+    assert asking(table) in (("hand-short", "Ana"), ("in-play-whose", "Ana"))

@@ -1,0 +1,67 @@
+"""The cycle that each seat goes round, and the evidence for each step. Presses are no part of it.
+
+    SHAKING --> DOWN --> UP --> READ --> SCOOPED --> SHAKING
+                  ^       |
+                  +-------+   a peek, or a spilt roll
+
+DOWN     The last roll's dice have left the table, and there has been time to shake (`lifts.py`).
+UP       Dice have appeared at the seat that are no dice seen before (`identity.py`), from under a cup (`lifts.py`), and
+         no other dice fit the seat better (`matching.py`). If they are hidden again before the reveal opens, they
+         are forgotten.
+READ     They have lain still in an open reveal. From here on, pushing and covering them changes nothing.
+SCOOPED  Half of them have left the table or been turned, or all have long been out of sight.
+SHAKING  Most seats that came up are scooped. That ends the roll for every seat, whatever was or was not pressed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from enum import Enum, auto
+
+from tabletop.reveal import thresholds as t
+from tabletop.reveal.hands import Hand
+from tabletop.reveal.tracks import Track
+
+
+class Phase(Enum):
+    """Of a seat that shows dice. One that shows none is shaking, or its cup is down."""
+
+    UP = auto()
+    READ = auto()
+    SCOOPED = auto()
+
+
+def grew(hand: Hand) -> float:
+    """When its last die came into view."""
+    return max([hand.lift.came, *(die.first.came for die in hand.counted)])
+
+
+def lies_still(hand: Hand, now: float) -> bool:
+    """Whether no more dice are about to join it."""
+    arriving = any(die.last.in_view and not die.last.at_rest and len(die.tracks) == 1 for die in hand.lift.members)
+    return now - hand.lift.came >= (t.PAUSE_S if arriving else t.READ_S) - 1e-3
+
+
+def last_seen(hand: Hand) -> float:
+    """When more than half of it last lay as it was read."""
+    seen = sorted(die.last.seen if die.lies_as_read else die.as_it_counts[0].seen for die in hand.counted)
+    return seen[(len(seen) - 1) // 2] if seen else hand.lift.came
+
+
+def phase(hand: Hand, shown: Collection[Track], now: float) -> Phase:
+    """`shown` are the dice that have lain in an open reveal."""
+    dice = hand.counted
+    if not any(die.first in shown for die in dice):
+        return Phase.UP
+    missing = [die for die in dice if not die.lies_as_read]
+    gone = [die for die in missing if die.last.in_view or die.last.gone is not None]
+    since = now - max((die.last.came if die.last.in_view else die.last.seen for die in missing), default=now)
+    if gone and 2 * len(missing) > len(dice) and len(dice) - len(missing) <= 1 and since >= t.SCOOPED_S:
+        return Phase.SCOOPED
+    return Phase.SCOOPED if len(missing) == len(dice) and since >= t.HIDDEN_S else Phase.READ
+
+
+def shaken(phases: Sequence[Phase], seats: int, quiet_s: float) -> bool:
+    """Whether the roll is over. While some cups have not come up, the first players may only be quick to scoop."""
+    up = [each for each in phases if each is not Phase.UP]
+    return 2 * up.count(Phase.SCOOPED) > len(up) and (len(up) >= seats or quiet_s > t.NEXT_CUP_S)

@@ -1,0 +1,81 @@
+"""Who lost or gained a die in a round that nobody logged, as the next reveal shows it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from tabletop.reveal import thresholds as t
+from tabletop.reveal.hands import FoundHands, Hand
+from tabletop.reveal.report import Hands
+from tabletop.reveal.roll import Roll
+from tabletop.reveal.tracks import Track
+from tabletop.rules import FULL_HAND
+
+
+@dataclass(frozen=True)
+class Ending:
+    """One way in which the round may have ended."""
+
+    player: str | None
+    """None if no hand has changed, so that the cups were only shaken again."""
+    change: int
+    held: Hands
+    found: FoundHands
+
+    @property
+    def hand(self) -> Hand | None:
+        """The player's, if they still have one."""
+        return next((hand for hand in self.found.hands if hand.seat == self.player), None)
+
+
+def _tried(held: Hands) -> Iterator[tuple[str | None, int, Hands]]:
+    yield None, 0, held
+    for player, dice in held:
+        for change in (-1, 1) if dice < FULL_HAND else (-1,):
+            after = tuple((name, n + change * (name == player)) for name, n in held)
+            if len(after := tuple(hand for hand in after if hand[1])) > 1:
+                yield player, change, after
+
+
+def endings(held: Hands, after: Roll, now: float) -> list[Ending]:
+    """Those that leave every hand of the next reveal whole, and none of its hands over."""
+    up = after.up
+    if len(up) < len(held) - 1 or after.opened > now or now - after.grew < t.PAUSE_S:
+        return []
+    seen = sum(len(hand.lift.plain) for hand in up)
+    near = [
+        (player, change, hands) for player, change, hands in _tried(held) if abs(sum(dict(hands).values()) - seen) < 2
+    ]
+    tried = [Ending(player, change, hands, after.hands(hands)) for player, change, hands in near]
+    return [ending for ending in tried if ending.found.complete and len(ending.held) >= len(up)]
+
+
+def _lying(roll: Roll) -> list[Track]:
+    """The lost dice that have been seen since the shake."""
+    return [track for track in roll.lost if track.lay_flat and track.seen > roll.began + t.SHAKE_S]
+
+
+def _paid(before: Roll, after: Roll) -> bool:
+    """Whether a die that was put down since that reveal began has stayed on the table."""
+    began = min((hand.lift.came for hand in before.up), default=math.inf)
+    return any(track.came > began for track in (*_lying(after), *after.lay_in_the_bidding))
+
+
+def unpaid(ending: Ending, before: Roll, after: Roll) -> bool:
+    """At a table that keeps all its lost dice in view, a loss that added none may be a reroll with one die hidden."""
+    lost = sum(FULL_HAND - dice for _, dice in before.held)
+    return ending.change < 0 and 0 < lost == len(_lying(after)) and not _paid(before, after)
+
+
+def plain_by_now(ending: Ending, before: Roll, after: Roll, now: float) -> bool:
+    """Until the table counts, a hand may seem short for a stacked die, or gone for a cup that is slow."""
+    if math.isfinite(after.scooping):
+        return True
+    hand, quiet = ending.hand, now - after.grew
+    if ending.change >= 0:
+        return quiet >= t.ASK_WHOLE_S or ending.change > 0
+    if _paid(before, after):
+        return quiet >= (t.PAUSE_S if hand and hand.lift.clear_at <= now else t.ASK_SHORT_S)
+    return quiet >= t.NEXT_CUP_S

@@ -1,0 +1,121 @@
+"""Every time, distance and weight of evidence by which the camera follows a round.
+
+Times are in seconds and distances in die edges, so they hold at any frame rate and any height of the camera. None of
+them makes the camera forget a die that is covered. A weight says how many times likelier a sight is if it is what it
+seems than if it is not. The weights were set by reasoning, and
+then adjusted on films and simulated games.
+"""
+
+# Looking
+
+FRAME_GAP_S, IDLE_GAP_S = 0.1, 0.5
+"""Between frames, while cups are coming up and otherwise."""
+BUSY_S = 6.0
+"""Frames are wanted quickly for so long after the call or the last cup."""
+READ_ALL_S = 0.95
+"""While cups come up, even what moves is read this often, or a flickering lamp could hide a hand for good."""
+BLIND_S = 8.0
+"""A gap between frames in which the table could have counted and shaken again."""
+DRIFT_CHECK_S = 5.0
+
+# One die
+
+AT_REST, SAME_PLACE, ONE_DIE, IN_ITS_PLACE = 0.15, 0.3, 0.55, 0.85
+"""How far apart two sightings may be if a die has stopped, lies untouched, is one die, or leaves no room."""
+GLIMPSE_S = 1.2
+"""For so long after a die appears, the hand that uncovered it may still be in the way."""
+SLIDING_S = 0.55
+"""A die may slide as its cup comes off, and has not settled on a face until it has lain for so long."""
+COVERED_S = 2.5
+"""A cup is down for longer than this. A hand that puts a die down, and a peek, are over sooner."""
+LYING_S = 3.0
+"""A die that lies in the open for so long during the bidding is known by its place from then on."""
+COCKED = 0.33
+"""The sine of the angle by which a die that does not lie flat leans unlike the rest."""
+LOOKS_THE_SAME, LOOKS_JUST_THE_SAME = 0.7, 0.85
+"""The correlation of two crops."""
+
+# Cups and arms
+
+CUP_STILL = 1.0
+"""A cup that is found again within this distance has not moved."""
+STANDING_S = 1.5
+"""A cup that has not moved for so long is standing."""
+IN_A_CUP, SPILT = 2.15, 3.0
+"""The radius round the middles of the dice that one cup holds, and the same once its rim has knocked them."""
+UNDER_THE_CUP, BESIDE_THE_CUP = 3.2, 8.0
+"""From a cup's foot to a die that was under it, and to one that lies at the same seat."""
+TWO_CUPS = 6.0
+"""Two players' cups stand no closer than this."""
+ROUND_A_HAND = 2.4
+"""A hand lies clear when nothing covers the table within this distance of its middle."""
+
+# The cycle
+
+TOGETHER_S = 0.7
+"""One lift uncovers its dice within this time."""
+READ_S, PAUSE_S = 0.3, 0.8
+"""After its last die, a hand is read. After the last hand, a verdict on part of the table cuts no lift short."""
+PUSHED_S, PUSH_SPEED = 0.4, 25.0
+"""A die that left under a finger as the cup came off rests within this time, plus its way at so many edges a second."""
+NEXT_CUP_S = 4.5
+"""Cups that come up in turn follow each other within this time."""
+SCOOPED_S, HIDDEN_S = 1.0, 6.0
+"""A reveal is over when its dice have been gone for so long, or out of sight for so long."""
+SHAKE_S = 5.0
+"""Nobody scoops, shakes, bids and lifts in less time than this. Dice that show sooner lie in an upturned cup."""
+ROUND_S = 14.0
+"""Nor is a round bid and called in less time than this, counted from the scoop."""
+LATE_CALL_S = 45.0
+"""A call that comes later than this after a reveal is asked about, even if nothing has happened since."""
+THROW_S = 2.0
+"""Dice that are thrown together have all stopped within this time."""
+ASK_WHOLE_S, ASK_SHORT_S, ASK_EMPTY_S = 1.2, 2.4, 6.0
+"""After the last die, the table is asked: with every die there, with some missing, and with none in view."""
+
+# Where a die came from. These are relative to each other.
+
+FROM_A_CUP, FROM_UNDER_SOMETHING, PUT_DOWN = 30.0, 3.0, 0.01
+"""That it is seen for the first time: where a cup stood, where anything lay, and on table that was bare."""
+IN_COMPANY = 5.0
+"""More again, if others appeared with it."""
+FROM_UNDER_A_DIE = 0.3
+SLID = 1000.0
+"""That it is a die of its face which was beside this place a moment ago."""
+SETTLED, NUDGED, TURNED = 1e4, 10.0, 1.0
+"""That it is the die which lay at its place: still coming to rest, touched, and on another face."""
+MOVED, DROPPED, FAR = 100.0, 5.0, 20.0
+"""That it is a die gone from close by, on the same face and on another. Both fall with distance, up to the third."""
+UNSEEN_TO_GO = 0.03
+"""Less again, if that die may only be covered."""
+CARRIED_S = 8.0
+"""A lost die that has been off the table for longer says nothing of where the next one will appear."""
+
+# Whether a die belongs to the hand that it lies with
+
+CAME_WITH_THE_HAND, UNCOVERED_LATER, PUSHED_UNSEEN, PUT_BESIDE = 1e5, 1000.0, 60.0, 0.002
+LAY_BESIDE_THE_CUP = 0.3
+AT_THE_RIM, OUTSIDE_THE_CUP = 30.0, 3.0
+"""The furthest of dice that no cup could have held, and the same if it alone shows no sign of a cup."""
+ONE_SHORT, ONE_LONG, EACH_FURTHER = 0.02, 0.01, 0.3
+"""A hand that shows one die too few, or one too many, against a whole one. Each further die is rarer again."""
+
+# Whether dice that appeared together are a hand
+
+BY_NUMBER = (0.0, 1.0, 4.0, 12.0, 30.0)
+"""Of one die, two, three, and more: lost dice mostly lie alone."""
+LAY_COVERED, CAME_ONTO_BARE_TABLE, LAY_THERE_ALREADY = 5.0, 0.1, 1e-7
+CUP_CAME_OFF = 60.0
+CUP_STILL_DOWN, STILL_IN_A_CUP = 1e-5, 1e-3
+"""No cup came off them and one still stands beside them, and a cup is round them yet."""
+IN_TIME, WITH_OTHER_CUPS, OUT_OF_TIME = 3.0, 3.0, 0.02
+AT_THE_SEAT, SEAT_REACH = 10.0, 4.5
+"""The weight at a seat's usual place, and the distance at which it has halved."""
+EVERY_SEAT_UP = 100.0
+"""Strays seldom make up just the hands that are missing."""
+PLAINLY_A_HAND = 1000.0
+"""Only hands with such odds show that people have changed places."""
+CERTAIN = 0.999
+"""The chance from which dice are taken for a hand without asking."""
+NAMED = 0.98
+"""The chance from which a hand is given its player's name."""

@@ -1,0 +1,83 @@
+"""Quick and untidy tables, seen only through frames."""
+
+import numpy as np
+
+from tests.reveal.staging import asking, call_one_too_many, dealt, faces, play_a_round, ruled_on
+
+
+def test_a_cup_that_is_dragged_before_it_is_lifted_holds_a_hand_all_the_same(sit):
+    table = sit(hands=[[3, 3, 5, 2], [1]])
+    call_one_too_many(table)
+    for player in table.players:
+        player.slide(table.now, -player.seat.outward * 5)
+    table.people.lift(table.now)
+    table.finish()
+    assert ruled_on(table) == dealt(table)
+
+
+def test_a_cup_that_is_slammed_down_somewhere_new_keeps_its_seat(sit):
+    table = sit(hands=[[3, 5], [1, 6, 2]], alike=True)
+    ana = table.players[0]
+    play_a_round(table, [[2], [4, 5, 6]])
+    table.wait_until(ana.shake([3], table.now, by=np.array([3.0, 6.0])) + 3)
+    call_one_too_many(table)
+    table.people.lift(table.now)
+    table.finish()
+    assert ruled_on(table) == dealt(table)
+    assert [reading.die.face for reading in table.ruling.dice if reading.owner == "Ana"] == [3]
+
+
+def test_dice_gathered_in_the_middle_beside_the_lost_ones_are_counted_once(sit):
+    table = sit(hands=[[3, 3, 5], [1, 3, 6], [2]], lost=[[(3, "middle")], [(1, "middle")]], alike=True)
+    ana, ben, cy = table.players
+    call_one_too_many(table)
+    cy.lift(table.people.gather({1, 3}, max(ana.lift(table.now), ben.lift(table.now)) + 0.3))
+    table.finish()
+    assert faces(table.ruling.dice) == dealt(table)
+
+
+def test_a_spilt_roll_counts_as_it_was_shaken_again(sit):
+    table = sit(hands=[[3, 3, 3], [1, 6]], alike=True)
+    table.wait_until(table.players[0].spill([2, 3, 5], table.now) + 3)
+    call_one_too_many(table)
+    table.people.lift(table.now)
+    table.finish()
+    assert ruled_on(table) == dealt(table)
+
+
+def test_a_cocked_die_is_asked_about_while_it_stays_and_counts_as_it_ends(sit):
+    table = sit(hands=[[3, 5, 2], [1, 6]])
+    ana, ben = table.players
+    ana.cock(1, shows=3)
+    call_one_too_many(table)
+    ana.lift(table.now)
+    ben.lift(table.now)
+    table.finish()
+    assert asking(table) == ("cocked-whose", "Ana")
+    ana.tip_flat(table.now)
+    table.finish()
+    assert faces(table.ruling.dice) == dealt(table)
+
+
+def test_lost_dice_that_are_thrown_during_the_reveal_are_no_hand(sit):
+    table = sit(hands=[[3, 5], [2, 6]], lost=[[(3, "beside"), (3, "beside")]], alike=True)
+    ana, ben = table.players
+    table.wait(2)
+    table.bid(2, 3)
+    table.call()
+    ben.lift(table.now)
+    ana.toy(table.now, [3, 3])
+    table.finish()
+    assert (table.ruling, faces(table.view.dice)) == (None, [2, 6])
+    ana.lift(table.now)
+    table.finish()
+    assert faces(table.ruling.dice) == dealt(table)
+
+
+def test_a_table_that_scoops_at_a_glance_is_ruled_on_the_dice_as_they_lay(sit):
+    table = sit()
+    call_one_too_many(table)
+    shown, lifted = dealt(table), table.people.lift(table.now)
+    table.people.scoop(lifted + 0.6)
+    table.finish()
+    assert ruled_on(table) == shown
