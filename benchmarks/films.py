@@ -24,7 +24,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from benchmarks.figures import QUESTION_GRACE_S, delay_figures
 from tabletop.referee import moves
-from tabletop.replay.record_run import Filmed
+from tabletop.replay.filmed import Filmed
 from tabletop.replay.replayer import Replayed, Replayer
 from tabletop.text import say
 

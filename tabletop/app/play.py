@@ -164,7 +164,13 @@ def play(options: Options, announce: Callable[[str], None], stop: threading.Even
         recorder = Recorder(session, Recordings(places.recordings), settings.recording.cap_mb)
         running.callback(recorder.close)
         vision = running.enter_context(
-            VisionThread(session, (lambda _: table) if table else opener, places.calibration, film=recorder.film)
+            VisionThread(
+                session,
+                (lambda _: table) if table else opener,
+                places.calibration,
+                film=recorder.film,
+                emblem=1 if table else None,
+            )
         )
         running.enter_context(publish_events(session, settings.mqtt))
         voice = running.enter_context(speak(session, settings.sound))

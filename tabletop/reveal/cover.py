@@ -97,11 +97,10 @@ class Cover:
         """Whether a cup has stayed at this very place since then, so that dice seen here lie in it."""
         return any(cup.stood and cup.seen - since > t.SLIDING_S for cup in self._near(place, t.IN_A_CUP))
 
-    def cup_stands_beside(self, place: complex, since: float, until: float) -> float:
-        """The chance that a cup which came down between these times still stands at the seat that this place is at."""
+    def cups_beside(self, place: complex, since: float, until: float) -> set[SeenCup]:
+        """Those that came down between these times at the seat that this place is at, and have not been seen to go."""
         beside = set(self._near(place, t.BESIDE_THE_CUP)) - set(self._near(place, t.UNDER_THE_CUP))
-        standing = (cup for cup in beside if since < cup.came < until and cup.stood and math.isinf(cup.left))
-        return max((cup.chance for cup in standing), default=0)
+        return {cup for cup in beside if since < cup.came < until and cup.stood and math.isinf(cup.left)}
 
     def cups_down(self) -> int:
         return sum(cup.stood and math.isinf(cup.left) and cup.chance > _COVERED for cup in self._cups)

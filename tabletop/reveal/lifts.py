@@ -70,7 +70,7 @@ class Lift:
 
     @property
     def cup_still_down(self) -> bool:
-        """No cup came off it, and one stands beside it yet."""
+        """No cup came off it, and one stood beside it."""
         return self.cup_beside - self.cup > 0.5
 
     @property

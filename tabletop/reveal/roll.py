@@ -122,7 +122,7 @@ class Roll:
             if track not in self._arrived and (track.at_rest or (track.die.sure and not track.put_down)):
                 self._arrived[track] = track.came if track.put_down or math.isinf(track.came) else track.shown
             if track in self._arrived:
-                track.cup_beside = cover.cup_stands_beside(track.place, self.began, self._arrived[track] - t.STANDING_S)
+                track.beside(cover.cups_beside(track.place, self.began, self._arrived[track] - t.STANDING_S))
                 track.in_a_cup = cover.cup_round(track.place, track.shown)
         for die in self._dice:
             if die.first not in self.shown and now - die.last.seen > t.COVERED_S and not _known_by_place(die.first):

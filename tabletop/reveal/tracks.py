@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from tabletop.arrays import Picture
 from tabletop.reveal import thresholds as t
 from tabletop.reveal.bare_table import Surroundings
+from tabletop.reveal.cover import SeenCup
 from tabletop.vision.die import Die
 from tabletop.vision.frames import over_frames
 
@@ -48,8 +49,8 @@ class Track:
     """When it first lay with no finger or cup near."""
     cup: float = 0
     """The chance that a cup came off it."""
-    cup_beside: float = 0
-    """The chance that a cup still stands beside it, which was down before it came."""
+    cups_beside: set[SeenCup] = field(default_factory=set)
+    """Cups that were down before it came, and that it cannot have been under."""
     in_a_cup: bool = False
     cocked: bool = False
     counted: bool = False
@@ -67,6 +68,10 @@ class Track:
         return self.toyed_with or self.came - self.bare_before < t.COVERED_S
 
     @property
+    def cup_beside(self) -> float:
+        return max((cup.chance for cup in self.cups_beside), default=0)
+
+    @property
     def known_well(self) -> bool:
         """Whether another look could teach nothing."""
         return len(self.looks) == self.looks.maxlen and self.die.confidence >= BEYOND_DOUBT
@@ -82,6 +87,10 @@ class Track:
 
     def edges_from(self, place: complex) -> float:
         return abs(self.place - place) / self.die.size
+
+    def beside(self, standing: set[SeenCup]) -> None:
+        """A cup that was seen to stand while this die lay in view stays in evidence when it is lifted."""
+        self.cups_beside = standing | {cup for cup in self.cups_beside if cup.seen > self.came}
 
     def see(self, die: Die, crop: Picture) -> None:
         self.looks.append(die)

@@ -94,7 +94,8 @@ def test_a_hand_stays_known_when_it_is_leant_over_or_scooped_before_the_last_cup
 def test_a_die_that_rolls_out_from_under_its_cup_counts_as_it_stops(sit):
     table = sit()
     ana = table.players[0]
-    call_one_too_many(table)
+    table.bid(table.matching(3), 3)
+    table.call()
     ana.roll_away(ana.hand[0], table.people.lift(table.now) - 0.6)
     table.finish()
     assert faces(table.ruling.dice) == dealt(table)
@@ -128,7 +129,7 @@ def test_a_nudge_between_two_cups_doubles_no_die(sit):
     table = sit(lost=[[(3, "beside")]], alike=True)
     ana, ben = table.players
     call_one_too_many(table)
-    nudged = ana.lift(table.now) + 0.8
+    nudged = ana.lift(table.now) + 1.3
     table.scene.mount.nudge(nudged, 2, -1.2, degrees=2)
     ben.lift(nudged)
     table.finish()

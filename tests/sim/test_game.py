@@ -93,6 +93,17 @@ def test_a_game_against_opponents_is_refereed_to_its_winner(session, places):
     assert len(session.log.verdicts) >= 2
 
 
+def test_a_game_in_which_nobody_presses_after_the_first_round_has_the_winner_who_kept_a_die(session, places):
+    session.do(moves.Start(("Ana", "Ben", "Cy"), dice=(3, 2, 1)))
+    live = Live(session, places, presses=False)
+    live.play_to_the_winner()
+    first, *rest = (step.move for step in session.log.verdicts)
+    assert isinstance(first, moves.Counted)
+    assert all(isinstance(move, moves.EndRound) for move in rest)
+    assert all(move.by_camera for move in rest[:-1])
+    assert live.game.players == live.unlogged.game.players
+
+
 def test_a_call_made_before_the_cups_are_shaken_is_judged_on_the_new_dice(session, places):
     session.do(moves.Start(("Ana", "Ben"), dice=(3, 3)))
     live = Live(session, places, with_opponents=False)
