@@ -61,7 +61,9 @@ def phase(hand: Hand, shown: Collection[Track], now: float) -> Phase:
     return Phase.SCOOPED if len(missing) == len(dice) and since >= t.HIDDEN_S else Phase.READ
 
 
-def shaken(phases: Sequence[Phase], seats: int, quiet_s: float) -> bool:
+def shaken(phases: Sequence[Phase], seats: int, quiet_s: float, scooping_s: float) -> bool:
     """Whether the roll is over. While some cups have not come up, the first players may only be quick to scoop."""
     up = [each for each in phases if each is not Phase.UP]
-    return 2 * up.count(Phase.SCOOPED) > len(up) and (len(up) >= seats or quiet_s > t.NEXT_CUP_S)
+    # Of two small hands, the loser's may never seem scooped, since the die that it pays lies on as it was read.
+    enough = 2 * up.count(Phase.SCOOPED) + (scooping_s >= t.HIDDEN_S) > len(up)
+    return enough and (len(up) >= seats or quiet_s > t.NEXT_CUP_S)

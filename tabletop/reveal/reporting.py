@@ -104,7 +104,7 @@ class Reporter:
             return after.over or now - after.grew > t.ASK_EMPTY_S
         sizes = sorted(held for _, held in roll.held)
         may_be_won = len(sizes) == 2 and sizes[0] == 1 and self._context.bids <= roll.bids
-        return may_be_won and (sizes[1] == 1 or now - roll.ended > t.ROUND_S)
+        return may_be_won and (sizes[1] == 1 or now - roll.ended > (t.LATE_CALL_S if after.cups_down else t.ROUND_S))
 
     def _of_no_call(self, found: FoundHands | None, now: float) -> Report:
         """The tally stands until there has been time for another round."""

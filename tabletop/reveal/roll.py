@@ -45,7 +45,7 @@ class Roll:
         self._dice: list[Followed] = []
         self._lifts: list[Lift] = []
         self._lost_moved: dict[Track, Track] = {}
-        self._cups_down = 0
+        self.cups_down = 0
         self._all_counted: Sequence[Hand] = ()
         self._evidence: Hashable = None
         self._found: dict[Hashable, FoundHands] = {}
@@ -89,7 +89,7 @@ class Roll:
     def _thrown(self, found: FoundHands, on_trust: bool) -> FoundHands | None:
         from_cups = [hand for hand in found.certain if not hand.lift.put_down and len(hand.counted) > 1]
         in_play = sum(held for _, held in self.held)
-        if self._cups_down or self._seats.possible([name for name, _ in self.held]):
+        if self.cups_down or self._seats.possible([name for name, _ in self.held]):
             return None
         if in_play > _FEW_THROWN and 2 * sum(len(hand.counted) for hand in from_cups) > in_play:
             return None
@@ -115,7 +115,7 @@ class Roll:
 
     def _gather(self, tracks: Sequence[Track], cover: Cover, now: float) -> None:
         self.faint = [track for track in tracks if track.at_rest and not track.die.probable]
-        self._cups_down = cover.cups_down()
+        self.cups_down = cover.cups_down()
         self.lost = [track for track in self.lost if not self._off_the_table(track, now)]
         for track in (track for track in tracks if track.die.probable):
             # A die that is seen once, as it is pushed away, still shows that one lay there.
@@ -147,7 +147,7 @@ class Roll:
             opened,
             self.scooping,
             len(self.shown),
-            self._cups_down,
+            self.cups_down,
         )
         if evidence == self._evidence:
             return
@@ -195,7 +195,7 @@ class Roll:
         phases = [cycle.phase(hand, self.shown, now) for hand in up]
         scooped = [cycle.last_seen(hand) for hand, phase in zip(up, phases, strict=True) if phase is Phase.SCOOPED]
         self.scooping = min(scooped, default=math.inf)
-        if cycle.shaken(phases, len(self.held), now - self.grew):
+        if cycle.shaken(phases, len(self.held), now - self.grew, now - self.scooping):
             self.ended = max(scooped)
 
     def read(self, now: float) -> list[Hand]:

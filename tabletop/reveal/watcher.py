@@ -35,7 +35,7 @@ class Watcher:
 
     def gap(self, context: RoundContext) -> float:
         """How long after the last frame the next is wanted."""
-        if self._following is None:
+        if self._following is None or not context.hands:
             return t.IDLE_GAP_S
         rounds, now = self._following[0], self._looked
         roll, called_at = rounds.roll, rounds.call.at if rounds.call else -math.inf
@@ -77,6 +77,8 @@ class Watcher:
         return rounds, reporter
 
     def _report(self, now: float, context: RoundContext) -> Report:
+        if not context.hands:  # only computer players are left, and they have no cups
+            return Report(context)
         rounds, reporter = self._follow(context, now)
         tracker, shape = self._tracker, self._shape or (1, 1)
         in_view = [each for each in tracker.tracks if each.in_view and self._layout.admits(each.die, shape, self.drift)]

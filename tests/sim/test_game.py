@@ -1,5 +1,6 @@
 import math
 import random
+import uuid
 from collections import Counter
 from contextlib import closing
 
@@ -8,7 +9,7 @@ from tabletop import rules
 from tabletop.app.vision_thread import VisionThread
 from tabletop.bots import opponents
 from tabletop.calibration.file import Calibration, save_calibration
-from tabletop.referee import moves
+from tabletop.referee import commands, moves
 from tabletop.reveal.layout import Layout
 from tabletop.rules import Bid, count_faces, settle
 from tabletop.session import GameSession
@@ -62,6 +63,7 @@ class Live(SimulatedTable):
             assert Counter(reading.die.face for reading in self.session.snapshot.view.ruling.dice) <= Counter(dealt)
 
     def take_a_turn(self):
+        self.advance()
         if self.game.turn == "Ana" and not self.game.call and (own := self.human_hand()):
             self.session.do(opponents.choose(self.game, "Ana", own[1], self.rng))
         self.step()
@@ -117,19 +119,24 @@ def test_a_call_made_before_the_cups_are_shaken_is_judged_on_the_new_dice(sessio
 
 
 def test_dudo_is_played_to_its_winner_with_a_true_pass_a_false_pass_and_a_spare(session, places):
-    session.do(moves.Start(("Ana", "Ben", "Cy"), rules.PRESETS["dudo"], dice=(5, 5, 1)))
+    session.do(moves.Start(("Ana", "Ben", "Cy", "Dee"), rules.PRESETS["dudo"], dice=(5, 5, 2, 1)))
     full_house, no_pattern, ben = (2, 2, 3, 3, 3), (2, 3, 3, 5, 6), (2, 4, 4, 5, 6)
-    throws = [no_pattern, ben, (4,), full_house, ben, (4,), no_pattern, ben, (4,)]
+    throws = [hand for ana in (no_pattern, full_house, no_pattern) for hand in (ana, ben, (4, 5), (4,))]
     live = Live(session, places, with_opponents=False, throws=throws)
     doubted_pass = moves.Pass("Ana"), moves.MakeCall("dudo")
-    assert live.settle(moves.PlaceBid(Bid(2, 3)), moves.MakeCall("calza", "Ben")) == ([0, 1, 2], "Ben", 1, True)
+    assert live.settle(moves.PlaceBid(Bid(2, 3)), moves.MakeCall("calza", "Ben")) == ([0, 1, 2, 3], "Ben", 1, True)
     assert live.settle(*doubted_pass) == ([0], "Ben", -1, True)
     assert live.settle(*doubted_pass) == ([0], "Ana", -1, False)
     while not (game := live.game).winner:
         live.settle(moves.PlaceBid(Bid(game.dice_in_play, 2), game.playing[0].name), moves.MakeCall("dudo"))
 
 
-def test_two_people_and_two_computers_play_to_a_winner_with_a_restart_in_the_middle(places):
+def test_two_people_and_two_computers_play_to_a_winner_with_a_restart_in_the_middle(places, monkeypatch):
+    # The computers' dice follow from the secret and the game's id.
+    monkeypatch.setattr(uuid, "uuid4", lambda: uuid.UUID(int=1))
+    places.root.mkdir(parents=True, exist_ok=True)
+    (places.root / "dice-secret").write_bytes(bytes(32))
+
     def play(rounds, start=None):
         with open_journal(places) as journal:
             dice = ComputerDice(places.root / "dice-secret")
@@ -149,3 +156,15 @@ def test_two_people_and_two_computers_play_to_a_winner_with_a_restart_in_the_mid
     log = play(math.inf)
     assert log.game.winner
     assert all(isinstance(step.move, moves.Counted) for step in log.verdicts)
+
+
+def test_the_camera_has_nothing_to_report_once_only_computers_are_left(session, places):
+    session.do(moves.Start(("Ana", "Hal", "Ada"), dice=(1, 1, 1), computers=(None, "expert", "expert")))
+    live = Live(session, places, with_opponents=False)
+    live.wait(6)
+    session.do(moves.EndRound("Ana", -1))
+    live.wait(6)
+    assert (session.snapshot.view.computer_to_move, session.snapshot.view.question) == ("Hal", None)
+    session.do(commands.Undo())
+    assert session.context.hands == (("Ana", 1),)
+    live.wait(2)
