@@ -24,7 +24,8 @@ from unittest import mock
 import cv2
 
 from benchmarks.films import add_film_arguments, labelled_films, replay
-from benchmarks.reveals import random_game, rounds_of
+from benchmarks.reveals import random_game
+from benchmarks.simulated_rounds import rounds_of
 from tabletop.app.panel_wiring import RunningPanel, open_panel
 from tabletop.app.vision_thread import VisionThread
 from tabletop.arrays import Picture

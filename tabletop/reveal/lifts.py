@@ -202,7 +202,7 @@ def _admit_core(lift: Lift) -> None:
 def _odds_of_a_hand(lift: Lift, lifts: Sequence[Lift], timing: Timing, reveal_began: float) -> float:
     if any(die.first.vouched for die in lift.members):
         return _VOUCHED
-    odds = t.BY_NUMBER[min(max(1, len(lift.plain)), len(t.BY_NUMBER) - 1)]
+    odds: float = t.BY_NUMBER[min(max(1, len(lift.plain)), len(t.BY_NUMBER) - 1)]
     if math.isinf(lift.came):
         return odds * t.LAY_THERE_ALREADY
     odds *= t.CAME_ONTO_BARE_TABLE if lift.put_down else t.LAY_COVERED
