@@ -72,7 +72,7 @@ class Journal:
             self._games[game_id] = now = game.then([(float(at), *codec.encode(event)) for event in events], void)
             self._unsaved_games.add(game_id)
             self._dates.note(now, begins)
-            self._count(Extent(events=len(events), games=(not game.rows) - void), won)
+            self._last = self._last.after(now, len(events), won)
             if won:
                 self.notice, self._gone = None, Extent()
             self._save(new_copy=won and self._last.extent.events >= self._copied_at_events * _GROWTH_BETWEEN_COPIES)
@@ -86,7 +86,7 @@ class Journal:
             for name, value in entries.items():
                 self._entries[name] = Entry(value, self._entries.get(name, Entry("")).revision + 1)
             self._unsaved_entries.update(entries)
-            self._count(Extent(edits=len(entries)), self._last.won)
+            self._last = self._last._replace(extent=self._last.extent.plus(Extent(edits=len(entries))))
             self._save()
 
     def kept(self, prefix: str = "") -> dict[str, str]:
@@ -146,7 +146,7 @@ class Journal:
                 recovery.put_in_place(self._path, rebuilt)
                 self._disconnect()  # only now, or SQLite would write its log into the damaged file
                 self.archive.source, self.damaged, self.notice = self._path, False, notice
-                self._entries, self._last = entries, LastWrite(extent, self._last.won)
+                self._entries, self._last = entries, LastWrite(extent, self._last.wins)
                 self._gone = promised.extent.beyond(extent)
                 self._unsaved_games, self._unsaved_entries, self.trouble = set(), set(), None
                 if self._keeper:
@@ -171,7 +171,7 @@ class Journal:
                 self.notice = recovery.loss(self._last, stored, was_damaged=found.best != self._path)
                 held = contents.extent(stored)
             if not self.damaged:
-                self._last, self._gone = LastWrite(held, self._last.won), self._last.extent.beyond(held)
+                self._last, self._gone = LastWrite(held, self._last.wins), self._last.extent.beyond(held)
             elif mend_at_once or database.size_of(found.best or self._path) < _MENDED_AT_ONCE_BYTES:
                 self.mend()
             with recovery.opened(self.archive.source) as stored:
@@ -183,9 +183,6 @@ class Journal:
             self.archive.source, self.damaged = None, True
         if self.damaged and self.notice and self.notice.key == "games-mended":
             self.notice = note("games-mending")
-
-    def _count(self, more: Extent, won: bool) -> None:
-        self._last = self._last._replace(extent=self._last.extent.plus(more), won=won)
 
     def _disconnect(self) -> None:
         if self._connection is not None:

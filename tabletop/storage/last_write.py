@@ -9,24 +9,32 @@ import json
 import os
 import sqlite3
 import zlib
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from tabletop.storage import contents
-from tabletop.storage.contents import Extent
+from tabletop.storage.contents import Extent, GameRows
 
 _VERSION = 2
+_WINS = 5
 _LENGTH = 512
 """Always the same and within one sector, so that it is overwritten in place."""
 
 
 class LastWrite(NamedTuple):
     extent: Extent = Extent()
-    won: bool = False
-    """Whether the last move ended a game."""
+    wins: Mapping[str, int] = {}
+    """The latest finished games, each with its number of events."""
     counted: bool = True
     """False if nothing says how many games there were, so that `extent` is only the least."""
+
+    def after(self, game: GameRows, events: int, won: bool) -> LastWrite:
+        """`game` ends with so many new events."""
+        wins = [win for win in self.wins.items() if win[0] != game.id] + [(game.id, len(game.rows))] * won
+        more = Extent(events=events, games=(len(game.rows) == events) - game.void)
+        return LastWrite(self.extent.plus(more), dict(wins[-_WINS:]), self.counted)
 
 
 class LastWriteFile:
@@ -38,13 +46,13 @@ class LastWriteFile:
     def read(self, stored: sqlite3.Connection) -> LastWrite:
         """The first version named the last game and entry alone, which are looked for in `stored`."""
         try:
-            checksum, _, line = self._path.read_bytes().strip().partition(b" ")
+            checksum, _, line = self._path.read_bytes()[:_LENGTH].strip().partition(b" ")
             fields = json.loads(line) if int(checksum) == zlib.crc32(line) else None
         except (OSError, ValueError):
             fields = None
         match fields:
-            case [2, events, edits, games, won]:
-                return LastWrite(Extent(events, edits, games), won)
+            case [2, events, edits, games, {**wins}]:
+                return LastWrite(Extent(events, edits, games), wins)
             case [1, game_id, events, name, revision]:
                 game = next((game for game in contents.headings(stored) if game.id == game_id), None)
                 entry, held = dict(contents.entries(stored)).get(name, contents.Entry("")), contents.extent(stored)
@@ -54,7 +62,7 @@ class LastWriteFile:
         return LastWrite(counted=False)
 
     def write(self, last: LastWrite) -> None:
-        line = json.dumps([_VERSION, *last.extent, last.won]).encode()
+        line = json.dumps([_VERSION, *last.extent, last.wins]).encode()
         with suppress(OSError), os.fdopen(os.open(self._path, os.O_WRONLY | os.O_CREAT, 0o666), "wb") as file:
             file.write((b"%d %s" % (zlib.crc32(line), line)).ljust(_LENGTH))
 

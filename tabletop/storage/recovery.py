@@ -182,10 +182,11 @@ def loss(last: LastWrite, stored: sqlite3.Connection, was_damaged: bool, gained:
     if not last.counted and (was_damaged or not held.covers(last.extent)):
         return note("games-uncounted", count=held.games)
     if held.events < last.extent.events:
-        gone, on_table = max(last.extent.games - held.games, 0), contents.on_table(stored)
-        # A game that is now unfinished may have been won, if play went on beyond it.
-        if (gone or last.won) and on_table and not contents.fold_rows(on_table[-1].rows).game.winner:
-            gone += 1
+        gone = max(last.extent.games - held.games, 0)
+        for latest in contents.on_table(stored)[-1:]:
+            lost_its_end = len(latest.rows) < last.wins.get(latest.id, 0)
+            may_have = bool(gone) and not contents.fold_rows(latest.rows).game.winner  # the note names only a few
+            gone += lost_its_end or may_have
         return note("games-lost", count=gone) if gone else note("games-moves-lost")
     if held.edits < last.extent.edits:
         return note("games-edits-lost")

@@ -11,6 +11,7 @@ from types import SimpleNamespace
 import pytest
 
 from tabletop.referee import commands, moves
+from tabletop.referee.events import Undone
 from tabletop.session.current_game import CurrentGame
 from tabletop.storage import recovery
 from tabletop.storage.archive import Archive, JournalError
@@ -190,6 +191,23 @@ def test_a_finished_game_that_comes_back_unfinished_and_a_lost_edit_are_named(pl
         places.journal.write_bytes(older)
         with closing(Journal(places.journal)) as journal:
             assert said in worded(journal.notice)
+
+
+@pytest.mark.parametrize("lost", ["a second win", "a win and a start that was undone"])
+def test_a_lost_ending_is_counted_also_after_the_note_was_once_garbled(places, lost):
+    with closing(Journal(places.journal)) as journal:
+        table = Table(journal, "Ana", *(WINNING if lost == "a second win" else OPENING))
+    older = places.journal.read_bytes()
+    scribble(places.journal.with_suffix(".last-write"), 100)
+    with closing(Journal(places.journal)) as table.journal:
+        if lost == "a second win":
+            table.do(commands.Undo(), moves.GiveCount(3))
+        else:
+            table.do(moves.GiveCount(2))
+            Table(table.journal, "Ben").journal.append("Ben", [Undone()], 0, void=True)
+    places.journal.write_bytes(older)
+    with closing(Journal(places.journal)) as journal:
+        assert "1 game is gone" in worded(journal.notice)
 
 
 @pytest.mark.parametrize("fault", [lambda _: full_disk(), read_only], ids=["full", "read-only"])
