@@ -3,6 +3,7 @@ import csv
 import io
 import re
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
@@ -185,4 +186,5 @@ def test_a_press_is_answered_while_more_requests_wait_for_the_history_than_the_s
             pressed.set()
             return answered_first, {response.status_code for response in await asyncio.gather(*waiting)}
 
-    assert asyncio.run(scene()) == (True, {200})
+    with ThreadPoolExecutor(1) as thread:  # Playwright may have left its event loop running on this one
+        assert thread.submit(asyncio.run, scene()).result() == (True, {200})
