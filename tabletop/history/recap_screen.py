@@ -47,7 +47,7 @@ def _chance(chance: float) -> Note:
 def _moments(told: Recap, language: Language) -> Iterator[_Moment]:
     if bluff := told.bluff:
         words = partial(say, language=wording_for(language, bluff.rules))
-        hand = " ".join(map(str, bluff.hand))
+        hand = "\N{NO-BREAK SPACE}".join(map(str, bluff.hand))
         bid = note("recap-bluff-story", name=bluff.name, bid=bluff.bid, hand=hand, chance=_chance(bluff.chance))
         story = f"{words(bid)} {words(note(f'recap-bluff-{bluff.how}', name=bluff.opponent))}"
         shown = bluff.bid.quantity, bluff.bid.face

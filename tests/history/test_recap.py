@@ -99,12 +99,12 @@ def test_a_night_of_guests_has_winners_but_crowns_nobody(club):
 def test_the_boldest_bluff_is_the_least_likely_bid_that_was_not_caught(club):
     # Ana needs both of Ben's dice to match: 1 in 9. Ben's four fours is bolder, but he is caught.
     told = stories(club, bid(2, 6), bid(4, 4), DUDO, shown("23", "25"), *loses("Ben"))
-    assert told == {"bluff": "Ana bid two sixes holding 2 3, with a chance of 11%. Ben swallowed it and raised."}
+    assert told == {"bluff": "Ana bid two sixes holding 2\xa03, with a chance of 11%. Ben swallowed it and raised."}
 
 
 def test_a_bluff_that_was_doubted_and_held_stood_too(club):
     told = stories(club, bid(2, 6), DUDO, shown("23", "16"), *loses("Ben"), language="es")
-    assert told["bluff"].startswith("Ana apostó dos seises con 2 3 en el cubilete")
+    assert told["bluff"].startswith("Ana apostó dos seises con 2\xa03 en el cubilete")
     assert told["bluff"].endswith("Ben dudó, y se cumplió.")
 
 

@@ -13,6 +13,7 @@ from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import open_journal
 from tabletop.web import serve
 from tests.history.games import play, quick_game
+from tests.web.looks import faults
 from tests.web.pages import in_step, press, sheet
 from tests.web.test_two_nights import shown
 
@@ -147,3 +148,12 @@ def test_a_backup_is_downloaded_and_brought_in_and_an_overruled_round_is_found(s
     for file, said in ((download.value.path(), "is here already"), (__file__, "not a Tabletop backup")):
         page.locator("input[type=file]").set_input_files(file)
         expect(page.get_by_text(said)).to_be_visible()
+
+
+def test_on_a_small_phone_the_leagues_figures_stay_beside_the_name(session, served, visit):
+    session.prefer(language="es")
+    played(session, "Benjamin", "Ana")
+    page = visit(f"{served}/history?league", {"width": 320, "height": 640})
+    name, rating = (page.locator(f"#night tbody {cell}").first.bounding_box() for cell in ("bdi", "td:last-child"))
+    assert name["height"] < 25, "the name is broken over two lines"
+    assert (rating["y"] < name["y"] + name["height"], faults(page)) == (True, [])

@@ -9,9 +9,11 @@ import { t } from "./words.js";
 const signed = (change) =>
   h("span", { class: `shift ${change < 0 ? "lost" : "gained"}` }, change < 0 ? `−${-change}` : `+${change}`);
 
+const longestWord = (name) => Math.max(...name.split(/[ -]/).map((word) => word.length));
+
 function leagueTable({ games, rows, final }) {
   const row = (person) => [
-    [h("span", { class: "place" }, person.place), h("span", null, named(person.name),
+    [h("span", { class: "place" }, person.place), h("span", { "--letters": longestWord(person.name) }, named(person.name),
       person.place === 1 && person.wins > 0 && crown(), person.computer && tag("history-computer"), person.finalist && tag("league-finalist"))],
     person.games,
     h("strong", null, person.wins),
@@ -19,7 +21,7 @@ function leagueTable({ games, rows, final }) {
     person.rating === null ? "–" : [h("span", null, person.rating), " ", signed(person.change)],
   ];
   return [
-    table("league-table", ["history-player", "history-played", "history-wins", "history-points", "history-rating"], rows.map(row)),
+    table("league-table", ["history-player", "league-played", "league-won", "league-points", "history-rating"], rows.map(row)),
     h("p", { class: "quiet small" }, t("league-games", { count: games }), ". ", t(final ? "league-final-means" : "league-points-mean")),
   ];
 }
