@@ -27,14 +27,15 @@ def report(
 
     It holds close crops of the dice that players corrected, and no picture of the table.
     """
-    from tabletop.recording.folder import Recordings, pack
+    from tabletop.recording.folder import Recording, Recordings, pack
     from tabletop.storage.archive import Archive, JournalError
     from tabletop.storage.evidence import Evidence
     from tabletop.storage.places import Places
     from tabletop.system.own_log import log_files
 
     versions = {"platform": platform.platform(), **{name: metadata.version(name) for name in _PACKAGES}}
-    places, filmed = Places.find(state_dir), []
+    places = Places.find(state_dir)
+    filmed: list[list[Recording]] = []
     if films:
         try:
             for table in (places, simulated(places)):  # simulated games stand in where no real one was filmed

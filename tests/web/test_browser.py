@@ -6,7 +6,7 @@ from tabletop.referee import moves
 from tabletop.rules import Bid, Rules, Said
 from tabletop.web import guards, serve
 from tabletop.web.joining import Joining, load_secret
-from tests.web.pages import TV_MODE, bids, give_count, in_step, press, sheet, shows
+from tests.web.pages import TV_MODE, bids, give_count, in_step, middle_of, press, sheet, shows
 from tests.web.props import NAMES, FakePanel, Newcomer, called, hands, place_of, running, show, until
 
 
@@ -65,9 +65,9 @@ def test_a_die_is_corrected_struck_and_added_and_only_the_change_is_announced(se
     press(sheet(page), "five")
     expect(page.locator("#said")).to_contain_text("Four fives.")
     expect(page.locator("#said")).not_to_contain_text("loses")
+    expect(sheet(page)).to_be_hidden()
 
-    ring = page.locator(".ring.wild circle").first.bounding_box()
-    page.mouse.click(ring["x"] + ring["width"] / 2, ring["y"] + ring["height"] / 2)
+    page.mouse.click(*middle_of(page.locator(".ring.wild circle").first))
     press(sheet(page), "six")
     expect(page.locator(".ring.wild")).to_have_count(0)
     assert [(r.die.x, r.die.y) for r in session.snapshot.view.ruling.dice if r.die.face == 6] == [place_of(2)]
@@ -106,7 +106,7 @@ def test_the_emblem_is_asked_about_and_the_dice_are_forgotten_from_the_menu(serv
     press(page, "Menu", "Your dice", "Forget the dice")
     assert not forgotten
     press(page, "Forget the dice")
-    assert [(profile.emblems, profile.examples) for profile in until(lambda: forgotten)] == [((), ())]
+    assert [(profile.sets, profile.examples) for profile in until(lambda: forgotten)] == [((), ())]
 
 
 def test_the_total_runs_as_the_cups_come_up(served, visit, session):

@@ -59,10 +59,10 @@ def test_they_play_to_a_winner_with_a_restart_in_the_middle(visit, vision, place
     chance = random.Random(1)
     with running(places, vision) as (session, url, think):
         page = visit(url)
-        press(page, "New game", "Add a computer", "Add a computer")
+        press(page, "New game")
         for seat, name in (("Player 1", "Ana"), ("Player 2", "Ben")):
             page.get_by_role("textbox", name=seat).fill(name)
-        press(page, "Seat Computer 1 one place earlier")
+        press(page, "Add a computer", "Add a computer", "Seat Computer 1 one place earlier")
         page.get_by_role("combobox", name="Computer 2").select_option(label="Expert")
         page.get_by_label("Dice to start with").select_option("1")
         press(page, "Start the game")

@@ -117,7 +117,7 @@ def test_an_open_call_shows_crops_only_and_undoing_it_takes_them_away(box, sessi
     called(session)
     show(session, [5, 2], waited=False)
     until(lambda: box.state()["reveal"]["dice"])
-    assert "picture" not in box.state()["reveal"]
+    assert box.state()["reveal"]["picture"] is None
     crop = box.host.get("/api/crop/1")
     assert crop.headers["cache-control"] == "no-store"
     assert np.asarray(Image.open(io.BytesIO(crop.content))).max() < SECRET_GREY - 50

@@ -21,11 +21,11 @@ def page(served, visit, session, vision, reader):
     return visit(served)
 
 
-def send(page, button, picture):
+def send(page, button, picture, route="photo"):
     with page.expect_file_chooser() as chooser:
         page.get_by_role("button", name=button).first.click()
     content = picture if isinstance(picture, bytes) else to_jpeg(picture)
-    with page.expect_response("**/api/photo*"):
+    with page.expect_response(f"**/api/{route}*"):
         chooser.value.set_files({"name": "dice.jpg", "mimeType": "image/jpeg", "buffer": content})
     expect(page.locator("body.reading")).to_have_count(0)
 
@@ -89,7 +89,7 @@ def test_photos_outlast_a_restart_before_and_after_the_verdict(visit, vision, re
         return [page.request.get(url + address).headers["content-type"] for address in addresses]
 
     with running(places, vision, urlsplit(url).port) as (session, _):
-        assert pictures_after_a_reload() == ["image/jpeg"] * 2
+        assert pictures_after_a_reload() == ["image/jpeg"]
         expect(page.locator(".found")).to_have_text("So far1×")
         send(page, "Photo of Ben's hand", photograph([[5, 2]]))
         shows(page, "The bid holds. Ben loses a die.")
@@ -132,7 +132,7 @@ def test_new_dice_are_shown_in_new_game_and_their_picture_face_is_changed_from_t
     press(page, "New game")
     page.get_by_text("New dice with a picture on one face?").click()
     page.get_by_label("The picture counts as").select_option(label="six")
-    send(page, "Photo of the pictures", picture("EEE"))
+    send(page, "Photo of the pictures", picture("EEE"), "showing")
     expect(sheet(page)).to_contain_text("Their picture counts as: six.")
     press(page, "Close", "Menu", "Your dice")
     expect(page.get_by_label("Set 1")).to_have_value("6")

@@ -46,18 +46,19 @@ def test_stopping_hangs_up_on_open_pages_and_leaves_no_thread(session, vision, h
     assert not [thread.name for thread in threading.enumerate() if thread.name.startswith("page")]
 
 
-def test_pages_are_limited_and_a_closed_one_frees_its_place(served, http, monkeypatch):
+def test_pages_are_limited_and_a_closed_one_frees_its_place(session, vision, http, monkeypatch):
     monkeypatch.setattr(feed, "MOST_PAGES", 1)
 
     def status():
-        with http.stream("GET", f"{served}/api/events") as response:
+        with http.stream("GET", f"{site.url}/api/events") as response:
             return response.status_code
 
-    with http.stream("GET", f"{served}/api/events") as first:
-        stream = states(first)
-        next(stream)
-        assert status() == 503
-    until(lambda: status() == 200)
+    with serve(session, vision, port=0, panel=lambda: None) as site:  # at an address that no browser knows
+        with http.stream("GET", f"{site.url}/api/events") as first:
+            stream = states(first)
+            next(stream)
+            assert status() == 503
+        until(lambda: status() == 200)
 
 
 def test_the_page_follows_a_panel_that_is_lent_and_comes_back(session, vision, http):

@@ -13,7 +13,7 @@ import { book, isolated, t } from "./words.js";
 const FEWEST_SEATS = 2;
 const FIRST_SHOWN = 12;
 
-const regulars = () => whileBusy(() => get("/history/data/regulars"));
+const regulars = () => get("/history/data/regulars");
 const levelOf = (name) => table.state.game?.players.find((player) => player.name === name)?.computer ?? null;
 const isEmpty = (seat) => !seat.name.trim();
 const emptySeats = (count) => range(1, count).map(() => ({ name: "" }));
@@ -101,7 +101,7 @@ export function resumeNewGame() {
 const stillOnRoster = (seats, { people }) => seats.map((seat) => (seat.picked && !seat.computer && !people.includes(seat.name) ? { name: "" } : seat));
 
 async function openNewGame(draft) {
-  const [known, dice] = await Promise.all([regulars(), table.state.simulated ? null : diceSets()]);
+  const [known, dice] = (await whileBusy(() => Promise.all([regulars(), table.state.simulated ? null : diceSets()]))) ?? [];
   const roster = known ?? { people: [], last_table: [] };
   const { game } = table.state;
   const rules = { ...(draft?.rules ?? game?.next_rules ?? game?.rules ?? book.presets.perudo) };
@@ -154,6 +154,6 @@ async function openNewGame(draft) {
 
 /** The roster's names for the last table, which follow renames and merges. */
 export async function rematch(game) {
-  const names = (await regulars())?.last_table ?? game.players.map(({ name }) => name);
+  const names = (await whileBusy(regulars))?.last_table ?? game.players.map(({ name }) => name);
   if (table.state.game.winner) order("start", { names, computers: names.map(levelOf), rules: game.rules });
 }
