@@ -75,7 +75,7 @@ def test_a_die_is_corrected_struck_and_added_and_only_the_change_is_announced(se
     page.locator(".seen.match").first.click()
     press(sheet(page), "Not a die in play")
     expect(page.locator(".question")).to_be_visible()
-    press(page, "Add a missed die")
+    press(page.locator(".question"), "Add a missed die")
     press(sheet(page), "two")
     shows(page, "The bid fails. Ana loses a die.")
     assert hands(session) == [1, 2, 2]

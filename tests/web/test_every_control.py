@@ -153,6 +153,8 @@ SWEEPS = [
     Sweep(live_view_asked, "Set up the camera", ("page-menu", "page-calibrate")),
     Sweep(live_view_open, "Set up the camera", ("page-menu", "page-calibrate")),
 ]
+SHARES = 4
+"""As one test, the sweeps would keep one worker busy long after the others had finished."""
 SAME_SHEETS = {"Add a die to Ben's hand": "Add a missed die"}
 
 
@@ -163,7 +165,8 @@ def fittings(session, places):
     return fittings
 
 
-def test_no_round_ends_by_it(served, visit, session):
+@pytest.mark.parametrize("share", range(SHARES))
+def test_no_round_ends_by_it(served, visit, session, share):
     pages = [visit(served, SIZE, FINGER) for _ in range(2)]
 
     def finger(page, action, *arguments):
@@ -183,7 +186,7 @@ def test_no_round_ends_by_it(served, visit, session):
         assert this_round() == after_first, (sweep, taps, second)
         return taps
 
-    for sweep in SWEEPS:
+    for sweep in SWEEPS[share::SHARES]:
         within = sweep.within if sweep.within.startswith("#") else "dialog"
         ended, set_up = set(), None
         for index in count():
