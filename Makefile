@@ -24,5 +24,5 @@ $(VENV)/.run: pyproject.toml | $(VENV)/bin/python
 	touch $@
 
 $(VENV)/.%: pyproject.toml | $(VENV)/bin/python
-	$(VENV)/bin/python -m pip install --quiet -e '.[$*]'
+	$(VENV)/bin/python -m pip install --quiet --no-compile -e '.[$*]'
 	touch $@
