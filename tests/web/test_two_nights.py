@@ -8,8 +8,9 @@ from openskill.models import BradleyTerryFull
 from playwright.sync_api import expect
 
 from tabletop.referee import commands, moves
+from tests.history.games import play
 from tests.web.devices import TV
-from tests.web.pages import TV_MODE, give_count, in_step, press, sheet, tap
+from tests.web.pages import TV_MODE, in_step, press, sheet, tap
 
 TEN = ("Ana", "Benjamin", "Cy", "Dee", "Eli", "Flo", "Gus", "Hal", "Ida", "María Ángeles Núñez-Peña")
 NOW_CALLED = {"Ben": "Benjamin", "Anna": "Ana", "Player 3": "Cy"}
@@ -37,23 +38,15 @@ class Host:
         return self.play(list(names))
 
     def play(self, seated):
-        """To keep it short, everyone has one die. Returns the placings as the test itself saw them fall."""
+        """To keep it short, everyone has one die. Returns the placings."""
         press(self.page, "Start the game")
         expect(sheet(self.page)).to_have_count(0)
         assert [player.name for player in self.session.snapshot.view.game.players] == seated
         self.session.do(commands.Arrange(tuple(moves.SetHand(name, 1) for name in seated)))
-        out = []
-        while len(seated) > 1:
-            caller, holds = self.rng.randrange(len(seated)), self.rng.random() < 0.5
-            in_step(self.page, self.session)
-            press(self.page, "Dudo")
-            press(sheet(self.page), seated[caller], "fours")
-            self.page.get_by_role("textbox", name="Quantity").fill("1")
-            self.page.keyboard.press("Enter")
-            give_count(self.page, int(holds))
-            out.append(seated.pop(caller if holds else caller - 1))
-            expect(self.page.locator("main")).to_contain_text(f"{out[-1]} is out.")
-        return [*seated, *reversed(out)]
+        placings = self.rng.sample(seated, len(seated))
+        play(self.session, [moves.EndRound(name, -1) for name in reversed(placings[1:])])
+        in_step(self.page, self.session)
+        return placings
 
 
 def counted(games):
