@@ -176,17 +176,21 @@ def add_memory(
             contents.save_entries(draft, [(name, Entry(entry.value, max(entry.revision, stored.revision + 1)))])
 
 
+def _cut_short(last: LastWrite, stored: sqlite3.Connection, played_on: bool) -> set[str]:
+    """Finished games that have lost their end. The note names only the latest, so an unfinished one may be another."""
+    short = {game.id for game in contents.headings(stored) if game.events < last.wins.get(game.id, 0)}
+    latest = contents.on_table(stored)[-1:] if played_on else []
+    return short | {game.id for game in latest if not contents.fold_rows(game.rows).game.winner}
+
+
 def loss(last: LastWrite, stored: sqlite3.Connection, was_damaged: bool, gained: bool = False) -> Note | None:
     """What the table must be told, given how much there was and what is stored now."""
     held = contents.extent(stored)
     if not last.counted and (was_damaged or not held.covers(last.extent)):
         return note("games-uncounted", count=held.games)
     if held.events < last.extent.events:
-        gone = max(last.extent.games - held.games, 0)
-        for latest in contents.on_table(stored)[-1:]:
-            lost_its_end = len(latest.rows) < last.wins.get(latest.id, 0)
-            may_have = bool(gone) and not contents.fold_rows(latest.rows).game.winner  # the note names only a few
-            gone += lost_its_end or may_have
+        missing = max(last.extent.games - held.games, 0)
+        gone = missing + len(_cut_short(last, stored, played_on=bool(missing)))
         return note("games-lost", count=gone) if gone else note("games-moves-lost")
     if held.edits < last.extent.edits:
         return note("games-edits-lost")

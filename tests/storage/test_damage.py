@@ -210,6 +210,18 @@ def test_a_lost_ending_is_counted_also_after_the_note_was_once_garbled(places, l
         assert "1 game is gone" in worded(journal.notice)
 
 
+def test_a_lost_ending_is_counted_although_the_next_game_is_whole(places):
+    with open_journal(places) as journal:
+        table = Table(journal, "Ana", *OPENING)
+        settle(journal)
+    with closing(Journal(places.journal)) as table.journal:
+        table.do(moves.GiveCount(2))
+        Table(table.journal, "Ben")
+    DAMAGE["changed old game"](places.journal)
+    with open_journal(places) as journal:
+        assert (stored(places.journal), "1 game is gone" in worded(journal.notice)) == (["Ana", "Ben"], True)
+
+
 @pytest.mark.parametrize("fault", [lambda _: full_disk(), read_only], ids=["full", "read-only"])
 def test_on_a_bad_disk_the_table_opens_on_a_backup_and_later_edits_stand(fault):
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
