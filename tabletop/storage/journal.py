@@ -142,12 +142,11 @@ class Journal:
                     recovery.add_memory(draft, self._games.values(), self._entries, self._unsaved_entries)
                     promised = self._last._replace(extent=self._last.extent.plus(self._gone))
                     notice = recovery.loss(promised, draft, not rebuilt.journal_was_whole, rebuilt.gained)
-                    entries, extent = dict(contents.entries(draft)), contents.extent(draft)
+                    entries, settled = dict(contents.entries(draft)), recovery.written_off(promised, draft)
                 recovery.put_in_place(self._path, rebuilt)
                 self._disconnect()  # only now, or SQLite would write its log into the damaged file
                 self.archive.source, self.damaged, self.notice = self._path, False, notice
-                self._entries, self._last = entries, LastWrite(extent, self._last.wins)
-                self._gone = promised.extent.beyond(extent)
+                self._entries, (self._last, self._gone) = entries, settled
                 self._unsaved_games, self._unsaved_entries, self.trouble = set(), set(), None
                 if self._keeper:
                     self._keeper.wake(new_copy=True)
@@ -169,10 +168,9 @@ class Journal:
             with recovery.opened(found.best) as stored:
                 self._last = self._last_file.read(stored)
                 self.notice = recovery.loss(self._last, stored, was_damaged=found.best != self._path)
-                held = contents.extent(stored)
-            if not self.damaged:
-                self._last, self._gone = LastWrite(held, self._last.wins), self._last.extent.beyond(held)
-            elif mend_at_once or database.size_of(found.best or self._path) < _MENDED_AT_ONCE_BYTES:
+                if not self.damaged:
+                    self._last, self._gone = recovery.written_off(self._last, stored)
+            if self.damaged and (mend_at_once or database.size_of(found.best or self._path) < _MENDED_AT_ONCE_BYTES):
                 self.mend()
             with recovery.opened(self.archive.source) as stored:
                 self._games = {game.id: game for game in contents.on_table(stored)}

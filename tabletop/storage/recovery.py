@@ -176,25 +176,33 @@ def add_memory(
             contents.save_entries(draft, [(name, Entry(entry.value, max(entry.revision, stored.revision + 1)))])
 
 
-def _cut_short(last: LastWrite, stored: sqlite3.Connection, played_on: bool) -> set[str]:
-    """Finished games that have lost their end. The note names only the latest, so an unfinished one may be another."""
-    short = {game.id for game in contents.headings(stored) if game.events < last.wins.get(game.id, 0)}
-    latest = contents.on_table(stored)[-1:] if played_on else []
-    return short | {game.id for game in latest if not contents.fold_rows(game.rows).game.winner}
+def _cut_short(last: LastWrite, stored: sqlite3.Connection) -> set[str]:
+    """The finished games that are there, but have lost their end."""
+    found = (contents.heading_of(stored, game_id) for game_id in last.wins if contents.has_tables(stored))
+    return {game.id for game in found if game and game.events < last.wins[game.id]}
 
 
 def loss(last: LastWrite, stored: sqlite3.Connection, was_damaged: bool, gained: bool = False) -> Note | None:
     """What the table must be told, given how much there was and what is stored now."""
-    held = contents.extent(stored)
+    held, short = contents.extent(stored), _cut_short(last, stored)
+    lacking = last.extent.beyond(held)
     if not last.counted and (was_damaged or not held.covers(last.extent)):
         return note("games-uncounted", count=held.games)
-    if held.events < last.extent.events:
-        missing = max(last.extent.games - held.games, 0)
-        gone = missing + len(_cut_short(last, stored, played_on=bool(missing)))
-        return note("games-lost", count=gone) if gone else note("games-moves-lost")
-    if held.edits < last.extent.edits:
-        return note("games-edits-lost")
+    if lacking.events and lacking.games:  # play went on, so a game that is now unfinished may have been won
+        short |= {game.id for game in contents.on_table(stored)[-1:] if not contents.fold_rows(game.rows).game.winner}
+        return note("games-lost", count=lacking.games + len(short))
+    if short:
+        return note("games-lost", count=len(short))
+    if lacking.events or lacking.edits:
+        return note("games-moves-lost" if lacking.events else "games-edits-lost")
     return note("games-mended", count=held.games) if was_damaged or gained else None
+
+
+def written_off(last: LastWrite, stored: sqlite3.Connection) -> tuple[LastWrite, Extent]:
+    """Once the table has been told: the note to go on from, and how much was lost."""
+    held, short = contents.extent(stored), _cut_short(last, stored)
+    wins = {game_id: events for game_id, events in last.wins.items() if game_id not in short}
+    return LastWrite(held, wins), last.extent.beyond(held).plus(Extent(events=len(short), games=len(short)))
 
 
 def _set_aside(places: Places, files: list[Path]) -> Path:

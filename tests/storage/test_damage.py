@@ -216,10 +216,16 @@ def test_a_lost_ending_is_counted_although_the_next_game_is_whole(places):
         settle(journal)
     with closing(Journal(places.journal)) as table.journal:
         table.do(moves.GiveCount(2))
-        Table(table.journal, "Ben")
+        ben = Table(table.journal, "Ben")
+        noted = (note := places.journal.with_suffix(".last-write")).read_bytes()
+        ben.do(OPENING[0])
+    note.write_bytes(noted)  # the plug was pulled before that move was noted, so the totals agree
     DAMAGE["changed old game"](places.journal)
     with open_journal(places) as journal:
         assert (stored(places.journal), "1 game is gone" in worded(journal.notice)) == (["Ana", "Ben"], True)
+        journal.prefer("language", '"es"')
+    with open_journal(places) as journal:
+        assert journal.notice is None
 
 
 @pytest.mark.parametrize("fault", [lambda _: full_disk(), read_only], ids=["full", "read-only"])
