@@ -93,6 +93,10 @@ class Cover:
         """The chance that a cup has just come off this place, having stood there or been dragged there."""
         return max((cup.chance for cup in self._near(place, t.UNDER_THE_CUP)), default=0)
 
+    def cup_stands_on(self, place: complex, since: float) -> bool:
+        """Whether a cup has plainly stood over this very place for a while since then."""
+        return any(c.stood and c.chance > _COVERED and c.seen - since > t.GLIMPSE_S for c in self._near(place, t.IN_A_CUP))
+
     def cup_round(self, place: complex, since: float) -> bool:
         """Whether a cup has stayed at this very place since then, so that dice seen here lie in it."""
         return any(cup.stood and cup.seen - since > t.SLIDING_S for cup in self._near(place, t.IN_A_CUP))

@@ -150,14 +150,11 @@ def _odds_within(lift: Lift, die: Followed, came: float, reveal_began: float) ->
 
 def _displaced(die: Followed, dice: Sequence[Followed]) -> bool:
     """Whether it was only another die, seen half hidden or from the side, since there is no room for both."""
-    track = die.first
-
-    def displaces(other: Track) -> bool:
-        before_and_since = other.came <= track.came and other.seen > track.seen
-        clearer = not die.as_it_counts[1].sure and other.die.sure and other.seen >= track.seen
-        return other.edges_from(track.place) < (t.IN_ITS_PLACE if clearer else t.ONE_DIE * before_and_since)
-
-    return any(displaces(other) for each in dice if each is not die for other in each.tracks)
+    track, others = die.first, (other for each in dice if each is not die for other in each.tracks)
+    return not die.as_it_counts[1].sure and any(
+        other.die.sure and other.seen >= track.seen and other.edges_from(track.place) < t.IN_ITS_PLACE
+        for other in others
+    )
 
 
 def _from_under_a_die(lift: Lift, die: Followed) -> bool:
@@ -175,7 +172,7 @@ def _from_under_a_die(lift: Lift, die: Followed) -> bool:
 def odds_apart(lift: Lift, die: Followed, came: float) -> float:
     """For a die that was first seen away from the lift's cup, or on table that had been bare."""
     away = lift.edges_from(die.first.place)
-    if came < lift.came - t.TOGETHER_S:
+    if (die.first.came if away > t.SPILT else came) < lift.came - t.TOGETHER_S:
         return 0
     if _from_under_a_die(lift, die):
         return t.UNCOVERED_LATER

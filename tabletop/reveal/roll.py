@@ -139,7 +139,7 @@ class Roll:
 
     def weigh(self) -> None:
         """Work the lifts out again, if any of the evidence for them has changed."""
-        tracks = [track for track in self._arrived if _plainly_there(track)]
+        tracks = [track for track in self._arrived if track.counted or _plainly_there(track, self._arrived)]
         opened = min(self.called_at, self.opened)
         evidence = (
             *map(_state, (*tracks, *self.lost)),
@@ -214,9 +214,12 @@ class Roll:
         return sorted({*in_view, *covered} - self._lost_moved.keys(), key=lambda track: track.id)
 
 
-def _plainly_there(track: Track) -> bool:
-    """A knuckle can pass for a die for a moment."""
-    return track.counted or (track.die.probable and (track.in_view or track.die.real > _LIKELY))
+def _plainly_there(track: Track, tracks: Iterable[Track]) -> bool:
+    """A knuckle can pass for a die for a moment, and so can a die that lay there before and has lain there since."""
+    if track.in_view or track.die.real <= _LIKELY:
+        return track.in_view and track.die.probable
+    outlasting = (other for other in tracks if other.came <= track.came and other.seen > track.seen)
+    return track.die.probable and not any(other.edges_from(track.place) < t.ONE_DIE for other in outlasting)
 
 
 def _known_by_place(track: Track) -> bool:

@@ -60,6 +60,8 @@ class Rounds:
             self.seats.follow_renames([name for name, _ in before.hands], [name for name, _ in context.hands])
         for roll in (roll for roll in (*self.unsettled, self.roll) if not roll.settled):
             roll.held = context.hands
+        if self.unsettled and context.roll[1] > before.roll[1]:  # only now are the sizes of its hands known
+            self.seats.learn(self.unsettled[0].hands().seatings)
         if self.call and (not context.called or context.roll != before.roll):
             self.roll.call(self.roll.called_at if self.roll.settled else math.inf)
             self.call = None

@@ -119,6 +119,8 @@ class Tracker:
         track.in_view = False
         if track.gone is not None or not track.die.probable:
             return
+        if self.cover.cup_stands_on(track.place, track.seen):  # a peek soon after the slam shows dice on table just bare
+            track.bare_before, track.bare_once = -math.inf, False
         uncovered = self.cover.open_at(track.place)
         still = not motion.moving(self.viewpoint.in_picture(track.place), track.die.size)
         if (uncovered and still) or track.surroundings.bare_in([motion.small_frame])[0]:
