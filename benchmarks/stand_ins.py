@@ -32,8 +32,8 @@ _USUAL_DOUBT, _HARD_DOUBT, _HARD_DICE = (-6.0, -3.7), (-3.5, -1.5), 0.02
 _GRAZED, _HIDDEN = 0.1, 0.55
 """With more of its top covered than the first a die is in doubt, and than the second it is missed."""
 _GRAZED_DOUBT = (-2.5, -0.4)
-_LEAN_JITTER = 0.05
-"""A cocked die is read as surely as any other, so only its lean gives it away."""
+_LEAN_JITTER, _FLAT, _NOT_FLAT = 0.08, (2.3, 1.1), (-3.6, 0.4)
+"""A cocked die is read as surely as any other. Only its lean and its flatness, as a mean and a spread, give it away."""
 _PHANTOMS = 0.01
 """For each arm in each frame."""
 _JITTER = 0.015
@@ -72,7 +72,7 @@ class SketchedTable(DrawnTable):
 
 
 class StandIns:
-    """A DiceReader and a cup finder in one. They answer for the last `picture`, or a slice of it."""
+    """A reader and a cup finder in one. They answer for the last `picture`, or a slice of it."""
 
     def __init__(self, scene: Scene, seed: int) -> None:
         self._scene, self._seed, self._rng = scene, seed, random.Random(f"noise {seed}")
@@ -106,6 +106,10 @@ class StandIns:
             marks = [mark for mark, kept in zip(marks, wanted, strict=True) if kept]
         read = (self._read(die, x - left, y - top, self._covered(x, y, ground)) for die, x, y, ground in marks)
         return sorted((die for die in read if die), key=lambda die: (die.y, die.x))
+
+    def flatness(self, picture: Picture, die: Die, normal: complex) -> float:
+        there, *_ = min(self._marks or (), key=lambda mark: math.hypot(mark[1] - die.x, mark[2] - die.y))
+        return self._rng.gauss(*(_NOT_FLAT if there and there.look_at(self._time).cocked else _FLAT))
 
     def look(self, picture: Picture, die_px: float) -> Sight:
         cell = die_px * cups.STRIDE / cups.DIE_PX

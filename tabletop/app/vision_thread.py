@@ -21,7 +21,7 @@ from tabletop.reveal.layout import Layout
 from tabletop.reveal.photo import readings_of, shrunk
 from tabletop.reveal.report import Reading, Report, RoundContext
 from tabletop.reveal.thresholds import FRAME_GAP_S, IDLE_GAP_S
-from tabletop.reveal.tracker import CROP_REACH, DiceReader
+from tabletop.reveal.tracker import CROP_REACH, TableReader
 from tabletop.reveal.watcher import Watcher
 from tabletop.rules import Note, RefusedError, note
 from tabletop.session import GameSession
@@ -51,7 +51,7 @@ class VisionThread:
         session: GameSession,
         open_camera: Callable[[Tuning], Camera] | None,
         calibration_file: Path,
-        make_reader: Callable[[], DiceReader] = Reader,
+        make_reader: Callable[[], TableReader] = Reader,
         clock: Callable[[], float] = time.monotonic,
         film: Callable[[Picture, float, Layout], None] = lambda picture, time, layout: None,
         make_cups: Callable[[], CupSpotter] = CupFinder,
@@ -74,7 +74,7 @@ class VisionThread:
         self._load_calibration()
 
     @cached_property
-    def _reader(self) -> DiceReader:
+    def _reader(self) -> TableReader:
         return self._make_reader()
 
     def __enter__(self) -> VisionThread:

@@ -95,7 +95,9 @@ class Cover:
 
     def cup_stands_on(self, place: complex, since: float) -> bool:
         """Whether a cup has plainly stood over this very place for a while since then."""
-        return any(c.stood and c.chance > _COVERED and c.seen - since > t.GLIMPSE_S for c in self._near(place, t.IN_A_CUP))
+        return any(
+            c.stood and c.chance > _COVERED and c.seen - since > t.GLIMPSE_S for c in self._near(place, t.IN_A_CUP)
+        )
 
     def cup_round(self, place: complex, since: float) -> bool:
         """Whether a cup has stayed at this very place since then, so that dice seen here lie in it."""

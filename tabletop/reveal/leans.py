@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import statistics
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
 from tabletop.reveal import thresholds as t
 from tabletop.reveal.tracks import Track
+from tabletop.vision.die import Die
 
 _MOST_REMEMBERED = 120
 _REFITS = 4
 _USUAL_HEIGHT, _USUAL_SPREAD = 55.0, 2.0
 """In edges: the camera's height, which is believed until the dice lie further apart than the second."""
+
+
+def _lean(track: Track) -> complex:
+    return sum(complex(*look.lean) for look in track.looks) / len(track.looks)
 
 
 class Leans:
@@ -21,10 +27,10 @@ class Leans:
     def __init__(self) -> None:
         self._seen: dict[int, tuple[complex, complex]] = {}
 
-    def mark_cocked(self, read: Iterable[Track], edge: float) -> None:
-        """`read` are the dice that have just been read."""
+    def judge(self, read: Iterable[Track], edge: float, flatness: Callable[[Die, complex], float]) -> None:
+        """`read` have just had a look. A face's lean is rough, so the whole shape settles whether a die is cocked."""
         dice = [track for track in read if track.die.probable]
-        self._seen |= {track.id: (track.place / edge, complex(*track.die.lean)) for track in dice if track.die.sure}
+        self._seen |= {track.id: (track.place / edge, _lean(track)) for track in dice if track.die.sure}
         self._seen = dict(list(self._seen.items())[-_MOST_REMEMBERED:])
         if not dice or len(self._seen) < 2:
             return
@@ -34,7 +40,9 @@ class Leans:
             middle, usual = np.average(places, weights=weights), np.average(leans, weights=weights)
             spread = weights @ abs(places - middle) ** 2 + _USUAL_SPREAD**2
             slope = ((weights * (leans - usual)) @ (places - middle).conj() + _USUAL_SPREAD**2 / _USUAL_HEIGHT) / spread
-            weights = 1 / (1 + (3 * abs(leans - usual - slope * (places - middle)) / t.COCKED) ** 4)
+            weights = 1 / (1 + (2 * abs(leans - usual - slope * (places - middle)) / t.ODD_LEAN) ** 4)
         for track in dice:
             flat = complex(usual + slope * (track.place / edge - middle))
-            track.cocked = abs(complex(*track.die.lean) - flat) > t.COCKED
+            if track.cocked or abs(_lean(track) - flat) > t.ODD_LEAN:
+                track.flatnesses.append(flatness(track.looks[-1], flat))
+                track.cocked = statistics.mean(track.flatnesses) < t.COCKED

@@ -30,8 +30,8 @@ COVERED_S = 2.5
 """A cup is down for longer than this. A hand that puts a die down, and a peek, are over sooner."""
 LYING_S = 3.0
 """A die that lies in the open for so long during the bidding is known by its place from then on."""
-COCKED = 0.33
-"""The sine of the angle by which a die that does not lie flat leans unlike the rest."""
+ODD_LEAN, COCKED = 0.18, -2.3
+"""The sine of the angle by which a die may lean unlike the rest, and the reader's flatness below which it is cocked."""
 LOOKS_THE_SAME, LOOKS_JUST_THE_SAME = 0.7, 0.85
 """The correlation of two crops."""
 

@@ -7,6 +7,7 @@ import math
 import statistics
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Protocol
 
 import cv2
@@ -42,6 +43,10 @@ class DiceReader(Protocol):
     ) -> list[Die]: ...
 
 
+class TableReader(DiceReader, Protocol):
+    def flatness(self, picture: Picture, die: Die, normal: complex) -> float: ...
+
+
 def _likeness(a: Picture, b: Picture) -> float:
     """Up to 1, for two crops of a die that has not been touched."""
     first, second = (cv2.resize(cv2.cvtColor(crop, cv2.COLOR_BGR2GRAY), (32, 32)) for crop in (a, b))
@@ -49,7 +54,7 @@ def _likeness(a: Picture, b: Picture) -> float:
 
 
 class Tracker:
-    def __init__(self, reader: DiceReader, cups: CupSpotter, die_px: float | None = None, emblem: int = 1) -> None:
+    def __init__(self, reader: TableReader, cups: CupSpotter, die_px: float | None = None, emblem: int = 1) -> None:
         self._reader, self._cups, self._emblem = reader, cups, emblem
         self.cover, self._leans = Cover(), Leans()
         self._sight: Sight | None = None
@@ -111,7 +116,10 @@ class Tracker:
         self.keep(lambda track: track.in_view or (track.at_rest and (track.die.probable or track.seen_for > 2)))
         self._recent.add(motion.small_frame)
         if found:
-            self._leans.mark_cocked(sighted, edge)
+            looked_at = [track for track in sighted if any(track.looks[-1] is die for die in found)]
+            self._leans.judge(looked_at, edge, partial(self._reader.flatness, picture))
+            for track in (track for track in looked_at if track.cocked):  # it may settle with hardly a change
+                motion.read_again(self.viewpoint.in_picture(track.place), track.die.size)
             self._measure()
 
     def _missed(self, motion: Motion, track: Track, now: float) -> None:
@@ -119,7 +127,9 @@ class Tracker:
         track.in_view = False
         if track.gone is not None or not track.die.probable:
             return
-        if self.cover.cup_stands_on(track.place, track.seen):  # a peek soon after the slam shows dice on table just bare
+        if self.cover.cup_stands_on(
+            track.place, track.seen
+        ):  # a peek soon after the slam shows dice on table just bare
             track.bare_before, track.bare_once = -math.inf, False
         uncovered = self.cover.open_at(track.place)
         still = not motion.moving(self.viewpoint.in_picture(track.place), track.die.size)

@@ -53,6 +53,7 @@ class Track:
     """Cups that were down before it came, and that it cannot have been under."""
     in_a_cup: bool = False
     cocked: bool = False
+    flatnesses: deque[float] = field(default_factory=lambda: deque(maxlen=3))
     counted: bool = False
     """It has lain among the hands with every die of the table there, and nothing that comes later can change that."""
     last_rolls: bool = False
@@ -74,7 +75,7 @@ class Track:
     @property
     def known_well(self) -> bool:
         """Whether another look could teach nothing."""
-        return len(self.looks) == self.looks.maxlen and self.die.confidence >= BEYOND_DOUBT
+        return len(self.looks) == self.looks.maxlen and self.die.confidence >= BEYOND_DOUBT and not self.cocked
 
     @property
     def lay_flat(self) -> bool:

@@ -12,13 +12,13 @@ from tabletop.reveal.layout import Drift, Layout
 from tabletop.reveal.report import Report, RoundContext
 from tabletop.reveal.reporting import Reporter
 from tabletop.reveal.rounds import Rounds
-from tabletop.reveal.tracker import DiceReader, Tracker
+from tabletop.reveal.tracker import TableReader, Tracker
 
 
 class Watcher:
     """Give it frames in order. It uses only their times, never a clock, so a recording gives what the camera did."""
 
-    def __init__(self, reader: DiceReader, cups: CupSpotter, layout: Layout | None = None) -> None:
+    def __init__(self, reader: TableReader, cups: CupSpotter, layout: Layout | None = None) -> None:
         self._reader, self._cups, self._layout = reader, cups, layout or Layout()
         self._looked = self._read_all = self._drift_checked = -math.inf
         self._shape: tuple[int, ...] | None = None

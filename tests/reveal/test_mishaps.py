@@ -32,6 +32,9 @@ class Squares:
         wanted = [spot for spot in whole if where(np.array([spot]))[0]]
         return [die(picture[int(y), int(x), 0] // 40, x, y) for x, y in wanted]
 
+    def flatness(self, picture, die, normal):
+        return 2
+
 
 class Patches:
     """A cup is a green patch, and there are no arms."""
