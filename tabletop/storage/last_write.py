@@ -51,7 +51,7 @@ class LastWriteFile:
         except (OSError, ValueError):
             fields = None
         match fields:
-            case [2, events, edits, games, {**wins}]:
+            case [2, events, edits, games, dict(wins)]:
                 return LastWrite(Extent(events, edits, games), wins)
             case [1, game_id, events, name, revision]:
                 game = next((game for game in contents.headings(stored) if game.id == game_id), None)
