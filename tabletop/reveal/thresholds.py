@@ -2,8 +2,7 @@
 
 Times are in seconds and distances in die edges, so they hold at any frame rate and any height of the camera. None of
 them makes the camera forget a die that is covered. A weight says how many times likelier a sight is if it is what it
-seems than if it is not. The weights were set by reasoning, and
-then adjusted on films and simulated games.
+seems than if it is not. The weights were set by reasoning, and then adjusted on films and simulated games.
 """
 
 # Looking
@@ -93,7 +92,7 @@ CARRIED_S = 8.0
 
 # Whether a die belongs to the hand that it lies with
 
-CAME_WITH_THE_HAND, UNCOVERED_LATER, PUSHED_UNSEEN, PUT_BESIDE = 1e5, 1000.0, 60.0, 0.002
+CAME_WITH_THE_HAND, UNCOVERED_LATER, PUSHED_UNSEEN, PUT_BESIDE = 1e5, 1000.0, 150.0, 0.002
 LAY_BESIDE_THE_CUP = 0.3
 AT_THE_RIM, OUTSIDE_THE_CUP = 30.0, 3.0
 """The furthest of dice that no cup could have held, and the same if it alone shows no sign of a cup."""
