@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -50,6 +51,7 @@ class Cover:
 
     def __init__(self) -> None:
         self._cups: list[SeenCup] = []
+        self._gone: list[SeenCup] = []
         self._covered: Array = np.zeros((1, 1), np.float32)
         self._cell, self._viewpoint, self._edge = 1.0, Viewpoint(), 1.0
 
@@ -65,6 +67,7 @@ class Cover:
         for known in self._cups:
             if known.seen < now < known.left and (self.open_at(known.place) or self._moved_on(known, now)):
                 known.left = now
+        self._gone = [cup for cup in {*self._gone, *self._cups} if cup.stood and 0 <= now - cup.left < t.DRAGGED_S]
         self._cups = [cup for cup in self._cups if now - cup.left < t.COVERED_S][-_MOST_CUPS:]
 
     def _moved_on(self, cup: SeenCup, now: float) -> bool:
@@ -92,6 +95,12 @@ class Cover:
     def cup_was_on(self, place: complex) -> float:
         """The chance that a cup has just come off this place, having stood there or been dragged there."""
         return max((cup.chance for cup in self._near(place, t.UNDER_THE_CUP)), default=0)
+
+    def cup_dragged_to(self, place: complex, uncovered: Sequence[complex]) -> float:
+        """The same for a cup that stood nearby and has just gone, with none of the `uncovered` dice where it was."""
+        near = (cup for cup in self._gone if abs(cup.place - place) < t.DRAGGED * self._edge)
+        empty = (cup for cup in near if all(abs(cup.place - die) > t.IN_A_CUP * self._edge for die in uncovered))
+        return t.DRAGGED_SHARE * max((cup.chance for cup in empty), default=0)
 
     def cup_stands_on(self, place: complex, since: float) -> bool:
         """Whether a cup has plainly stood over this very place for a while since then."""

@@ -105,6 +105,10 @@ def _with_pushed_dice(
                 room[number] = max(room[number], held - len(lifts[number].plain))
     gaps = list(room.elements())
     hands_too = {n for n in pool[0].lifts if n is not None and lifts[n].odds > t.AT_THE_SEAT}
+    seats = pool[0].seating.places.values() if pool[0].seating else ()
+    # Dice are pushed to the middle or a little forward. One at another seat may be that player's, or have been.
+    taken = [seat for seat in seats if all(lifts[n].edges_from(seat) > t.BESIDE_THE_CUP for n in room)]
+    hands_too |= {n for n, lift in enumerate(lifts) if any(lift.edges_from(seat) < t.TWO_CUPS for seat in taken)}
     apart = [die for n, lift in enumerate(lifts) if n not in {*room, *hands_too} for die in lift.members]
     if not gaps or not apart:
         return None

@@ -107,7 +107,7 @@ def _as_moved(earlier: Track, track: Track, lost: bool, gone: bool) -> float:
     if track.came - (earlier.gone or track.came) > t.CARRIED_S or not (same_face or earlier.lay_flat or lost):
         return 0
     weight = earlier.die.real * (t.MOVED if same_face else t.DROPPED) / (1 + min(away, t.FAR) ** 2)
-    weight *= t.UNSEEN_TO_GO if earlier.at_rest and not gone else 1
+    weight *= 1 if gone else t.UNSEEN_TO_GO
     if same_face and gone and lag < t.GLIMPSE_S and away < t.IN_A_CUP:
         return t.SLID
     if not track.put_down:  # it would have had to be slid under whatever lay here
@@ -123,7 +123,8 @@ def followed(tracks: Sequence[Track], lost: Sequence[Track]) -> tuple[list[Follo
     for track in tracks:
         track.toyed_with = _toyed_with(track, tracks, [old for old in lost if old.lay_flat and not old.last_rolls])
     as_new = np.array([_as_new(track, tracks) for track in tracks])
-    gone = {old for old, _ in earlier if old.gone is not None or any(_in_its_place(old, track) for track in tracks)}
+    gone = {old for old, _ in earlier if old.gone is not None or not old.at_rest}
+    gone |= {old for old, _ in earlier if any(_in_its_place(old, track) for track in tracks)}
     as_moved = np.array([[_as_moved(old, track, is_lost, old in gone) for old, is_lost in earlier] for track in tracks])
     as_moved = as_moved.reshape(len(tracks), len(earlier))
     weights = np.hstack([as_moved, np.diag(as_new)])

@@ -25,6 +25,10 @@ class Ending:
     found: FoundHands
 
     @property
+    def likely(self) -> bool:
+        return all(hand.dice[die] >= t.NAMED for hand in self.found.hands for die in hand.counted)
+
+    @property
     def hand(self) -> Hand | None:
         """The player's, if they still have one."""
         return next((hand for hand in self.found.hands if hand.seat == self.player), None)
@@ -40,7 +44,7 @@ def _tried(held: Hands) -> Iterator[tuple[str | None, int, Hands]]:
 
 
 def endings(held: Hands, after: Roll, now: float) -> list[Ending]:
-    """Those that leave every hand of the next reveal whole, and none of its hands over."""
+    """Those that leave every hand of the next reveal whole, and none of its hands over. They may be unlikely."""
     up = after.up
     if len(up) < len(held) - 1 or after.opened > now or now - after.grew < t.PAUSE_S:
         return []
@@ -49,7 +53,7 @@ def endings(held: Hands, after: Roll, now: float) -> list[Ending]:
         (player, change, hands) for player, change, hands in _tried(held) if abs(sum(dict(hands).values()) - seen) < 2
     ]
     tried = [Ending(player, change, hands, after.hands(hands)) for player, change, hands in near]
-    return [ending for ending in tried if ending.found.complete and len(ending.held) >= len(up)]
+    return [ending for ending in tried if ending.found.whole and len(ending.held) >= len(up)]
 
 
 def _lying(roll: Roll) -> list[Track]:
@@ -63,8 +67,13 @@ def _paid(before: Roll, after: Roll) -> bool:
     return any(track.came > began for track in (*_lying(after), *after.lay_in_the_bidding))
 
 
-def unpaid(ending: Ending, before: Roll, after: Roll) -> bool:
-    """At a table that keeps all its lost dice in view, a loss that added none may be a reroll with one die hidden."""
+def at_odds_with_the_lost_dice(ending: Ending, before: Roll, after: Roll) -> bool:
+    """Where all lost dice are kept in view, a loss that added none may be a reroll with one die hidden.
+
+    And where one was paid, hands that seem unchanged may have taken in a stray.
+    """
+    if ending.player is None:
+        return _paid(before, after)
     lost = sum(FULL_HAND - dice for _, dice in before.held)
     return ending.change < 0 and 0 < lost == len(_lying(after)) and not _paid(before, after)
 

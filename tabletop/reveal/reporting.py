@@ -81,11 +81,13 @@ class Reporter:
         after, shown = rounds.after(roll), roll.hands()
         unsettled = Unsettled(roll.bids, self._readings(shown.hands) if shown.complete else ())
         endings = losers.endings(roll.held, after, now)
-        doubtful = roll.disputed or any(losers.unpaid(ending, roll, after) for ending in endings)
+        at_odds = any(losers.at_odds_with_the_lost_dice(ending, roll, after) for ending in endings)
+        doubtful = roll.disputed or at_odds
+        endings = endings if any(ending.likely for ending in endings) else []
         found = endings[0].found if endings and not doubtful else None
         if endings and all(losers.plain_by_now(ending, roll, after, now) for ending in endings):
             hands = {ending.hand.lift.core[0].first if ending.hand else None for ending in endings}
-            if [ending.player for ending in endings] == [None]:
+            if [ending.player for ending in endings] == [None] and not at_odds:
                 rounds.drop_oldest()
                 return self._oldest_round(now)
             if len(endings) > 1 and len(hands) == 1 and (hand := endings[0].hand) and not doubtful:

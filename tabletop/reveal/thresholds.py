@@ -44,6 +44,8 @@ IN_A_CUP, SPILT = 2.15, 3.0
 """The radius round the middles of the dice that one cup holds, and the same once its rim has knocked them."""
 UNDER_THE_CUP, BESIDE_THE_CUP = 3.2, 8.0
 """From a cup's foot to a die that was under it, and to one that lies at the same seat."""
+DRAGGED, DRAGGED_S, DRAGGED_SHARE = 10.0, 4.0, 0.45
+"""A cup that is dragged is hidden by the hand. Within this distance and time, so much of it counts as evidence."""
 TWO_CUPS = 6.0
 """Two players' cups stand no closer than this."""
 ROUND_A_HAND = 2.4

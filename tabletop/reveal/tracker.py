@@ -115,12 +115,20 @@ class Tracker:
                 self._missed(motion, track, now)
         self.keep(lambda track: track.in_view or (track.at_rest and (track.die.probable or track.seen_for > 2)))
         self._recent.add(motion.small_frame)
+        self._credit_dragged_cups(now)
         if found:
             looked_at = [track for track in sighted if any(track.looks[-1] is die for die in found)]
             self._leans.judge(looked_at, edge, partial(self._reader.flatness, picture))
             for track in (track for track in looked_at if track.cocked):  # it may settle with hardly a change
                 motion.read_again(self.viewpoint.in_picture(track.place), track.die.size)
             self._measure()
+
+    def _credit_dragged_cups(self, now: float) -> None:
+        """Their dice come up on table that was bare a moment ago, as if they had been put down."""
+        recent = [track for track in self.tracks if track.die.probable and now - track.shown < t.DRAGGED_S]
+        uncovered = [track.place for track in recent if not track.put_down]
+        for track in (track for track in recent if track.put_down and now - track.came < t.TOGETHER_S):
+            track.cup = max(track.cup, self.cover.cup_dragged_to(track.place, uncovered))
 
     def _missed(self, motion: Motion, track: Track, now: float) -> None:
         """A die that is out of view is gone once its place shows bare table, or has come to rest uncovered."""
