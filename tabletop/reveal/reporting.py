@@ -87,7 +87,8 @@ class Reporter:
         found = endings[0].found if endings and not doubtful else None
         if endings and all(losers.plain_by_now(ending, roll, after, now) for ending in endings):
             hands = {ending.hand.lift.core[0].first if ending.hand else None for ending in endings}
-            if [ending.player for ending in endings] == [None] and not at_odds:
+            logged_since = rounds.call or self._context.bids > roll.bids
+            if [ending.player for ending in endings] == [None] and logged_since and not at_odds:
                 rounds.drop_oldest()
                 return self._oldest_round(now)
             if len(endings) > 1 and len(hands) == 1 and (hand := endings[0].hand) and not doubtful:
@@ -95,7 +96,7 @@ class Reporter:
                 if name is None:
                     return unsettled, self._whose(hand), found
                 endings = [ending for ending in endings if ending.player == name]
-            if len(endings) == 1 and not doubtful:
+            if len(endings) == 1 and endings[0].player and not doubtful:
                 return replace(unsettled, player=endings[0].player, change=endings[0].change), None, found
         elif not self._no_reveal_will_tell(roll, after, now):
             return unsettled, None, found
@@ -103,7 +104,7 @@ class Reporter:
 
     def _no_reveal_will_tell(self, roll: Roll, after: Roll, now: float) -> bool:
         if after.opened <= now:
-            return after.over or now - after.grew > t.ASK_EMPTY_S
+            return after.over or now - after.grew > t.NEXT_CUP_S
         sizes = sorted(held for _, held in roll.held)
         may_be_won = len(sizes) == 2 and sizes[0] == 1 and self._context.bids <= roll.bids
         return may_be_won and (sizes[1] == 1 or now - roll.ended > (t.LATE_CALL_S if after.cups_down else t.ROUND_S))

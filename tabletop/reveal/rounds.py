@@ -137,7 +137,7 @@ class Rounds:
         self.roll = Roll(self.context.hands, self.seats, last.ended, last.left_behind(in_view))
 
     def drop_oldest(self) -> None:
-        """The oldest reveal with no verdict changed no hand, so it needs none."""
+        """The oldest reveal with no verdict changed no hand, and the table has logged on, so it needs none."""
         self.unsettled.popleft()
 
     def _place_call(self, call: Call, now: float) -> None:
