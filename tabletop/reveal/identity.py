@@ -38,7 +38,7 @@ class Followed:
         """As it first lay flat. A die that was turned over under somebody's fingers is in doubt."""
         counted = self.first
         for track in self.tracks[1:]:
-            in_place = counted.edges_from(track.place) < t.IN_ITS_PLACE
+            in_place = counted.edges_from(track.place) < t.IN_ITS_PLACE or _tipped(counted, track)
             untouched = in_place and track.lay_flat and not track.handled_since(counted)
             if counted.lay_flat and not untouched and track.die.face != counted.die.face:
                 turned = in_place and track.lay_flat and track is self.last
@@ -95,6 +95,15 @@ def _in_its_place(earlier: Track, track: Track) -> bool:
     return 0 < track.came - earlier.seen < t.COVERED_S and earlier.edges_from(track.place) < t.IN_ITS_PLACE
 
 
+def _tipped(earlier: Track, track: Track) -> bool:
+    """A die that goes by itself as another face shows beside it was cocked, whether or not it seemed so."""
+    by_itself = (
+        earlier.gone is not None and track.came - earlier.seen < t.GLIMPSE_S and earlier.covered_at < earlier.seen
+    )
+    nudged = earlier.cocked and track.came - earlier.seen < t.CARRIED_S
+    return (by_itself or nudged) and earlier.at_rest and earlier.edges_from(track.place) < t.TIPPING
+
+
 def _as_moved(earlier: Track, track: Track, lost: bool, gone: bool) -> float:
     if earlier.seen >= track.came or not alike(earlier.die, track.die):
         return 0
@@ -104,6 +113,8 @@ def _as_moved(earlier: Track, track: Track, lost: bool, gone: bool) -> float:
         if not (earlier.lay_flat and track.handled_since(earlier)):
             return t.SETTLED
         return t.NUDGED if same_face else t.TURNED
+    if _tipped(earlier, track):
+        return t.SLID
     if track.came - (earlier.gone or track.came) > t.CARRIED_S or not (same_face or earlier.lay_flat or lost):
         return 0
     weight = earlier.die.real * (t.MOVED if same_face else t.DROPPED) / (1 + min(away, t.FAR) ** 2)

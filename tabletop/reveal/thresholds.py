@@ -21,6 +21,8 @@ DRIFT_CHECK_S = 5.0
 
 AT_REST, SAME_PLACE, ONE_DIE, IN_ITS_PLACE = 0.15, 0.3, 0.55, 0.85
 """How far apart two sightings may be if a die has stopped, lies untouched, is one die, or leaves no room."""
+TIPPING = 1.5
+"""How far the face that is read may move as a cocked die falls flat."""
 GLIMPSE_S = 1.2
 """For so long after a die appears, the hand that uncovered it may still be in the way."""
 SLIDING_S = 0.55

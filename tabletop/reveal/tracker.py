@@ -210,6 +210,8 @@ class Tracker:
             # The camera's motion can be misjudged while everybody moves, and no other die could lie so near.
             shifted = track.at_rest and away < t.IN_ITS_PLACE and now - track.seen < t.GLIMPSE_S
             return shifted and die.face == track.die.face and _likeness(track.crop, crop) > t.LOOKS_JUST_THE_SAME
+        if track.cocked and die.face != track.die.face:
+            return False
         turned = die.face != track.die.face and min(die.confidence, track.die.confidence) > 0.9
         if track.in_view and turned:
             just_uncovered = track.seen_for < t.GLIMPSE_S  # a finger may have hidden some pips

@@ -94,6 +94,8 @@ class Track:
         self.cups_beside = standing | {cup for cup in self.cups_beside if cup.seen > self.came}
 
     def see(self, die: Die, crop: Picture) -> None:
+        if die.sure and die.face != self.die.face:  # the earlier looks were unsure, and must not outvote it
+            self.looks.clear()
         self.looks.append(die)
         if die.confidence >= max(look.confidence for look in self.looks):
             self.die, self.crop = die, crop
