@@ -177,9 +177,9 @@ def presses(places: Places, count: int) -> None:
     with closing(GameSession(Journal(places.journal), Evidence(places.evidence))) as session:
         for _ in range(_REPEATS):
             with timing("the roster"):
-                names = session.regulars().last_table
+                session.regulars()
             with timing("a new game"):
-                session.do(moves.Start(names))
+                session.do(moves.Start(_NAMES[:6]))
             for quantity in range(1, 31):
                 with timing("a bid"):
                     session.do(moves.PlaceBid(Bid(quantity, 2)))
@@ -211,7 +211,7 @@ def in_chromium(places: Places, chromium: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("games", nargs="?", type=int, default=10_000)
+    parser.add_argument("games", nargs="?", type=int, default=500)
     count = max(1, parser.parse_args().games)
     with tempfile.TemporaryDirectory() as folder:
         places, few = Places(Path(folder, "many")), Places(Path(folder, "few"))
