@@ -62,7 +62,11 @@ class FoundHands:
     @property
     def complete(self) -> bool:
         """Whole, with no doubt that any die is in play."""
-        return self.whole and all(hand.dice[die] >= t.CERTAIN for hand in self.hands for die in hand.counted)
+        return self.whole_with(t.CERTAIN)
+
+    def whole_with(self, chance: float) -> bool:
+        """Whole, and each die in play with at least this chance."""
+        return self.whole and all(hand.dice[die] >= chance for hand in self.hands for die in hand.counted)
 
 
 def _whole(matching: Matching, lifts: Sequence[Lift], hands: Hands) -> bool:

@@ -25,10 +25,6 @@ class Ending:
     found: FoundHands
 
     @property
-    def likely(self) -> bool:
-        return all(hand.dice[die] >= t.NAMED for hand in self.found.hands for die in hand.counted)
-
-    @property
     def hand(self) -> Hand | None:
         """The player's, if they still have one."""
         return next((hand for hand in self.found.hands if hand.seat == self.player), None)

@@ -17,6 +17,7 @@ from tabletop.reveal.roll import Roll
 from tabletop.reveal.rounds import Call, Rounds
 from tabletop.reveal.tracks import Track
 from tabletop.reveal.viewpoint import Viewpoint
+from tabletop.vision.die import SURE
 
 _DOUBT_IDS = itertools.count(1)
 
@@ -83,7 +84,7 @@ class Reporter:
         endings = losers.endings(roll.held, after, now)
         at_odds = any(losers.at_odds_with_the_lost_dice(ending, roll, after) for ending in endings)
         doubtful = roll.disputed or at_odds
-        endings = endings if any(ending.likely for ending in endings) else []
+        endings = endings if any(ending.found.whole_with(t.NAMED) for ending in endings) else []
         found = endings[0].found if endings and not doubtful else None
         if endings and all(losers.plain_by_now(ending, roll, after, now) for ending in endings):
             hands = {ending.hand.lift.core[0].first if ending.hand else None for ending in endings}
@@ -119,10 +120,10 @@ class Reporter:
             return Report(self._context)
         if not roll.tally and math.isinf(roll.scooping) and now - roll.grew >= t.READ_S:
             found = found if rounds.unsettled else roll.hands()
-            if found and found.complete and self._none_is_a_peek(found, roll, now):
+            if found and found.whole_with(SURE) and self._none_is_a_peek(found, roll, now):
                 readings = self._readings(found.hands)
                 roll.tally = readings if all(r.die.real > t.NAMED and not r.cocked for r in readings) else ()
-        elif roll.tally and not roll.over and (fresh := found or roll.hands()).complete:
+        elif roll.tally and not roll.over and (fresh := found or roll.hands()).whole_with(SURE):
             roll.tally = self._readings(fresh.hands)
         bid_since = roll.over and self._context.bids > roll.bids
         return Report(self._context, uncalled=not roll.over, tally=() if bid_since else roll.tally)
