@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
 
-from benchmarks.simulated_game import SimulatedGame
+from benchmarks.simulated_game import Heard, SimulatedGame
 from benchmarks.simulated_results import Pressed, Result, Round, is_wrong, judged
 from tabletop import rules
 from tabletop.referee import commands, moves
@@ -15,8 +15,8 @@ from tabletop.rules import Bid, Game, RefusedError
 from tabletop.sim.scene import Die, Scene
 
 _TRUTH_GAP_S = 1 / 6
-_PATIENCE_S, _LATE_PATIENCE_S = 4, 10
-"""How long a table waits for the camera when it has counted, and when it has already scooped."""
+_PATIENCE_S, _LATE_PATIENCE_S, _AFTER_THE_GAME_S = 4, 10, 60
+"""How long a table waits for the camera when it has counted, when it has already scooped, and when the game is won."""
 _LONG_BIDDING_S = (60, 120)
 _CALZAS = 0.15
 
@@ -79,6 +79,7 @@ class _Match:
 
     def _play(self, played: Round) -> None:
         table, people = self._table, self._people
+        table.heard = Heard()  # the last round's verdict may have come after the shake
         self._bidding(played)
         self._unjudged.append(played)
         quick = self._chance(self._habits.quick)
@@ -99,7 +100,7 @@ class _Match:
         if played.pressed == "after the shake":
             self._press_late(played)
         elif self._truth.winner and self._unjudged:
-            table.wait(_LATE_PATIENCE_S)
+            table.wait(_AFTER_THE_GAME_S)
         self._reckon(played)
 
     def _bidding(self, played: Round) -> None:

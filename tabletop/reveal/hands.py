@@ -69,12 +69,17 @@ class FoundHands:
         return self.whole and all(hand.dice[die] >= chance for hand in self.hands for die in hand.counted)
 
 
-def _whole(matching: Matching, lifts: Sequence[Lift], hands: Hands) -> bool:
+def _seats_amiss(matching: Matching, lifts: Sequence[Lift], hands: Hands) -> int:
+    """How many have no hand, or one of the wrong size."""
+
     def fits(lift: Lift, held: int) -> bool:
         return sum(chance > 0.5 for chance in lift.belonging(held).values()) == held
 
-    pairs = zip(matching.lifts, hands, strict=True)
-    return None not in matching.lifts and all(fits(lifts[n], held) for n, (_, held) in pairs if n is not None)
+    return sum(n is None or not fits(lifts[n], held) for n, (_, held) in zip(matching.lifts, hands, strict=True))
+
+
+def _whole(matching: Matching, lifts: Sequence[Lift], hands: Hands) -> bool:
+    return None not in matching.lifts and not _seats_amiss(matching, lifts, hands)
 
 
 def _pool(lifts: Sequence[Lift], hands: Hands, seats: Seats, reseat: bool, least_odds: float) -> list[Matching]:
@@ -93,7 +98,7 @@ def _pool(lifts: Sequence[Lift], hands: Hands, seats: Seats, reseat: bool, least
         return seated or anew
     # People may change places, but one hand away from its seat is as likely somebody who is out and plays along.
     plain = all(lifts[number].odds >= t.PLAINLY_A_HAND for number in by_size[0].lifts if number is not None)
-    if seated and not least_odds and (seated[0].lifts.count(None) == 1 or not plain):
+    if seated and not least_odds and (_seats_amiss(seated[0], lifts, hands) == 1 or not plain):
         return seated
     return anew if _whole(anew[0], lifts, hands) else by_size  # the names were not given in seating order
 

@@ -104,8 +104,8 @@ class Reporter:
         return unsettled, self._doubt("who-lost", roll), found
 
     def _no_reveal_will_tell(self, roll: Roll, after: Roll, now: float) -> bool:
-        if after.opened <= now:
-            return after.over or now - after.grew > t.NEXT_CUP_S
+        if (opened := min(after.opened, after.called_at)) <= now:
+            return after.over or now - max(after.grew, opened) > t.NEXT_CUP_S
         sizes = sorted(held for _, held in roll.held)
         may_be_won = len(sizes) == 2 and sizes[0] == 1 and self._context.bids <= roll.bids
         return may_be_won and (sizes[1] == 1 or now - roll.ended > (t.LATE_CALL_S if after.cups_down else t.ROUND_S))

@@ -111,6 +111,8 @@ LAY_COVERED, CAME_ONTO_BARE_TABLE, LAY_THERE_ALREADY = 5.0, 0.1, 1e-7
 CUP_CAME_OFF = 60.0
 CUP_STILL_DOWN, STILL_IN_A_CUP = 1e-5, 1e-3
 """No cup came off them and one still stands beside them, and a cup is round them yet."""
+SEEN_BEFORE = 0.002
+"""They all showed during the bidding too, and no cup was seen over them at either time."""
 IN_TIME, WITH_OTHER_CUPS, OUT_OF_TIME = 3.0, 3.0, 0.02
 AT_THE_SEAT, SEAT_REACH = 10.0, 4.5
 """The weight at a seat's usual place, and the distance at which it has halved."""
