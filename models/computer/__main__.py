@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import argparse
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import product
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +18,6 @@ from tabletop.bots.network import WEIGHTS
 from tabletop.rules import PRESETS, SWITCHES, Rules
 
 ITERATIONS = {2: 120, 3: 200, 4: 200}
-TRAINING_STEPS = 400
 _CHANGE_A_ROUND = ("wild-ones", "lower-face", "open-on-ones", "to-ones", "palifico-lock")
 
 
@@ -39,6 +41,10 @@ def endgames() -> list[Endgame]:
     return list(dict.fromkeys(found))
 
 
+def _save(file: Path, arrays: Mapping[str, Any]) -> None:
+    np.savez_compressed(file, **arrays)
+
+
 def solve() -> None:
     tables = {}
     for endgame in endgames():
@@ -46,19 +52,20 @@ def solve() -> None:
         strategy = tree.solve(ITERATIONS[sum(endgame.dice)])
         tables[endgame.name] = tree.packed(strategy)
         print(f"{endgame.name}, dice {endgame.dice}: the opener takes {tree.evaluate(strategy, 0)[0]:.1%}", flush=True)
-    np.savez_compressed(TABLES, **tables)
+    _save(TABLES, tables)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m models.computer", description=__doc__)
     parser.add_argument("--only", choices=("endgames", "network"))
-    only = parser.parse_args().only
-    if only != "network":
+    parser.add_argument("--checkpoint", type=Path, help="a file that keeps training's progress, and resumes it")
+    options = parser.parse_args()
+    if options.only != "network":
         solve()
-    if only != "endgames":
+    if options.only != "endgames":
         from models.computer.self_play import train  # only this half needs PyTorch
 
-        np.savez(WEIGHTS, **train(TRAINING_STEPS))
+        _save(WEIGHTS, train(checkpoint=options.checkpoint))
 
 
 if __name__ == "__main__":

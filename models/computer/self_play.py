@@ -8,7 +8,9 @@ too, so every raise is credited at once with the mean value of a true or a false
 from __future__ import annotations
 
 import random
+from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -26,16 +28,27 @@ OPENINGS = 12_000
 ROUNDS_AT_ONCE = 3000
 BATCH = 1024
 FACE_WIDTH, TABLE_WIDTH = 48, 96
-LEARNING_RATE = 3e-3
-ENTROPY_FROM, ENTROPY_TO = 0.06, 0.018
-"""The reward for mixing its play, which also keeps self-play from going round in circles."""
-MIXED_TABLES = 0.5
-"""The share of rounds in which most seats play by habit."""
 LEAST_FOLLOWED = 0.1
 """Rounds that have probably been called are mostly dropped, and those that are followed count for the rest."""
 USUAL_PAY = 0.65
+CHECKPOINT_EVERY = 100
 
 Weights = dict[str, Tensor]
+
+
+@dataclass(frozen=True)
+class Stage:
+    steps: int
+    learning_rate: float
+    """At its start. It falls to almost nothing."""
+    entropy: tuple[float, float]
+    """The reward for mixing its play, first and last, which also keeps self-play from going round in circles."""
+    mixed_tables: float
+    """The share of rounds in which most seats play by habit."""
+
+
+STAGES = Stage(1800, 3e-3, (0.06, 0.018), 0.5), Stage(400, 1.5e-3, (0.014, 0.009), 0.9)
+"""It bluffs far more than most players do, so it finishes mainly against those who bid on their dice."""
 
 
 @dataclass
@@ -94,11 +107,13 @@ def _calls_pay(rounds: Rounds, hands: Array, counts: Array, paid: Array, rows: A
     return paid[rows, 0, np.where(true, rounds.turn, before)], paid[rows, right, rounds.turn]
 
 
-def _played(weights: Weights, rounds: Rounds, paid: Array, rng: np.random.Generator) -> list[_Turn]:
+def _played(
+    weights: Weights, rounds: Rounds, paid: Array, mixed_tables: float, rng: np.random.Generator
+) -> list[_Turn]:
     size = len(rounds.turn)
     hands, rows, reached = rolled(rounds, rng), np.arange(size), np.ones(size)
     counts = rounds.matching(hands.sum(1))
-    by_habit = (rng.random((size, 1)) < MIXED_TABLES) & (rng.random((size, MOST_PLAYERS)) < 0.8)
+    by_habit = (rng.random((size, 1)) < mixed_tables) & (rng.random((size, MOST_PLAYERS)) < 0.8)
     by_habit[rows, rng.integers(rounds.seats)] = False
     habits = random_habits(size * MOST_PLAYERS, rng).reshape(-1, size, MOST_PLAYERS)
     turns = []
@@ -171,28 +186,40 @@ def _loss(weights: Weights, lesson: dict[str, Tensor], entropy: float) -> Tensor
     return ((0.5 * surprise**2 - expected) * lesson["weight"]).mean()
 
 
-def train(steps: int, seed: int = 0) -> dict[str, Array]:
-    """Each step plays `ROUNDS_AT_ONCE` rounds and learns from them once. The result averages the last steps."""
+def train(stages: Sequence[Stage] = STAGES, checkpoint: Path | None = None, seed: int = 0) -> dict[str, Array]:
+    """Each step plays `ROUNDS_AT_ONCE` rounds and learns from them once. The result averages the last steps.
+
+    A run that was stopped goes on from its `checkpoint`, and ends as it would have.
+    """
     torch.manual_seed(seed)
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    rng, starts = np.random.default_rng(seed), openings(min(OPENINGS, 200 * steps), random.Random(seed))
+    steps = [(stage, step / stage.steps) for stage in stages for step in range(stage.steps)]
+    starts = openings(min(OPENINGS, 200 * len(steps)), random.Random(seed))
     paid = payoffs(starts)
-    weights = _new_weights(Outlook(starts, rolled(starts, rng)[:, 0]))
+    weights = _new_weights(Outlook(starts, rolled(starts, np.random.default_rng(seed))[:, 0]))
+    first, average = 0, {name: values.detach().clone() for name, values in weights.items()}
+    adam = None
+    if checkpoint and checkpoint.exists():
+        first, weights, average, adam = torch.load(checkpoint)
     optimiser = torch.optim.Adam(weights.values(), betas=(0.9, 0.99))
-    average = {name: values.detach().clone() for name, values in weights.items()}
-    for step in range(steps):
-        done = step / steps
-        optimiser.param_groups[0]["lr"] = LEARNING_RATE * (1.03 - done)
+    if adam:
+        optimiser.load_state_dict(adam)
+    for step, (stage, done) in enumerate(steps[first:], first):
+        rng, (most, least) = np.random.default_rng([seed, step]), stage.entropy
+        optimiser.param_groups[0]["lr"] = stage.learning_rate * (1.03 - done)
         drawn = rng.integers(len(paid), size=ROUNDS_AT_ONCE)
-        lessons = _lessons(_played(weights, starts[drawn], paid[drawn], rng))
-        order = torch.randperm(len(lessons["move"]))
+        lessons = _lessons(_played(weights, starts[drawn], paid[drawn], stage.mixed_tables, rng))
+        order = torch.from_numpy(rng.permutation(len(lessons["move"])))
         for batch in order.tensor_split(max(len(order) // BATCH, 1)):
             optimiser.zero_grad()
             lesson = {name: values[batch] for name, values in lessons.items()}
-            _loss(weights, lesson, ENTROPY_FROM * (ENTROPY_TO / ENTROPY_FROM) ** done).backward()
+            _loss(weights, lesson, most * (least / most) ** done).backward()
             torch.nn.utils.clip_grad_norm_(weights.values(), 0.5)
             optimiser.step()
         for name, values in weights.items():
-            average[name].lerp_(values.detach(), min(20 / steps, 1))
+            average[name].lerp_(values.detach(), min(20 / stage.steps, 1))
+        if checkpoint and (step + 1) % CHECKPOINT_EVERY == 0:
+            torch.save((step + 1, weights, average, optimiser.state_dict()), checkpoint)
+            print(f"step {step + 1} of {len(steps)}", flush=True)
     return {name: values.numpy() for name, values in average.items()}

@@ -85,10 +85,23 @@ def test_the_expert_mixes_its_openings():
 
 
 def test_the_expert_reads_the_bids():
-    """The same bid is more believable after others have named its face."""
-    backed, alone = after_bids(table("5555"), "4x4 6x4 8x4"), after_bids(table("5555"), "4x2 6x3 8x4")
-    doubts = [policy(game, "D", [2, 3, 4, 5, 6]).get("dudo", 0) for game in (backed, alone)]
-    assert doubts[0] < doubts[1] - 0.1
+    """The standing bid is the same in each pair. A face that others named earlier is doubted less and bid on more."""
+    rng = random.Random(0)
+    hands = [rng.choices(FACES, k=5) for _ in range(40)]
+
+    def share(dice, bids, counts):
+        game = after_bids(table(dice), bids)
+        plays = [policy(game, game.turn, hand) for hand in hands]
+        return sum(chance for play in plays for choice, chance in play.items() if counts(choice)) / len(hands)
+
+    def doubts(choice):
+        return choice == "dudo"
+
+    def on_threes(choice):
+        return isinstance(choice, Bid) and choice.face == 3
+
+    assert share("55", "3x4 4x4 5x4", doubts) < share("55", "3x2 4x4 5x4", doubts) - 0.05
+    assert share("5555", "5x3 6x3 6x6", on_threes) > 2 * share("5555", "5x2 6x2 6x6", on_threes)
 
 
 def test_the_expert_passes_on_a_full_house_when_the_bid_is_awkward():
