@@ -86,8 +86,8 @@ def _service(folder: Path, plays: bool) -> None:
     if plays:
         usual = GameSession.__init__
 
-        def seat_the_players(session: GameSession, *arguments: Any) -> None:
-            usual(session, *arguments)
+        def seat_the_players(session: GameSession, *arguments: Any, **named: Any) -> None:
+            usual(session, *arguments, **named)
             threading.Thread(target=_play, args=(session, showing), daemon=True).start()
 
         GameSession.__init__ = seat_the_players  # type: ignore[assignment]
