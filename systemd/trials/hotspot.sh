@@ -21,7 +21,7 @@ esac
 profiles=/etc/NetworkManager/system-connections
 step() { echo "--- $*"; }
 service() { runuser -u tabletop -- env -C / "$@"; }
-soon() { for _ in {1..60}; do if "$@" &>/dev/null; then return; fi; sleep 1; done; false; }
+soon() { for _ in {1..60}; do if "$@" &>/dev/null; then return; fi; sleep 1; done; "$@"; } # the last try says why
 trap 'echo "FAILED at line $LINENO"' ERR
 
 # With /sys read-only, NetworkManager does not wait for udev.
