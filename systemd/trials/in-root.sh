@@ -29,7 +29,9 @@ if [[ ! -e $root/.made ]]; then
     echo force-unsafe-io >"$root/etc/dpkg/dpkg.cfg.d/trial"
     touch "$root/.made"
 fi
-for folder in proc sys dev; do mount --rbind "/$folder" "$root/$folder"; done
+mount --bind "$root" "$root" # ip netns needs / to be a mount point
+mount -t proc proc "$root/proc" # dbus and polkit look processes up by the ids that they have in here
+for folder in sys dev; do mount --rbind "/$folder" "$root/$folder"; done
 if [[ $arch == arm64 && $(dpkg --print-architecture) != arm64 ]]; then
     # qemu 7 shows the host's x86 processors, on which onnxruntime crashes at import. These are a Pi 4's.
     for ((core = 0; core < $(nproc --all); core++)); do
@@ -43,4 +45,5 @@ fi
 cp /etc/resolv.conf /etc/hosts "$root/etc/"
 cp /etc/ssl/certs/ca-certificates.crt "$root/etc/ssl/host.crt"
 exec env -i HOME=/root LANG=C.UTF-8 PATH=/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin PIP_CERT=/etc/ssl/host.crt \
-    PIP_DEFAULT_TIMEOUT=180 ORT_DISABLE_TELEMETRY=1 DEBIAN_FRONTEND=noninteractive chroot "$root" "$@"
+    PIP_DEFAULT_TIMEOUT=180 ORT_DISABLE_TELEMETRY=1 DEBIAN_FRONTEND=noninteractive \
+    setpriv --ambient-caps=-all --inh-caps=-all chroot "$root" "$@" # with them, dbus cannot change its user
