@@ -65,7 +65,7 @@ def store(places: Places, count: int) -> None:
     rng = random.Random(0)
     games = [[codec.encode(event) for event in simulated_game(rng)] for _ in range(_DISTINCT_GAMES)]
     with closing(Journal(places.journal)) as journal:
-        journal.prefer("muted", "true")  # makes the file
+        journal.keep({"muted": "true"})  # makes the file
     with closing(sqlite3.connect(places.journal)) as connection, connection:
         for number in range(count):
             game_id, events, at = f"{number:032x}", rng.choice(games), time.time() - (count - number) * 20_000

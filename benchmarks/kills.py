@@ -105,7 +105,7 @@ def _referee(places: Places, seed: float, out: TextIO) -> None:
         print(json.dumps([stored, edits, notice]), file=out, flush=True)
         while True:
             if draw.random() < 0.1:
-                journal.prefer("edits", str(edits := edits + 1))
+                journal.keep({"edits": str(edits := edits + 1)})
             session.do(_next_move(session.snapshot.view.game, draw))
             game, (latest,) = session.snapshot.view.game, journal.archive.games(1)
             made = [latest.id, latest.events, latest.checksum, bool(game and game.winner), edits, time.monotonic()]

@@ -59,7 +59,7 @@ def _last_states(archive: Archive) -> list[object]:
     games: list[Game | None] = [None]
     for stored in reversed(archive.games(2)):
         log = Log()
-        for _, kind, body in archive.rows(stored.id):
+        for _, kind, body in archive.game_rows(stored.id).rows:
             log = log.then(codec.decode(kind, body))
             games.append(log.game)
     return [json.loads(json.dumps(state_of(Snapshot(View(0, game)))["game"])) for game in games[-_IN_FLIGHT - 1 :]]

@@ -19,7 +19,7 @@ from tabletop.session.snapshot import Preferences
 from tabletop.storage import contents, dates
 from tabletop.storage.archive import Archive
 from tabletop.storage.arrivals import Arrivals
-from tabletop.storage.database import DamagedError, reading
+from tabletop.storage.database import reading
 
 _MOST_NAMED = 10
 
@@ -38,10 +38,7 @@ def _rows_in(backup: Path) -> dict[str, str]:
         if not kinds or kinds - {"table", "index"}:
             raise ValueError("it is not a Tabletop backup")
         contents.refuse_unknown_kinds(stored)
-    rows: dict[str, str] = {}
-    with suppress(DamagedError), reading(backup) as stored:
-        rows.update((name, entry.value) for name, entry in contents.entries(stored))
-    return rows
+    return {name: entry.value for name, entry in contents.readable_entries(backup).items()}
 
 
 def _preferences(rows: Mapping[str, str], ours: Mapping[str, str]) -> Iterator[tuple[str, object]]:

@@ -66,12 +66,11 @@ class CurrentGame:
     def prefer(self, preferences: Preferences) -> None:
         for name, value in asdict(preferences).items():
             if value != getattr(self.preferences, name):
-                self._journal.prefer(name, json.dumps(value))
+                self._journal.keep({name: json.dumps(value)})
         self.preferences = preferences
 
     def retry(self) -> None:
         self._journal.flush()
 
     def close(self) -> None:
-        self._journal.flush()
         self._journal.close()

@@ -6,7 +6,7 @@ import heapq
 import re
 import sqlite3
 from collections.abc import Callable, Collection
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -66,9 +66,7 @@ def bring_in(
 
     A `foreign` game is marked as brought in. One that is `in_play` is not completed.
     """
-    arrivals, offered, entries = Arrivals(), list[Heading](), dict[str, contents.Entry]()
-    with suppress(DamagedError), reading(source) as stored:
-        entries.update(contents.entries(stored))
+    arrivals, offered, entries = Arrivals(), list[Heading](), contents.readable_entries(source)
     try:
         with reading(source) as stored:
             offered.extend(contents.headings(stored))
@@ -91,7 +89,7 @@ def bring_in(
             arrivals.unreadable += 1
             continue
         with target() as journal:
-            ours, _ = contents.read_game(journal, game.id)
+            ours = contents.read_game(journal, game.id)
             if game.continues(ours) and game != ours and game.id not in in_play:
                 contents.save_game(journal, game, foreign or bool(heading.brought_in))
                 (arrivals.completed if ours.rows else arrivals.added).append(game.id)

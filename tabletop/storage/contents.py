@@ -8,15 +8,17 @@ from __future__ import annotations
 import json
 import sqlite3
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from tabletop.referee import moves
 from tabletop.referee.events import Log, fold
 from tabletop.storage import codec
-from tabletop.storage.database import NewerError, version_of
+from tabletop.storage.database import DamagedError, NewerError, reading, version_of
 
 Row = tuple[float, str, str]
 """A stored event: its time, kind and body."""
@@ -104,11 +106,6 @@ def fold_rows(rows: Iterable[Row]) -> Log:
     return log
 
 
-def has_tables(database: sqlite3.Connection) -> bool:
-    """A power cut can leave a file that was never given any."""
-    return bool(version_of(database) or database.execute("SELECT 1 FROM sqlite_master").fetchone())
-
-
 def _heading(row: Sequence[Any]) -> Heading:
     if len(row) not in (6, 7, 8) or not all(map(isinstance, row, (int, str, float, float, int))):
         raise ValueError("the list of games is garbled")
@@ -117,7 +114,7 @@ def _heading(row: Sequence[Any]) -> Heading:
 
 def headings(database: sqlite3.Connection) -> Iterator[Heading]:
     """The newest first."""
-    return map(_heading, database.execute("SELECT * FROM games ORDER BY number DESC") if has_tables(database) else ())
+    return map(_heading, database.execute("SELECT * FROM games ORDER BY number DESC"))
 
 
 def on_table(database: sqlite3.Connection) -> list[GameRows]:
@@ -127,8 +124,6 @@ def on_table(database: sqlite3.Connection) -> list[GameRows]:
 
 
 def extent(database: sqlite3.Connection) -> Extent:
-    if not has_tables(database):
-        return Extent()
     events, games = database.execute("SELECT total(events), total(NOT void) FROM games").fetchone()
     edits = database.execute("SELECT total(revision) FROM preferences").fetchone()[0] if version_of(database) > 1 else 0
     return Extent(int(events), int(edits), int(games))
@@ -139,20 +134,19 @@ def heading_of(database: sqlite3.Connection, game_id: str) -> Heading | None:
     return _heading(row) if row else None
 
 
-def read_game(database: sqlite3.Connection, game_id: str) -> tuple[GameRows, bool]:
-    """The game, empty if there is none, and whether a checksum has vouched for it."""
+def read_game(database: sqlite3.Connection, game_id: str) -> GameRows:
+    """Empty if there is no such game."""
     heading = heading_of(database, game_id)
     rows = database.execute("SELECT at, kind, body FROM events WHERE game = ? ORDER BY number", (game_id,)).fetchall()
     if not heading and not rows:
-        return GameRows(game_id), False
+        return GameRows(game_id)
     if not heading or not rows or len(rows) != heading.events:
         raise ValueError("a game has lost events")
     game = GameRows(game_id).then(rows, bool(heading.void))
-    if heading.checksum is None:
-        return game, False
-    if (heading.checksum, heading.started, heading.updated) != (game.checksum, rows[0][0], rows[-1][0]):
+    listed = heading.checksum, heading.started, heading.updated
+    if heading.checksum is not None and listed != (game.checksum, rows[0][0], rows[-1][0]):
         raise ValueError("a game does not match its checksum")
-    return game, True
+    return game
 
 
 def sound_game(database: sqlite3.Connection, game_id: str, decode: bool = False) -> GameRows:
@@ -160,15 +154,18 @@ def sound_game(database: sqlite3.Connection, game_id: str, decode: bool = False)
 
     Raises NewerError for a game that is as it was written and still cannot be decoded.
     """
-    game, vouched = read_game(database, game_id)
-    try:
-        has_moves = game.rows and ((vouched and not decode) or fold_rows(game.rows).steps or game.void)
-    except ValueError as error:
-        if vouched:
+    if not (heading := heading_of(database, game_id)):
+        raise ValueError("a game is missing from the list")
+    game = read_game(database, game_id)
+    if decode or heading.checksum is None:
+        try:
+            steps = fold_rows(game.rows).steps
+        except ValueError as error:
+            if heading.checksum is None:
+                raise
             raise NewerError(str(error)) from error
-        raise
-    if not has_moves:
-        raise ValueError("a game has lost its moves")
+        if not (steps or game.void):
+            raise ValueError("a game has lost its moves")
     return game
 
 
@@ -181,22 +178,16 @@ def refuse_unknown_kinds(database: sqlite3.Connection) -> None:
             raise ValueError("an index is garbled")
 
 
-def _check_pages(database: sqlite3.Connection, table: str = "") -> None:
+def check_pages(database: sqlite3.Connection, table: str = "") -> None:
     if database.execute(f"PRAGMA integrity_check({table or 1})").fetchone() != ("ok",):
         raise ValueError("its pages do not add up")
-
-
-def verify_entries(database: sqlite3.Connection) -> None:
-    if has_tables(database):
-        _check_pages(database, "preferences")
-        dict(entries(database))
 
 
 def verify(database: sqlite3.Connection, pause: Pause = lambda: None) -> None:
     """Check every page, entry and game."""
     database.set_progress_handler(pause, 100_000)
-    _check_pages(database)
-    verify_entries(database)
+    check_pages(database)
+    entries(database)
     for heading in headings(database):
         sound_game(database, heading.id)
         pause()
@@ -220,26 +211,31 @@ def _entry_checksum(name: str, entry: Entry) -> int:
     return zlib.crc32(f"{name} {entry.revision} {entry.value}".encode())
 
 
-def entries(database: sqlite3.Connection) -> Iterator[tuple[str, Entry]]:
-    """Every sound entry comes first, so that a garbled one does not hide the others."""
-    garbled = False
-    for name, value, *since_1 in database.execute("SELECT * FROM preferences") if has_tables(database) else ():
-        revision, checksum = since_1 or (0, None)
-        entry = Entry(value, revision)
-        try:
-            json.loads(value)
-        except (ValueError, TypeError):
-            garbled = True
-            continue
-        if isinstance(revision, int) and checksum in (None, _entry_checksum(name, entry)):
-            yield name, entry
-        else:
-            garbled = True
-    if garbled:
+def _entry(row: Sequence[Any]) -> Entry:
+    name, value, *since_1 = row
+    revision, checksum = since_1 or (0, None)
+    entry = Entry(value, revision)
+    if not (isinstance(value, str) and isinstance(revision, int) and checksum in (None, _entry_checksum(name, entry))):
         raise ValueError("a preference does not match its checksum")
+    json.loads(value)
+    return entry
 
 
-def save_entries(database: sqlite3.Connection, named: Iterable[tuple[str, Entry]]) -> None:
-    for name, entry in named:
+def entries(database: sqlite3.Connection) -> dict[str, Entry]:
+    return {row[0]: _entry(row) for row in database.execute("SELECT * FROM preferences")}
+
+
+def readable_entries(file: Path) -> dict[str, Entry]:
+    """Those that are sound, in a file that may be damaged."""
+    found = {}
+    with suppress(DamagedError), reading(file) as stored:
+        for row in stored.execute("SELECT * FROM preferences"):
+            with suppress(ValueError):
+                found[row[0]] = _entry(row)
+    return found
+
+
+def save_entries(database: sqlite3.Connection, named: Mapping[str, Entry]) -> None:
+    for name, entry in named.items():
         replace = "INSERT OR REPLACE INTO preferences VALUES (?, ?, ?, ?)"
         database.execute(replace, (name, *entry, _entry_checksum(name, entry)))

@@ -12,7 +12,7 @@ from pathlib import Path
 from tabletop.storage import contents, database
 from tabletop.storage.contents import Pause
 from tabletop.storage.database import DamagedError, reading, size_of
-from tabletop.storage.places import BACKUP_NAME, Places, numbered
+from tabletop.storage.places import BACKUP_NAME, Places, next_numbered
 
 KEPT = 3
 _SPARE_BYTES = 5_000_000
@@ -54,13 +54,13 @@ def make_room(places: Places) -> bool:
 
 def add(places: Places, pause: Pause) -> None:
     """Make a new backup, which checks the whole journal, and drop the oldest. Raises as `copy_whole` does."""
+    draft, kept = places.backups / "partial.sqlite3", places.backup_files()
     try:
-        copy_whole(places.journal, places.unfinished_backup, pause)
-        kept = numbered(places.backups, BACKUP_NAME)
-        rename_durably(places.unfinished_backup, places.backups / BACKUP_NAME.format(kept[0][0] + 1 if kept else 1))
+        copy_whole(places.journal, draft, pause)
+        rename_durably(draft, next_numbered(places.backups, BACKUP_NAME))
     finally:
-        database.remove(places.unfinished_backup)
-    for _, oldest in kept[KEPT - 1 :]:
+        database.remove(draft)
+    for oldest in kept[KEPT - 1 :]:
         database.remove(oldest)
 
 
@@ -91,7 +91,8 @@ def follow(places: Places) -> bool:
             for heading in _latest_games_beyond(journal, backup):
                 contents.save_game(backup, contents.sound_game(journal, heading.id), bool(heading.brought_in))
             if (stored := contents.extent(journal)).edits != contents.extent(backup).edits:
-                contents.save_entries(backup, set(contents.entries(journal)) - set(contents.entries(backup)))
+                changed = contents.entries(journal).items() - contents.entries(backup).items()
+                contents.save_entries(backup, dict(changed))
             backed_up = contents.extent(backup)
     except (DamagedError, database.NewerError):
         return False  # making the new one shows whether the journal is at fault

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+from filelock import Timeout
+
 from tabletop.rules import Note, TabletopError, note
 
 _TO_VERSION_1 = """
@@ -59,7 +61,6 @@ _SYSTEM_CAUSES: dict[int | None, str] = {
     errno.EROFS: "disk-read-only",
     errno.EACCES: "disk-forbidden",
     errno.EPERM: "disk-forbidden",
-    errno.EAGAIN: "games-in-use",
 }
 
 
@@ -94,6 +95,8 @@ def cause_of(error: BaseException) -> Note:
     """Why nothing can be saved, for the table."""
     if isinstance(error, NewerError):
         return note("games-newer")
+    if isinstance(error, Timeout):
+        return note("games-in-use")
     if isinstance(cause := error.__cause__ or error, OSError):
         return note(_SYSTEM_CAUSES.get(cause.errno, "disk-failing"))
     return note(_SQLITE_CAUSES.get(_code(cause), "disk-failing"))
@@ -111,16 +114,18 @@ def size_of(path: Path) -> int:
 
 
 def version_of(database: sqlite3.Connection) -> int:
-    """0 until it has its tables."""
+    """0 until it has its tables. Raises NewerError."""
     version: int = database.execute("PRAGMA user_version").fetchone()[0]
     if version not in _PLAUSIBLE_VERSIONS:
         raise ValueError("its header is garbled")
+    if version > VERSION:
+        raise NewerError(f"format {version}")
     return version
 
 
-def refuse_newer_version(database: sqlite3.Connection) -> None:
-    if (version := version_of(database)) > VERSION:
-        raise NewerError(f"format {version}")
+def _migrate(database: sqlite3.Connection) -> None:
+    if (version := version_of(database)) < VERSION:
+        database.executescript(f"BEGIN; {''.join(_MIGRATIONS[version:])} PRAGMA user_version = {VERSION}; COMMIT;")
 
 
 def _reader(path: Path, options: str = "", locking: str = "NORMAL") -> sqlite3.Connection:
@@ -128,7 +133,7 @@ def _reader(path: Path, options: str = "", locking: str = "NORMAL") -> sqlite3.C
     try:
         database.execute(f"PRAGMA locking_mode = {locking}")
         database.execute("BEGIN")
-        refuse_newer_version(database)
+        version_of(database)  # refuses a newer format
     except BaseException:
         database.close()
         raise
@@ -164,6 +169,19 @@ def reading(path: Path, alone: bool = False) -> Iterator[sqlite3.Connection]:
         raise JournalError(f"{path} cannot be read ({error}). Check the disk and the file's permissions.") from error
 
 
+@contextmanager
+def opened(path: Path | None, alone: bool = False) -> Iterator[sqlite3.Connection]:
+    """As `reading`, but a file that is missing, or was never given its tables, reads as one with no games."""
+    if path and size_of(path):
+        with reading(path, alone) as stored:
+            if version_of(stored) or stored.execute("SELECT 1 FROM sqlite_master").fetchone():
+                yield stored
+                return
+    with closing(sqlite3.connect(":memory:")) as empty:
+        _migrate(empty)
+        yield empty
+
+
 def remove(path: Path) -> None:
     """With the files that belong to it, which would corrupt another database of that name."""
     for suffix in (*SIDE_FILES, ""):
@@ -185,11 +203,10 @@ def writer(path: Path, *, log: bool = True) -> sqlite3.Connection:
     make_file(path)
     database = sqlite3.connect(path, timeout=0.2 if log else 5, check_same_thread=False)
     try:
-        refuse_newer_version(database)
+        version_of(database)  # refuses a newer format
         database.execute(f"PRAGMA journal_mode = {'WAL' if log else 'DELETE'}")
         database.execute("PRAGMA synchronous = EXTRA")
-        if (version := version_of(database)) < VERSION:
-            database.executescript(f"BEGIN; {''.join(_MIGRATIONS[version:])} PRAGMA user_version = {VERSION}; COMMIT;")
+        _migrate(database)
     except BaseException:
         database.close()
         raise

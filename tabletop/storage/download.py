@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import sqlite3
 from contextlib import closing
 from pathlib import Path
 
 from tabletop.referee.events import Event, Kept, Step, fold
 from tabletop.referee.rewriting import events_between
-from tabletop.storage import codec, contents, database, recovery
+from tabletop.storage import codec, contents, database
 from tabletop.storage.contents import GameRows
 
 
@@ -38,17 +37,13 @@ def _ends_in_a_verdict(game: GameRows) -> bool:
     return game.rows[-1][1] != "undo" and bool(getattr(codec.decode(*game.rows[-1][1:]), "verdict", None))
 
 
-def _write(stored: sqlite3.Connection, backup: sqlite3.Connection) -> None:
-    on_table = [game.id for game in contents.on_table(stored)]
-    for heading in reversed([heading for heading in contents.headings(stored) if not heading.void]):
-        game = contents.sound_game(stored, heading.id)
-        if game.id in on_table or not _ends_in_a_verdict(game):
-            game = without_hidden_dice(game)
-        contents.save_game(backup, game, bool(heading.brought_in))
-    contents.save_entries(backup, contents.entries(stored))
-
-
 def write_backup(journal: Path | None, target: Path) -> None:
     """Raises one of FAULTS."""
-    with closing(database.writer(target, log=False)) as backup, backup, recovery.opened(journal) as stored:
-        _write(stored, backup)
+    with closing(database.writer(target, log=False)) as backup, backup, database.opened(journal) as stored:
+        on_table = [game.id for game in contents.on_table(stored)]
+        for heading in reversed([heading for heading in contents.headings(stored) if not heading.void]):
+            game = contents.sound_game(stored, heading.id)
+            if game.id in on_table or not _ends_in_a_verdict(game):
+                game = without_hidden_dice(game)
+            contents.save_game(backup, game, bool(heading.brought_in))
+        contents.save_entries(backup, contents.entries(stored))

@@ -5,8 +5,10 @@ from __future__ import annotations
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+
+from filelock import FileLock, Timeout
 
 from tabletop.referee.events import Event, Step
 from tabletop.referee.moves import Start
@@ -15,10 +17,9 @@ from tabletop.storage import codec, contents, database, dates, recovery
 from tabletop.storage.archive import Archive
 from tabletop.storage.arrivals import Arrivals, bring_in
 from tabletop.storage.contents import Entry, Extent, GameRows, Pause
-from tabletop.storage.database import FAULTS, NewerError
+from tabletop.storage.database import FAULTS, JournalError, NewerError, opened, size_of
 from tabletop.storage.keeper import Keeper
-from tabletop.storage.last_write import LastWrite, LastWriteFile
-from tabletop.storage.lock import sole_use
+from tabletop.storage.last_write import LastWrite
 from tabletop.storage.places import Places
 
 _MENDED_AT_ONCE_BYTES = 30_000_000
@@ -40,22 +41,17 @@ class Journal:
         """Why nothing is being saved."""
         self.notice: Note | None = None
         """What came of finding the stored games damaged or short. It stands until a game is won."""
-        self.damaged = False
-        """Nothing is written to the file until it has been mended."""
         self._path, self._claim, self._lock = path, claim, threading.RLock()
         self._connection: sqlite3.Connection | None = None
         self._games: dict[str, GameRows] = {}
         self._entries: dict[str, Entry] = {}
         self._unsaved_games: set[str] = set()
         self._unsaved_entries: set[str] = set()
-        self._dates, self._last_file, self._last = dates.GameDates(), LastWriteFile(path), LastWrite(counted=False)
-        self._gone = Extent()
-        """What the notice is about, so that a second mending cannot make light of it."""
+        self._dates, self._last = dates.GameDates(), LastWrite(path)
         self._keeper: Keeper | None = None
         self._open(mend_at_once=not upkeep)
         self._copied_at_events = 0
-        self._keeper = Keeper(Places(path.parent), self) if upkeep else None
-        self.archive.on_damage = lambda: setattr(self, "damaged", True)
+        self._keeper = Keeper(self.archive, self._mend, self._secure_log) if upkeep else None
         self._save(new_copy=True)
 
     @property
@@ -72,13 +68,10 @@ class Journal:
             self._games[game_id] = now = game.then([(float(at), *codec.encode(event)) for event in events], void)
             self._unsaved_games.add(game_id)
             self._dates.note(now, begins)
-            self._last = self._last.after(now, len(events), won)
+            self._last.add_events(now, len(events), won)
             if won:
-                self.notice, self._gone = None, Extent()
+                self.notice = None
             self._save(new_copy=won and self._last.extent.events >= self._copied_at_events * _GROWTH_BETWEEN_COPIES)
-
-    def prefer(self, name: str, value: str) -> None:
-        self.keep({name: value})
 
     def keep(self, entries: Mapping[str, str]) -> None:
         """Store named JSON values beside the games, all or none."""
@@ -86,7 +79,7 @@ class Journal:
             for name, value in entries.items():
                 self._entries[name] = Entry(value, self._entries.get(name, Entry("")).revision + 1)
             self._unsaved_entries.update(entries)
-            self._last = self._last._replace(extent=self._last.extent.plus(Extent(edits=len(entries))))
+            self._last.extent = self._last.extent.plus(Extent(edits=len(entries)))
             self._save()
 
     def kept(self, prefix: str = "") -> dict[str, str]:
@@ -110,13 +103,13 @@ class Journal:
                 if not playing:
                     self._games = {game.id: game for game in contents.on_table(stored)}
                 if not self.unsaved:
-                    self._last = self._last._replace(extent=contents.extent(stored))
-                    self._last_file.write(self._last)
+                    self._last.extent = contents.extent(stored)
+                    self._last.write()
             self._save(new_copy=True)
 
     def flush(self) -> None:
         """Try again to write what waits, and act on damage that has been found. Cheap when all is well."""
-        if self.trouble or self.damaged or (self._keeper and self._keeper.failed):
+        if self.trouble or self.archive.damaged or (self._keeper and self._keeper.failed):
             self._save()
 
     def wait_for_upkeep(self, timeout: float | None) -> bool:
@@ -124,6 +117,7 @@ class Journal:
         return self._keeper is None or self._keeper.wait(timeout)
 
     def close(self) -> None:
+        self.flush()
         if self._keeper:
             self._keeper.close()
         with self._lock:
@@ -132,21 +126,40 @@ class Journal:
                 self._save()
             self._disconnect()
 
-    def mend(self, pause: Pause = lambda: None) -> None:
+    def _open(self, mend_at_once: bool) -> None:
+        archive = self.archive
+        try:
+            archive.source, archive.damaged = recovery.examine(self._path)
+            with opened(archive.source) as stored:
+                self._last.read(stored)
+                self.notice = self._last.loss(stored, was_damaged=archive.source != self._path)
+                if not archive.damaged:
+                    self._last.write_off(stored)
+            if archive.damaged and (mend_at_once or size_of(archive.source or self._path) < _MENDED_AT_ONCE_BYTES):
+                self._mend()
+            with opened(archive.source) as stored:
+                self._games = {game.id: game for game in contents.on_table(stored)}
+                self._entries = contents.entries(stored)
+        except NewerError:
+            raise
+        except FAULTS:
+            archive.source, archive.damaged = None, True
+        if archive.damaged and self.notice and self.notice.key == "games-mended":
+            self.notice = note("games-mending")
+
+    def _mend(self, pause: Pause = lambda: None) -> None:
         """Replace the file by a rebuilt one. A disk that does not allow it yet is reported as `trouble`."""
         try:
             self._claim()
             rebuilt = recovery.rebuild(self._path, pause)
             with self._lock:
-                with closing(database.writer(rebuilt.draft)) as draft, draft:
-                    recovery.add_memory(draft, self._games.values(), self._entries, self._unsaved_entries)
-                    promised = self._last._replace(extent=self._last.extent.plus(self._gone))
-                    notice = recovery.loss(promised, draft, not rebuilt.journal_was_whole, rebuilt.gained)
-                    entries, settled = dict(contents.entries(draft)), recovery.written_off(promised, draft)
-                recovery.put_in_place(self._path, rebuilt)
+                recovery.put_in_place(self._path, rebuilt, self._games.values(), self._entries, self._unsaved_entries)
                 self._disconnect()  # only now, or SQLite would write its log into the damaged file
-                self.archive.source, self.damaged, self.notice = self._path, False, notice
-                self._entries, (self._last, self._gone) = entries, settled
+                with opened(self._path) as stored:
+                    self._entries = contents.entries(stored)
+                    self.notice = self._last.loss(stored, not rebuilt.journal_was_whole, rebuilt.gained)
+                    self._last.write_off(stored)
+                self.archive.source, self.archive.damaged = self._path, False
                 self._unsaved_games, self._unsaved_entries, self.trouble = set(), set(), None
                 if self._keeper:
                     self._keeper.wake(new_copy=True)
@@ -155,32 +168,11 @@ class Journal:
             with suppress(OSError):
                 database.remove(recovery.draft_of(self._path))
 
-    def secure_log(self) -> None:
+    def _secure_log(self) -> None:
         """SQLite would take a damaged write-ahead log for a shorter one, so nothing is left in it for long."""
-        self._last_file.sync()
+        self._last.sync()
         with self._transaction() as connection:
             database.empty_log(connection)
-
-    def _open(self, mend_at_once: bool) -> None:
-        try:
-            found = recovery.examine(self._path)
-            self.archive.source, self.damaged = found.best, found.needs_mending
-            with recovery.opened(found.best) as stored:
-                self._last = self._last_file.read(stored)
-                self.notice = recovery.loss(self._last, stored, was_damaged=found.best != self._path)
-                if not self.damaged:
-                    self._last, self._gone = recovery.written_off(self._last, stored)
-            if self.damaged and (mend_at_once or database.size_of(found.best or self._path) < _MENDED_AT_ONCE_BYTES):
-                self.mend()
-            with recovery.opened(self.archive.source) as stored:
-                self._games = {game.id: game for game in contents.on_table(stored)}
-                self._entries = dict(contents.entries(stored))
-        except NewerError:
-            raise
-        except FAULTS:
-            self.archive.source, self.damaged = None, True
-        if self.damaged and self.notice and self.notice.key == "games-mended":
-            self.notice = note("games-mending")
 
     def _disconnect(self) -> None:
         if self._connection is not None:
@@ -190,8 +182,8 @@ class Journal:
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
         with self._lock:
-            self.damaged |= self._connection is not None and not self._path.exists()
-            if self.damaged:
+            self.archive.damaged |= self._connection is not None and not self._path.exists()
+            if self.archive.damaged:
                 raise database.DamagedError(f"{self._path} is damaged, and has not been mended yet.")
             self._claim()
             self._connection = self._connection or database.writer(self._path)
@@ -209,17 +201,17 @@ class Journal:
                     self.trouble = database.cause_of(error)
                     self._disconnect()
                 elif self._keeper:
-                    self.damaged, self.trouble = True, self.trouble or note("games-being-mended")
+                    self.archive.damaged, self.trouble = True, self.trouble or note("games-being-mended")
                 else:
-                    self.damaged = True
-                    self.mend()
-            if changed and self._last.counted:
+                    self.archive.damaged = True
+                    self._mend()
+            if changed:
                 with suppress(OSError):  # even what could not be saved is noted, so that its loss would be announced
                     self._claim()
-                    self._last_file.write(self._last)
+                    self._last.write()
             if new_copy:
                 self._copied_at_events = self._last.extent.events
-            if self._keeper and (self.damaged or not self.trouble or new_copy):
+            if self._keeper and (self.archive.damaged or not self.trouble or new_copy):
                 self._keeper.wake(new_copy)
 
     def _commit(self) -> None:
@@ -227,7 +219,7 @@ class Journal:
             for game in self._games.values():
                 if game.id in self._unsaved_games:
                     contents.save_game(connection, game)
-            contents.save_entries(connection, ((name, self._entries[name]) for name in self._unsaved_entries))
+            contents.save_entries(connection, {name: self._entries[name] for name in self._unsaved_entries})
         standing = [game for game in self._games.values() if not game.void]
         self._games = {game.id: game for game in standing[-contents.ON_TABLE :]}
         self._unsaved_games, self._unsaved_entries = set(), set()
@@ -239,8 +231,18 @@ def open_journal(places: Places) -> Iterator[Journal]:
 
     Raises JournalError if another Tabletop is using the folder, or if the games are from a newer one.
     """
-    with ExitStack() as stack:
-        claim = stack.enter_context(sole_use(places))
-        journal = stack.enter_context(closing(Journal(places.journal, claim, upkeep=True)))
-        stack.callback(journal.flush)
-        yield journal
+    lock = FileLock(places.lock, timeout=0, mode=0o666, thread_local=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise JournalError(
+            f"Another Tabletop is already using {places.root}. Stop it first (the installed service with "
+            '"sudo systemctl stop tabletop"), or name another folder with --state-dir.'
+        ) from None
+    except OSError:
+        pass  # a disk that cannot be written holds no lock, so the journal claims it before each write
+    try:
+        with closing(Journal(places.journal, claim=lock.acquire, upkeep=True)) as journal:
+            yield journal
+    finally:
+        lock.release(force=True)

@@ -5,9 +5,10 @@ from __future__ import annotations
 import logging
 import threading
 import time
-from typing import Protocol
+from collections.abc import Callable
 
 from tabletop.storage import contents, copies, database
+from tabletop.storage.archive import Archive
 from tabletop.storage.contents import Pause
 from tabletop.storage.database import FAULTS, JournalError
 from tabletop.storage.places import Places
@@ -20,19 +21,10 @@ _PAUSE_S = 0.002
 _log = logging.getLogger(__name__)
 
 
-class Kept(Protocol):
-    """What the keeper needs of the journal."""
-
-    damaged: bool
-
-    def mend(self, pause: Pause) -> None: ...
-
-    def secure_log(self) -> None: ...
-
-
 class Keeper:
-    def __init__(self, places: Places, journal: Kept) -> None:
-        self._places, self._journal, self._changed = places, journal, threading.Condition()
+    def __init__(self, archive: Archive, mend: Callable[[Pause], None], secure_log: Callable[[], None]) -> None:
+        self._archive, self._mend, self._secure_log = archive, mend, secure_log
+        self._places, self._changed = Places(archive.path.parent), threading.Condition()
         self._woken = self._working = self._waited_for = self._closed = self._checked = False
         self._copy_due = self._backup_behind = False
         self.failed = False
@@ -73,7 +65,7 @@ class Keeper:
                 self.failed = False
             except FAULTS as error:
                 if database.is_damage(error):
-                    self._journal.damaged = True
+                    self._archive.damaged = True
                 elif not (self.failed or self._closed):
                     _log.warning("The stored games could not be backed up: %s", error)
                 self.failed = True
@@ -83,14 +75,14 @@ class Keeper:
                 self._changed.wait_for(lambda: self._closed or self._waited_for, _BETWEEN_TURNS_S)
 
     def _turn(self) -> None:
-        if self._journal.damaged:
-            self._journal.mend(self._pause)
-        if self._journal.damaged or self._closed:
+        if self._archive.damaged:
+            self._mend(self._pause)
+        if self._archive.damaged or self._closed:
             return
         try:
             self._follow()
         finally:
-            self._journal.secure_log()
+            self._secure_log()
         with self._changed:
             copy_due, self._copy_due = self._copy_due, False
         if copy_due:
@@ -117,7 +109,7 @@ class Keeper:
         """A game that ends during a long copy is in the newest backup as soon as any other."""
         if self._closed:
             raise JournalError("Tabletop is stopping.")
-        if self._backup_behind and not self._journal.damaged:
+        if self._backup_behind and not self._archive.damaged:
             self._backup_behind = False
             copies.follow(self._places)
         time.sleep(_PAUSE_S)

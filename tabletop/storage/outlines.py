@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pydantic import TypeAdapter
 
 from tabletop.rules import Game
-from tabletop.storage import recovery
 from tabletop.storage.archive import Archive, StoredGame
+from tabletop.storage.database import opened
 
 _BACKWARDS = "SELECT kind, body FROM events WHERE game = ? ORDER BY number DESC"
 _ANY_LEFT = "SELECT 1 FROM events WHERE kind = 'leave' AND game = ?"
@@ -73,6 +73,6 @@ def outlines(
     Counting a game's rounds takes every page that the game lies on, which is many times the rest of the work.
     """
     if games:
-        with recovery.opened(archive.source) as database:
+        with opened(archive.source) as database:
             for stored in games:
                 yield stored, _outline(database, stored.id, counted)

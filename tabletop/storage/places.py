@@ -21,6 +21,10 @@ def numbered(folder: Path, form: str) -> list[tuple[int, Path]]:
     return sorted(((int(name[1]), folder / name[0]) for name in names if name), reverse=True)
 
 
+def next_numbered(folder: Path, form: str) -> Path:
+    return folder / form.format(max((number for number, _ in numbered(folder, form)), default=0) + 1)
+
+
 @dataclass(frozen=True)
 class Places:
     root: Path
@@ -39,10 +43,6 @@ class Places:
     @property
     def backups(self) -> Path:
         return self.root / "backups"
-
-    @property
-    def unfinished_backup(self) -> Path:
-        return self.backups / "partial.sqlite3"
 
     def backup_files(self) -> list[Path]:
         """The newest first."""

@@ -2,54 +2,37 @@
 
 1. `examine` glances at the journal and the backups, and chooses the file that the table opens on.
 2. `rebuild` copies the fullest file that proves sound, and brings in any whole game that only another file has.
-3. `add_memory` adds what the table has done meanwhile.
-4. `loss` compares the result with the note of the last write, and says what is gone.
-5. `put_in_place` sets the damaged files aside, and makes the result the journal.
+3. `put_in_place` adds what the table has done meanwhile, sets the damaged files aside, and makes that the journal.
 
 The journal takes the first step when it opens, and the others in `mend`. Only the last one moves a file, so a power
-cut at any point leaves the next start to begin again.
+cut at any point leaves the next start to begin again. `LastWrite.loss` then tells the table what is in no file.
 """
 
 from __future__ import annotations
 
 import shutil
 import sqlite3
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import closing, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
-from tabletop.rules import Note, note
 from tabletop.storage import contents, copies, database
 from tabletop.storage.arrivals import bring_in
 from tabletop.storage.contents import Entry, Extent, GameRows, Pause
-from tabletop.storage.database import DamagedError, JournalError, NewerError, beside, reading, size_of
-from tabletop.storage.last_write import LastWrite
-from tabletop.storage.places import Places, numbered
+from tabletop.storage.database import DamagedError, JournalError, NewerError, beside, opened, reading, size_of
+from tabletop.storage.places import Places, next_numbered, numbered
 
 _FOLDER, _SEARCHED = "damaged-{}", "restored"
+_NO_ENTRY = Entry("", revision=-1)
 
 
 @dataclass(frozen=True)
-class Examined:
-    best: Path | None
-    """The file to read until the journal is mended."""
-    needs_mending: bool
-
-
-@dataclass
 class Rebuilt:
-    draft: Path
-    damaged: list[Path] = field(default_factory=list)
-    journal_was_whole: bool = False
-    gained: bool = False
-
-
-@contextmanager
-def opened(path: Path | None) -> Iterator[sqlite3.Connection]:
-    """For reading. A file that is not there is an empty database."""
-    with reading(path) if path and size_of(path) else closing(sqlite3.connect(":memory:")) as stored:
-        yield stored
+    damaged: list[Path]
+    journal_was_whole: bool
+    gained: bool
+    """Another file had something that the fullest lacked."""
 
 
 def draft_of(journal: Path) -> Path:
@@ -66,13 +49,19 @@ def unsearched(places: Places) -> list[Path]:
     return [folder for _, folder in numbered(places.root, _FOLDER) if not any(folder.rglob(_SEARCHED))]
 
 
-def _glance(path: Path, alone: bool = False) -> Extent:
-    """Enough of a check to play from the file. Raises JournalError."""
-    with reading(path, alone) as stored:
-        contents.refuse_unknown_kinds(stored)
-        contents.on_table(stored)
-        contents.verify_entries(stored)
-        return contents.extent(stored)
+def _glance(path: Path, alone: bool = False) -> Extent | None:
+    """None unless the table could play from the file. Raises NewerError."""
+    try:
+        with opened(path, alone) as stored:
+            contents.refuse_unknown_kinds(stored)
+            contents.on_table(stored)
+            contents.check_pages(stored, "preferences")
+            contents.entries(stored)
+            return contents.extent(stored)
+    except NewerError:
+        raise
+    except JournalError:
+        return None
 
 
 def _extents(files: list[Path]) -> dict[Path, Extent]:
@@ -90,7 +79,7 @@ def _extents(files: list[Path]) -> dict[Path, Extent]:
 def _was_left_incomplete(journal: Path, backups: list[Path]) -> bool:
     """Version 1 stored no checksums, and version 2 kept each backup apart, so that any may hold a game alone."""
     with opened(journal) as stored:
-        if database.version_of(stored) in (0, database.VERSION):
+        if database.version_of(stored) == database.VERSION:
             return False
         checksums = {heading.id: heading.checksum for heading in contents.headings(stored)}
     for backup in backups:
@@ -100,127 +89,77 @@ def _was_left_incomplete(journal: Path, backups: list[Path]) -> bool:
     return None in checksums.values()
 
 
-def examine(journal: Path) -> Examined:
-    """Raises NewerError, having touched nothing, and OSError if the folder cannot be read."""
-    places, held = Places(journal.parent), None
-    try:
-        if not has_vanished(journal):
-            held = _glance(journal, alone=True) if size_of(journal) else Extent()
-    except NewerError:
-        raise
-    except JournalError:
-        pass
+def examine(journal: Path) -> tuple[Path | None, bool]:
+    """The file to play from, and whether the journal needs mending.
+
+    Raises NewerError, having touched nothing, and OSError if the folder cannot be read.
+    """
+    places = Places(journal.parent)
+    held = None if has_vanished(journal) else _glance(journal, alone=True)
     backups = _extents(places.backup_files())
-    if held is not None and all(map(held.covers, backups.values())):
-        return Examined(journal, bool(unsearched(places)) or _was_left_incomplete(journal, [*backups]))
+    if held and all(map(held.covers, backups.values())):
+        return journal, bool(unsearched(places)) or _was_left_incomplete(journal, [*backups])
     for backup in dict.fromkeys([*backups, *places.backup_files()]):
-        try:
-            backed_up = _glance(backup)
-            return Examined(journal if held is not None and held.covers(backed_up) else backup, needs_mending=True)
-        except NewerError:
-            raise
-        except JournalError:
-            continue
-    return Examined(None if held is None else journal, needs_mending=True)
+        if backed_up := _glance(backup):
+            return journal if held and held.covers(backed_up) else backup, True
+    return journal if held else None, True
 
 
 def _take_from(file: Path, draft: sqlite3.Connection, pause: Pause) -> bool:
-    """Whatever can be read of it. A file that is damaged throughout just gives nothing."""
-    changes, held = draft.total_changes, dict(contents.entries(draft))
+    """Whether it had anything that the draft lacked. A file that is damaged throughout just gives nothing."""
+    changes, held = draft.total_changes, contents.entries(draft)
     with suppress(DamagedError, NewerError):
         bring_in(file, lambda: draft, pause=pause)
-    with draft, suppress(DamagedError, NewerError), reading(file) as stored:
-        for name, entry in contents.entries(stored):
-            if name not in held or entry.revision > held[name].revision:
-                contents.save_entries(draft, [(name, entry)])
+    with draft, suppress(NewerError):
+        for name, entry in contents.readable_entries(file).items():
+            if entry.revision > held.get(name, _NO_ENTRY).revision:
+                contents.save_entries(draft, {name: entry})
     return draft.total_changes > changes
 
 
 def rebuild(journal: Path, pause: Pause) -> Rebuilt:
-    """Raises one of FAULTS if the disk fails, also if it only keeps the journal from being read."""
-    places, rebuilt = Places(journal.parent), Rebuilt(draft_of(journal))
+    """Write the draft. Raises one of FAULTS if the disk fails, also if it only keeps the journal from being read."""
+    places, damaged = Places(journal.parent), []
     own = [file for file in (journal, *places.backup_files()) if size_of(file)]
     aside = [file for folder in unsearched(places) for file in sorted(folder.rglob("*.sqlite3")) if size_of(file)]
-    base = None
-    for candidate in _extents(own):
-        try:
-            copies.copy_whole(candidate, rebuilt.draft, pause)
-            base = candidate
+    base: Path | None
+    for base in _extents(own):
+        with suppress(DamagedError):
+            copies.copy_whole(base, draft_of(journal), pause)
             break
-        except DamagedError:
-            rebuilt.damaged.append(candidate)
-            database.remove(rebuilt.draft)
-    if base is None:
-        database.remove(rebuilt.draft)
-    with closing(database.writer(rebuilt.draft)) as draft:
+        damaged.append(base)
+    else:
+        base = None
+        database.remove(draft_of(journal))
+    with closing(database.writer(draft_of(journal))) as draft:
         with draft:  # what version 1 stored gets its checksums
-            contents.save_entries(draft, list(contents.entries(draft)))
+            contents.save_entries(draft, contents.entries(draft))
             for unchecked in [heading for heading in contents.headings(draft) if heading.checksum is None]:
-                contents.save_game(draft, contents.read_game(draft, unchecked.id)[0])
-        for file in (*own, *aside):
-            rebuilt.gained |= file != base and _take_from(file, draft, pause)
-    rebuilt.journal_was_whole = base == journal
-    return rebuilt
+                contents.save_game(draft, contents.read_game(draft, unchecked.id))
+        gains = [_take_from(file, draft, pause) for file in (*own, *aside) if file != base]
+    return Rebuilt(damaged, journal_was_whole=base == journal, gained=any(gains))
 
 
-def add_memory(
-    draft: sqlite3.Connection, games: Iterable[GameRows], entries: Mapping[str, Entry], unsaved: Collection[str]
+def put_in_place(
+    journal: Path, rebuilt: Rebuilt, games: Iterable[GameRows], entries: Mapping[str, Entry], unsaved: Collection[str]
 ) -> None:
-    """What the table has seen and done stands, whatever any file held."""
-    for game in games:
-        contents.replace_game(draft, game)
-    held = dict(contents.entries(draft))
-    for name, entry in entries.items():
-        stored = held.get(name, Entry("", -1))
-        if name in unsaved or entry.revision > stored.revision:
-            contents.save_entries(draft, [(name, Entry(entry.value, max(entry.revision, stored.revision + 1)))])
+    """The games and entries that the table has in memory stand, whatever any file held. Raises one of FAULTS."""
+    with closing(database.writer(draft_of(journal))) as draft, draft:
+        for game in games:
+            contents.replace_game(draft, game)
+        held = contents.entries(draft)
+        for name, entry in entries.items():
+            least = held.get(name, _NO_ENTRY).revision + 1
+            if name in unsaved or entry.revision >= least:
+                contents.save_entries(draft, {name: Entry(entry.value, max(entry.revision, least))})
 
-
-def _cut_short(last: LastWrite, stored: sqlite3.Connection) -> set[str]:
-    """The finished games that are there, but have lost their end."""
-    found = (contents.heading_of(stored, game_id) for game_id in last.wins if contents.has_tables(stored))
-    return {game.id for game in found if game and game.events < last.wins[game.id]}
-
-
-def loss(last: LastWrite, stored: sqlite3.Connection, was_damaged: bool, gained: bool = False) -> Note | None:
-    """What the table must be told, given how much there was and what is stored now."""
-    held, short = contents.extent(stored), _cut_short(last, stored)
-    lacking = last.extent.beyond(held)
-    if not last.counted and (was_damaged or not held.covers(last.extent)):
-        return note("games-uncounted", count=held.games)
-    if lacking.events and lacking.games:  # play went on, so a game that is now unfinished may have been won
-        short |= {game.id for game in contents.on_table(stored)[-1:] if not contents.fold_rows(game.rows).game.winner}
-        return note("games-lost", count=lacking.games + len(short))
-    if short:
-        return note("games-lost", count=len(short))
-    if lacking.events or lacking.edits:
-        return note("games-moves-lost" if lacking.events else "games-edits-lost")
-    return note("games-mended", count=held.games) if was_damaged or gained else None
-
-
-def written_off(last: LastWrite, stored: sqlite3.Connection) -> tuple[LastWrite, Extent]:
-    """Once the table has been told: the note to go on from, and how much was lost."""
-    held, short = contents.extent(stored), _cut_short(last, stored)
-    wins = {game_id: events for game_id, events in last.wins.items() if game_id not in short}
-    return LastWrite(held, wins), last.extent.beyond(held).plus(Extent(events=len(short), games=len(short)))
-
-
-def _set_aside(places: Places, files: list[Path]) -> Path:
-    earlier = numbered(places.root, _FOLDER)
-    folder = places.root / _FOLDER.format(earlier[0][0] + 1 if earlier else 1)
-    folder.mkdir()
-    for file in files:
+    places = Places(journal.parent)
+    (folder := next_numbered(places.root, _FOLDER)).mkdir()
+    for file in (journal, *rebuilt.damaged):
         for part in (beside(file, suffix) for suffix in ("", *database.SIDE_FILES)):
             with suppress(FileNotFoundError):
                 part.rename(folder / part.name)
-    return folder
-
-
-def put_in_place(journal: Path, rebuilt: Rebuilt) -> None:
-    """Raises OSError."""
-    places = Places(journal.parent)
-    folder = _set_aside(places, [*dict.fromkeys([journal, *rebuilt.damaged])])
-    copies.rename_durably(rebuilt.draft, journal)
+    copies.rename_durably(draft_of(journal), journal)
     if (rebuilt.journal_was_whole and not rebuilt.damaged) or not any(folder.iterdir()):
         shutil.rmtree(folder)
     for searched in unsearched(places):

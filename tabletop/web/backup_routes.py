@@ -111,7 +111,7 @@ class BackupRoutes:
             except BaseException as error:
                 shutil.rmtree(file.parent)
                 if isinstance(error, DamagedError):
-                    self._session.archive.on_damage()
+                    self._session.archive.damaged = True
                     raise RefusedError("history-unreadable") from None
                 raise
         await run_in_threadpool(self._journal.keep, {_DOWNLOADED: json.dumps(now)})
@@ -129,6 +129,6 @@ class BackupRoutes:
         try:
             brought = bring_in_backup(self._session.roster_store, file, playing=True, with_roster=with_roster)
         except DamagedError:
-            raise RefusedError("history-unreadable" if self._journal.damaged else "backup-not-one") from None
+            raise RefusedError("history-unreadable" if self._journal.archive.damaged else "backup-not-one") from None
         self._session.prefer(**brought.preferences)
         return [say(line, self._session.snapshot.preferences.language) for line in brought.report]

@@ -57,14 +57,14 @@ DAMAGE = {
 def three_games(tmp_path_factory):
     played = Places(tmp_path_factory.mktemp("three games"))
     with closing(Journal(played.journal)) as journal:
-        journal.prefer("language", '"es"')
+        journal.keep({"language": '"es"'})
     play(played, "Ana", "Ben", "Cy")
     return played
 
 
 def everything(places):
     archive = Archive(places.journal)
-    return [(game, archive.rows(game.id)) for game in archive.games()], archive.preferences()
+    return [(game, archive.game_rows(game.id).rows) for game in archive.games()], archive.preferences()
 
 
 @pytest.mark.parametrize("damage", DAMAGE)
@@ -183,7 +183,7 @@ def test_a_finished_game_that_comes_back_unfinished_and_a_lost_edit_are_named(pl
         table = Table(journal, "Ana", *OPENING)
     older = places.journal.read_bytes()
     for change, said in (
-        (lambda: table.journal.prefer("language", '"es"'), "No game is lost, but the last changes to the roster"),
+        (lambda: table.journal.keep({"language": '"es"'}), "No game is lost, but the last changes to the roster"),
         (lambda: table.do(moves.GiveCount(2)), "1 game is gone, wholly or in part"),
     ):
         with closing(Journal(places.journal)) as table.journal:
@@ -223,7 +223,7 @@ def test_a_lost_ending_is_counted_although_the_next_game_is_whole(places):
     DAMAGE["changed old game"](places.journal)
     with open_journal(places) as journal:
         assert (stored(places.journal), "1 game is gone" in worded(journal.notice)) == (["Ana", "Ben"], True)
-        journal.prefer("language", '"es"')
+        journal.keep({"language": '"es"'})
     with open_journal(places) as journal:
         assert journal.notice is None
 
@@ -242,7 +242,7 @@ def test_on_a_bad_disk_the_table_opens_on_a_backup_and_later_edits_stand(fault):
             table.journal = journal = stack.enter_context(open_journal(places))
             resumed, at_start = CurrentGame(journal, lambda: 0), journal.kept()
             assert (resumed.opening_log, at_start["person:1"]) == (table.referee.log, '"merged"')
-            journal.prefer("recording", "false")
+            journal.keep({"recording": "false"})
             table.do(moves.GiveCount(2))
             settle(journal)
             assert journal.trouble
@@ -268,11 +268,11 @@ def test_little_free_space_brings_every_game_back(places, monkeypatch):
 def test_a_journal_that_holds_less_than_its_backup_is_made_whole_before_play_resumes(places):
     with closing(Journal(places.journal)) as journal:
         table = Table(journal, "Ana", OPENING[0])
-        journal.prefer("language", '"en"')
+        journal.keep({"language": '"en"'})
     older = places.journal.read_bytes()
     with open_journal(places) as table.journal:
         table.do(*WINNING[1:])
-        table.journal.prefer("language", '"es"')
+        table.journal.keep({"language": '"es"'})
         last = Table(table.journal, "Ben", *OPENING)
         settle(table.journal)
     places.journal.write_bytes(older)
@@ -384,7 +384,7 @@ def test_a_damaged_file_that_cannot_be_moved_is_left_alone_until_it_can(places):
     damaged = places.journal.read_bytes()
     (obstacle := places.root / "damaged-1").symlink_to("nowhere")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("tabletop.storage.recovery.numbered", lambda *_: [])
+        patch.setattr("tabletop.storage.recovery.next_numbered", lambda *_: obstacle)
         journal = Journal(places.journal)
         table = Table(journal, "Ben")
     assert (CurrentGame(journal, lambda: 0).game_id, bool(journal.trouble)) == ("Ana", True)

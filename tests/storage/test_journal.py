@@ -116,7 +116,7 @@ def test_a_newer_format_is_refused_untouched(places):
 def test_an_event_of_an_unknown_kind_is_a_newer_releases_and_nothing_is_touched(places, game):
     play(places, "Ana", "Ben", "Cy", "Dee")
     with closing(sqlite3.connect(places.journal)) as database, database:
-        save_game(database, read_game(database, game)[0].then([(1000.0, "toast", "{}")]))
+        save_game(database, read_game(database, game).then([(1000.0, "toast", "{}")]))
     before = {path: path.read_bytes() for path in places.root.rglob("*") if path.is_file()}
     with pytest.raises(JournalError, match=r"from a newer Tabletop .*'toast'.* Upgrade"), open_journal(places):
         pass
@@ -140,7 +140,7 @@ def test_a_full_disk_delays_the_events_and_loses_none(places):
         with full_disk():
             first.do(moves.GiveCount(2))
             later = [Table(journal, name, *WINNING) for name in ("Ben", "Cy", "Dee")]
-            journal.prefer("language", '"es"')
+            journal.keep({"language": '"es"'})
             journal.flush()
             trouble = journal.trouble
         assert "disk" in worded(trouble)
