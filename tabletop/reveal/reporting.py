@@ -120,7 +120,12 @@ class Reporter:
             return Report(self._context)
         if not roll.tally and math.isinf(roll.scooping) and now - roll.grew >= t.READ_S:
             found = found if rounds.unsettled else roll.hands()
-            if found and found.whole_with(SURE) and self._none_is_a_peek(found, roll, now):
+            if (
+                found
+                and found.certain == found.hands
+                and found.whole_with(SURE)
+                and self._none_is_a_peek(found, roll, now)
+            ):
                 readings = self._readings(found.hands)
                 roll.tally = readings if all(r.die.real > t.NAMED and not r.cocked for r in readings) else ()
         elif roll.tally and not roll.over and (fresh := found or roll.hands()).whole_with(SURE):

@@ -89,8 +89,8 @@ SETTLED, NUDGED, TURNED = 1e4, 10.0, 1.0
 """That it is the die which lay at its place: still coming to rest, touched, and on another face."""
 MOVED, DROPPED, FAR = 100.0, 5.0, 20.0
 """That it is a die gone from close by, on the same face and on another. Both fall with distance, up to the third."""
-UNSEEN_TO_GO = 0.03
-"""Less again, if that die may only be covered."""
+UNSEEN_TO_GO, LONG_UNSEEN = 0.03, 0.3
+"""Less again if that die may only be covered, but not much if it is a lost die that a hand has long lain on."""
 CARRIED_S = 8.0
 """A lost die that has been off the table for longer says nothing of where the next one will appear."""
 
@@ -111,6 +111,8 @@ LAY_COVERED, CAME_ONTO_BARE_TABLE, LAY_THERE_ALREADY = 5.0, 0.1, 1e-7
 CUP_CAME_OFF = 60.0
 CUP_STILL_DOWN, STILL_IN_A_CUP = 1e-5, 1e-3
 """No cup came off them and one still stands beside them, and a cup is round them yet."""
+A_KNOWN_STRAY = 100.0
+"""Against it, times the odds that each is a die that was seen before."""
 SEEN_BEFORE = 0.002
 """They all showed during the bidding too, and no cup was seen over them at either time."""
 IN_TIME, WITH_OTHER_CUPS, OUT_OF_TIME = 3.0, 3.0, 0.02
