@@ -130,7 +130,8 @@ def _as_moved(earlier: Track, track: Track, lost: bool, gone: bool) -> float:
 
 def followed(tracks: Sequence[Track], lost: Sequence[Track]) -> tuple[list[Followed], dict[Track, Track]]:
     """The dice that `tracks` show for the first time, and for each `lost` die that has been moved, where it is now."""
-    earlier = [(track, False) for track in tracks if not track.in_view] + [(o, True) for o in lost if not o.in_view]
+    earlier = [(track, False) for track in tracks if not track.in_view]
+    earlier += [(old, True) for old in lost if not old.in_view and old.die.probable]
     for track in tracks:
         track.toyed_with = _toyed_with(track, tracks, [old for old in lost if old.lay_flat and not old.last_rolls])
     as_new = np.array([_as_new(track, tracks) for track in tracks])

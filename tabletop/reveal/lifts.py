@@ -6,6 +6,7 @@ import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -164,9 +165,11 @@ def _from_under_a_die(lift: Lift, die: Followed) -> bool:
     if any(new.edges_from(lay.place) < t.IN_ITS_PLACE for lay in left):
         return True
     # The top die of two alike seems to stay where it was, a little changed.
-    twins = (top.first for top in lift.members if top.first.die.face == new.die.face)
+    twins = [top for top in lift.members if top.first.die.face == new.die.face]
+    changes = [twin.first.changed_at for twin in twins]
+    changes += [b.came for twin in twins for a, b in pairwise(twin.tracks) if a.edges_from(b.place) < t.IN_ITS_PLACE]
     beside = new.put_down and lift.edges_from(new.place) < t.TWO_CUPS
-    return beside and any(abs(twin.changed_at - new.came) < t.GLIMPSE_S for twin in twins)
+    return beside and any(abs(changed - new.came) < t.GLIMPSE_S for changed in changes)
 
 
 def odds_apart(lift: Lift, die: Followed, came: float) -> float:
