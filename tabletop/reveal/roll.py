@@ -135,7 +135,8 @@ class Roll:
         if track.in_view:
             return False
         scooped = track.last_rolls and track.seen < self.began + t.SHAKE_S < now
-        return scooped or (track not in self._lost_moved and now - (track.gone or now) > t.CARRIED_S)
+        in_passing = not track.at_rest and now - track.seen > t.COVERED_S
+        return scooped or in_passing or (track not in self._lost_moved and now - (track.gone or now) > t.CARRIED_S)
 
     def weigh(self) -> None:
         """Work the lifts out again, if any of the evidence for them has changed."""
