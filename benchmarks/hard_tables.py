@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from models.hard_dice import HARD_MAKES, table_for
+from models.optics import random_camera
 from tabletop.arrays import Array, Picture
 from tabletop.sim.canvas import Canvas, Cube, Slant
 from tabletop.sim.dice import EMBLEM, random_light
-from tabletop.sim.hard_dice import HARD_MAKES, table_for
-from tabletop.sim.optics import random_camera
 from tabletop.sim.paint import Rng, pick, squares_overlap, turn
 
 DIE_PX = 33

@@ -16,7 +16,8 @@ import numpy as np
 
 from models.legibility import contrast
 from models.recipe import CALIBRATION_SCENES
-from models.scenes import CLEAR, FACE, SIDE, SIZE, UNKNOWN, Scene, draw_unseen
+from models.scene import CLEAR, FACE, SIDE, SIZE, UNKNOWN, Scene
+from models.scenes import draw_unseen
 from tabletop.arrays import Array, Picture
 from tabletop.assets import asset
 from tabletop.sim.dice import EMBLEM
@@ -30,6 +31,7 @@ from tabletop.vision.second_looks import STAGES, FaceReaders, in_doubt
 FALSE_WEIGHT = 3
 """A real picture has far more table for each die than a drawn scene, so more chances of a false one."""
 _SIDE_FACE = 1.1  # edges; a mark nearer than this to a die is on its side, which `which_are_dice` deals with
+_SIDE_FACE_WHEN_LOW = 0.55  # from low down, passing over the sides is the reader's own job
 _LEAST_CONTRAST = 70
 _BANDS = (0.5, 0.9, 0.99, 0.999, 0.9999, 2)
 _SEED = 1 << 40  # apart from any training run's
@@ -41,9 +43,9 @@ def _playable(picture: Picture, die: Array) -> bool:
     return bool(die[FACE] > UNKNOWN and die[CLEAR] and whole and contrast(picture, *die[:FACE]) > _LEAST_CONTRAST)
 
 
-def _marked(weights: Path, scenes: Sequence[Scene]) -> Iterator[tuple[Pyramid, Array, Array]]:
+def _marked(weights: Path, scenes: Sequence[Scene], low: bool) -> Iterator[tuple[Pyramid, Array, Array]]:
     """Each scene's picture, the finder's marks that are plainly on a die or off it, and their faces (0 for no die)."""
-    marker = Network(weights / "finder.onnx", 1)
+    marker = Network(weights / ("low_finder.onnx" if low else "finder.onnx"), 1)
     for scene in scenes:
         if not len(scene.dice):
             continue  # it may hold dice too large or small to be labelled
@@ -51,7 +53,7 @@ def _marked(weights: Path, scenes: Sequence[Scene]) -> Iterator[tuple[Pyramid, A
         marks = finder.find(marker, pyramid, 2 * finder.DIE_PX, MARK_THRESHOLD)
         for n, mark in enumerate(marks):
             away = np.linalg.norm(scene.dice[:, :2] - mark[:2], axis=1) / scene.dice[:, SIZE]
-            if away.min() > _SIDE_FACE:
+            if away.min() > (_SIDE_FACE_WHEN_LOW if low else _SIDE_FACE):
                 truth[n] = 0
             elif away.min() < 0.25 and _playable(picture, die := scene.dice[away.argmin()]):
                 truth[n] = 1 if die[FACE] == EMBLEM else int(die[FACE])
@@ -89,9 +91,9 @@ def _fitted(samples: list[tuple[Looks, Array, Array]], aparts: Sequence[float]) 
     return min((Weighing(face, is_die, apart) for face in factors for apart in aparts), key=surprise)
 
 
-def _fit(weights: Path, scenes: Sequence[Scene]) -> Confidence:
+def _fit(weights: Path, scenes: Sequence[Scene], low: bool) -> Confidence:
     """The weighings of the second looks are fitted on the marks that the first look leaves in doubt."""
-    readers, marked = FaceReaders(weights, 1), list(_marked(weights, scenes))
+    readers, marked = FaceReaders(weights, 1, low), list(_marked(weights, scenes, low))
     firsts = [(readers.first_look(pyramid, marks)[1], marks[:, 3], truth) for pyramid, marks, truth in marked]
     first_look = _fitted(firsts, [0])
     seconds: list[list[tuple[Looks, Array, Array]]] = [[] for _ in STAGES]
@@ -104,9 +106,9 @@ def _fit(weights: Path, scenes: Sequence[Scene]) -> Confidence:
     return Confidence(first_look, [_fitted(samples, (0.01, 0.03, 0.1, 0.3)) for samples in seconds])
 
 
-def _print_curve(weights: Path, confidence: Confidence, scenes: Sequence[Scene]) -> None:
-    readers, rows = FaceReaders(weights, 1), []
-    for pyramid, marks, truth in _marked(weights, scenes):
+def _print_curve(weights: Path, confidence: Confidence, scenes: Sequence[Scene], low: bool) -> None:
+    readers, rows = FaceReaders(weights, 1, low), []
+    for pyramid, marks, truth in _marked(weights, scenes, low):
         read = readers.read(confidence, pyramid, marks)
         chances = _by_face(read.kinds)
         rows.append(
@@ -114,19 +116,21 @@ def _print_curve(weights: Path, confidence: Confidence, scenes: Sequence[Scene])
         )
     of_both, of_face, right, found = map(np.hstack, zip(*rows, strict=True))
     for name, sure, among in (("a die and its face", of_both, of_both > 0), ("a die's face", of_face, found > 0)):
-        for low, high in itertools.pairwise(_BANDS):
-            chosen = among & (low <= sure) & (sure < high)
+        for least, most in itertools.pairwise(_BANDS):
+            chosen = among & (least <= sure) & (sure < most)
             wrong, expected = (~right[chosen]).sum(), (1 - sure[chosen]).sum()
-            print(f"{name} from {low}: {chosen.sum()} marks, {wrong} wrong, {expected:.1f} expected")
+            print(f"{name} from {least}: {chosen.sum()} marks, {wrong} wrong, {expected:.1f} expected")
 
 
 def calibrate(weights: Path, scenes: Sequence[Scene]) -> None:
-    """Fit on two thirds of the scenes, and print the calibration curve of the rest."""
-    split = len(scenes) * 2 // 3
-    confidence = _fit(weights, scenes[:split])
-    (weights / "confidence.json").write_text(json.dumps(asdict(confidence)) + "\n", encoding="utf-8")
-    print(confidence)
-    _print_curve(weights, confidence, scenes[split:])
+    """For each kind of view, fit on four fifths of its scenes and print the calibration curve of the rest."""
+    for kind, name, low in (("above", "confidence.json", False), ("rectified", "low_confidence.json", True)):
+        own = [scene for scene in scenes if scene.kind == kind]
+        split = len(own) * 4 // 5
+        confidence = _fit(weights, own[:split], low)
+        (weights / name).write_text(json.dumps(asdict(confidence)) + "\n", encoding="utf-8")
+        print(f"{kind}: {confidence}")
+        _print_curve(weights, confidence, own[split:], low)
 
 
 def main() -> None:

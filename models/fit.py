@@ -21,9 +21,9 @@ WARM_UP_STEPS = 60
 AVERAGING = 0.995
 
 
-def _orthogonalise(update: Tensor) -> Tensor:
+def _orthogonalise(update: Tensor, in_halves: bool) -> Tensor:
     """Muon's Newton-Schulz step. torch.optim.Muon takes no convolutions, and its bfloat16 is slow on most CPUs."""
-    matrix = update / (update.norm() + 1e-7)
+    matrix = (update / (update.norm() + 1e-7)).to(torch.bfloat16 if in_halves else torch.float32)
     for _ in range(5):
         gram = matrix @ matrix.T
         matrix = 3.4445 * matrix + (2.0315 * gram @ gram - 4.775 * gram) @ matrix
@@ -74,7 +74,8 @@ def fit(
                 gradient = matrix.grad.flatten(1)
                 momentum.mul_(0.92).add_(gradient)
                 matrix.mul_(1 - MATRIX_RATE * MATRIX_DECAY * factor)
-                matrix.sub_(_orthogonalise(gradient + 0.92 * momentum).view(matrix.shape), alpha=MATRIX_RATE * factor)
+                update = _orthogonalise(gradient + 0.92 * momentum, quick_halves)
+                matrix.sub_(update.view(matrix.shape), alpha=MATRIX_RATE * factor)
         if step % 4 == 0:
             average.update_parameters(network)
         losses.append(loss.item())

@@ -6,7 +6,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from tabletop.vision import faces
+from tabletop.vision import faces, leans
+
+_LEANS = torch.tensor(leans.GRID, dtype=torch.float32)
+_LEAN_SPREAD = 0.55 * leans.STEP
 
 
 def finder_loss(outputs: Tensor, targets: Tensor) -> Tensor:
@@ -34,16 +37,28 @@ def _face_losses(outputs: Tensor, targets: Tensor) -> tuple[Tensor, Tensor, Tens
     which = functional.cross_entropy(outputs[:, faces.FACES], face - 1, ignore_index=-1, reduction="none")
     whether = functional.binary_cross_entropy_with_logits(outputs[:, faces.IS_DIE], is_die)
     clear = functional.binary_cross_entropy_with_logits(outputs[:, faces.IS_CLEAR], is_clear, reduction="none")
-    place = functional.smooth_l1_loss(outputs[:, faces.PLACE], targets[:, 3:], reduction="none", beta=0.1).sum(1)
+    place = functional.smooth_l1_loss(outputs[:, faces.PLACE], targets[:, 3:6], reduction="none", beta=0.1).sum(1)
     return which.mean(), whether, (is_die * clear).mean(), (is_die * place).mean()
 
 
 def face_loss(outputs: Tensor, targets: Tensor) -> Tensor:
     which, whether, clear, place = _face_losses(outputs, targets)
-    return 2 * which + whether + 0.5 * clear + 0.3 * place
+    known = targets[:, 6].isfinite()
+    lean = functional.smooth_l1_loss(outputs[known, faces.LEAN], targets[known, 6:], reduction="sum", beta=0.3)
+    return 2 * which + whether + 0.5 * clear + 0.3 * place + 0.35 * lean / len(targets)
 
 
 def close_loss(outputs: Tensor, targets: Tensor) -> Tensor:
     """Telling dice from other things is much the larger loss, and would leave little for telling faces apart."""
     which, whether, clear, _ = _face_losses(outputs, targets)
     return 2 * which + 0.3 * (whether + clear)
+
+
+def view_loss(outputs: Tensor, targets: Tensor) -> Tensor:
+    is_die, shown = targets[:, 0], targets[:, 2:].reshape(-1, 3, 3)
+    near = torch.exp(-(torch.cdist(shown[..., :2], _LEANS[None]) ** 2) / (2 * _LEAN_SPREAD**2))
+    wanted = (near * shown[..., 2:]).sum(1)
+    lean = functional.cross_entropy(outputs[:, leans.LOGITS], wanted / (wanted.sum(1, keepdim=True) + 1e-6))
+    size = functional.smooth_l1_loss(outputs[:, faces.PLACE][:, 2], targets[:, 1], reduction="none", beta=0.1)
+    whether = functional.binary_cross_entropy_with_logits(outputs[:, faces.IS_DIE], is_die)
+    return lean + whether + 0.5 * (is_die * size).mean()

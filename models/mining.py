@@ -6,13 +6,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from models.samples import sample
-from models.scenes import SIZE, Scene
+from models.samples import LOW, WIDE, sample
+from models.scene import SIZE, Scene
 from tabletop.sim.paint import Rng
 from tabletop.vision import faces, finder
+from tabletop.vision.look import EMBLEM
 from tabletop.vision.pyramid import Pyramid
 from tabletop.vision.runtime import Network, sigmoid, softmax
 
+_SURELY_A_DIE = 3  # log odds
 _LEAST_PRACTICE = 0.2
 _HARD = 0.1
 """The chance of a wrong answer from which a spot is shown every time."""
@@ -34,10 +36,21 @@ def without_unlabelled_dice(reader: Network, scene: Scene) -> Scene:
     return replace(scene, decoys=scene.decoys[outputs[:, faces.IS_DIE] < 1])
 
 
+def without_pictured_cubes(reader: Network, scene: Scene) -> Scene:
+    """Leave out the decoys that this reader is sure are dice with an emblem. Nearly all are cubes with numerals."""
+    if not len(scene.decoys):
+        return scene
+    outputs = faces.read_spots(reader, Pyramid(scene.picture()), scene.decoys)
+    kept = (outputs[:, faces.IS_DIE] < _SURELY_A_DIE) | (outputs[:, faces.FACES].argmax(1) + 1 != EMBLEM)
+    practice = None if scene.practice is None else scene.practice[np.append(np.ones(len(scene.dice), bool), kept)]
+    return replace(scene, decoys=scene.decoys[kept], practice=practice)
+
+
 def with_practice(rng: Rng, reader: Network, scene: Scene) -> Scene:
     """Have the spots that the face reader already finds easy shown less often."""
     picture, spots = scene.picture(), len(scene.dice) + len(scene.decoys)
-    samples = {n: made for n in range(spots) if (made := sample(rng, picture, scene, n))}
+    view = LOW if scene.kind == "rectified" else WIDE
+    samples = {n: made for n in range(spots) if (made := sample(rng, picture, scene, n, view))}
     if not samples:
         return scene
     crops, targets = (np.array(column) for column in zip(*samples.values(), strict=True))

@@ -1,4 +1,4 @@
-"""The networks. The face reader and the close reader have one shape."""
+"""The networks. All that take a crop have one shape."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from tabletop.arrays import Array
+from tabletop.vision import leans
 from tabletop.vision.faces import CROP, LEVELS_PER_SPREAD, OUTPUTS
 from tabletop.vision.runtime import MID_LEVEL
 
@@ -83,3 +84,11 @@ class FaceReader(_OnPixels):
     def forward(self, crops: Tensor) -> Tensor:
         outputs: Tensor = self.head(self.features(self.body(crops)))
         return outputs
+
+
+class Viewer(FaceReader):
+    """A crop of a whole die in; the columns that `tabletop.vision.leans` names out."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.head = nn.Linear(160, leans.LOGITS.stop)

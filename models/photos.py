@@ -8,16 +8,17 @@ from __future__ import annotations
 import json
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import cv2
 import numpy as np
 
-from models.scenes import FACE, LARGEST, SIDE, SIZE, SKIP, SMALLEST, UNKNOWN, Scene
+from models.optics import random_camera
+from models.scene import FACE, LARGEST, SIDE, SIZE, SKIP, SMALLEST, UNKNOWN, Scene
 from tabletop.arrays import Array, Picture
 from tabletop.sim.dice import EMBLEM
-from tabletop.sim.optics import random_camera
 from tabletop.sim.paint import Rng, log_uniform, pick, turn
 from tabletop.vision import faces, finder
 from tabletop.vision.pyramid import Pyramid
@@ -60,7 +61,7 @@ def _top_face(reader: Network, pyramid: Pyramid, peaks: Array, box: dict[str, An
 
 def _patch(rng: Rng, picture: Picture, centre: Array, scale: float) -> tuple[Picture, Array]:
     level, own = Pyramid(picture).nearest(scale)
-    linear = turn(rng.uniform(0, math.tau)) * scale
+    linear = turn(rng.normal(0, 0.2)) * scale  # nearly upright, as the low networks need
     placing = np.column_stack([linear, SIDE / 2 - linear @ centre])
     from_level = np.column_stack([linear / own, placing[:, 2] + linear.sum(1) * (0.5 / own - 0.5)])
     return cv2.warpAffine(level, from_level, (SIDE, SIDE), borderValue=rng.uniform(0, 200, 3).tolist()), placing
@@ -73,7 +74,7 @@ def labelled_patches(rng: Rng, folder: Path, marker: Network, reader: Network) -
             continue
         pyramid, span = Pyramid(picture), float(np.median([math.sqrt(box["w"] * box["h"]) for box in boxes]))
         peaks = np.vstack([finder.find(marker, pyramid, max(16, span * share), 0.1) for share in (0.7, 1.2)])
-        dice = np.array([_top_face(reader, pyramid, peaks, box, setup) for box in boxes])
+        dice = np.array([[*_top_face(reader, pyramid, peaks, box, setup), *[math.nan] * 3] for box in boxes])
         usable = dice[(dice[:, FACE] != SKIP) & (dice[:, SIZE] > 17)]
         for _ in range(min(2 * len(usable), _PATCHES)):
             die = pick(rng, list(usable))
@@ -85,7 +86,8 @@ def labelled_patches(rng: Rng, folder: Path, marker: Network, reader: Network) -
             labels[:, :2] = dice[:, :2] @ placing[:, :2].T + placing[:, 2]
             labels[:, SIZE] *= size / die[SIZE]
             labels[(labels[:, SIZE] < SMALLEST * 0.85) | (labels[:, SIZE] > LARGEST * 1.2), FACE] = SKIP
-            scenes.append(Scene.of(patch, 92, labels, np.zeros(0), setup not in _PARTLY_LABELLED))
+            scene = Scene.of("photo", patch, 92, labels, np.zeros(0))
+            scenes.append(replace(scene, complete=setup not in _PARTLY_LABELLED))
     return scenes
 
 
@@ -102,5 +104,5 @@ def backdrops(rng: Rng, folder: Path) -> list[Scene]:
                 empty.append(_patch(rng, picture, centre, scale)[0])
         if empty:
             busiest = max(empty, key=lambda patch: float(cv2.Laplacian(patch[48:-48:4, 48:-48:4], cv2.CV_32F).std()))
-            scenes.append(Scene.of(busiest, 92, np.zeros(0), np.zeros(0)))
+            scenes.append(Scene.of("photo", busiest, 92, np.zeros(0), np.zeros(0)))
     return scenes

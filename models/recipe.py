@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-CALIBRATION_SCENES = 15_000
+CALIBRATION_SCENES = 7_500
 """Mistakes are so rare that fewer would leave the fit to chance."""
 
 
@@ -12,34 +12,50 @@ CALIBRATION_SCENES = 15_000
 class Recipe:
     """Every round is alike: draw new scenes, find the networks' mistakes in them, and train each network."""
 
-    rounds: int
+    pace: tuple[float, ...]
+    """For each round, the share of the rate at which it starts. That falls evenly to the next one's, or to 0."""
     scenes: int
     steps: dict[str, int]
     """By network. These and the scenes are for one round. A network that is not named stays as it started."""
-    rate: float
-    """The learning rate's factor at the start. It falls evenly to nothing at the end of the last round."""
+    rate: dict[str, float]
+    """By network, the learning rate's factor at the start."""
     relabel_every: int
     """After how many rounds the photographs' top faces are found afresh."""
     calibration_scenes: int
 
-    def rates(self, number: int) -> tuple[float, float]:
+    @property
+    def rounds(self) -> int:
+        return len(self.pace)
+
+    def rates(self, name: str, number: int) -> tuple[float, float]:
         """At the start and the end of a round. Rounds count from 1."""
-        return self.rate * (1 - (number - 1) / self.rounds), self.rate * (1 - number / self.rounds)
+        start, end = (*self.pace, 0)[number - 1 : number + 1]
+        return self.rate[name] * start, self.rate[name] * end
 
 
+# The finder and the scout stay as they are: so short a training makes the finder mark dotted cloth.
 FINE_TUNING = Recipe(
-    rounds=7,
-    scenes=3400,
-    steps={"faces": 1400, "close": 1400, "scout": 1000},  # so short a training makes the finder mark dotted cloth
-    rate=0.35,
-    relabel_every=7,
+    pace=(1, 0.75, 0.5),
+    scenes=2800,
+    steps={"view": 1000, "low_finder": 1000, "low_faces": 1150, "faces": 600, "close": 500},
+    rate={"view": 1, "low_finder": 0.4, "low_faces": 0.4, "faces": 0.17, "close": 0.17},
+    relabel_every=3,
     calibration_scenes=CALIBRATION_SCENES,
 )
+_STEPS = {
+    "view": 1500,
+    "low_finder": 1500,
+    "low_faces": 2400,
+    "faces": 2400,
+    "close": 2400,
+    "finder": 2000,
+    "scout": 1000,
+}
 FROM_SCRATCH = Recipe(
-    rounds=18,
-    scenes=5000,
-    steps={"faces": 2400, "close": 2400, "finder": 2000, "scout": 1000},
-    rate=1,
+    pace=tuple(1 - number / 18 for number in range(18)),
+    scenes=8000,
+    steps=_STEPS,
+    rate=dict.fromkeys(_STEPS, 1),
     relabel_every=3,
     calibration_scenes=CALIBRATION_SCENES,
 )

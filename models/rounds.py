@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import pickle
+import shutil
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -16,20 +17,19 @@ import torch
 from models import photos
 from models.export import export
 from models.fit import fit
-from models.folded import load_folded
-from models.losses import close_loss, face_loss, finder_loss, scout_loss
-from models.mining import with_false_peaks, with_practice, without_unlabelled_dice
-from models.networks import FaceReader, Finder, Scout
+from models.losses import close_loss, face_loss, finder_loss, scout_loss, view_loss
+from models.mining import with_false_peaks, with_practice, without_pictured_cubes, without_unlabelled_dice
+from models.networks import FaceReader, Finder, Scout, Viewer
 from models.recipe import Recipe
-from models.samples import CLOSE, SCOUT_SIDES, face_batches, finder_batches
-from models.scenes import Scene, draw_scene, draw_unseen
+from models.samples import CLOSE, LOW, SCOUT_SIDES, face_batches, finder_batches
+from models.scene import Kind, Scene
+from models.scenes import draw_scenes, draw_unseen
+from models.take_up import load_exported
+from models.view_samples import view_batches
 from tabletop.arrays import Array
 from tabletop.sim.paint import Rng
 from tabletop.vision.runtime import Network
 
-PHOTO_SHARE = 0.25
-"""Of the scenes; they hold fewer dice than drawn ones."""
-RECENT_SCENES = 9000
 _MEASURING_SCENES = 150
 
 
@@ -40,15 +40,23 @@ class Task:
     network: type[Finder | FaceReader]
     batches: Callable[[Rng, list[Scene]], Iterator[tuple[Array, Array]]]
     loss: Callable[[torch.Tensor, torch.Tensor], torch.Tensor]
-    starts_from: str | None
-    """The released network that it is fine-tuned from, if any."""
+    kinds: tuple[Kind, ...]
+    """Of the drawn scenes that it learns from."""
+    photo_share: float
+    """Of its scenes. They hold fewer dice than drawn ones."""
+    parent: str | None = None
+    """The network that it is fine-tuned from, where the starting folder has none of its own name."""
 
 
+_faces, _marks = partial(face_batches, size=128), partial(finder_batches, size=16)
 TASKS = {
-    "faces": Task(FaceReader, partial(face_batches, size=128), face_loss, "faces"),
-    "close": Task(FaceReader, partial(face_batches, size=128, view=CLOSE), close_loss, "faces"),
-    "finder": Task(Finder, partial(finder_batches, size=16), finder_loss, "finder"),
-    "scout": Task(Scout, partial(finder_batches, size=48, sides=SCOUT_SIDES), scout_loss, None),
+    "faces": Task(FaceReader, _faces, face_loss, ("above",), 0.25),
+    "close": Task(FaceReader, partial(_faces, view=CLOSE), close_loss, ("above", "rectified"), 0.2),
+    "finder": Task(Finder, _marks, finder_loss, ("above",), 0.25),
+    "scout": Task(Scout, partial(finder_batches, size=48, sides=SCOUT_SIDES), scout_loss, ("above",), 0.25),
+    "view": Task(Viewer, partial(view_batches, size=128), view_loss, ("above", "low"), 0.1, "faces"),
+    "low_faces": Task(FaceReader, partial(_faces, view=LOW), face_loss, ("rectified",), 0.12, "faces"),
+    "low_finder": Task(Finder, _marks, finder_loss, ("rectified",), 0.1, "finder"),
 }
 
 
@@ -82,11 +90,12 @@ class Run:
     def network(self, name: str, number: int) -> Path:
         return self.work / f"{name}-{number if name in self.recipe.steps else 0:02}.onnx"
 
-    def _latest(self, number: int) -> tuple[Network, Network] | None:
+    def _latest(self, number: int, low: bool = False) -> tuple[Network, Network] | None:
         """The finder and the face reader as a round finds them. A run from scratch begins with none."""
         if number == 1 and not self.start:
             return None
-        return Network(self.network("finder", number - 1), 1), Network(self.network("faces", number - 1), 1)
+        marker, reader = (Network(self.network("low_" * low + name, number - 1), 1) for name in ("finder", "faces"))
+        return marker, reader
 
     def cut_backdrops(self) -> None:
         self._store("backdrops-00", lambda rng: photos.backdrops(rng, self.photos) if self.photos else [])
@@ -102,22 +111,29 @@ class Run:
     def take_up(self, name: str) -> None:
         """Write the starting network as the checkpoint of round 0."""
         task, checkpoint = TASKS[name], self.network(name, 0).with_suffix(".pt")
-        if not self.start or not task.starts_from or checkpoint.exists():
+        if not self.start or checkpoint.exists():
             return
+        own = self.start / f"{name}.onnx"
         rng, network = self._rng(checkpoint.stem), task.network()
-        batches = task.batches(rng, [draw_scene(rng) for _ in range(_MEASURING_SCENES)])
+        batches = task.batches(
+            rng, [scene for scene in draw_scenes(rng, _MEASURING_SCENES) if scene.kind in task.kinds]
+        )
         examples = [next(batches)[0] for _ in range(8)]
-        load_folded(network, self.start / f"{task.starts_from}.onnx", network.given(examples[0]))
-        export(network, examples, self.network(name, 0))
+        load_exported(network, own if own.exists() else own.with_stem(task.parent or name), network.given(examples[0]))
+        if name in self.recipe.steps:
+            export(network, examples, self.network(name, 0))
+        else:
+            shutil.copyfile(own, self.network(name, 0))
         torch.save({"network": network.state_dict()}, checkpoint)
 
     def draw(self, number: int, half: int) -> None:
         def make(rng: Rng) -> list[Scene]:
-            backdrops, count = self._load("backdrops", 0), self.recipe.scenes // 2
-            scenes = [draw_scene(rng, backdrops) for _ in range(count)]
-            if not (latest := self._latest(number)):
-                return scenes
-            return [with_practice(rng, latest[1], with_false_peaks(latest[0], scene, 0.5)) for scene in scenes]
+            scenes = draw_scenes(rng, self.recipe.scenes // 2, self._load("backdrops", 0))
+            latest = {"above": self._latest(number), "rectified": self._latest(number, low=True)}
+            for n, scene in enumerate(scenes):
+                if networks := latest.get(scene.kind):
+                    scenes[n] = with_practice(rng, networks[1], with_false_peaks(networks[0], scene, 0.5))
+            return scenes
 
         self._store(f"scenes-{number:02}-{half}", make)
 
@@ -134,11 +150,16 @@ class Run:
 
         self._store(f"photos-{number:02}", make)
 
-    def _scenes(self, number: int) -> list[Scene]:
-        drawn, real = self._load("scenes", number), self._load("photos", number, newest_only=True)
+    def _scenes(self, task: Task, number: int) -> list[Scene]:
+        drawn = [scene for scene in self._load("scenes", number) if scene.kind in task.kinds]
+        if self.start and number == self.recipe.rounds and issubclass(task.network, FaceReader):
+            # So short a training tells few numerals from emblems, and would end by doubting every emblem.
+            first = Network(self.network("faces", 0), 1)
+            drawn = [without_pictured_cubes(first, scene) for scene in drawn]
+        real = self._load("photos", number, newest_only=True)
         # The newest count twice: they have been seen least, and hold the newest networks' mistakes.
-        drawn = drawn[-2 * RECENT_SCENES :] + drawn[-RECENT_SCENES:]
-        wanted = int(len(drawn) * PHOTO_SHARE / (1 - PHOTO_SHARE)) if real else 0
+        drawn += drawn[-len(drawn) // 3 :]
+        wanted = int(len(drawn) * task.photo_share / (1 - task.photo_share)) if real else 0
         order = np.random.default_rng(number).permutation(len(real))
         return drawn + [real[order[n % len(real)]] for n in range(wanted)]
 
@@ -147,5 +168,5 @@ class Run:
         if end.exists():
             return
         task = TASKS[name]
-        batches = task.batches(self._rng(end.stem), self._scenes(number))
-        fit(task.network(), batches, task.loss, self.recipe.steps[name], self.recipe.rates(number), start, end)
+        batches = task.batches(self._rng(end.stem), self._scenes(task, number))
+        fit(task.network(), batches, task.loss, self.recipe.steps[name], self.recipe.rates(name, number), start, end)

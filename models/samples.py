@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from models.legibility import contrast
-from models.scenes import FACE, SIDE, SIZE, SKIP, Scene
+from models.scene import FACE, LEAN, SIDE, SIZE, SKIP, YAW, Scene
 from tabletop.arrays import Array, Picture
 from tabletop.sim.paint import Rng, pick, turn
 from tabletop.vision import faces, finder
@@ -30,13 +30,17 @@ class View:
     errors: tuple[float, ...]
     """By how many edges the stage before it misplaces a die."""
     decoy_share: float
+    upright: bool = False
+    """Whether up in the picture stays up in the crop."""
 
 
 WIDE = View(1, (0.04, 0.07, 0.11), 1)
+LOW = View(1, (0.04, 0.07, 0.11), 1, upright=True)
+_NO_DIE = [0.0] * 6 + [math.nan] * 2
 CLOSE = View(faces.CLOSE_ZOOM, (0.025, 0.04, 0.07), 0.3)
 
 
-def _recolour(rng: Rng, picture: Picture) -> Picture:
+def recolour(rng: Rng, picture: Picture) -> Picture:
     mix = np.eye(3)[rng.permutation(3)] if rng.random() < 0.5 else np.eye(3)
     saturation = 0 if rng.random() < 0.05 else rng.uniform(0.6, 1.25)
     mix = (mix * saturation + (1 - saturation) / 3) * np.exp(rng.normal(0, 0.06, (3, 1)) + rng.normal(0, 0.15))
@@ -46,12 +50,13 @@ def _recolour(rng: Rng, picture: Picture) -> Picture:
 
 def _finder_sample(rng: Rng, scene: Scene, side: int) -> tuple[Array, Array]:
     """Reduced pixels, and planes of: heat, its weight, x and y offset, log size, their weight."""
-    picture = _recolour(rng, Pyramid(scene.picture()).scaled(side / SIDE))
+    picture = recolour(rng, Pyramid(scene.picture()).scaled(side / SIDE))
     dice = scene.dice.copy()
-    for axis in (0, 1):
+    upright = scene.kind != "above"
+    for axis in (0,) if upright else (0, 1):
         if rng.random() < 0.5:
             picture, dice[:, axis] = cv2.flip(picture, 1 - axis), SIDE - 1 - dice[:, axis]
-    if rng.random() < 0.5:
+    if rng.random() < 0.5 and not upright:
         picture, dice[:, :2] = cv2.transpose(picture), dice[:, [1, 0]]
 
     cells = side // finder.STRIDE
@@ -59,7 +64,7 @@ def _finder_sample(rng: Rng, scene: Scene, side: int) -> tuple[Array, Array]:
     middles = (np.arange(cells) + 0.5) * cell - 0.5
     target = np.zeros((6, cells, cells), np.float32)
     target[1] = scene.complete
-    for x, y, size, face, _ in dice.tolist():
+    for x, y, size, face, *_ in dice.tolist():
         dx, dy = (x - middles)[None] / cell, (y - middles)[:, None] / cell
         away = dx * dx + dy * dy
         around = away < (0.6 * size / cell) ** 2
@@ -83,15 +88,16 @@ def finder_batches(
         yield np.array(pictures), np.array(targets)
 
 
-def _crop(rng: Rng, picture: Picture, x: float, y: float, size: float, error: float) -> tuple[Array, list[float]]:
-    """A crop as a finder that is wrong by about `error` edges would cut it, and the correction."""
-    drift = rng.normal(0, error, 3).clip(-0.27, 0.27) * (1, 1, 1.3)
+def _crop(rng: Rng, picture: Picture, x: float, y: float, size: float, view: View) -> tuple[Array, Array, Array]:
+    """A crop as a finder that is a little wrong would cut it, the correction, and the crop's axes in the picture."""
+    drift = rng.normal(0, pick(rng, view.errors), 3).clip(-0.27, 0.27) * (1, 1, 1.3)
     squash = math.exp(rng.normal(0, 0.04))
-    axes = turn(rng.uniform(0, math.tau)) @ np.diag([squash * pick(rng, (1, -1)), 1 / squash])
-    seen = size * math.exp(-drift[2])
+    angle = rng.normal(0, 0.15) if view.upright else rng.uniform(0, math.tau)
+    axes = turn(angle) @ np.diag([squash * pick(rng, (1, -1)), 1 / squash])
+    seen = size * view.zoom * math.exp(-drift[2])
     centre = (x, y) - axes @ drift[:2] * seen
     crop = faces.cut(picture, faces.placing(centre[0], centre[1], (axes * seen / faces.CROP_DIE_PX).tolist()))
-    return crop, (drift * faces.PLACE_GAIN).tolist()
+    return crop, drift * faces.PLACE_GAIN, axes
 
 
 def _worth(picture: Picture, spot: Sequence[float], is_die: bool) -> float:
@@ -109,19 +115,19 @@ def _clear_of(dice: Array, x: float, y: float) -> bool:
 
 
 def sample(rng: Rng, picture: Picture, scene: Scene, n: int, view: View = WIDE) -> tuple[Array, list[float]] | None:
-    """A crop of the nth of a scene's dice and decoys, with: face (0 if unknown), is a die, is clear, and PLACE."""
+    """A crop of the nth of a scene's dice and decoys, with: face (0 if unknown), is a die, is clear, PLACE and LEAN."""
     if n < len(scene.dice):
-        x, y, size, face, clear = scene.dice[n].tolist()
+        x, y, size, face, clear = scene.dice[n, :YAW].tolist()
         if face == SKIP:
             return None
-        crop, place = _crop(rng, picture, x, y, size * view.zoom, pick(rng, view.errors))
-        return crop, [face, 1, clear, *place]
+        crop, place, axes = _crop(rng, picture, x, y, size, view)
+        return crop, [face, 1, clear, *place, *(scene.dice[n, LEAN] @ axes * faces.PLACE_GAIN)]
     x, y, size = scene.decoys[n - len(scene.dice)].tolist()
-    return (_crop(rng, picture, x, y, size * view.zoom, 0.04)[0], [0.0] * 6) if _clear_of(scene.dice, x, y) else None
+    return (_crop(rng, picture, x, y, size, view)[0], _NO_DIE) if _clear_of(scene.dice, x, y) else None
 
 
 def _face_samples(rng: Rng, scene: Scene, view: View) -> Iterator[tuple[Array, list[float]]]:
-    picture, spots = _recolour(rng, scene.picture()), scene.dice.tolist() + scene.decoys.tolist()
+    picture, spots = recolour(rng, scene.picture()), scene.dice.tolist() + scene.decoys.tolist()
     for n, spot in enumerate(spots):
         is_die = n < len(scene.dice)
         if rng.random() > (1 if scene.practice is None else scene.practice[n]) * (1 if is_die else view.decoy_share):
@@ -132,18 +138,18 @@ def _face_samples(rng: Rng, scene: Scene, view: View) -> Iterator[tuple[Array, l
         x, y, size = pick(rng, scene.dice[:, :FACE].tolist())
         x, y = turn(rng.uniform(0, math.tau)) @ (size * rng.uniform(0.6, 0.9), 0) + (x, y)
         if _clear_of(scene.dice, x, y):
-            yield _crop(rng, picture, x, y, size * view.zoom, 0.04)[0], [0.0] * 6
+            yield _crop(rng, picture, x, y, size, view)[0], _NO_DIE
 
 
-def face_samples(rng: Rng, scenes: Sequence[Scene], view: View = WIDE) -> tuple[Array, Array]:
-    crops, targets = zip(*(made for scene in scenes for made in _face_samples(rng, scene, view)), strict=True)
-    return np.array(crops), np.array(targets, np.float32)
+def shuffled_batches(rng: Rng, samples: list[tuple[Array, list[float]]], size: int) -> Iterator[tuple[Array, Array]]:
+    crops, targets = np.array([crop for crop, _ in samples]), np.array([target for _, target in samples], np.float32)
+    order = rng.permutation(len(crops))
+    for start in range(0, len(order) - size + 1, size):
+        chosen = order[start : start + size]
+        yield faces.normalise(crops[chosen]), targets[chosen]
 
 
 def face_batches(rng: Rng, scenes: Sequence[Scene], size: int, view: View = WIDE) -> Iterator[tuple[Array, Array]]:
     while True:
-        crops, targets = face_samples(rng, [pick(rng, scenes) for _ in range(_SHUFFLED_SCENES)], view)
-        order = rng.permutation(len(crops))
-        for start in range(0, len(order) - size + 1, size):
-            chosen = order[start : start + size]
-            yield faces.normalise(crops[chosen]), targets[chosen]
+        chosen = [pick(rng, scenes) for _ in range(_SHUFFLED_SCENES)]
+        yield from shuffled_batches(rng, [made for scene in chosen for made in _face_samples(rng, scene, view)], size)

@@ -1,4 +1,4 @@
-"""Train the reader's four networks, export them and fit the confidence. Run it again to resume.
+"""Train the reader's networks, export them and fit the confidence. Run it again to resume.
 
 python -m models.train --photos FOLDER
 """
@@ -32,10 +32,10 @@ def train(run: Run, out: Path, cores: int) -> None:
     run.work.mkdir(parents=True, exist_ok=True)
     with ProcessPoolExecutor(cores, get_context("spawn")) as pool:
         _side_by_side(pool, run.cut_backdrops, *(partial(run.take_up, name) for name in TASKS))
-        _side_by_side(pool, *(partial(run.draw_unseen, third) for third in range(3)))
         for number in range(1, run.recipe.rounds + 1):
             _side_by_side(pool, partial(run.relabel, number), *(partial(run.draw, number, half) for half in (0, 1)))
             _side_by_side(pool, *(partial(run.train, name, number) for name in run.recipe.steps))
+        _side_by_side(pool, *(partial(run.draw_unseen, third) for third in range(3)))
     out.mkdir(parents=True, exist_ok=True)
     for name in TASKS:
         shutil.copyfile(run.network(name, run.recipe.rounds), out / f"{name}.onnx")
@@ -48,8 +48,8 @@ def main() -> None:
     parser.add_argument(
         "--start",
         type=Path,
-        default=Path(__file__).with_name("released"),
-        help="a folder with the floating-point finder.onnx and faces.onnx to be fine-tuned",
+        default=asset("models", "weights"),
+        help="a folder with the weights to be fine-tuned (default: the shipped ones)",
     )
     parser.add_argument("--from-scratch", action="store_true", help="start from random weights, and train for longer")
     parser.add_argument("--work", type=Path, default=Path("work"), help="for scenes and checkpoints")

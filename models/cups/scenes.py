@@ -8,14 +8,17 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from models import clutter
 from models.cups import people, vessels
 from models.cups.people import UP
 from models.cups.solids import ARM, Stage, rotation
+from models.optics import random_lighting
+from models.surfaces import random_surface
 from tabletop.arrays import Array, Picture
 from tabletop.sim import figures, props, surfaces
 from tabletop.sim.canvas import Canvas
 from tabletop.sim.dice import Light, direction
-from tabletop.sim.optics import random_lighting, smear, to_picture
+from tabletop.sim.optics import smear, to_picture
 from tabletop.sim.paint import Rng, any_colour, blur, clouds, hsv, log_uniform, pick, polygon, rounded_box, three, turn
 from tabletop.vision import cups
 
@@ -27,7 +30,16 @@ NEAR, IGNORED = cups.PLANES, cups.PLANES + 1
 _DRAWN = 2 * SIDE
 _LEAST_SHOWING = 0.07
 """A cup of which less than this shows is neither demanded nor forbidden."""
-_PROPS = (props.keys, props.keys, props.panel, props.phone, props.card, props.token, props.snacks, props.tool)
+_PROPS = (
+    clutter.keys,
+    clutter.keys,
+    props.panel,
+    clutter.phone,
+    clutter.card,
+    clutter.token,
+    clutter.snacks,
+    clutter.tool,
+)
 _PROP_PX = 9
 
 
@@ -45,7 +57,7 @@ class Stock:
     """Surfaces and props, which are slow to draw and so serve many scenes."""
 
     def __init__(self, rng: Rng, count: int) -> None:
-        self._surfaces = [to_picture(surfaces.random_surface(rng, _DRAWN, _DRAWN)) for _ in range(count)]
+        self._surfaces = [to_picture(random_surface(rng, _DRAWN, _DRAWN)) for _ in range(count)]
         self._surfaces += [to_picture(_gingham(rng)) for _ in range(count // 12)]
         for _ in range(count // 4):
             timber = hsv(rng.uniform(0.03, 0.12), rng.uniform(0.25, 0.7), rng.uniform(0.2, 0.85))

@@ -57,6 +57,7 @@ class Footage:
 
     @cached_property
     def _reader(self) -> Reader:
+        """For photographs. Each video has its own, since a reader remembers a mounted camera's angle."""
         return Reader()
 
     @cached_property
@@ -69,11 +70,11 @@ class Footage:
     def film(self, path: Path, film: statements.Film) -> Film:
         reference = thumbnail(load_picture(path.parent / film.reference)).tobytes() if film.reference else None
         layout = Layout(film.die_px, film.emblem, film.play_area, film.discard_zone, reference)
-        return Film(Frames(path), Watcher(self._reader, self._cups, layout), film.fps)
+        return Film(Frames(path), Watcher(Reader(), self._cups, layout), film.fps)
 
     def video(self, path: Path, video: statements.Video, referee: Referee) -> None:
         """Show the referee its open call as the camera saw it. The last frame ends the waiting."""
-        film = Film(Frames(path), Watcher(self._reader, self._cups, Layout(video.die_px, video.emblem)))
+        film = Film(Frames(path), Watcher(Reader(), self._cups, Layout(video.die_px, video.emblem)))
         called = referee.context
         assert called
         uncalled = replace(called, called=False)

@@ -16,6 +16,7 @@ from tabletop.sim.paint import Point, Rng, blur, polygon, rounded_box, three, tu
 from tabletop.sim.poses import TILT_STEP, YAW_STEP, pose
 
 _FOOTPRINT = rounded_box((0, 0), 1, 1, 0.2)
+_NARROW_TOP = math.radians(54)  # beyond it, the top needs a finer sprite
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,8 @@ class Canvas:
         right, bottom = min(width, int(centre[0] + reach) + 1), min(height, int(centre[1] + reach) + 1)
         return (slice(top, bottom), slice(left, right)) if right > left + 1 and bottom > top + 1 else None
 
-    def _fall(self, height: float) -> Array:
+    def fall(self, height: float) -> Array:
+        """How far from a thing's foot the shadow of its top lies."""
         return np.asarray(-self.light.key[:2] / max(float(self.light.key[2]), 0.45) * height)
 
     def paste(self, sprite: Array, centre: Array | Point, linear: Array, height: float = 0, owner: int = 0) -> None:
@@ -92,7 +94,7 @@ class Canvas:
         alpha = cv2.extractChannel(laid, 3)
         hidden = alpha
         if height:
-            cast = cv2.warpAffine(alpha, np.column_stack([np.eye(2), self._fall(height)]), size)
+            cast = cv2.warpAffine(alpha, np.column_stack([np.eye(2), self.fall(height)]), size)
             hidden = 1 - (1 - alpha) * (1 - self.shadow * blur(cast, min(self.softness + 0.1 * height, height)))
         area[:] = area * three(1 - hidden) + cv2.cvtColor(laid, cv2.COLOR_BGRA2BGR)
         self.owner[window][alpha > 0.5] = owner
@@ -107,7 +109,7 @@ class Canvas:
         cast, contact = np.zeros_like(area, np.uint8), np.zeros(area.shape[:2], np.uint8)
         for cube, foot in zip(cubes, feet - (window[1].start, window[0].start), strict=True):
             outline = _FOOTPRINT @ (cube.slant.ground @ turn(cube.yaw)).T * cube.size + foot
-            swept = np.vstack([outline, outline + self._fall(cube.size * 0.85)]).astype(np.float32)
+            swept = np.vstack([outline, outline + self.fall(cube.size * 0.85)]).astype(np.float32)
             let_through = cube.style.body * cube.style.translucence
             polygon(cast, cv2.convexHull(swept)[:, 0], (255 * (1 - let_through)).tolist())
             polygon(contact, outline, (255,))
@@ -127,7 +129,8 @@ class Canvas:
             self.lay_cube(rng, cubes[n], n + 1)
 
     def lay_cube(self, rng: Rng, cube: Cube, owner: int = 0) -> None:
-        slant, edge = cube.slant, 44 if cube.size < 70 else 110
+        slant = cube.slant
+        edge = 110 if cube.size >= 70 else 56 if slant.tilt > _NARROW_TOP else 44
         yaw = round((cube.yaw - slant.bearing) / YAW_STEP) % round(math.pi / 2 / YAW_STEP)
         seen = pose(cube.style.shape, round(slant.tilt / TILT_STEP), yaw, edge)
         back = np.eye(3, dtype=np.float32)

@@ -65,6 +65,8 @@ class Style:
     emblem_reach: float = 0.72
     imprint: Array | None = None
     """Fine print between the pips of the even faces."""
+    numbered: bool = False
+    """Whether every face bears the emblem, as a doubling cube's bear numerals."""
 
 
 @dataclass(frozen=True)
@@ -213,7 +215,8 @@ def draw_die(
 
     `light` is in the sprite's axes; `emblem_face` is the face the emblem replaces.
     """
-    faces = np.array([*_side_faces(rng, top, emblem_face), top])[pose.axis]
+    sides = [EMBLEM, EMBLEM] if style.numbered else _side_faces(rng, top, emblem_face)
+    faces = np.array([*sides, top])[pose.axis]
     u, v = pick(rng, ((pose.u, pose.v), (pose.v, -pose.u)))
     along_u, along_v = (pose.along_u, pose.along_v) if u is pose.u else (pose.along_v, -pose.along_u)
     cover, du, dv = _pips(style, faces, u, v, 3.6 / pose.side)

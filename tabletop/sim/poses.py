@@ -42,7 +42,7 @@ def _distance(point: Array, shape: int) -> Array:
     return np.asarray(np.maximum(box, np.sqrt((point * point).sum(0)) - sphere))
 
 
-@lru_cache(maxsize=1400)
+@lru_cache(maxsize=2400)
 def pose(shape: int, tilt_steps: int, yaw_steps: int, edge_px: int) -> Pose:
     tilt, yaw = tilt_steps * TILT_STEP, yaw_steps * YAW_STEP
     lean = np.array([[math.cos(tilt), 0, math.sin(tilt)], [0, 1, 0], [-math.sin(tilt), 0, math.cos(tilt)]])

@@ -20,10 +20,14 @@ _ANY_PIPS = np.array([1, 1, 1, 1, 1, 1, 0]) / 6
 
 
 def evidence_of_a_die(looks: Looks, scores: Array) -> Array:
-    """For each mark: each reader's log odds that it is a die, the finder's, and a one."""
+    """For each mark: each reader's log odds that it is a die, the finder's, what it seems to show, and a one.
+
+    Far more things pass for a one, a two or an emblem than for any other face.
+    """
     marked = scores.clip(1e-4, 1 - 1e-4)
     opinions = [each[..., faces.IS_DIE].mean(0) for each in looks]
-    return np.column_stack([*opinions, np.log(marked / (1 - marked)), np.ones(len(scores))])
+    fakes = softmax(looks[0][..., faces.FACES].mean(0))[:, [0, 1, -1]]
+    return np.column_stack([*opinions, np.log(marked / (1 - marked)), fakes, np.ones(len(scores))])
 
 
 def log_odds_of_clear(looks: Looks) -> Array:

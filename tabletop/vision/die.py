@@ -40,8 +40,10 @@ class Die:
     """Whether it shows an emblem and what that stands for is in doubt, for every die of its make."""
     slant: float = 0
     """The degrees from straight down at which it was seen, if that was from low down."""
+    not_top: float = 0
+    """The chance that its top was not what was read: the view is in doubt, or too low. `chances` allow for it."""
     lean: tuple[float, float] = (0, 0)
-    """The unit normal of the face that was read, as x and y in the picture. A cocked die's is unlike the others'."""
+    """Roughly the normal of the face that was read, as x and y in the picture. Its length may be half or double."""
     look: Look | None = field(default=None, compare=False, repr=False)
     """None for a die that the reader has not just seen."""
 
@@ -67,7 +69,8 @@ class Die:
     @property
     def too_low(self) -> bool:
         """Whether it is in doubt, and a picture from higher up would help."""
-        return self.probable and self.slant > _LOW_SLANT and self.confidence < _BEYOND_QUESTION
+        from_low = self.slant > _LOW_SLANT and self.confidence < _BEYOND_QUESTION
+        return self.probable and (from_low or self.not_top > 1 - _BEYOND_QUESTION)
 
 
 def without_look(fields: Iterable[tuple[str, Any]]) -> dict[str, Any]:

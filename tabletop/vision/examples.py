@@ -54,7 +54,7 @@ def beyond_doubt(die: Die, look: Look) -> bool:
     best = look.kinds.max()
     if look.kind in (1, EMBLEM) and best >= SURE:  # the networks seldom rule out either for the other
         best = look.kinds[0] + look.kinds[-1]
-    return bool(best >= _GOOD_EXAMPLE and look.real > 0.95 and die.real > 0.95)
+    return bool(best >= _GOOD_EXAMPLE and look.real > 0.95 and die.real > 0.95 and not die.too_low)
 
 
 def of_colour(colour: Colour, examples: Sequence[Example]) -> list[Example]:

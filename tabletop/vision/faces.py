@@ -23,7 +23,9 @@ FACES = slice(0, 7)
 IS_DIE, IS_CLEAR = 7, 8
 PLACE = slice(9, 12)
 """Where the top face really is: x and y in quarters of an edge, and four times the log of its relative size."""
-OUTPUTS = 12
+LEAN = slice(12, 14)
+"""The face's unit normal, as x and y in the crop, times four."""
+OUTPUTS = 14
 PLACE_GAIN = 4
 LEVELS_PER_SPREAD = 22
 
@@ -65,16 +67,17 @@ def cut_spots(pyramid: Pyramid, spots: Array, angle: float = 0) -> Array:
 
 def outputs_for(network: Network, crops: Array) -> Array:
     batches = [network(normalise(crops[n : n + _BATCH])) for n in range(0, len(crops), _BATCH)]
-    return np.vstack([np.zeros((0, OUTPUTS)), *batches])
+    return np.vstack(batches, dtype=float) if batches else np.zeros((0, OUTPUTS))
 
 
 def read_crops(network: Network, crops: Array, spots: Array, angle: float = 0) -> Array:
-    """The network's outputs for the crops of these spots, with PLACE turned into x, y and size in the picture."""
+    """The network's outputs for the crops of these spots, with PLACE and LEAN as they are in the picture."""
     outputs = outputs_for(network, crops)
     place = outputs[:, PLACE].clip(-2, 2) / PLACE_GAIN
     rotation = np.array([[math.cos(angle), math.sin(angle)], [-math.sin(angle), math.cos(angle)]])
     centres = spots[:, :2] + place[:, :2] @ rotation * spots[:, 2:]
     outputs[:, PLACE] = np.column_stack([centres, spots[:, 2] * np.exp(place[:, 2])])
+    outputs[:, LEAN] = outputs[:, LEAN] / PLACE_GAIN @ rotation
     return outputs
 
 

@@ -79,3 +79,18 @@ def find(
         after, before = np.array([[left, top], [right, bottom]]) * zoom + [[-STRIDE], [STRIDE]]
         found.append(peaks[((peaks[:, :2] > after) & (peaks[:, :2] < before)).all(1)])
     return np.asarray(np.vstack(found) / (scale, scale, scale, 1) - (0.5, 0.5, 0, 0))
+
+
+def distinct(spots: Array, scores: Array, apart: float, ratio: float) -> list[int]:
+    """The best of each knot of spots that are under `apart` edges apart and within `ratio` in size."""
+    sizes = spots[:, 2]
+    larger, smaller = np.maximum.outer(sizes, sizes), np.minimum.outer(sizes, sizes)
+    distance = np.linalg.norm(spots[:, None, :2] - spots[None, :, :2], axis=2)
+    same = (distance < apart * (larger + smaller) / 2) & (larger < ratio * smaller)
+    kept: list[int] = []
+    taken = np.zeros(len(spots), bool)
+    for n in np.argsort(-scores, kind="stable").tolist():
+        if not taken[n]:
+            kept.append(n)
+            taken |= same[n]
+    return kept

@@ -37,13 +37,14 @@ def _doubled(die: Die) -> Die:
 
 
 def _upright(die: Die, orientation: int, width: int, height: int) -> Die:
-    x, y = die.x, die.y
+    x, y, (across, down) = die.x, die.y, die.lean
     if orientation in SIDEWAYS:
-        x, y, width, height = y, x, height, width
+        x, y, width, height, across, down = y, x, height, width, down, across
     return replace(
         die,
         x=width - 1 - x if orientation in MIRRORED_ACROSS else x,
         y=height - 1 - y if orientation in MIRRORED_DOWN else y,
+        lean=(-across if orientation in MIRRORED_ACROSS else across, -down if orientation in MIRRORED_DOWN else down),
     )
 
 
@@ -73,9 +74,10 @@ def read_photo(path: Path, read: Read, die_px: float | None) -> list[Die]:
         picture = decode(file, name, halve_large=True)
         if not large:
             return read(picture, die_px)
-        if die_px is None or die_px >= 2 * _AMPLE_DIE_PX:
+        if die_px is None or die_px >= 2 * _AMPLE_DIE_PX or orientation != 1:
             dice = read(picture, die_px and die_px / 2)
-            if min((die.size for die in dice if die.probable), default=0) >= _AMPLE_DIE_PX:
+            needs_upright = orientation != 1 and any(die.slant or die.too_low for die in dice)
+            if needs_upright or min((die.size for die in dice if die.probable), default=0) >= _AMPLE_DIE_PX:
                 return [_doubled(die) for die in dice]
         del picture
         dice = [_upright(die, orientation, *size) for die in read(_as_stored(file, name), die_px)]

@@ -64,7 +64,8 @@ class DiceProfile:
             chances = kinds[n][:-1] + kinds[n][-1] * stands_for
             if not pictured[n]:
                 chances = with_tally_weighed(chances, look, own, emblem)
-            misread = 1 - kinds[n][-1] - kinds[n][stands_for.argmax()]
+            chances = chances * (1 - die.not_top) + die.not_top / 6
+            misread = die.not_top + 1 - kinds[n][-1] - kinds[n][stands_for.argmax()]
             is_open = pictured[n] and bool(1 - stands_for.max() > max(_OPEN, misread))
             judged.append(
                 replace(die, chances=tuple(chances.tolist()), real=reals[n], emblem=pictured[n], open_emblem=is_open)
@@ -122,7 +123,7 @@ class DiceProfile:
         sets, (number,) = sorted_into(self.sets, [die])
         if face and kind == EMBLEM:
             sets[number] = sets[number].answered(look, face)
-        if face and (kind != EMBLEM or look.kind == EMBLEM):
+        if face and (look.kind == EMBLEM if kind == EMBLEM else sets[number].tally[kind - 1] < 1):  # it does turn up
             sets[number] = sets[number].tallied([kind])
         disputing = _disputing(die, look, kind, self.examples)
         examples = [example for example in self.examples if not (example.told and example in disputing)]

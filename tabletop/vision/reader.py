@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 import cv2
@@ -13,13 +15,16 @@ from tabletop.arrays import Array, Picture
 from tabletop.assets import asset
 from tabletop.vision import faces, finder, scout
 from tabletop.vision.confidence import Confidence
-from tabletop.vision.die import Die
+from tabletop.vision.die import SURE, Die
 from tabletop.vision.look import EMBLEM, Look, body_colours
 from tabletop.vision.profile import DiceProfile
 from tabletop.vision.pyramid import Pyramid
+from tabletop.vision.rectified import Rectified
 from tabletop.vision.runtime import Network
 from tabletop.vision.second_looks import FaceReaders
-from tabletop.vision.which_are_dice import weighed_together
+from tabletop.vision.view import Camera, View
+from tabletop.vision.viewer import Viewer
+from tabletop.vision.which_are_dice import weighed_together, with_lone_emblems_in_doubt
 
 SMALLEST_DIE_PX = 20
 FAINTEST = 0.01
@@ -28,23 +33,63 @@ FAINTEST = 0.01
 MARK_THRESHOLD = 0.15
 
 _MOST_MARKS = 400
+_NO_DOUBT = 1e-7
 _SEARCH_STEP = 1.55
 _HINT_STRETCH = 1.1  # the finder is as good on dice a little smaller than its own size, and has less to look at
+_LOW_SIZES = (0.85, 1.2)
+_NEAREST, _OVERLAP, _GRAZING = math.radians(27), math.radians(2), math.radians(82)
+"""Once a picture is known to be from low down, the low networks read all the slants that they were trained on."""
+
+Where = Callable[[Array], Array]
 
 
-def _distinct(spots: Array, scores: Array, apart: float, ratio: float) -> list[int]:
-    """The best of each knot of spots that are under `apart` edges apart and within `ratio` in size."""
-    sizes = spots[:, 2]
-    larger, smaller = np.maximum.outer(sizes, sizes), np.minimum.outer(sizes, sizes)
-    distance = np.linalg.norm(spots[:, None, :2] - spots[None, :, :2], axis=2)
-    same = (distance < apart * (larger + smaller) / 2) & (larger < ratio * smaller)
-    kept: list[int] = []
-    taken = np.zeros(len(spots), bool)
-    for n in np.argsort(-scores, kind="stable").tolist():
-        if not taken[n]:
-            kept.append(n)
-            taken |= same[n]
-    return kept
+def _best_first(marks: Array) -> Array:
+    marks = marks[np.argsort(-marks[:, 3], kind="stable")[:_MOST_MARKS]]
+    return marks[finder.distinct(marks, marks[:, 3], 0.3, 1.35)]
+
+
+def _dice(readers: FaceReaders, confidence: Confidence, pyramid: Pyramid, marks: Array) -> list[Die]:
+    """Which marks are dice, and what they show."""
+    read = readers.read(confidence, pyramid, marks)
+    marks, crops, spots, kinds, real, clarity, leans = (
+        rows[read.real > FAINTEST]
+        for rows in (marks, read.crops, read.places, read.kinds, read.real, read.clear, read.leans)
+    )
+    if not len(marks):
+        return []
+    places = faces.in_crops(spots, marks[:, :3])
+    colours = body_colours(crops, places).tolist()
+    dice = []
+    for n in finder.distinct(spots, real * (1 + clarity + marks[:, 3]), 0.55, 1.7):
+        look = Look(kinds[n], float(real[n]), float(clarity[n]), crops[n], places[n])
+        (x, y, size), lean = spots[n].tolist(), tuple(leans[n].tolist())
+        one, *more, pictured = look.kinds.tolist()
+        chances = (one + pictured, *more)
+        dice.append(Die(x, y, size, chances, look.real, look.kind == EMBLEM, tuple(colours[n]), lean=lean, look=look))
+    return [die for die in weighed_together(dice) if die.real >= FAINTEST]
+
+
+def _spots(dice: Sequence[Die]) -> Array:
+    return np.reshape([(die.x, die.y, die.size) for die in dice], (-1, 3))
+
+
+def _from_any_height(camera: Camera, above: list[Die], low: list[Die]) -> list[Die]:
+    """The near dice may be seen from above though the far ones are not. Those between have been read both ways."""
+    seen = list(zip(above, camera.slants(_spots(above)[:, :2]).tolist(), strict=True))
+    dice = low + [die for die, slant in seen if slant < _NEAREST + _OVERLAP]
+    if 2 * sum(die.probable for die in dice) < sum(die.real > SURE for die in above):
+        # Few tops can be made out, so the view is too low or was misjudged.
+        return [replace(die, slant=math.degrees(slant), not_top=0.5) for die, slant in seen]
+    return [dice[n] for n in finder.distinct(_spots(dice), np.array([die.confidence for die in dice]), 0.55, 1.7)]
+
+
+def _doubted(die: Die, view: View) -> Die:
+    doubt = max(die.not_top, view.doubt_at(math.radians(die.slant)))
+    return replace(die, not_top=doubt) if doubt > _NO_DOUBT else die
+
+
+def _in_order(dice: Sequence[Die], emblem: int | None) -> list[Die]:
+    return sorted(DiceProfile().judged(dice, emblem), key=lambda die: (die.y, die.x))
 
 
 class Reader:
@@ -54,8 +99,8 @@ class Reader:
         weights = weights or asset("models", "weights")
         cv2.setNumThreads(threads)
         self._scout, self._finder = (Network(weights / f"{name}.onnx", threads) for name in ("scout", "finder"))
-        self._faces = FaceReaders(weights, threads)
-        self._confidence = Confidence.load(weights / "confidence.json")
+        self._above = FaceReaders(weights, threads), Confidence.load(weights / "confidence.json")
+        self._viewer, self._weights, self._threads = Viewer(weights / "view.onnx", threads), weights, threads
 
     def read(self, picture: Picture, die_px: float | None = None, emblem: int | None = 1) -> list[Die]:
         """The dice in a picture. `die_px` is their rough edge, and `emblem` the face that an emblem stands for.
@@ -69,15 +114,31 @@ class Reader:
         picture: Picture,
         die_px: float | None = None,
         emblem: int | None = 1,
-        where: Callable[[Array], Array] | None = None,
+        where: Where | None = None,
     ) -> list[Die]:
         """As `read`, with the things that are probably not dice left in: a verdict must weigh those too.
 
-        `where` is given rows of x and y, and says which of those places are worth reading.
+        `where` is given rows of x and y, and says which of those places are worth reading. It is for parts of a
+        mounted camera's frames, whose view is judged over several calls.
         """
         pyramid = Pyramid(picture)
         marks = self.mark(pyramid, die_px)
-        return self.judge(pyramid, marks[where(marks[:, :2])] if where and len(marks) else marks, emblem)
+        marks = _best_first(marks[where(marks[:, :2])] if where and len(marks) else marks)
+        dice = _dice(*self._above, pyramid, marks)
+        view, known = self._viewer.view(pyramid, dice, marks, mounted=where is not None)
+        if view.camera:
+            dice = _from_any_height(view.camera, dice, self._from_low(pyramid, view.camera, known, where))
+        dice = _in_order([_doubted(die, view) for die in dice], emblem)
+        return dice if where else with_lone_emblems_in_doubt(dice)  # a mounted camera sees where things came from
+
+    def flatness(self, picture: Picture, die: Die, normal: complex) -> float:
+        """How far the die's whole shape says that it has a face with this `Die.lean`, as the logarithm of a ratio.
+
+        Given the lean of a flat die at its place, it is above -1 for nearly any flat die, and near -4 for a cocked one.
+        """
+        left, top = (max(0, round(middle - 3 * die.size)) for middle in (die.x, die.y))
+        near = Pyramid(picture[top : round(die.y + 3 * die.size), left : round(die.x + 3 * die.size)])
+        return self._viewer.flatness(near, np.array([die.x - left, die.y - top, die.size]), normal)
 
     def mark(self, pyramid: Pyramid, die_px: float | None) -> Array:
         """The first stage: where dice of about this size, or of any size, may be."""
@@ -96,24 +157,32 @@ class Reader:
         return finder.find(self._finder, pyramid, die_px, MARK_THRESHOLD, areas)
 
     def judge(self, pyramid: Pyramid, marks: Array, emblem: int | None) -> list[Die]:
-        """The second stage: which marks are dice, and what they show."""
-        marks = marks[np.argsort(-marks[:, 3], kind="stable")[:_MOST_MARKS]]
-        marks = marks[_distinct(marks, marks[:, 3], 0.3, 1.35)]
-        read = self._faces.read(self._confidence, pyramid, marks)
-        marks, crops, spots, kinds, real, clarity = (
-            rows[read.real > FAINTEST] for rows in (marks, read.crops, read.places, read.kinds, read.real, read.clear)
-        )
-        if not len(marks):
-            return []
+        """The second stage, for a picture from above: which marks are dice, and what they show."""
+        return _in_order(_dice(*self._above, pyramid, _best_first(marks)), emblem)
 
-        places = faces.in_crops(spots, marks[:, :3])
-        colours = body_colours(crops, places).tolist()
-        dice = []
-        for n in _distinct(spots, real * (1 + clarity + marks[:, 3]), 0.55, 1.7):
-            look = Look(kinds[n], float(real[n]), float(clarity[n]), crops[n], places[n])
-            x, y, size = spots[n].tolist()
-            one, *more, pictured = look.kinds.tolist()
-            chances = (one + pictured, *more)
-            dice.append(Die(x, y, size, chances, look.real, look.kind == EMBLEM, tuple(colours[n]), look=look))
-        dice = [die for die in weighed_together(dice) if die.real >= FAINTEST]
-        return sorted(DiceProfile().judged(dice, emblem), key=lambda die: (die.y, die.x))
+    @cached_property
+    def _low(self) -> tuple[Network, FaceReaders, Confidence]:
+        """A camera that hangs over the table never needs these."""
+        marker = Network(self._weights / "low_finder.onnx", self._threads)
+        readers = FaceReaders(self._weights, self._threads, low=True)
+        return marker, readers, Confidence.load(self._weights / "low_confidence.json")
+
+    def _from_low(self, pyramid: Pyramid, camera: Camera, known: Array, where: Where | None) -> list[Die]:
+        """The dice that this camera sees from low down, read in the rectified picture. `known` are some of them."""
+        if not len(known := known[camera.slants(known[:, :2]) < _GRAZING]):
+            return []
+        (marker, readers, confidence), rectified = self._low, Rectified(pyramid, camera, known)
+        sizes = (rectified.die_px * share for share in _LOW_SIZES)
+        marks = np.vstack([finder.find(marker, rectified.pyramid, size, MARK_THRESHOLD) for size in sizes])
+        places = rectified.in_picture(marks)[:, :2]
+        slants, in_picture = camera.slants(places), (np.abs(places - camera.middle) < camera.middle).all(1)
+        wanted = in_picture & (slants > _NEAREST - _OVERLAP) & (slants < _GRAZING)
+        marks = marks[wanted & where(places) if where and len(marks) else wanted]
+        dice = _dice(readers, confidence, rectified.pyramid, _best_first(marks))
+        spots = rectified.in_picture(_spots(dice))
+        placed = []
+        for die, (x, y, size), lean in zip(dice, spots.tolist(), camera.leans(spots[:, :2]), strict=True):
+            slant = math.hypot(*lean)
+            normal = tuple((lean * math.sin(slant) / slant).tolist())
+            placed.append(replace(die, x=x, y=y, size=size, slant=math.degrees(slant), lean=normal))
+        return placed

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from pathlib import Path
 
 import numpy as np
@@ -27,6 +28,10 @@ class Network:
 
 def sigmoid(logits: Array) -> Array:
     return np.asarray(0.5 + 0.5 * np.tanh(logits.astype(np.float64) / 2))
+
+
+def logit(chance: float) -> float:
+    return math.log(chance / (1 - chance))
 
 
 def softmax(logits: Array) -> Array:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from tabletop.vision.runtime import Network, sigmoid
 
 _HARDLY_A_DIE, _WORTH_EVERY_LOOK, _PLAINLY_A_DIE = 0.03, 0.5, 0.995
 _SETTLED = 0.9999
+_MOST_TURN_WHEN_LOW = 0.2  # radians: the low reader tells a top from a side by which way is up
 
 _Views = tuple[tuple[float, float], ...]
 Stage = tuple[_Views, _Views]
@@ -38,6 +40,7 @@ class Readings:
     kinds: Array
     real: Array
     clear: Array
+    leans: Array
 
 
 def in_doubt(kinds: Array, real: Array) -> Array:
@@ -49,8 +52,10 @@ def in_doubt(kinds: Array, real: Array) -> Array:
 class FaceReaders:
     """The face reader, which sees every mark among its surroundings, and the close reader, which sees the doubtful."""
 
-    def __init__(self, weights: Path, threads: int) -> None:
-        self._wide, self._close = (Network(weights / f"{name}.onnx", threads) for name in ("faces", "close"))
+    def __init__(self, weights: Path, threads: int, low: bool = False) -> None:
+        """`low` is for pictures from low down, once they are rectified."""
+        self._wide = Network(weights / ("low_faces.onnx" if low else "faces.onnx"), threads)
+        self._close, self._low = Network(weights / "close.onnx", threads), low
 
     def first_look(self, pyramid: Pyramid, marks: Array) -> tuple[Array, Looks]:
         """The marks' crops too."""
@@ -60,7 +65,9 @@ class FaceReaders:
     def with_stage(self, pyramid: Pyramid, looks: Looks, stage: Stage) -> Looks:
         places = _places(looks)
         wide, close = list(looks[0]), [look for each in looks[1:] for look in each]
-        wide += [faces.read_spots(self._wide, pyramid, places, angle, zoom) for angle, zoom in stage[0]]
+        for angle, zoom in stage[0]:
+            turned = _MOST_TURN_WHEN_LOW * math.sin(angle) if self._low else angle
+            wide.append(faces.read_spots(self._wide, pyramid, places, turned, zoom))
         close += [faces.read_spots(self._close, pyramid, places, a, zoom * faces.CLOSE_ZOOM) for a, zoom in stage[1]]
         return [np.array(wide), np.array(close)]
 
@@ -68,6 +75,7 @@ class FaceReaders:
         crops, looks = self.first_look(pyramid, marks)
         kinds, real = confidence.first_look.kinds(looks), confidence.first_look.real(looks, marks[:, 3])
         places, clear, rows = _places(looks), log_odds_of_clear(looks), np.arange(len(marks))
+        leans = looks[0][0, :, faces.LEAN].copy()
         for stage, weighing in zip(STAGES, confidence.second_looks, strict=True):
             again = in_doubt(kinds[rows], real[rows])
             if stage is STAGES[-1]:
@@ -77,7 +85,8 @@ class FaceReaders:
             rows, looks = rows[again], self.with_stage(pyramid, [each[:, again] for each in looks], stage)
             kinds[rows], real[rows] = weighing.kinds(looks), weighing.real(looks, marks[rows, 3])
             places[rows], clear[rows] = _places(looks), log_odds_of_clear(looks)
-        return Readings(crops, places, kinds, real, sigmoid(clear))
+            leans[rows] = looks[0][..., faces.LEAN].mean(0)
+        return Readings(crops, places, kinds, real, sigmoid(clear), leans)
 
 
 def _places(looks: Looks) -> Array:

@@ -12,7 +12,11 @@ from tabletop.vision.die import Die, same_makes, with_odds
 _WIDEST_SET = 2.7
 """The largest die of a mixed set over the smallest, with some slack for the measurement."""
 _SAME_SIZE = 1.35
+_MOST_WITNESSES = 4
 _OVERLAPPING = 0.8  # edges
+_NOT_PRINTED = 5
+"""The networks' doubt of an emblem is mostly that it is printed on a board, which its being of a make rules out."""
+_ALONE, _NEARLY_SURE = 0.25, 0.985
 
 
 def _odds_factors(dice: list[Die]) -> Array:
@@ -34,6 +38,8 @@ def _odds_factors(dice: list[Die]) -> Array:
 
     nearest = np.where(witness, np.maximum(larger, 1 / larger), np.inf).min(1)
     overlapping = away < _OVERLAPPING * (size + size[:, None]) / 2
+    vouching = 6 * (same_make & witness).sum(1).clip(1, _MOST_WITNESSES)
+    vouching = vouching * np.where([die.emblem and die.probable for die in dice], _NOT_PRINTED, 1)
     cases: list[tuple[Array, Array | float]] = [
         (witness.sum(1) <= trusted, 1),  # nothing to go by, or two that would only judge each other
         (some(lies_on), 1e-5),  # a pip or an emblem of a larger die
@@ -41,7 +47,7 @@ def _odds_factors(dice: list[Die]) -> Array:
         (some(overlapping & (confidence > confidence[:, None])), 0.1),  # a side face
         (nearest > _WIDEST_SET, 1e-4),
         (nearest > _SAME_SIZE, np.where(easily_faked, 0.03, 0.2)),
-        ((clearest > 0.85) & some(same_make), 6),
+        ((clearest > 0.85) & some(same_make), vouching),
         (~some(same_make), 0.3),  # of no make that the others show
         (easily_faked, 0.5),
     ]
@@ -52,3 +58,14 @@ def weighed_together(dice: list[Die]) -> list[Die]:
     """Dice come in sets. Those with several pips are hard to fake, so they vouch for others of their make."""
     factors = _odds_factors(dice).tolist() if dice else []
     return [replace(die, real=with_odds(die.real, factor)) for die, factor in zip(dice, factors, strict=True)]
+
+
+def with_lone_emblems_in_doubt(dice: list[Die]) -> list[Die]:
+    """An emblem may be printed on a box, or be a doubling cube's numeral, unless some die of its make shows pips."""
+    if not any(die.emblem for die in dice):
+        return dice
+    vouched = np.asarray((same_makes(dice) & [die.real > 0.95 and not die.emblem for die in dice]).any(1))
+    return [
+        replace(die, real=min(with_odds(die.real, _ALONE), _NEARLY_SURE)) if die.emblem and not known else die
+        for die, known in zip(dice, vouched, strict=True)
+    ]

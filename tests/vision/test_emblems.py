@@ -71,7 +71,7 @@ def test_one_answer_settles_the_whole_make_and_its_other_colours(reader, face):
     asked, *others = row(reader, "EEE")
     assert asked.open_emblem
     dice = DiceProfile().after_answer(asked, face).judged([*others, *row(reader, "E", GREEN, turned=1)])
-    assert [(die.face, die.confidence > 0.99, die.open_emblem) for die in dice] == [(face, True, False)] * 3
+    assert [(die.face, max(die.chances) > 0.99, die.open_emblem) for die in dice] == [(face, True, False)] * 3
 
 
 def test_an_answered_emblem_is_not_asked_about_again_as_a_single_pip(reader):
@@ -187,7 +187,7 @@ def test_one_answer_puts_in_doubt_every_die_with_the_pips_that_an_emblem_passed_
 def test_one_answer_serves_for_poor_views_of_the_emblem(reader):
     asked, *others = row(reader, "EEE")
     poor = [
-        read_as(replace(die, look=replace(die.look, place=die.look.place + 1.1)), emblem=0.99, five=0.01)
+        read_as(replace(die, look=replace(die.look, place=die.look.place + 0.9)), emblem=0.99, five=0.01)
         for die in others
     ]
     dice = DiceProfile().after_answer(asked, 6).judged([*poor, *row(reader, "113")])

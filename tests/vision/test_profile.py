@@ -56,7 +56,7 @@ def test_a_die_that_may_be_cocked_stays_in_doubt(profile, dice):
 
 
 def test_a_die_asked_about_once_is_not_asked_about_again(reader):
-    first, again = (read_as(row(reader, "123456", turned=n)[3], four=0.95, six=0.05) for n in (1, 2))
+    first, again = (read_as(row(reader, "123456", turned=n)[3], four=0.96, six=0.04) for n in (1, 2))
     profile = having_seen(row(reader, "236"))
     assert not judged(profile, again).sure
     assert max(judged(profile.after_answer(first, 4), again).chances) > RULED_ON

@@ -5,10 +5,10 @@ import cv2
 import numpy as np
 import pytest
 
+from models.lookalikes import LOOKALIKES, tiles
 from tabletop.assets import asset
 from tabletop.sim.canvas import Canvas
 from tabletop.sim.dice import Light, direction
-from tabletop.sim.lookalikes import LOOKALIKES, tiles
 from tabletop.sim.optics import to_picture
 from tabletop.sim.paint import blur, turn
 from tabletop.sim.props import UNIT
@@ -18,6 +18,7 @@ from tabletop.vision.runtime import Network
 
 HANDS = [[1, 2, 3, 4, 5], [6, 6, 1, 2], [3, 3, 4, 5, 1], [2, 6]]
 FACES = sorted(face for hand in HANDS for face in hand)
+NETWORKS = ("scout", "finder", "faces", "close", "view", "low_finder", "low_faces")
 KNOWN_OUTPUTS = Path(__file__).with_name("known_outputs.json")
 
 
@@ -126,17 +127,15 @@ def test_the_weights_are_under_three_megabytes():
 
 def outputs_now():
     pixels = (128 + 60 * np.sin(np.arange(48 * 48 * 3) ** 1.5 / 300)).reshape(1, 48, 48, 3).astype(np.uint8)
-    outputs = {
-        path.stem: Network(path, 1)(pixels).ravel() for path in sorted(asset("models", "weights").glob("*.onnx"))
-    }
-    return {**outputs, "finder": outputs["finder"][::48]}
+    outputs = {name: Network(asset("models", "weights") / f"{name}.onnx", 1)(pixels).ravel() for name in NETWORKS}
+    return {name: values[:: max(1, len(values) // 14)] for name, values in outputs.items()}
 
 
 def test_this_runtime_gives_the_outputs_that_were_recorded_with_the_weights():
     """After training, record them again with `python -m tests.vision.test_reader`."""
     known = json.loads(KNOWN_OUTPUTS.read_text())
     for name, outputs in outputs_now().items():
-        assert outputs.tolist() == pytest.approx(known[name], abs=0.3)  # processors round 8-bit sums differently
+        assert outputs.tolist() == pytest.approx(known[name], abs=0.002)  # 8-bit sums are exact on any processor
 
 
 if __name__ == "__main__":

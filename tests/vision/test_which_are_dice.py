@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from tabletop.vision.die import Die, certainly
-from tabletop.vision.which_are_dice import weighed_together
+from tabletop.vision.which_are_dice import weighed_together, with_lone_emblems_in_doubt
 
 BLUE, RED = (40, 20, -60), (50, 65, 50)
 
@@ -45,3 +45,9 @@ def test_a_side_face_is_no_second_die():
     top, *others = row(2, 3, 4)
     side = replace(top, x=top.x - 20, real=0.8)
     assert [die.probable for die in weighed_together([side, top, *others])] == [False, True, True, True]
+
+
+def test_an_emblem_is_sure_only_beside_pips_of_its_make():
+    two, *emblems = row(2, "1", "1", "1")
+    printed = [replace(die, colour=RED) for die in emblems[1:]]
+    assert [die.sure for die in with_lone_emblems_in_doubt([two, emblems[0], *printed])] == [True, True, False, False]

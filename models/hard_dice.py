@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 
+import numpy as np
+
+from models import surfaces
 from tabletop.arrays import Array
-from tabletop.sim import emblems, surfaces
+from tabletop.sim import emblems
 from tabletop.sim.dice import Style, random_style
-from tabletop.sim.paint import Rng, any_colour, hsv, pick
+from tabletop.sim.paint import Rng, any_colour, clouds, hsv, ink_for, pick
+from tabletop.sim.surfaces import plain, wood
 
 
 def _white(rng: Rng) -> Array:
@@ -118,18 +123,29 @@ def red_and_blue(rng: Rng) -> Style:
     )
 
 
+def veined(rng: Rng) -> Style:
+    """Swirled resin, whose pale streaks can be as light as the pips and as wide."""
+    body = hsv(rng.random(), rng.uniform(0.55, 1), rng.uniform(0.3, 0.95))
+    across = np.indices((64, 64), np.float32)[0] * (math.tau / rng.uniform(8, 22))
+    waves = np.sin(across + clouds(rng, 64, 64, rng.uniform(8, 24)) * rng.uniform(1, 3.5))
+    streaks = np.clip((waves - rng.uniform(-0.3, 0.6)) * rng.uniform(1, 3), 0, 1) * rng.uniform(0.35, 0.85)
+    vein = pick(rng, (_white(rng), _white(rng), _white(rng), body * 0.25, any_colour(rng)))
+    pip = pick(rng, (_white(rng), _white(rng), ink_for(rng, body)))
+    return replace(_opaque(rng, body), pip=pip, vein=vein, vein_pattern=streaks, accent=None, accented=())
+
+
 HARD_MAKES: tuple[Callable[[Rng], Style], ...] = (
     *(dark, translucent, large_single_pip, emblem_in_parts, glaring, glaring, red_and_blue, red_and_blue),
-    *(square_cut, square_cut, clear_glass, clear_glass, burnt_out, burnt_out),
+    *(square_cut, square_cut, clear_glass, clear_glass, burnt_out, burnt_out, veined),
 )
 
 
 def table_for(rng: Rng, make: Callable[[Rng], Style], height: int, width: int) -> Array:
     if make in (dark, burnt_out):
         grey = hsv(rng.random(), rng.uniform(0, 0.15), rng.uniform(0.13, 0.45))
-        return pick(rng, (surfaces.plain, surfaces.ringed))(rng, height, width, grey)
+        return pick(rng, (plain, surfaces.ringed))(rng, height, width, grey)
     if make is translucent:
         return pick(rng, (surfaces.lattice, surfaces.dotted, surfaces.ringed))(rng, height, width, any_colour(rng))
     if rng.random() < 0.5:
-        return pick(rng, (surfaces.plain, surfaces.wood))(rng, height, width, any_colour(rng))
+        return pick(rng, (plain, wood))(rng, height, width, any_colour(rng))
     return surfaces.random_surface(rng, height, width)

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
+from models.clutter import card, token
 from tabletop.arrays import Array
+from tabletop.sim import emblems
+from tabletop.sim.dice import Style, random_style
 from tabletop.sim.paint import Rng, any_colour, clouds, hsv, ink_for, log_uniform, pick, polygon, rounded_box, turn
-from tabletop.sim.props import Sheet, card, token
+from tabletop.sim.props import UNIT, Sheet
 
 _CORNERS = [(-1, -1), (1, 1), (-1, 1), (1, -1)]
 _COLUMNS = [*_CORNERS, (-1, 0), (1, 0)]
@@ -193,8 +197,46 @@ def stain(rng: Rng) -> Array:
     return np.asarray(sheet.sprite(rng) * (patchy * rng.uniform(0.2, 0.9))[..., None], np.float32)
 
 
+def _numeral(rng: Rng, number: int) -> Array:
+    """As an emblem is: floats that are 1 where there is ink."""
+    glyph, text, font = np.zeros((emblems.SIDE,) * 2, np.uint8), str(number), pick(rng, (0, 2, 3, 4))
+    scale, weight = rng.uniform(0.75, 1) * (3.2 if number < 10 else 2.1), int(rng.integers(4, 11))
+    (wide, tall), _ = cv2.getTextSize(text, font, scale, weight)
+    cv2.putText(glyph, text, ((emblems.SIDE - wide) // 2, (emblems.SIDE + tall) // 2), font, scale, (255,), weight, 16)
+    return glyph.astype(np.float32) / 255
+
+
+def numbered_cube(rng: Rng) -> Style:
+    """Backgammon's doubling cube, or a die with numerals."""
+    numeral = _numeral(rng, pick(rng, (2, 3, 4, 5, 6, 8, 16, 32, 64, 64)))
+    return replace(random_style(rng), emblem=numeral, emblem_inks=None, translucence=0, numbered=True)
+
+
+def board(rng: Rng) -> Array:
+    """A game's board or box: printed squares about a die wide, with numerals, pictures and spots in them."""
+    columns, rows, pitch = int(rng.integers(1, 7)), pick(rng, (1, 1, 2, 3)), rng.uniform(1.02, 1.4)
+    margin, corner, outlined = rng.uniform(0.3, 2), pick(rng, (0.02, 0.1, 0.2, 0.5)), rng.random() < 0.6
+    sheet, colours = Sheet(columns * pitch + margin, rows * pitch + margin), [any_colour(rng) for _ in range(3)]
+    sheet.box((0, 0), columns * pitch + margin, rows * pitch + margin, 0.05, colours[0])
+    picture, side = emblems.emblem(rng), int(UNIT * rng.uniform(0.55, 0.92))
+    for column, row in np.ndindex(columns, rows):
+        x, y = (column - (columns - 1) / 2) * pitch, (row - (rows - 1) / 2) * pitch
+        ground = pick(rng, (colours[1], colours[1], colours[2]))
+        if outlined:
+            sheet.box((x + 0.01, y + 0.02), 1.06, 1.06, corner, ground * 0.35)
+        sheet.box((x, y), 0.96, 0.96, corner, ground)
+        if rng.random() < 0.85:
+            glyph = picture if rng.random() < 0.4 else _numeral(rng, int(rng.integers(pick(rng, (10, 31)))))
+            cover = cv2.resize(glyph, (side, side), interpolation=cv2.INTER_AREA)[..., None]
+            left, top = (sheet.at((x, y)) - side / 2).astype(int)
+            area = sheet.pixels[top : top + side, left : left + side]
+            area[:] = area * (1 - cover) + cover * np.array(sheet.ink(ink_for(rng, ground)))
+    return sheet.sprite(rng)
+
+
 LOOKALIKES: tuple[Callable[[Rng], Array], ...] = (
     *(dominoes,) * 5,
     *(shirt_buttons,) * 3,
+    *(board,) * 4,
     *(fingers, fingers, card, token, token, bricks, door_keys, open_cup, dotted_thing, stain),
 )

@@ -1,0 +1,79 @@
+"""The view network, which looks at as few of a picture's dice as will settle from where it was taken."""
+
+from __future__ import annotations
+
+import cmath
+import math
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from tabletop.arrays import Array
+from tabletop.vision import faces, finder, leans
+from tabletop.vision.die import Die
+from tabletop.vision.pyramid import Pyramid
+from tabletop.vision.runtime import Network, logit, sigmoid
+from tabletop.vision.view import LOW_SHARE, View, fit_of_lean, judge_view
+
+_FIRST_MARKS, _MOST_MARKS = 4, 32
+_LIKELY, _PLAINLY, _PASSED_OVER = 0.3, 0.9999, -3
+"""The face reader's log odds that a mark is a die are added to this network's, so that no sure die is left unjudged."""
+_SETTLED = 3e-6
+_ONE_DIE = 0.95  # edges, within which two marks may be two faces of one die
+_MOUNTED, _MOST_EVIDENCE, _OVERHEAD, _FADING = -3, 16, -9, 0.3
+_ENOUGH_DICE, _CHECK_EVERY = 3, 10
+_TURNS = (0, 2.1, 4.2)
+
+
+class Viewer:
+    def __init__(self, path: Path, threads: int) -> None:
+        self._network = Network(path, threads)
+        self._evidence, self._unchecked = 0.0, 0
+        """What the last parts of a mounted camera's frames have said of it. A part may hold too few dice to tell."""
+
+    def view(self, pyramid: Pyramid, dice: Sequence[Die], marks: Array, mounted: bool) -> tuple[View, Array]:
+        """The view, and the x, y and size of the dice that it was judged by.
+
+        `dice` were read as if from above. From low down that misses many, so the finder's `marks` are looked at too.
+        """
+        overhead = mounted and self._evidence < _OVERHEAD
+        if overhead and (self._unchecked < _CHECK_EVERY or len(marks) < _ENOUGH_DICE):
+            self._unchecked += 1
+            return View(), marks[:0, :3]
+        likely = sorted((die for die in dice if die.real > _LIKELY), key=lambda die: -die.real)
+        rows = [(die.x, die.y, die.size, logit(min(die.real, _PLAINLY))) for die in likely]
+        rows += [(x, y, size, _PASSED_OVER) for x, y, size, score in marks.tolist() if score > _LIKELY]
+        if not rows:
+            return View(), marks[:0, :3]
+        marks = np.array(rows)
+        marks = marks[finder.distinct(marks, marks[:, 3], 0.3, 1.35)]
+        low_share = float(sigmoid(np.array(_MOUNTED + self._evidence))) if mounted else LOW_SHARE
+        view, spots = self._judged(pyramid, marks[:_FIRST_MARKS], low_share, cropped=True)  # quicker, with one lens
+        if view.camera or view.doubt > _SETTLED or (len(spots) < _ENOUGH_DICE and len(marks) > _FIRST_MARKS):
+            view, spots = self._judged(pyramid, marks[:_MOST_MARKS], low_share, cropped=mounted)
+        if mounted and len(spots) >= _ENOUGH_DICE:  # an average, since the same dice may be seen again and again
+            evidence = min(max(view.evidence, -_MOST_EVIDENCE), _MOST_EVIDENCE)
+            self._evidence, self._unchecked = self._evidence + _FADING * (evidence - self._evidence), 0
+        return view, spots
+
+    def flatness(self, pyramid: Pyramid, spot: Array, normal: complex) -> float:
+        """See `Reader.flatness`. `spot` is the die's x, y and size."""
+        lean, fits = cmath.rect(math.asin(min(1, abs(normal))), cmath.phase(normal)), []
+        for angle in _TURNS:
+            crop, turned = (
+                faces.cut_spots(pyramid, spot[None] * (1, 1, leans.ZOOM), angle),
+                lean * cmath.rect(1, -angle),
+            )
+            fits.append(fit_of_lean(faces.outputs_for(self._network, crop)[0], np.array([turned.real, turned.imag])))
+        return sum(fits) / len(fits)
+
+    def _judged(self, pyramid: Pyramid, marks: Array, low_share: float, cropped: bool) -> tuple[View, Array]:
+        outputs = faces.outputs_for(self._network, faces.cut_spots(pyramid, marks[:, :3] * (1, 1, leans.ZOOM)))
+        sizes = marks[:, 2] * np.exp(outputs[:, faces.PLACE][:, 2].clip(-2, 2) / faces.PLACE_GAIN)
+        outputs[:, faces.IS_DIE] += marks[:, 3]
+        spots, are_dice = np.column_stack([marks[:, :2], sizes]), outputs[:, faces.IS_DIE]
+        if not (kept := [n for n in finder.distinct(spots, are_dice, _ONE_DIE, np.inf) if are_dice[n] > 0]):
+            return View(), spots[:0]
+        height, width = pyramid.nearest(1)[0].shape[:2]
+        return judge_view(outputs[kept], spots[kept, :2], (width, height), low_share, cropped), spots[kept]
