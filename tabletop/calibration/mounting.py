@@ -86,6 +86,11 @@ def _framing(places: Array, die_px: float, size: tuple[int, int], height_cm: flo
     return note("seat-cropped", place=place_note(x, y), remedy=remedy)
 
 
+def too_low(dice: list[Die]) -> bool:
+    """By how the dice themselves look, so it needs no sheet and no known lens."""
+    return any(die.probable and die.slant > _STEEPEST_DEGREES for die in dice)
+
+
 def advice(seats: list[Die], size: tuple[int, int], optics: Optics, sheet: Sheet | None) -> list[Note]:
     die_px, focal = statistics.median(die.size for die in seats), _focal_px(size, optics)
     places = np.array([(die.x, die.y) for die in seats])
@@ -94,7 +99,9 @@ def advice(seats: list[Die], size: tuple[int, int], optics: Optics, sheet: Sheet
     notes = [framing] if framing else []
     if len(seats) > MOST_PLAYERS:
         notes.append(note("too-many-seats", most=MOST_PLAYERS))
-    if focal:
+    if too_low(seats):
+        notes.append(note("camera-too-low"))
+    elif focal:
         tilt = sheet.tilt(focal, size) if sheet else 0
         furthest = math.degrees(math.atan(float(np.linalg.norm(places - np.array(size) / 2, axis=1).max()) / focal))
         if tilt + furthest > _STEEPEST_DEGREES:

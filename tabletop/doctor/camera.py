@@ -10,7 +10,7 @@ from importlib.metadata import version
 from tabletop.arrays import Picture
 from tabletop.calibration.cameras import camera_opener
 from tabletop.calibration.file import Calibration, CalibrationError, load_calibration
-from tabletop.calibration.mounting import SMALLEST_PX
+from tabletop.calibration.mounting import SMALLEST_PX, too_low
 from tabletop.camera.base import CameraError
 from tabletop.camera.supervised import Supervised
 from tabletop.doctor.finding import Finding, join_group
@@ -46,6 +46,7 @@ _CAMERA_REMEDIES = {
     "camera-uncompressed": "Try it in a blue USB 3 port, or use a webcam that has MJPG.",
     "camera-fixed-exposure": "If the dice are too bright or too dark, change the lamp or the cloth.",
 }
+TOO_LOW = "The camera is too low, and sees the sides of the dice.", "Hang it over the table, looking down."
 
 
 def camera_fault(part: str, error: CameraError) -> Finding:
@@ -96,6 +97,8 @@ def camera(source: str, settings: Settings, places: Places) -> Iterator[Finding]
         yield Finding("camera", "ok", f"{said}, {fps:.0f} frames a second.")
     for remark in remarks:
         yield Finding("camera", "warn", say(remark), _CAMERA_REMEDIES[remark.key])
+    if not opened.stills and too_low(Reader().read(picture)):
+        yield Finding("camera", "warn", *TOO_LOW)
     if calibration and not opened.stills:
         yield _fit(calibration, picture)
 

@@ -13,8 +13,9 @@ from contextlib import ExitStack, closing
 from typing import Any
 
 from tabletop.calibration.file import Calibration
+from tabletop.calibration.mounting import too_low
 from tabletop.camera.base import Camera, CameraError, Tuning
-from tabletop.doctor.camera import camera_fault
+from tabletop.doctor.camera import TOO_LOW, camera_fault
 from tabletop.doctor.finding import Finding, Owner
 from tabletop.doctor.panel import PAD_LABELS, beep, next_press
 from tabletop.panel.devices.board import Board
@@ -61,6 +62,8 @@ def _watch(camera: Camera, calibration: Calibration) -> list[Die]:
 
 
 def _reading(dice: list[Die], emblem: int | None) -> Finding:
+    if too_low(dice):
+        return Finding(PART, "warn" if _as_set_out(dice) else "fail", *TOO_LOW)
     if len(dice) != _SET_OUT.total():
         remedy = f"Take other dice away, and keep these in the play area and out of the discard zone. {_AIM}"
         return Finding(PART, "fail", f"The camera saw {len(dice)} dice, not {_SET_OUT.total()}.", remedy)
