@@ -1,6 +1,6 @@
 """How the profile of a table's dice cuts the questions over a night. The exit status is 1 after any wrong verdict.
 
-    python -m benchmarks.learning [NIGHTS] [--first SEED]
+    python -m benchmarks.learning [NIGHTS] [--first SEED] [--only-misread]
 
 Each simulated night is three games of four players with hard dice, and starts with no profile and no emblem set.
 Every call is a dudo that one misread die would turn, and the table answers truly.
@@ -18,14 +18,18 @@ import numpy as np
 
 from benchmarks.hard_tables import DIE_PX, HardTable
 from benchmarks.knife_edge import claims, is_right
+from tabletop.arrays import Array
 from tabletop.referee.count import Claim, Count, weigh
 from tabletop.reveal.report import Reading
 from tabletop.sim.paint import Rng, pick
 from tabletop.vision.die import Die, certainly
+from tabletop.vision.look import EMBLEM
 from tabletop.vision.profile import DiceProfile
+from tabletop.vision.pyramid import Pyramid
 from tabletop.vision.reader import Reader
 
 GAMES, PLAYERS = 3, 4
+_MISREAD = 0.9
 _ROWS = (
     "rounds",
     "questions",
@@ -49,12 +53,17 @@ class Round:
     """Whether each of them really shows an emblem."""
 
 
+def _anywhere(places: Array) -> Array:
+    """A mounted camera's parts are read with a `where`, and photographs without."""
+    return np.ones(len(places), bool)
+
+
 def read_round(reader: Reader, table: HardTable, rng: Rng, held: Sequence[int]) -> Round:
     faces: list[int] = []
     dice, owners, truth, pictured = [], [], [], []
     for seat in np.flatnonzero(held).tolist():
         hand = table.hand(rng, seat, rng.integers(1, 7, held[seat]).tolist())
-        found = reader.candidates(hand.picture, DIE_PX, None)
+        found = reader.candidates(hand.picture, DIE_PX, None, where=_anywhere)
         faces += hand.faces
         dice += found
         owners += [str(seat)] * len(found)
@@ -107,13 +116,29 @@ def night(reader: Reader, seed: int) -> Iterator[Counter[str]]:
         yield game
 
 
+def misreads_an_emblem(reader: Reader, seed: int) -> bool:
+    """Whether the networks take an emblem of that night for the pips of another face, in a trial of two dice."""
+    table, rng = HardTable(seed), np.random.default_rng(seed)
+    for seat, face in enumerate(table.emblem_faces):
+        if face:
+            hand = table.hand(rng, seat, [face, face])
+            marks = np.array([(x, y, DIE_PX, 0.9) for x, y in hand.places])
+            looks = [die.look for die in reader.judge(Pyramid(hand.picture), marks, None) if die.probable and die.look]
+            if any(look.kind not in (EMBLEM, face) and look.kinds.max() > _MISREAD for look in looks):
+                return True
+    return False
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("nights", type=int, nargs="?", default=16)
     parser.add_argument("--first", type=int, default=0, help="the first night's seed")
+    parser.add_argument("--only-misread", action="store_true", help="skip nights on which no emblem passes for pips")
     args = parser.parse_args()
     reader, games = Reader(), [Counter[str]() for _ in range(GAMES)]
     for seed in range(args.first, args.first + args.nights):
+        if args.only_misread and not misreads_an_emblem(reader, seed):
+            continue
         played = list(night(reader, seed))
         print(f"night {seed}:", *(f"{row} {sum(game[row] for game in played)}," for row in _ROWS), flush=True)
         for total, game in zip(games, played, strict=True):

@@ -48,7 +48,7 @@ class DiceSet:
     def name(self) -> str:
         """Its colour, as #rrggbb."""
         levels = cv2.cvtColor(np.array([[self.colours[0]]], np.float32), cv2.COLOR_Lab2RGB)[0, 0]
-        return "#" + np.rint(levels.clip(0, 1) * 255).astype(np.uint8).tobytes().hex()
+        return "#" + bytes(np.rint(levels.clip(0, 1) * 255).astype(np.uint8)).hex()
 
     @property
     def ones(self) -> float:
@@ -66,6 +66,11 @@ class DiceSet:
     def shows_both(self) -> bool:
         """Whether it shows its one and its six in pips. With an emblem too, it is two makes of one colour."""
         return min(self.ones, self.sixes) > _STRAY * max(self.ones, self.sixes)
+
+    @property
+    def has_one_to_spare(self) -> bool:
+        """Whether a single pip would be a seventh face, and so is its emblem misread or else on another make."""
+        return self.answer == 1 or (self.has_emblem and self.shows_both)
 
     def likenesses(self, look: Look) -> Array:
         """To each of its views."""

@@ -17,6 +17,8 @@ _STANDS_FOR_SIX = 0.25
 _FALSE_ONE, _FALSE_SIX = 0.01, 0.002
 """The chance of seeing in pips the face that the emblem has replaced. A small emblem can pass for a single pip."""
 _CONTRADICTED = 0.6
+_OTHERS_PIPS, _FADING = 0.016, 0.82
+"""Pips alone soon make a die sure, but settle no close verdict in a set's first reveals. One answer does."""
 _OF_THE_SAME_BOX = 30
 """How much likelier a face is made by a like emblem that stands for it on another colour."""
 
@@ -24,11 +26,13 @@ _SECOND_MAKE, _TENFOLD = 0.01, 0.12
 """The chance that two like designs on one colour are of two makes, and the likeness that changes it tenfold."""
 _ANSWERED, _SHOWS_BOTH, _MOST_DOUBT = 0.05, 20, 0.25
 
-_MISREAD_ALL_NIGHT = 2e-6
+_MISREAD_ALL_NIGHT = 5e-7
 """The chance that every die of a set that shows some face is read as showing one other."""
-_EMBLEM_LIKE_PIPS = (2e-4, 2e-5, 2e-5, 1e-5, 1e-5, 1e-5)
+_EMBLEM_LIKE_PIPS = (2e-4, 2e-5, 2e-5, 3e-6, 3e-6, 3e-6)
 """The least chance that a set's emblem passes for one to six pips."""
 _SEEN_ALL_THE_SAME = 0.05
+_TOO_MANY, _ODDS_THEN = 38, 0.01
+"""That a face fails to turn up in so many dice is a 1-in-1,000 event, and any of them may then be hiding it."""
 
 
 def _one_or_six(six: float) -> Array:
@@ -56,7 +60,7 @@ def meaning(own: DiceSet, stated: int | None) -> Array:
 
 def _by_its_box(own: DiceSet, look: Look, others: Sequence[DiceSet]) -> Array:
     """A boxed set has one emblem on dice of several colours, so one answer serves them all."""
-    odds = _STANDS_FOR_SIX / (1 - _STANDS_FOR_SIX)
+    odds, agreeing = _STANDS_FOR_SIX / (1 - _STANDS_FOR_SIX), 0
     for other in (other for other in others if other.views):
         likenesses, known = other.likenesses(look), meaning(other, None)
         face = other.views[likenesses.argmax()].answer or int(known.argmax()) + 1
@@ -64,7 +68,10 @@ def _by_its_box(own: DiceSet, look: Look, others: Sequence[DiceSet]) -> Array:
             return _unless_contradicted(own, face)
         if likenesses.max() >= LIKE_DESIGN and known[face - 1] > 0.999 and face in (1, 6):
             odds *= _OF_THE_SAME_BOX if face == 6 else 1 / _OF_THE_SAME_BOX
-    return _by_pips(own, odds)
+            agreeing += face == _by_pips(own).argmax() + 1
+    # The pips may all be another make's, whose own emblem has not shown or which has none.
+    strays = _OTHERS_PIPS * _FADING ** (max(own.ones, own.sixes) + own.tally[-1]) / _OF_THE_SAME_BOX**agreeing
+    return np.asarray(_by_pips(own, odds) * (1 - strays) + strays * _one_or_six(0.5))
 
 
 def _of_a_second_make(own: DiceSet, likeness: float) -> float:
@@ -108,7 +115,7 @@ def meaning_if_misread(own: DiceSet, kind: int, stated: int | None) -> Array:
 def with_tally_weighed(chances: Array, look: Look, own: DiceSet, stated: int | None) -> Array:
     """Where some face never turns up, the pips that turn up twice as often as they should may be that face.
 
-    Each further die with those pips doubles the odds. No six in 38 dice is a 1-in-1,000 event.
+    Each further die with those pips doubles the odds.
     """
     kind, face = int(chances.argmax()) + 1, own.answer or stated
     emblem_faces = _FACES[face - 1] if face else _one_or_six(_STANDS_FOR_SIX)
@@ -117,6 +124,8 @@ def with_tally_weighed(chances: Array, look: Look, own: DiceSet, stated: int | N
         passes += look.kinds[-1] * max(0, 0.5 - 1 / doubled)
     unseen = own.tally[:-1] + own.tally[-1] * (emblem_faces > 0)
     odds = (_MISREAD_ALL_NIGHT + passes * emblem_faces) * doubled * _SEEN_ALL_THE_SAME**unseen
+    if own.tally.sum() >= _TOO_MANY:
+        odds += _ODDS_THEN * (unseen == 0)
     odds[kind - 1] = 0
     hidden = odds / (1 + odds.sum()) * 0.45  # just under half of them, so that what was read stays the likeliest
     return np.asarray(chances * (1 - hidden.sum()) + hidden)

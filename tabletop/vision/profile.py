@@ -54,11 +54,11 @@ class DiceProfile:
         judged = []
         for n, (die, look) in enumerate(seen):
             own = sets[numbers[n]]
-            if pictured[n]:
+            if pictured[n] or (kinds[n].argmax() == 0 and own.has_one_to_spare):
                 beside = [other for number, other in bearers if number == numbers[n] and other is not look]
                 others = [other for number, other in enumerate(in_box) if number != numbers[n]]
                 stands_for = meaning_on(look, own, beside, others, emblem)
-                kinds[n] = _as_its_emblem(kinds[n], look, own)
+                kinds[n] = _as_its_emblem(kinds[n], look, own) if pictured[n] else _as_any_emblem(kinds[n], look)
             else:
                 stands_for = meaning_if_misread(own, int(kinds[n].argmax()) + 1, emblem)
             chances = kinds[n][:-1] + kinds[n][-1] * stands_for
@@ -186,6 +186,12 @@ def _as_its_emblem(kinds: Array, look: Look, own: DiceSet) -> Array:
     if not own.answer or kinds[-1] < _WITNESS or own.likenesses(look).max(initial=0) < LIKE_DESIGN:
         return kinds
     kinds = kinds * np.append(np.full(6, 0.01), 1)
+    return np.asarray(kinds / kinds.sum())
+
+
+def _as_any_emblem(kinds: Array, look: Look) -> Array:
+    """Being unlike the emblems known on its colour does not rule out another make's."""
+    kinds = np.append(kinds[:-1], max(kinds[-1], look.kinds[-1]))
     return np.asarray(kinds / kinds.sum())
 
 

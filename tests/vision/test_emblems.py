@@ -125,9 +125,8 @@ def test_like_emblems_on_a_colour_that_shows_both_ones_and_sixes_are_answered_ap
 
 
 def test_with_two_emblems_on_one_colour_a_single_pipped_six_does_not_settle_them(reader):
-    assert max(row(reader, "E63")[0].chances) > RULED_ON
     dice = [*row(reader, "E63"), *row(reader, "E23", emblem=A_LITTLE_LIKE_THE_STAR)]
-    assert [max(die.chances) > RULED_ON for die in DiceProfile().judged(dice) if die.emblem] == [False, False]
+    assert [die.sure for die in DiceProfile().judged(dice) if die.emblem] == [False, False]
     assert having_seen(*[dice] * 8).judged(dice)[0].chances[0] > RULED_ON
 
 
@@ -154,6 +153,20 @@ def test_a_single_pip_that_may_be_the_emblem_which_stands_for_six_stays_in_doubt
     assert not profile.judged([read_as(cocked, one=0.98, emblem=0.02), *others])[0].sure
 
 
+@pytest.mark.parametrize("answered", [True, False])
+def test_what_is_known_of_one_emblem_does_not_settle_another_makes_that_passes_for_a_pip(reader, answered):
+    profile = having_seen(row(reader, "EE166"), row(reader, "E1663"))
+    if answered:
+        profile = profile.after_answer(row(reader, "EEE")[0], 1)
+    another = read_as(row(reader, "EEE", emblem=LEAF)[0], one=0.9, emblem=0.1)
+    assert max(profile.judged([another])[0].chances) < RULED_ON
+
+
+def test_a_verdict_rests_on_pips_alone_only_once_there_are_too_many_to_be_another_makes(reader):
+    assert max(row(reader, "E63")[0].chances) < RULED_ON
+    assert having_seen(*[row(reader, "E63")] * 6).judged(row(reader, "E63"))[0].chances[0] > RULED_ON
+
+
 def passing_for(die, pips):
     """An emblem that the networks are sure is so many pips."""
     return read_as(die, **{pips: 1, "emblem": 1e-5})
@@ -170,8 +183,9 @@ def test_an_emblem_that_passes_for_pips_is_doubted_when_its_face_never_turns_up(
 
 @pytest.mark.parametrize("missing", "123456")
 def test_no_face_may_be_missing_from_38_dice_without_a_doubt(reader, missing):
-    dice = row(reader, "123456".replace(missing, "") + ("5" if missing == "4" else "4"))
-    assert max(having_seen(*[dice] * 6).judged(dice)[-1].chances) < RULED_ON
+    dice = row(reader, "123456".replace(missing, ""))
+    assert max(having_seen(dice).judged(dice)[-1].chances) > RULED_ON
+    assert all(max(die.chances) < RULED_ON for die in having_seen(*[dice] * 7).judged(dice))
 
 
 def test_the_tally_of_fair_dice_raises_no_doubt(reader):
