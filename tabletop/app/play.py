@@ -159,6 +159,7 @@ def play(options: Options, announce: Callable[[str], None], stop: threading.Even
             session.notify("settings", unusable)
         table = SimulatedTable(session, options.opponents, presses=options.presses) if options.camera == "sim" else None
         if table:
+            session.roster_store.rehearse()
             session.subscribe(lambda now: session.roster_store.mark_simulated(now.game_id, now.view.game))
         opener = None if options.camera == "none" else camera_opener(options.camera, settings)
         recorder = Recorder(session, Recordings(places.recordings), settings.recording.cap_mb)

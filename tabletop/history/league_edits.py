@@ -9,7 +9,7 @@ from datetime import date, timedelta
 
 from tabletop.history.league import event_on
 from tabletop.history.nights import Nights
-from tabletop.history.roster import Entry, Event, HandResult, Roster, Season
+from tabletop.history.roster import Entry, Event, GameMarks, HandResult, Roster, Season
 from tabletop.history.roster_edits import RosterEditor
 from tabletop.rules import MOST_PLAYERS, RefusedError, checked_new_name
 from tabletop.rules.names import tidy_name
@@ -74,4 +74,5 @@ def result_by_hand(
     others = [game.stored.started + 1 for game in editor.results if nights.of(game.stored.started) == night]
     started = max([now if night == nights.of(now) else nights.start(night) + _EVENING, *others])
     entered = HandResult(_new_id(editor.roster), min(started, nights.end(night) - 1), tuple(names))
-    return [*editor.roster.learnt_from([*editor.tables, (entered.id, names)]), entered]
+    rehearsed = [GameMarks(entered.id, simulated=True)] if editor.roster.rehearsal else []
+    return [*editor.roster.learnt_from([*editor.tables, (entered.id, names)]), entered, *rehearsed]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from dataclasses import replace
 
-from tabletop.history.roster import Entry, Person, Roster
+from tabletop.history.roster import Entry, GameMarks, Person, Roster
 from tabletop.rules.names import folded
 
 
@@ -24,9 +24,14 @@ def with_its_games(ours: Roster, theirs: Roster, games: Collection[str]) -> list
     return entries
 
 
-def with_its_roster(ours: Roster, theirs: Roster) -> list[Entry]:
-    """Every row that is missing here, but for a person whose name somebody here has."""
+def with_its_roster(ours: Roster, theirs: Roster, games: Collection[str]) -> list[Entry]:
+    """Every row that is missing here, but for a person whose name somebody here has.
+
+    Only `games`, which came with the backup, can be simulated: one of ours stays real after a rehearsal with its copy.
+    """
     held = {(type(entry), entry.id) for entry in ours.entries}
+    arrived = {*games, *(theirs.by_hand.keys() - ours.by_hand.keys())}
+    held |= {(GameMarks, game) for game in theirs.games.keys() - arrived if theirs.is_simulated(game)}
     names = {folded(person.name) for person in ours.people.values() if person.name}
     missing = (entry for entry in theirs.entries if (type(entry), entry.id) not in held)
     return [entry for entry in missing if not (isinstance(entry, Person) and folded(entry.name) in names)]

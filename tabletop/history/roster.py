@@ -107,7 +107,8 @@ class Roster:
     by_hand: Mapping[str, HandResult] = field(default_factory=dict)
     seasons: Mapping[str, Season] = field(default_factory=dict)
     events: Mapping[str, Event] = field(default_factory=dict)
-    all_simulated: bool = False
+    rehearsal: bool = False
+    """It is a simulated table's own, where simulated games count. This is never stored, so no backup carries it."""
     spellings: Mapping[str, str] = field(default_factory=dict)
     """By id, how those who have no row wrote their name in their first game."""
 
@@ -160,16 +161,23 @@ class Roster:
         return replace(person, name=name, former=(*person.former, FormerName(person.name, games)))
 
     def marks(self, game_id: str) -> GameMarks:
-        return self.games.get(game_id) or GameMarks(game_id, simulated=self.all_simulated)
+        return self.games.get(game_id) or GameMarks(game_id)
 
     def is_deleted(self, game_id: str) -> bool:
         return game_id in self.games and self.games[game_id].deleted
 
+    def is_simulated(self, game_id: str) -> bool:
+        return game_id in self.games and self.games[game_id].simulated
+
+    def can_never_count(self, game_id: str) -> bool:
+        return self.is_simulated(game_id) and not self.rehearsal
+
     def may_count(self, game_id: str, has_computers: bool = False) -> bool:
-        """Whether the game is real, and the table wants it in the league."""
-        if self.all_simulated or not (marks := self.games.get(game_id)):
-            return not (self.all_simulated or has_computers)
-        return not (marks.left_out or marks.simulated or marks.deleted) and (marks.with_computers or not has_computers)
+        """Whether the game can be in this league, and the table wants it there."""
+        if not (marks := self.games.get(game_id)):
+            return not has_computers
+        wanted = not (marks.left_out or marks.deleted) and (marks.with_computers or not has_computers)
+        return wanted and not self.can_never_count(game_id)
 
     @cached_property
     def _by_name(self) -> dict[str, Person]:

@@ -78,7 +78,8 @@ class RosterEditor:
         return [replace(self._person(person_id), hidden=hidden)]
 
     def leave_out(self, game_id: str, left_out: bool) -> list[Entry]:
-        if (marks := self.roster.marks(self.game(game_id).stored.id)).simulated:
+        marks = self.roster.marks(self.game(game_id).stored.id)
+        if self.roster.can_never_count(marks.id):
             raise RefusedError("history-simulated")
         return [replace(marks, left_out=left_out, with_computers=not left_out)]
 

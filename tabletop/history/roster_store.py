@@ -8,7 +8,7 @@ from __future__ import annotations
 import json
 import logging
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import asdict, dataclass, replace
 from functools import cache
@@ -86,9 +86,13 @@ class RosterStore:
 
     def __init__(self, journal: Journal, lock: AbstractContextManager[object]) -> None:
         self.journal, self._lock = journal, lock
-        simulated = journal.archive.path.parent.name == SIMULATED_FOLDER
-        self.roster = Roster(all_simulated=simulated).with_entries(entries_in(journal.kept()))
+        rehearsal = journal.archive.path.parent.name == SIMULATED_FOLDER
+        self.roster = Roster(rehearsal=rehearsal).with_entries(entries_in(journal.kept()))
         self._recent: dict[StoredGame, tuple[str, ...]] = {}
+        if rehearsal:
+            with suppress(JournalError):  # the history says so
+                # Earlier releases left this folder's games unmarked, and its backup may go to a real box.
+                self._mark_simulated(stored.id for stored in journal.archive.games(own_only=True))
 
     def keep(self, entries: Sequence[Entry]) -> None:
         with self._lock:
@@ -98,9 +102,18 @@ class RosterStore:
     def mark_simulated(self, game_id: str | None, game: Game | None) -> None:
         """Tell this of every change at a simulated table. A game that was already won there is left as it is."""
         if game_id and game and not game.winner:
-            marks = replace(self.roster.marks(game_id), simulated=True)
-            if marks != self.roster.games.get(game_id):  # even in the simulated folder, whose backup may go elsewhere
-                self.keep([marks])
+            self._mark_simulated([game_id])
+
+    def _mark_simulated(self, games: Iterable[str]) -> None:
+        if unmarked := [self.roster.marks(game) for game in games if not self.roster.is_simulated(game)]:
+            self.keep([replace(marks, simulated=True) for marks in unmarked])
+
+    def rehearse(self) -> None:
+        """Let simulated games count for this run, unless the journal holds a real game or result."""
+        with self._lock, suppress(JournalError):
+            games = (*(stored.id for stored in self.journal.archive.games()), *self.roster.by_hand)
+            if all(map(self.roster.is_simulated, games)):
+                self.roster = replace(self.roster, rehearsal=True)
 
     def expect(self, backup: Archive, theirs: Roster) -> None:
         """Before a backup's games come in by date, see that they will respell nobody and take nobody's games away."""

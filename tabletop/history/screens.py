@@ -41,7 +41,7 @@ def _heading(game: Result, roster: Roster) -> Facts:
         "ended": summary.ended,
         "left_out": marks.left_out or bool(summary.computers and not marks.with_computers),
         "deleted": marks.deleted,
-        "simulated": marks.simulated,
+        "simulated": roster.can_never_count(stored.id),
     }
 
 

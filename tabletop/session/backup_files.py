@@ -80,7 +80,7 @@ def bring_in_backup(store: RosterStore, backup: Path, *, playing: bool, with_ros
     corrections = {name: rows[name] for game in arrived if (name := dates.PREFIX + game) in rows and name not in ours}
     journal.keep({name: value for name, value in corrections.items() if dates.is_correction(value)})
     whole = empty or with_roster
-    entries = with_its_roster(store.roster, theirs) if whole else with_its_games(store.roster, theirs, arrived)
+    entries = (with_its_roster if whole else with_its_games)(store.roster, theirs, arrived)
     store.keep(entries)
     journal.wait_for_upkeep(None)
 

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks import night, service_kills
-from benchmarks.service import command, started
+from benchmarks.service import command, fetch, started
 from tabletop.storage.archive import Archive
 from tabletop.system.hardware_claim import borrow_hardware
 
@@ -47,8 +47,10 @@ def test_a_running_game_refuses_rivals_and_lends_its_hardware(places, tmp_path):
             eventually(lambda: notices(service) == ["hardware-lent"] and not service.state()["panel"])
         eventually(lambda: notices(service) == [] and service.state()["panel"])
         service.post("/api/do", revision=service.state()["revision"], do="start", names=["Ana", "Ben"])
-    archive = Archive(places.journal)
-    assert json.loads(archive.preferences()[f"game:{archive.games()[0].id}"])["simulated"]
+        service.post("/history/data/roster", do="result", night="2025-03-07", placings=["Cy", "Dee"])
+        assert b"Dee" in fetch(f"{service.url}/history/export/league.csv?season=all")
+    rows = Archive(places.journal).preferences()
+    assert [json.loads(row)["simulated"] for name, row in rows.items() if name.startswith("game:")] == [True, True]
 
 
 def test_a_misspelt_camera_is_refused_at_once(places):

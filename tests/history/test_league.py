@@ -1,13 +1,10 @@
 import csv
 import random
-from contextlib import closing
 
 import pytest
 from openskill.models import BradleyTerryFull
 
-from tabletop.cli.common import simulated
 from tabletop.referee import moves
-from tests.history.club import Club
 from tests.history.games import quick_game
 
 
@@ -94,22 +91,6 @@ def test_an_unfinished_game_does_not_count(club):
     for command in list(quick_game("Ana", "Ben", "Cy"))[:4]:
         club.session.do(command)
     assert (club.data("tonight")["games"], set(exported_ratings(club).values())) == (0, {None})
-
-
-def test_a_game_at_a_simulated_table_never_counts(club):
-    club.play("Ana", "Ben")
-    store = club.session.roster_store
-    club.session.subscribe(lambda now: store.mark_simulated(now.game_id, now.view.game))
-    game = club.play("Cy", "Ben")
-    club.restart()
-    assert club.edit("leave-out", game=game, left_out=False) == "history-simulated"
-    assert [game["in_league"] for game in club.export("games")] == [True, False]
-
-
-def test_nothing_in_the_simulated_folder_counts(places):
-    with closing((club := Club(simulated(places))).session):
-        club.play("Ana", "Ben")
-        assert exported_ratings(club) == {"Ana": None, "Ben": None}
 
 
 def test_a_win_is_worth_more_the_more_people_it_beats(club):

@@ -5,7 +5,6 @@ from contextlib import closing
 
 import pytest
 
-from tabletop.cli.common import simulated
 from tabletop.referee import commands, moves
 from tabletop.rules import Bid
 from tabletop.storage.archive import Archive
@@ -130,14 +129,6 @@ def test_another_boxs_earlier_games_respell_nobody_and_undo_no_merge(ours, their
     ours.edit("merge", person=ours.id("Sam"), into=ours.id("Samantha"))
     upload(ours, download(theirs))
     assert ours.tallies() == {"Samantha": (3, 2), "Sam": (1, 1), "Ben": (3, 0)}
-
-
-def test_a_simulated_tables_games_do_not_count_on_another_box(ours, places):
-    with closing((simulator := Club(simulated(places))).session) as session:
-        session.subscribe(lambda now: session.roster_store.mark_simulated(now.game_id, now.view.game))
-        simulator.play("Ana", "Ben")
-        upload(ours, download(simulator))
-    assert [game["in_league"] for game in ours.export("games")] == [False]
 
 
 def test_a_new_card_takes_everything_but_the_filming(ours, theirs):
