@@ -2,8 +2,9 @@
 
     python -m benchmarks.watching [--films FOLDER [--fps N] [--only FILE ...]]
 
-Shares are processor time, and leave out what a real camera, or drawing or decoding the frames, costs. The whole games
-are simulated, unless a folder of labelled films is given, as for benchmarks.films.
+Shares are processor time, and leave out what a real camera, or drawing or decoding the frames, costs. What it costs to
+decode a 1440p webcam's JPEG for each look is given apart. The whole games are simulated, unless a folder of labelled
+films is given, as for benchmarks.films.
 """
 
 from __future__ import annotations
@@ -33,6 +34,7 @@ from tabletop.recording.folder import Recordings
 from tabletop.referee import commands, moves
 from tabletop.replay.replayer import Replayer
 from tabletop.reveal.report import Report, RoundContext
+from tabletop.reveal.thresholds import IDLE_GAP_S
 from tabletop.reveal.watcher import Watcher
 from tabletop.session import GameSession
 from tabletop.settings.file import load_settings
@@ -47,6 +49,7 @@ from tabletop.vision.reader import Reader
 
 _STILL_S, _PRESSES = 20, 40
 _GAMES, _ROUNDS = 3, 3
+_WEBCAM_SIZE, _DECODINGS = (2560, 1440), 40
 
 
 class _Frames(SetTable):
@@ -78,6 +81,14 @@ def _press_ms(panel: RunningPanel, session: GameSession, key: str) -> float:
     return 1000 * took
 
 
+def _decoding_s() -> float:
+    _, jpeg = cv2.imencode(".jpg", cv2.resize(_Frames().capture(), _WEBCAM_SIZE), [cv2.IMWRITE_JPEG_QUALITY, 85])
+    began = time.process_time()
+    for _ in range(_DECODINGS):
+        cv2.imdecode(jpeg, cv2.IMREAD_COLOR)
+    return (time.process_time() - began) / _DECODINGS
+
+
 def _simulated_games() -> dict[str, float]:
     """They are filmed too, which is all that the other threads do meanwhile."""
     reader, watching, filming, stored, seconds = Reader(1), 0.0, 0.0, 0, 0.0
@@ -99,7 +110,7 @@ def _simulated_games() -> dict[str, float]:
 def _films(folder: Path, only: list[str] | None, fps: float | None) -> dict[str, float]:
     """Each from its first frame to its last statement."""
     looks: list[tuple[float, float]] = []
-    look, replayer, shares = Watcher.look, Replayer(), []
+    look, replayer, shares, rates = Watcher.look, Replayer(), [], []
 
     def timed(watcher: Watcher, picture: Picture, now: float, context: RoundContext) -> Report:
         began = time.process_time()
@@ -113,7 +124,12 @@ def _films(folder: Path, only: list[str] | None, fps: float | None) -> dict[str,
             if error := replay(replayer, folder, film, fps).error:
                 sys.exit(f"{film.file} failed: {say(error)}")
             shares.append(100 * sum(took for _, took in looks) / looks[-1][0])
-    return {"film_cpu_pct": statistics.mean(shares), "busiest_film_cpu_pct": max(shares)}
+            rates.append(len(looks) / looks[-1][0])
+    return {
+        "film_cpu_pct": statistics.mean(shares),
+        "busiest_film_cpu_pct": max(shares),
+        "film_decoding_cpu_pct": 100 * statistics.mean(rates) * _decoding_s(),
+    }
 
 
 def _still_table_and_presses() -> dict[str, float]:
@@ -152,6 +168,7 @@ def main() -> None:
     args = parser.parse_args()
     figures = _still_table_and_presses()
     cv2.setNumThreads(1)
+    figures["still_decoding_cpu_pct"] = 100 * _decoding_s() / IDLE_GAP_S
     figures |= _films(args.films, args.only, args.fps) if args.films else _simulated_games()
     print(json.dumps({name: round(value, 1) for name, value in figures.items()}))
 
