@@ -212,7 +212,7 @@ def _odds_of_a_hand(lift: Lift, lifts: Sequence[Lift], timing: Timing, reveal_be
     odds *= t.STILL_IN_A_CUP if 2 * sum(die.first.in_a_cup for die in lift.core) > len(lift.core) else 1
     if lift.cup < t.DRAGGED_SHARE / 2 and all(die.first.came < lift.came - t.COVERED_S for die in lift.core):
         odds *= t.SEEN_BEFORE
-    odds /= 1 + t.A_KNOWN_STRAY * min(die.rival for die in lift.core)
+    odds /= 1 + t.A_KNOWN_STRAY ** max(0, 1 - 2 * lift.cup) * min(die.rival for die in lift.core)
     others = [other for other in lifts if other is not lift and (other.cup > 0.5 or not other.put_down)]
     if reveal_began - t.GLIMPSE_S <= lift.came < timing.scooping:
         odds *= t.IN_TIME * (t.WITH_OTHER_CUPS if any(other.came >= reveal_began for other in others) else 1)

@@ -49,7 +49,9 @@ def endings(held: Hands, after: Roll, now: float) -> list[Ending]:
         (player, change, hands) for player, change, hands in _tried(held) if abs(sum(dict(hands).values()) - seen) < 2
     ]
     tried = [Ending(player, change, hands, after.hands(hands)) for player, change, hands in near]
-    return [ending for ending in tried if ending.found.whole and len(ending.held) >= len(up)]
+    # A reroll is too rare to rival another ending on the strength of a doubtful die.
+    whole = (ending for ending in tried if ending.found.whole_with(0 if ending.player else t.NAMED))
+    return [ending for ending in whole if len(ending.held) >= len(up)]
 
 
 def _lying(roll: Roll) -> list[Track]:

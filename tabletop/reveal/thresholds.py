@@ -112,7 +112,7 @@ CUP_CAME_OFF = 60.0
 CUP_STILL_DOWN, STILL_IN_A_CUP = 1e-5, 1e-3
 """No cup came off them and one still stands beside them, and a cup is round them yet."""
 A_KNOWN_STRAY = 100.0
-"""Against it, times the odds that each is a die that was seen before."""
+"""Against it where no cup came off, times the odds that each is a die that was seen before."""
 SEEN_BEFORE = 0.002
 """They all showed during the bidding too, and no cup was seen over them at either time."""
 IN_TIME, WITH_OTHER_CUPS, OUT_OF_TIME = 3.0, 3.0, 0.02
