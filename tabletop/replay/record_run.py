@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -99,6 +100,8 @@ class RecordRun:
             return
         self._bidding_began |= isinstance(command, moves.PlaceBid | moves.Pass | moves.EndRound)
         self._done(before, self._asked() if about_dice and self.game.call else None)
+        if isinstance(command, moves.SetDirection):  # like a heading, it is no step of undo
+            self._undoable.pop()
 
     def _before(self) -> Steps:
         if not self.referee.log.steps:
@@ -124,11 +127,19 @@ class RecordRun:
     def _undo(self) -> None:
         if not self._undoable:
             raise RefusedError("nothing-to-undo")
-        before = self._undoable.pop()
-        self.referee.rewind(self.referee.log.steps[: before.shared] + before.replaced)
+        before, steps = self._undoable.pop(), self.referee.log.steps
+        self.referee.rewind(steps[: before.shared] + before.replaced)
+        self._keep_direction(steps[before.shared :])
         self.question = self._asked() if self._film else before.question
         if not self._film:
             self.referee.resume(Log(self.referee.log.steps))
+
+    def _keep_direction(self, taken_back: Steps) -> None:
+        """A direction given since the undone statement stands, unless its round or its house rule went with that."""
+        for step in taken_back:
+            if isinstance(step.move, moves.SetDirection) and step.game.roll == self.game.roll:
+                with suppress(RefusedError):
+                    self.referee.append(step.move)
 
     def take_in(self, other: Referee) -> None:
         """One statement's worth of what a video showed to another referee of this call."""

@@ -35,6 +35,30 @@ def test_a_round_with_no_call():
     }
 
 
+@pytest.mark.parametrize(
+    ("typed", "stands"),
+    [
+        ("bid 2x4; dudo; count 0; direction right; undo", "bid 2x4; dudo"),
+        ("lost Cy; direction right; direction left; undo; bid 2x4", "bid 2x4"),
+        ("reroll; direction right; undo; bid 2x4", "bid 2x4"),
+        ("direction right; lost Cy; direction left; undo; bid 2x4", "direction right; bid 2x4"),
+        ("direction right; bid 3x4; undo; bid 2x4", "direction right; bid 2x4"),
+        ("set Ben 3; set Cy 3; direction right; undo; undo; bid 2x4", "direction right; bid 2x4"),
+        ("change direction=left; change direction=opener; direction right; undo; bid 2x4", "bid 2x4"),
+    ],
+)
+def test_undo_passes_over_a_direction_which_stays_with_its_round(typed, stands):
+    got = replay(f"{THREE}; rules dudo; {typed}")
+    assert got["error"] is None
+    assert got == replay(f"{THREE}; rules dudo; {stands}")
+
+
+def test_a_direction_alone_is_nothing_to_undo():
+    error = replay(f"{THREE}; rules dudo; direction right; undo")["error"]
+    assert error["line"] == 5
+    assert "nothing to undo" in error["message"]
+
+
 def test_a_game_of_dudo():
     record = "players Ana, Ben, Cy; rules dudo; bid 3x4; calza Cy; count 3; bid 2x2; paso; dudo; reveal 2 2 3 3 3"
     got = replay(record)
