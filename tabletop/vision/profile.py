@@ -30,6 +30,7 @@ _WITNESS = 0.95
 _OPEN, _SETTLED = 1e-4, 0.999
 _FEWEST_OF_A_SET = 3
 _PLAINLY_A_DIE = 0.999
+_HALF_AND_HALF, _ANOTHER_MAKES_SIX = 0.03, 0.002
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +65,8 @@ class DiceProfile:
             chances = kinds[n][:-1] + kinds[n][-1] * stands_for
             if not pictured[n]:
                 chances = with_tally_weighed(chances, look, own, emblem)
+            if not emblem and chances.argmax() == 0:
+                chances = self._unless_another_makes_six(chances, look)
             chances = chances * (1 - die.not_top) + die.not_top / 6
             misread = die.not_top + 1 - kinds[n][-1] - kinds[n][stands_for.argmax()]
             is_open = pictured[n] and bool(1 - stands_for.max() > max(_OPEN, misread))
@@ -148,6 +151,15 @@ class DiceProfile:
             elif die.probable:  # or else the dice round it have spoken against it
                 reals[n] = max(die.real, real)
         return kinds, reals
+
+    def _unless_another_makes_six(self, chances: Array, look: Look) -> Array:
+        """What is half pip and half emblem stays in doubt until the table has spoken of its like, whatever its set."""
+        if look.kinds[0] < _HALF_AND_HALF or look.kinds[-1] < _HALF_AND_HALF:
+            return chances
+        told = [example.pattern for example in self.examples if example.told and example.kind in (1, EMBLEM)]
+        if told and look.likeness_within_a_make(np.array(told)).max() >= SAME_LOOK:
+            return chances
+        return np.asarray(chances * (1 - _ANOTHER_MAKES_SIX) + _ANOTHER_MAKES_SIX * (np.arange(6) == 5))
 
     def _against_other_colours(self, look: Look, own: Sequence[Example]) -> Array:
         """Pips lie alike on dice of any colour, so an emblem's likeliest rival need not have been seen on this one."""

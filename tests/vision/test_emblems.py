@@ -162,6 +162,13 @@ def test_what_is_known_of_one_emblem_does_not_settle_another_makes_that_passes_f
     assert max(profile.judged([another])[0].chances) < RULED_ON
 
 
+def test_what_is_half_pip_and_half_emblem_is_asked_about_once_though_its_colour_seems_plain(reader):
+    profile = having_seen(*[row(reader, "123456")] * 2)
+    first, again = (read_as(row(reader, "123", turned=n)[0], one=0.7, emblem=0.3) for n in (1, 2))
+    assert max(profile.judged([first])[0].chances) < RULED_ON
+    assert profile.after_answer(first, 1).judged([again])[0].chances[0] > RULED_ON
+
+
 def test_a_verdict_rests_on_pips_alone_only_once_there_are_too_many_to_be_another_makes(reader):
     assert max(row(reader, "E63")[0].chances) < RULED_ON
     assert having_seen(*[row(reader, "E63")] * 6).judged(row(reader, "E63"))[0].chances[0] > RULED_ON
