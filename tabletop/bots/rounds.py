@@ -119,7 +119,8 @@ class Rounds:
         face, ones = self.face[:, None], FACE_NUMBERS == 1
         high_enough = (face <= FACE_NUMBERS) | self.lower_face[:, None] | (self.wild[:, None] & ones)
         following = high_enough & ((face == FACE_NUMBERS) | ~self.at(self.keeps_face)[:, None])
-        return np.where(self.quantity[:, None] > 0, following, ~ones | self.at(self.opens_on_ones)[:, None])
+        opening = ~ones | self.at(self.opens_on_ones)[:, None]
+        return np.asarray(np.where(self.quantity[:, None] > 0, following, opening))
 
     def after(self, quantity: Array, face: Array) -> Rounds:
         """The seat on turn bids, or with a quantity of 0 passes."""

@@ -221,7 +221,7 @@ def _odds_of_a_hand(lift: Lift, lifts: Sequence[Lift], timing: Timing, reveal_be
         odds *= t.OUT_OF_TIME ** (2 if lift.cup < 0.5 else not lifted_clear)
     if lift.came < min(timing.began + t.SHAKE_S, timing.opened):
         odds *= t.OUT_OF_TIME**2
-    return odds
+    return float(odds)
 
 
 def lifts_of(dice: Sequence[Followed], timing: Timing) -> list[Lift]:
