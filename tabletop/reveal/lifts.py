@@ -187,7 +187,8 @@ def odds_apart(lift: Lift, die: Followed, came: float) -> float:
 def admit(lift: Lift, die: Followed, odds: float) -> None:
     if odds and not die.came_to_rest:
         odds = t.PUT_BESIDE
-    if die.first.came < lift.came - t.COVERED_S and die.first.cup < lift.cup / 2:  # unlike one that was peeked at
+    cup = max(each.first.cup for each in lift.core)
+    if die.first.came < lift.came - t.COVERED_S and die.first.cup < cup / 2:  # unlike one that was peeked at
         odds = min(odds, t.LAY_BESIDE_THE_CUP)
     lift.members[die] = _VOUCHED if die.first.vouched else odds / (1 + odds * die.rival)
 

@@ -25,6 +25,14 @@ class Ending:
     found: FoundHands
 
     @property
+    def likely(self) -> bool:
+        """The hands' sizes are what is asked, so they cannot vouch for a die that may belong to the changed hand."""
+        weak = [die for hand in self.found.hands for die in hand.counted if hand.lift.members[die] < t.PLAINLY_IN_IT]
+        own = self.hand.lift if self.hand and self.change < 0 else None
+        in_the_way = any(not own or own.edges_from(die.first.place) < t.BESIDE_THE_CUP for die in weak)
+        return self.found.whole_with(t.NAMED) and not in_the_way
+
+    @property
     def hand(self) -> Hand | None:
         """The player's, if they still have one."""
         return next((hand for hand in self.found.hands if hand.seat == self.player), None)

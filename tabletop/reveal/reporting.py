@@ -84,7 +84,7 @@ class Reporter:
         endings = losers.endings(roll.held, after, now)
         at_odds = any(losers.at_odds_with_the_lost_dice(ending, roll, after) for ending in endings)
         doubtful = roll.disputed or at_odds
-        endings = endings if any(ending.found.whole_with(t.NAMED) for ending in endings) else []
+        endings = endings if any(ending.likely for ending in endings) else []
         found = endings[0].found if endings and not doubtful else None
         if endings and all(losers.plain_by_now(ending, roll, after, now) for ending in endings):
             hands = {ending.hand.lift.core[0].first if ending.hand else None for ending in endings}

@@ -136,7 +136,8 @@ class Roll:
             return False
         scooped = track.last_rolls and track.seen < self.began + t.SHAKE_S < now
         in_passing = not track.at_rest and now - track.seen > t.COVERED_S
-        return scooped or in_passing or (track not in self._lost_moved and now - (track.gone or now) > t.CARRIED_S)
+        carried_s = min(now, self.opened) - (track.gone or now)  # a reveal's dice may still turn out to be this one
+        return scooped or in_passing or (track not in self._lost_moved and carried_s > t.CARRIED_S)
 
     def weigh(self) -> None:
         """Work the lifts out again, if any of the evidence for them has changed."""

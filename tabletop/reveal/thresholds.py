@@ -100,6 +100,8 @@ CAME_WITH_THE_HAND, UNCOVERED_LATER, PUSHED_UNSEEN, PUT_BESIDE = 1e5, 1000.0, 15
 LAY_BESIDE_THE_CUP = 0.3
 AT_THE_RIM, OUTSIDE_THE_CUP = 30.0, 3.0
 """The furthest of dice that no cup could have held, and the same if it alone shows no sign of a cup."""
+PLAINLY_IN_IT = 10.0
+"""A die with lower odds says nothing of who lost a round that nobody logged."""
 ONE_SHORT, ONE_LONG, EACH_FURTHER = 0.02, 0.01, 0.3
 """A hand that shows one die too few, or one too many, against a whole one. Each further die is rarer again."""
 
