@@ -73,13 +73,20 @@ def _paid(before: Roll, after: Roll) -> bool:
     return any(track.came > began for track in (*_lying(after), *after.lay_in_the_bidding))
 
 
+def _came_with(hand: Hand, die: Track) -> bool:
+    return abs(die.came - hand.lift.came) <= t.GLIMPSE_S and hand.lift.edges_from(die.place) < 2 * t.IN_A_CUP
+
+
 def at_odds_with_the_lost_dice(ending: Ending, before: Roll, after: Roll) -> bool:
     """Where all lost dice are kept in view, a loss that added none may be a reroll with one die hidden.
 
-    And where one was paid, hands that seem unchanged may have taken in a stray.
+    Where one was paid, hands that seem unchanged may have taken in a stray. And a hand may seem short only because one
+    of its dice was taken for a lost one.
     """
     if ending.player is None:
         return _paid(before, after)
+    if (hand := ending.hand) and ending.change < 0 and any(_came_with(hand, die) for die in after.lost_and_moved):
+        return True
     lost = sum(FULL_HAND - dice for _, dice in before.held)
     return ending.change < 0 and 0 < lost == len(_lying(after)) and not _paid(before, after)
 

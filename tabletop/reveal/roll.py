@@ -59,6 +59,11 @@ class Roll:
         return {*self._arrived, *self.lost}
 
     @property
+    def lost_and_moved(self) -> list[Track]:
+        """Dice that appeared in this roll and are taken for lost ones."""
+        return list(self._lost_moved.values())
+
+    @property
     def lay_in_the_bidding(self) -> list[Track]:
         return [
             each
