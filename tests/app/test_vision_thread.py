@@ -27,7 +27,7 @@ def clock():
 @pytest.fixture
 def watch(session, places, reader, clock):
     def watch(open_camera):
-        vision = VisionThread(session, open_camera, places.calibration, lambda: reader, clock)
+        vision = VisionThread(session, open_camera, places.calibration, lambda: reader, clock, emblem=1)
         vision.lend(False)
         return vision
 
