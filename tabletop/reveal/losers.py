@@ -80,11 +80,12 @@ def _came_with(hand: Hand, die: Track) -> bool:
 def at_odds_with_the_lost_dice(ending: Ending, before: Roll, after: Roll) -> bool:
     """Where all lost dice are kept in view, a loss that added none may be a reroll with one die hidden.
 
-    Where one was paid, hands that seem unchanged may have taken in a stray. And a hand may seem short only because one
-    of its dice was taken for a lost one.
+    Where one was paid, or one showed late, hands that seem unchanged may have taken in a stray. And a hand may seem
+    short only because one of its dice was taken for a lost one.
     """
     if ending.player is None:
-        return _paid(before, after)
+        odds = (hand.lift.members[die] for hand in ending.found.hands for die in hand.counted)
+        return _paid(before, after) or min(odds) <= t.UNCOVERED_LATER
     if (hand := ending.hand) and ending.change < 0 and any(_came_with(hand, die) for die in after.lost_and_moved):
         return True
     lost = sum(FULL_HAND - dice for _, dice in before.held)

@@ -149,11 +149,12 @@ class Rounds:
             return
         since, bid_since = call.at - call.before.ended, self.context.bids > call.before.bids
         lifted = any(hand.lift.clear_at <= now or now - hand.lift.came > t.COVERED_S for hand in self.roll.up)
+        maybe_lifted = any(hand.chance > 0.5 for hand in self.roll.hands().hands)
         if since < t.SHAKE_S or (not bid_since and since < t.LATE_CALL_S and not call.before.disputed):
             self.decide(call, call.before)
         elif lifted:
             self.decide(call, self.roll)
-        elif now - call.at >= t.NEXT_CUP_S and since < t.ROUND_S and not call.before.disputed:
+        elif now - call.at >= t.NEXT_CUP_S and since < t.ROUND_S and not (call.before.disputed or maybe_lifted):
             self.decide(call, call.before)
         else:
             call.in_doubt = now - call.at >= t.ASK_EMPTY_S
