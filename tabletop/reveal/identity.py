@@ -118,7 +118,9 @@ def _as_moved(earlier: Track, track: Track, lost: bool, gone: bool) -> float:
     if track.came - (earlier.gone or track.came) > t.CARRIED_S or not (same_face or earlier.lay_flat or lost):
         return 0
     weight = earlier.die.real * (t.MOVED if same_face else t.DROPPED) / (1 + min(away, t.FAR) ** 2)
-    weight *= 1 if gone else t.LONG_UNSEEN if lost and lag > t.COVERED_S and away < t.TWO_CUPS else t.UNSEEN_TO_GO
+    if not gone:
+        long_under_a_hand = lost and lag > t.COVERED_S and away < t.TWO_CUPS
+        weight *= t.LONG_UNSEEN if long_under_a_hand else t.UNSEEN_TO_GO
     if same_face and gone and lag < t.GLIMPSE_S and away < t.IN_A_CUP:
         return t.SLID
     if not track.put_down:  # it would have had to be slid under whatever lay here

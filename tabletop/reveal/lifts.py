@@ -74,6 +74,10 @@ class Lift:
         """No cup came off it, and one stood beside it."""
         return self.cup_beside - self.cup > 0.5
 
+    def showed_earlier(self, die: Followed) -> bool:
+        """Whether this die was first seen well before the lift, as a lost die is or one that was peeked at."""
+        return die.first.came < self.came - t.COVERED_S
+
     @property
     def clear_at(self) -> float:
         """When it first lay with no finger or cup near enough to hide a die."""
@@ -188,7 +192,7 @@ def admit(lift: Lift, die: Followed, odds: float) -> None:
     if odds and not die.came_to_rest:
         odds = t.PUT_BESIDE
     cup = max(each.first.cup for each in lift.core)
-    if die.first.came < lift.came - t.COVERED_S and die.first.cup < cup / 2:  # unlike one that was peeked at
+    if lift.showed_earlier(die) and die.first.cup < cup / 2:  # unlike one that was peeked at
         odds = min(odds, t.LAY_BESIDE_THE_CUP)
     lift.members[die] = _VOUCHED if die.first.vouched else odds / (1 + odds * die.rival)
 
@@ -205,13 +209,13 @@ def _admit_core(lift: Lift) -> None:
 def _odds_of_a_hand(lift: Lift, lifts: Sequence[Lift], timing: Timing, reveal_began: float) -> float:
     if any(die.first.vouched for die in lift.members):
         return _VOUCHED
-    odds: float = t.BY_NUMBER[min(max(1, len(lift.plain)), len(t.BY_NUMBER) - 1)]
+    odds = t.BY_NUMBER[min(max(1, len(lift.plain)), len(t.BY_NUMBER) - 1)]
     if math.isinf(lift.came):
         return odds * t.LAY_THERE_ALREADY
     odds *= t.CAME_ONTO_BARE_TABLE if lift.put_down else t.LAY_COVERED
     odds *= t.CUP_CAME_OFF**lift.cup * t.CUP_STILL_DOWN ** max(0, lift.cup_beside - lift.cup)
     odds *= t.STILL_IN_A_CUP if 2 * sum(die.first.in_a_cup for die in lift.core) > len(lift.core) else 1
-    if lift.cup < t.DRAGGED_SHARE / 2 and all(die.first.came < lift.came - t.COVERED_S for die in lift.core):
+    if lift.cup < t.DRAGGED_SHARE / 2 and all(map(lift.showed_earlier, lift.core)):
         odds *= t.SEEN_BEFORE
     odds /= 1 + t.A_KNOWN_STRAY ** max(0, 1 - 2 * lift.cup) * min(die.rival for die in lift.core)
     others = [other for other in lifts if other is not lift and (other.cup > 0.5 or not other.put_down)]

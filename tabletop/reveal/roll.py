@@ -223,10 +223,11 @@ class Roll:
 
 def _plainly_there(track: Track, tracks: Iterable[Track]) -> bool:
     """A knuckle can pass for a die for a moment, and so can a die that lay there before and has lain there since."""
-    if track.in_view or not (track.die.real > _LIKELY or (track.cocked and track.at_rest)):
-        return track.in_view and track.die.probable
+    if track.in_view or not track.die.probable:
+        return track.die.probable
+    believed = track.die.real > _LIKELY or (track.cocked and track.at_rest)
     outlasting = (other for other in tracks if other.came <= track.came and other.seen > track.seen)
-    return track.die.probable and not any(other.edges_from(track.place) < t.ONE_DIE for other in outlasting)
+    return believed and not any(other.edges_from(track.place) < t.ONE_DIE for other in outlasting)
 
 
 def _known_by_place(track: Track) -> bool:

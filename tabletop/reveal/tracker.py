@@ -135,9 +135,8 @@ class Tracker:
         track.in_view = False
         if track.gone is not None or not track.die.probable:
             return
-        if self.cover.cup_stands_on(
-            track.place, track.seen
-        ):  # a peek soon after the slam shows dice on table just bare
+        # A peek soon after the slam shows dice on table that was just bare, though nobody put them down.
+        if self.cover.cup_stands_on(track.place, track.seen):
             track.bare_before, track.bare_once = -math.inf, False
         uncovered = self.cover.open_at(track.place)
         still = not motion.moving(self.viewpoint.in_picture(track.place), track.die.size)
