@@ -14,14 +14,16 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
+from tabletop.rules import Note, note
 from tabletop.storage.archive import JournalError
 from tabletop.storage.journal import Journal
 
 _ENTRY = "calendar"
 _NEAR_ENOUGH_S = 120
 _DAY_S = 86_400
-LONE_PHONE_S = 400 * _DAY_S
-"""How far one phone may move the date on by itself. A box that has been off for longer waits for a second."""
+LONE_PHONE_S = 45 * _DAY_S
+"""How far one phone may move the date by itself: a monthly game needs no second, and a wrong year is not believed."""
+_AGREEING_S = 3600
 MOST_AHEAD_S = 3650 * _DAY_S
 """How far any number may put it ahead of the system's clock, which only ever runs slow."""
 _UNSYNCHRONISED = 5  # TIME_ERROR in adjtimex(2)
@@ -63,7 +65,8 @@ class Calendar:
             with suppress(JournalError):
                 last_told = max([last_told, *(game.updated for game in journal.archive.on_table()[:1])])
             self._ahead = last_told - system()
-        self._ahead_at_start = self._ahead
+        self._expected = self._booted + self._ahead
+        """When the box started, as far as is known without any phone."""
 
     def __call__(self) -> float:
         with self._lock:
@@ -72,20 +75,31 @@ class Calendar:
                 self._trusted = self._synchronised()
                 if self._trusted or abs(booted - self._booted) > _NEAR_ENOUGH_S:  # the network or the owner set it
                     self._move(booted - self._booted - self._ahead, ahead=0)
-                    self._booted = booted
+                    self._booted = self._expected = booted
             return self._system() + self._ahead
 
+    @property
+    def notice(self) -> Note | None:
+        """Asks for a second phone while none is believed."""
+        with self._lock:
+            return note("date-doubted") if self._phones and not (self._trusted or self._believed()) else None
+
     def tell(self, device: str, its_time: float) -> None:
-        """Without network time, the date is the middle one of those that the devices give. Of two it is the earlier."""
+        """Without network time, the date is the middle one of those that are believed. Of two it is the earlier."""
         with self._lock:
             now = self()
             if self._trusted or not -_DAY_S <= its_time - self._system() <= MOST_AHEAD_S:
                 return
             self._phones[device] = its_time - self._steady()
-            shift = statistics.median_low(self._phones.values()) + self._steady() - now
-            alone_and_far = len(self._phones) == 1 and self._ahead + shift > self._ahead_at_start + LONE_PHONE_S
-            if abs(shift) > _NEAR_ENOUGH_S and not alone_and_far:
+            shift = statistics.median_low(self._believed() or [self._expected]) + self._steady() - now
+            if abs(shift) > _NEAR_ENOUGH_S:
                 self._move(shift, self._ahead + shift)
+
+    def _believed(self) -> list[float]:
+        """The phones that another agrees with. Failing those, the ones that are near the date expected."""
+        said = self._phones.values()
+        agreed = [one for one in said if sum(abs(one - other) <= _AGREEING_S for other in said) > 1]
+        return agreed or [one for one in said if abs(one - self._expected) <= LONE_PHONE_S]
 
     def _move(self, shift: float, ahead: float) -> None:
         self._ahead = ahead

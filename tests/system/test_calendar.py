@@ -9,7 +9,7 @@ from tabletop.referee.referee import Referee
 from tabletop.storage.journal import Journal
 from tabletop.system.calendar import Calendar
 
-STALE, TONIGHT, DAY = 1_790_000_000, 1_800_000_000, 86_400
+STALE, TONIGHT, DAY = 1_798_000_000, 1_800_000_000, 86_400
 
 
 class Boot:
@@ -64,7 +64,7 @@ def test_a_phone_is_not_heeded_with_network_time_or_with_an_impossible_date(jour
     assert calendar() == TONIGHT
 
 
-@pytest.mark.parametrize("phone", [None, TONIGHT + 60, TONIGHT + 200 * DAY], ids=["no phone", "right", "wrong"])
+@pytest.mark.parametrize("phone", [None, TONIGHT + 60, TONIGHT + 20 * DAY], ids=["no phone", "right", "wrong"])
 def test_network_time_that_comes_later_has_the_last_word(journal, phone):
     boot = Boot(journal)
     boot.play("first")
@@ -99,7 +99,7 @@ def test_no_number_of_guests_dates_a_game_in_2096(journal, phones):
     assert boot.dates == {"first": (STALE, STALE)}
 
 
-@pytest.mark.parametrize("wrong", [STALE, TONIGHT + 200 * DAY], ids=["slow", "fast"])
+@pytest.mark.parametrize("wrong", [STALE, TONIGHT + 20 * DAY], ids=["slow", "fast"])
 def test_a_wrong_clock_that_joins_first_is_outvoted(journal, wrong):
     boot = Boot(journal)
     boot.calendar.tell("wrong", wrong)
@@ -109,10 +109,21 @@ def test_a_wrong_clock_that_joins_first_is_outvoted(journal, wrong):
     assert boot.dates == {"first": (TONIGHT, TONIGHT)}
 
 
-def test_a_leap_of_years_takes_a_second_phone(journal):
-    calendar, years_later = Boot(journal).calendar, STALE + 1000 * DAY
-    for _ in range(3):
-        calendar.tell("Ana's", years_later)
-    assert calendar() == STALE
-    calendar.tell("Ben's", years_later)
-    assert calendar() == years_later
+@pytest.mark.parametrize("days", [46, 365, 1000])
+def test_a_long_leap_takes_a_second_phone_that_agrees_and_the_table_is_asked_for_one(journal, days):
+    boot, later = Boot(journal), STALE + days * DAY
+    boot.play("first")
+    for phone, its_time in (("Ana's", later), ("Ana's", later), ("a wrong one", later + 30 * DAY)):
+        boot.calendar.tell(phone, its_time + 60)
+        assert (boot.dates, boot.calendar.notice.key) == ({"first": (STALE, STALE)}, "date-doubted")
+    boot.calendar.tell("Ben's", later + 60)
+    assert (boot.dates, boot.calendar.notice) == ({"first": (later, later)}, None)
+
+
+def test_one_slow_phone_does_not_take_the_date_back_by_a_year(journal):
+    first = Boot(journal).calendar
+    for phone in ("Ana's", "Ben's"):
+        first.tell(phone, STALE + 365 * DAY)
+    after_a_reboot = Boot(journal).calendar
+    after_a_reboot.tell("slow", STALE)
+    assert after_a_reboot() == STALE + 365 * DAY
