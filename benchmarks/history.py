@@ -1,6 +1,6 @@
 """What many stored games cost: the history and the league over HTTP and in Chromium, `export --list`, and a press.
 
-    python -m benchmarks.history [GAMES]
+    python -m benchmarks.history [GAMES] [--presses N]
 
 The games are simulated, of six players, with the camera's readings of every reveal. A restart is a new session and
 server in this process, so the journal is in the system's file cache.
@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import os
 import random
 import resource
 import shutil
@@ -117,7 +118,7 @@ def rebuild(url: str) -> None:
             print(f"  a game in the {which} fifth: {each:.1f} ms")
 
 
-def presses_during_export(places: Places) -> None:
+def presses_during_export(places: Places, most: int | None) -> None:
     """With no cache, and with more pages asking for the history than the server has threads."""
     waits: list[float] = []
     with started(places) as url, ThreadPoolExecutor(_PAGES + 1) as pages:
@@ -133,6 +134,10 @@ def presses_during_export(places: Places) -> None:
                 urllib.request.Request(f"{url}/api/do", body.encode(), {"content-type": "application/json"})
             ).close()
             waits.append(1000 * (time.perf_counter() - began))
+            if len(waits) == most and not exporting.done():
+                print(f"HTTP, {most} presses during an export that is still running: {spread(waits)}", flush=True)
+                shutil.rmtree(places.root.parent)
+                os._exit(0)  # the server cannot drop an export
             time.sleep(2)
     print(f"HTTP, {len(waits)} presses during an export of {exporting.result().ms / 1000:.0f} s: {spread(waits)}")
     (places.root / CACHE_NAME).unlink()
@@ -212,13 +217,15 @@ def in_chromium(places: Places, chromium: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("games", nargs="?", type=int, default=500)
-    count = max(1, parser.parse_args().games)
+    parser.add_argument("--presses", type=int, metavar="N", help="stop after so many presses during the first export")
+    arguments = parser.parse_args()
+    count = max(1, arguments.games)
     with tempfile.TemporaryDirectory() as folder:
         places, few = Places(Path(folder, "many")), Places(Path(folder, "few"))
         store(places, count)
         store(few, _FEW)
         print(f"{count} games in {places.journal.stat().st_size / 1e6:.0f} MB")
-        presses_during_export(places)
+        presses_during_export(places, arguments.presses)
         export_list(places)
         over_http(places)
         if chromium := shutil.which("chromium"):
