@@ -31,8 +31,7 @@ from typing import Any, TextIO
 from tabletop import rules
 from tabletop.referee import commands, moves
 from tabletop.session import GameSession
-from tabletop.storage import journal as journal_module
-from tabletop.storage.database import size_of
+from tabletop.storage.database import beside, size_of
 from tabletop.storage.evidence import Evidence
 from tabletop.storage.journal import open_journal
 from tabletop.storage.places import Places
@@ -67,12 +66,12 @@ _DAMAGE = (_empty, _delete, _cut_short, _cut_short, _garble, _garble, _garble, _
 
 
 def _damage(places: Places, draw: random.Random) -> str:
-    """The journal and the newest backup, which matter most, are hit most."""
+    """The journal, its log and the newest backup, which matter most, are hit most."""
     files = sorted(file for file in (*places.root.glob("games.*"), *places.backups.glob("*")) if size_of(file))
     if not files:
         return "damaged: nothing, since nothing was stored yet"
-    newest = places.backup_files()[:1]
-    (file,) = draw.choices(files, [4 if file == places.journal else 2 if file in newest else 1 for file in files])
+    newest, journal = places.backup_files()[:1], (places.journal, beside(places.journal, "-wal"))
+    (file,) = draw.choices(files, [4 if file in journal else 2 if file in newest else 1 for file in files])
     draw.choice(_DAMAGE)(file, draw)
     if file.parent == places.backups:
         return f"damaged: {'the newest backup' if file in newest else 'another file among the backups'}"
@@ -92,13 +91,9 @@ def _next_move(game: rules.Game | None, draw: random.Random) -> commands.Command
 def _referee(places: Places, seed: float, out: TextIO) -> None:
     """Say what is stored, then play until killed, saying each move once it has been acknowledged."""
     draw = random.Random(seed)
-    if draw.random() < 0.3:  # as with thousands of games, where the table opens before the journal is mended
-        journal_module._MENDED_AT_ONCE_BYTES = 0
     with open_journal(places) as journal:
         session = GameSession(journal, Evidence(places.evidence))
-        for _ in range(2):  # the check of every game may find damage, and a tick acts on it
-            journal.wait_for_upkeep(600)
-            session.tick()
+        journal.wait_for_upkeep(600)  # the check of every game may find damage
         stored = {game.id: (game.events, game.checksum) for game in journal.archive.games()}
         edits = int(journal.kept().get("edits", 0))
         notice = journal.notice and {"key": journal.notice.key, **dict(journal.notice.details)}
@@ -146,6 +141,9 @@ class _Tally:
     """Each game's checksum after so many events."""
     won_at: dict[str, float] = field(default_factory=dict)
     edited_at: dict[int, float] = field(default_factory=dict)
+    owed: set[str] = field(default_factory=set)
+    """The finished games lost since the last win, all of which a standing notice must count."""
+    warned: bool = False
 
     def hear(self, moves_made: list[Any]) -> None:
         for game_id, events, checksum, won, edits, at in moves_made:
@@ -153,17 +151,18 @@ class _Tally:
             self.counts.update(["moves", *["wins"] * won])
             self.edited_at.setdefault(edits, at)
             self.won_at.pop(game_id, None)
+            self.owed.discard(game_id)
             if won:
-                self.won_at[game_id] = at
+                self.won_at[game_id], self.owed, self.warned = at, set(), False
 
     def judge(self, stored: dict[str, list[int]], edits: int, notice: dict[str, Any] | None, killed_at: float) -> None:
-        short, finished = 0, 0
+        short = 0
         for game_id, checksums in self.acknowledged.items():
             events, checksum = stored.get(game_id, (0, 0))
             self.counts["changed games"] += checksums.get(events, checksum) != checksum
             short += events < max(checksums)
             if events != max(checksums) and (won_at := self.won_at.pop(game_id, None)) and events < max(checksums):
-                finished += 1
+                self.owed.add(game_id)
                 self.oldest_loss_s = max(self.oldest_loss_s, age_s := killed_at - won_at)
                 self.counts[FAILURES[0] if age_s >= SAFE_AFTER_S else "games lost just after they ended"] += 1
         lost_edits = [killed_at - at for edit, at in self.edited_at.items() if edit > edits]
@@ -173,9 +172,11 @@ class _Tally:
             short or lost_edits
         )
         admitted = notice["count"] if notice and said == "games-lost" else 0
-        self.counts["understated losses"] += said != "games-uncounted" and finished > admitted
+        self.counts["understated losses"] += said != "games-uncounted" and len(self.owed) > admitted
         if said and not (short or lost_edits):
-            self.counts["mended with no loss" if said == "games-mended" else "warned, with no acknowledged loss"] += 1
+            warned = "warned again of an earlier loss" if self.warned else "warned, with no acknowledged loss"
+            self.counts["mended with no loss" if said == "games-mended" else warned] += 1
+        self.warned = said not in (None, "games-mended")
         self.acknowledged = {game_id: {events: checksum} for game_id, (events, checksum) in stored.items()}
         self.edited_at = {edits: killed_at}
 

@@ -26,12 +26,12 @@ from tabletop.referee.referee import Referee
 from tabletop.replay.replayer import Replayer
 from tabletop.reveal.report import Reading
 from tabletop.session import GameSession
-from tabletop.storage import codec, contents, copies, database
+from tabletop.storage import codec, contents, database
 from tabletop.storage.archive import Archive, JournalError
-from tabletop.storage.copies import KEPT
+from tabletop.storage.backups import KEPT
 from tabletop.storage.evidence import Evidence
-from tabletop.storage.journal import Journal, open_journal
-from tabletop.storage.places import BACKUP_NAME, Places
+from tabletop.storage.journal import open_journal
+from tabletop.storage.places import BACKUP_NAME, Places, next_numbered
 from tabletop.vision.die import Die
 
 _NAMES = ("Ana", "Ben", "Cy", "Dee", "Eve", "Flo")
@@ -66,10 +66,10 @@ def _fill(places: Places, games: int, whole: bool) -> None:
     with closing(database.writer(places.journal)) as connection, connection:
         for number in range(games - 2):
             contents.save_game(connection, contents.GameRows(f"{number:032x}").then(rows))
-    with closing(Journal(places.journal)) as journal:
+    with open_journal(places) as journal:
         journal.append("last but one", events, time.time())
         journal.append("last", events, time.time())
-    copies.add(places, lambda: None)
+        journal.wait_for_upkeep(3600)
 
 
 @contextmanager
@@ -122,8 +122,8 @@ def _measure(games: int, whole: bool) -> None:
         places = Places(Path(folder))
         _fill(places, games, whole)
         print(f"{games} games, {places.journal.stat().st_size / 1e6:.1f} MB")
-        for number in range(1, KEPT):
-            shutil.copy(places.backup_files()[0], places.backups / BACKUP_NAME.format(number + 1))
+        while len(kept := places.backup_files()) < KEPT:
+            shutil.copy(kept[0], next_numbered(places.backups, BACKUP_NAME))
         for _ in range(_STARTS):
             with ExitStack() as stack, _timed(starts):
                 stack.callback(GameSession(stack.enter_context(open_journal(places)), Evidence(places.evidence)).close)

@@ -16,12 +16,9 @@ if TYPE_CHECKING:
 
 
 def _mend(journal: Journal) -> None:
-    """The first new backup checks every page, and what that finds is mended on the second round."""
+    """The first new backup checks every page, and whatever that finds is mended."""
     from tabletop.text import say
 
-    for _ in range(2):
-        journal.wait_for_upkeep(None)
-        journal.flush()
     journal.wait_for_upkeep(None)
     if journal.trouble:
         fail(f"{journal.archive.path} cannot be written: {say(journal.trouble)}.")

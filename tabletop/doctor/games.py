@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from tabletop.doctor.finding import Finding
 from tabletop.storage import contents, recovery
 from tabletop.storage.archive import Archive
-from tabletop.storage.database import DamagedError, JournalError, NewerError, opened, reading
-from tabletop.storage.last_write import LastWrite
+from tabletop.storage.database import DamagedError, JournalError, NewerError, reading
+from tabletop.storage.last_writes import LastWrites
 from tabletop.storage.places import Places
 from tabletop.text import say
 
@@ -19,19 +19,15 @@ _RECENT_GAMES = 5
 def _journal(places: Places) -> Finding:
     if recovery.has_vanished(places.journal):
         return Finding("games", "fail", f"{places.journal} is missing or empty, but there were games in it.", _MEND)
-    last = LastWrite(places.journal)
-    with opened(places.journal) as stored:
-        last.read(stored)
-    with opened(places.journal) as stored:  # after the note, since a game in play adds to the journal first
+    last = LastWrites(places.journal)  # first, since a game in play adds to it last
+    with reading(places.journal) as stored:
         contents.refuse_unknown_kinds(stored)
         contents.verify(stored)
-        lost, held = last.loss(stored), contents.extent(stored)
+        lost, held = recovery.loss(last, stored), contents.count_games(stored)
     if lost:
         remedy = "Start Tabletop, which takes what it can from the backups. If this happens again, replace the card."
         return Finding("games", "warn", say(lost), remedy)
-    if recovery.unsearched(places):
-        return Finding("games", "warn", "Damaged files were set aside, and may hold games.", _MEND)
-    return Finding("games", "ok", f"{held.games} stored.")
+    return Finding("games", "ok", f"{held} stored.")
 
 
 def _backups(places: Places) -> Finding:
@@ -47,7 +43,7 @@ def _backups(places: Places) -> Finding:
             backed_up = {heading.id: heading.events for heading in contents.headings(backup)}
     except DamagedError as error:
         return Finding("backups", "warn", str(error), "Start Tabletop again, which makes another.")
-    with opened(places.journal) as journal:
+    with reading(places.journal) as journal:
         stored = {heading.id: heading.events for heading in contents.headings(journal)}
     if missing := sum(stored.get(game_id, 0) < events for game_id, events in backed_up.items()):
         return Finding("backups", "fail", f"{files[0]} holds more than the journal, of {missing} of its games.", _MEND)

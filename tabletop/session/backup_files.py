@@ -19,9 +19,13 @@ from tabletop.session.snapshot import Preferences
 from tabletop.storage import contents, dates
 from tabletop.storage.archive import Archive
 from tabletop.storage.arrivals import Arrivals
-from tabletop.storage.database import reading
+from tabletop.storage.database import DamagedError, reading, size_of
 
 _MOST_NAMED = 10
+
+
+class NotABackupError(DamagedError):
+    """The fault is in the file that was offered, and not in this box's journal."""
 
 
 @dataclass(frozen=True)
@@ -33,11 +37,15 @@ class BroughtIn:
 
 def _rows_in(backup: Path) -> dict[str, str]:
     """Raises JournalError if it is not a backup, or is a newer Tabletop's."""
-    with reading(backup) as stored:
-        kinds = {kind for (kind,) in stored.execute("SELECT type FROM sqlite_master")}
-        if not kinds or kinds - {"table", "index"}:
-            raise ValueError("it is not a Tabletop backup")
-        contents.refuse_unknown_kinds(stored)
+    try:
+        with reading(backup) as stored:
+            kinds = {kind for (kind,) in stored.execute("SELECT type FROM sqlite_master")}
+            if not size_of(backup) or kinds - {"table", "index"}:
+                raise ValueError("it is not a Tabletop backup")
+            contents.refuse_unknown_kinds(stored)
+            next(contents.headings(stored), None)
+    except DamagedError as error:
+        raise NotABackupError(str(error)) from error
     return {name: entry.value for name, entry in contents.readable_entries(backup).items()}
 
 
@@ -74,9 +82,9 @@ def bring_in_backup(store: RosterStore, backup: Path, *, playing: bool, with_ros
         store.expect(Archive(backup), theirs)
     arrivals = journal.bring_in(backup, foreign=not empty, playing=playing)
 
-    ours, stored = journal.kept(), {game.id for game in journal.archive.games()}
+    ours = journal.kept()
     # A try that was cut short has left games here that still lack their marks.
-    arrived = stored if empty else {*arrivals.added, *journal.archive.brought_in()}
+    arrived = {game.id for game in journal.archive.games() if empty or game.brought_in}
     corrections = {name: rows[name] for game in arrived if (name := dates.PREFIX + game) in rows and name not in ours}
     journal.keep({name: value for name, value in corrections.items() if dates.is_correction(value)})
     whole = empty or with_roster

@@ -10,6 +10,7 @@ from dataclasses import asdict
 from tabletop.referee.events import Event, Log, Undone
 from tabletop.rules import Note, note
 from tabletop.session.snapshot import Preferences
+from tabletop.storage import dates
 from tabletop.storage.journal import Journal
 
 ANOTHER_DAY_S = 6 * 3600
@@ -19,17 +20,17 @@ ANOTHER_DAY_S = 6 * 3600
 class CurrentGame:
     def __init__(self, journal: Journal, calendar: Callable[[], float]) -> None:
         self._journal, self._calendar = journal, calendar
-        archive = journal.archive
-        stored = {name: json.loads(value) for name, value in archive.preferences().items()}
+        kept, games = journal.kept(), journal.on_table()
         self.preferences = Preferences(
-            **{name: stored.get(name, usual) for name, usual in asdict(Preferences()).items()}
+            **{name: json.loads(kept[name]) if name in kept else usual for name, usual in asdict(Preferences()).items()}
         )
-        games = archive.on_table()
         self.game_id = games[0].id if games else None
-        self.opening_log = log = archive.log(games[0].id) if games else Log()
-        self._before = (games[1].id, archive.log(games[1].id)) if len(games) > 1 else None
+        self.opening_log = log = games[0].log() if games else Log()
+        self._before = (games[1].id, games[1].log()) if len(games) > 1 else None
         # A Pi starts with a stale date and learns the real one later, so the gap is checked again until play resumes.
-        self._left_at = games[0].updated if games and not log.game.winner else None
+        self._left_at = None
+        if games and not log.game.winner:
+            self._left_at = dates.corrected(games[0].heading, kept.get(dates.PREFIX + games[0].id)).updated
 
     @property
     def from_another_day(self) -> bool:

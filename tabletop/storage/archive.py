@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
 from tabletop.referee.events import Event, Log
 from tabletop.storage import codec, contents, dates
-from tabletop.storage.contents import GameRows
-from tabletop.storage.database import DamagedError, JournalError, opened, version_of
+from tabletop.storage.contents import GameRows, StoredGame
+from tabletop.storage.database import DamagedError, JournalError, reading
 
 __all__ = ["Archive", "JournalError", "StoredGame"]
 
@@ -21,27 +20,13 @@ WHERE NOT void ORDER BY number DESC
 """
 
 
-@dataclass(frozen=True)
-class StoredGame:
-    number: int
-    """From 1 with no gaps, in the order played. The clock cannot be trusted to order them."""
-    id: str
-    started: float
-    updated: float
-    events: int
-    checksum: int | None = None
-    """With `events`, it changes whenever the game does."""
-
-
 class Archive:
     """Every method raises JournalError if the file cannot be read."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, on_damage: Callable[[], None] = lambda: None) -> None:
+        self.path, self._on_damage = path, on_damage
         self.source: Path | None = path
-        """The file that is read. Until a damaged journal has been mended it is the best backup, or none."""
-        self.damaged = False
-        """The journal has turned out not to hold what was written, and takes no write until it has been mended."""
+        """The file that is read. While the disk keeps the journal from being recovered, it may be a backup or none."""
 
     @contextmanager
     def _decoding(self) -> Iterator[None]:
@@ -51,55 +36,47 @@ class Archive:
             raise DamagedError(f"{self.path} is damaged: something stored in it makes no sense.") from error
 
     @contextmanager
-    def _reading(self) -> Iterator[sqlite3.Connection]:
+    def reading(self) -> Iterator[sqlite3.Connection]:
         try:
-            with opened(self.source) as database:
+            with reading(self.source) as database:
                 yield database
-        except OSError as error:
-            raise JournalError(f"{self.path} cannot be read: {error.strerror}.") from error
         except DamagedError:
-            self.damaged = True
+            self._on_damage()
             raise
 
     def games(self, most: int | None = None, own_only: bool = False) -> list[StoredGame]:
-        """The newest first."""
+        """The newest first, with their corrected dates, and numbered from 1 with no gaps."""
         listed: list[StoredGame] = []
-        with self._decoding(), self._reading() as database:
-            (count,) = database.execute("SELECT count(*) FROM games WHERE NOT void").fetchone()
+        with self.reading() as database:
+            count = contents.count_games(database)
             for later, (right_dates, *columns) in enumerate(database.execute(_GAMES)):
                 if len(listed) == most:
                     break
-                game = contents.Heading(*columns)
+                game = contents.checked_heading((count - later, *columns[1:]))
                 if not (own_only and game.brought_in):
-                    when = dates.corrected(game.started, game.updated, game.events, right_dates)
-                    listed.append(StoredGame(count - later, str(game.id), *when, int(game.events), game.checksum))
+                    listed.append(dates.corrected(game, right_dates))
         return listed
 
     def on_table(self) -> list[StoredGame]:
         """The latest two that were played at this box, the newest first."""
         return self.games(contents.ON_TABLE, own_only=True)
 
-    def brought_in(self) -> set[str]:
-        """The ids of the games that came from other boxes."""
-        with self._reading() as database:
-            return {game.id for game in contents.headings(database) if game.brought_in}
-
     def fingerprint(self) -> object:
         """It differs after any game has changed, arrived, moved or been given another date."""
-        with self._reading() as database:
-            checksum = "checksum" if version_of(database) > 1 else "events"
-            order = database.execute(f"SELECT total({checksum} * number) FROM games").fetchone()
-            return contents.extent(database), order
+        with self.reading() as database:
+            return [*contents.inventory(database).items()]
 
     def game_rows(self, game_id: str) -> GameRows:
         """Empty if there is no such game."""
-        with self._reading() as database:
-            return contents.read_game(database, game_id)
+        with self.reading() as database:
+            return (
+                contents.read_game(database, game_id) if contents.heading_of(database, game_id) else GameRows(game_id)
+            )
 
     def log(self, game_id: str) -> Log:
         """Empty if there is no such game."""
         with self._decoding():
-            return contents.fold_rows(self.game_rows(game_id).rows)
+            return self.game_rows(game_id).log()
 
     def events(self, game_id: str) -> list[Event]:
         """All that was stored, also what was undone, so this may hold dice that are hidden again."""
@@ -118,5 +95,5 @@ class Archive:
 
     def preferences(self) -> dict[str, str]:
         """Every entry. Each value is JSON."""
-        with self._reading() as database:
+        with self.reading() as database:
             return {name: entry.value for name, entry in contents.entries(database).items()}

@@ -5,7 +5,7 @@ from __future__ import annotations
 import errno
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from filelock import Timeout
@@ -44,7 +44,6 @@ _MIGRATIONS = (_TO_VERSION_1, _TO_VERSION_2, _TO_VERSION_3)
 VERSION = len(_MIGRATIONS)
 _PLAUSIBLE_VERSIONS = range(32)
 """Any other is a garbled header, which must not pass for a newer Tabletop's."""
-SIDE_FILES = ("-wal", "-shm", "-journal")
 
 # A plain error means a missing table or column, and a failed constraint an index that has lost its rows.
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)
@@ -128,19 +127,19 @@ def _migrate(database: sqlite3.Connection) -> None:
         database.executescript(f"BEGIN; {''.join(_MIGRATIONS[version:])} PRAGMA user_version = {VERSION}; COMMIT;")
 
 
-def _reader(path: Path, options: str = "", locking: str = "NORMAL") -> sqlite3.Connection:
-    database = sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro{options}", uri=True)
-    try:
-        database.execute(f"PRAGMA locking_mode = {locking}")
-        database.execute("BEGIN")
-        version_of(database)  # refuses a newer format
-    except BaseException:
-        database.close()
-        raise
-    return database
+def _reader(path: Path, options: str = "", locking: str = "NORMAL") -> sqlite3.Connection | None:
+    """None if the file was never given its tables."""
+    with ExitStack() as unused:
+        uri = f"{path.absolute().as_uri()}?mode=ro{options}"
+        database = unused.enter_context(closing(sqlite3.connect(uri, uri=True)))
+        database.executescript(f"PRAGMA locking_mode = {locking}; BEGIN")
+        if not (version_of(database) or database.execute("SELECT 1 FROM sqlite_master").fetchone()):
+            return None
+        unused.pop_all()
+        return database
 
 
-def _any_reader(path: Path, alone: bool) -> sqlite3.Connection:
+def _any_reader(path: Path, alone: bool) -> sqlite3.Connection | None:
     if not alone:
         try:
             return _reader(path)
@@ -153,13 +152,15 @@ def _any_reader(path: Path, alone: bool) -> sqlite3.Connection:
 
 
 @contextmanager
-def reading(path: Path, alone: bool = False) -> Iterator[sqlite3.Connection]:
+def reading(path: Path | None, alone: bool = False) -> Iterator[sqlite3.Connection]:
     """One moment's view of the file, which is never changed. Raises JournalError, also for faults in the block.
 
-    A reader that is `alone` with the file makes nothing beside it either.
+    A missing or empty file reads as one with no games. A reader that is `alone` with the file makes nothing beside it.
     """
     try:
-        with closing(_any_reader(path, alone)) as database:
+        if not (path and size_of(path) and (database := _any_reader(path, alone))):
+            _migrate(database := sqlite3.connect(":memory:"))
+        with closing(database):
             yield database
     except NewerError as error:
         raise NewerError(f"{path} is from a newer Tabletop ({error}). Upgrade Tabletop to open it.") from error
@@ -169,23 +170,14 @@ def reading(path: Path, alone: bool = False) -> Iterator[sqlite3.Connection]:
         raise JournalError(f"{path} cannot be read ({error}). Check the disk and the file's permissions.") from error
 
 
-@contextmanager
-def opened(path: Path | None, alone: bool = False) -> Iterator[sqlite3.Connection]:
-    """As `reading`, but a file that is missing, or was never given its tables, reads as one with no games."""
-    if path and size_of(path):
-        with reading(path, alone) as stored:
-            if version_of(stored) or stored.execute("SELECT 1 FROM sqlite_master").fetchone():
-                yield stored
-                return
-    with closing(sqlite3.connect(":memory:")) as empty:
-        _migrate(empty)
-        yield empty
+def parts(path: Path) -> list[Path]:
+    """The file and those that belong to it, which would corrupt another database of that name."""
+    return [beside(path, suffix) for suffix in ("", "-wal", "-shm", "-journal")]
 
 
 def remove(path: Path) -> None:
-    """With the files that belong to it, which would corrupt another database of that name."""
-    for suffix in (*SIDE_FILES, ""):
-        beside(path, suffix).unlink(missing_ok=True)
+    for part in reversed(parts(path)):
+        part.unlink(missing_ok=True)
 
 
 def make_file(path: Path) -> None:
@@ -211,16 +203,3 @@ def writer(path: Path, *, log: bool = True) -> sqlite3.Connection:
         database.close()
         raise
     return database
-
-
-def empty_log(database: sqlite3.Connection) -> None:
-    """Move the write-ahead log into the main file, unless a reader is in the way.
-
-    The log is cut to nothing, since the start of an old one, replayed over the newer main file, would corrupt it.
-    """
-    (patience,) = database.execute("PRAGMA busy_timeout").fetchone()
-    database.execute("PRAGMA busy_timeout = 0")
-    try:
-        database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-    finally:
-        database.execute(f"PRAGMA busy_timeout = {patience}")

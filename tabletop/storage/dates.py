@@ -6,10 +6,8 @@ Events are never rewritten, so a correction is an entry beside its game.
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
-from dataclasses import dataclass
 
-from tabletop.storage.contents import GameRows
+from tabletop.storage.contents import StoredGame
 
 PREFIX = "date:"
 _YEAR_3000 = 32_503_680_000
@@ -20,43 +18,22 @@ def plausible(*moments: object) -> bool:
 
 
 def is_correction(entry: str) -> bool:
-    """For an entry in somebody else's file."""
+    """It may come from somebody else's file."""
     fields = json.loads(entry)
     return isinstance(fields, list) and len(fields) == 3 and plausible(fields[0] or 0, *fields[1:])
 
 
-def corrected(started: float, updated: float, events: int, entry: str | None) -> tuple[float, float]:
-    """When a game began and was last played. A move made since the correction has the right time itself."""
-    if entry is None:
-        return float(started), float(updated)
-    right_start, right_update, events_then = json.loads(entry)
-    return float(right_start or started), float(right_update if events == events_then else updated)
+def corrected(game: StoredGame, entry: str | None) -> StoredGame:
+    """A move made since the correction has the right time itself."""
+    if entry is None or not is_correction(entry):
+        return game
+    started, updated, events_then = json.loads(entry)
+    return game._replace(
+        started=started or game.started, updated=updated if game.events == events_then else game.updated
+    )
 
 
-@dataclass
-class _Played:
-    started: float | None
-    """None if it began before this run, under another clock."""
-    updated: float
-    events: int
-
-
-class GameDates:
-    """The games played in this run, all by one clock."""
-
-    def __init__(self) -> None:
-        self._games: dict[str, _Played] = {}
-
-    def note(self, game: GameRows, began: bool) -> None:
-        at, earlier = game.rows[-1][0], self._games.get(game.id)
-        self._games[game.id] = _Played(earlier.started if earlier else at if began else None, at, len(game.rows))
-
-    def shift(self, seconds: float, kept: Mapping[str, str]) -> dict[str, str]:
-        """The entries that move those games by as much as the clock has moved."""
-        entries = {}
-        for game_id, game in self._games.items():
-            game.started, game.updated = game.started and game.started + seconds, game.updated + seconds
-            earlier = kept.get(name := PREFIX + game_id)
-            started = game.started or (earlier and json.loads(earlier)[0])
-            entries[name] = json.dumps([started, game.updated, game.events])
-        return entries
+def shifted(game: StoredGame, entry: str | None, seconds: float, whole: bool) -> str:
+    """The entry that moves a game's last move by so much, and its start too if the `whole` game had this clock."""
+    game = corrected(game, entry)
+    return json.dumps([game.started + seconds if whole else game.started, game.updated + seconds, game.events])

@@ -8,6 +8,7 @@ from pathlib import Path
 from tabletop.referee.events import Event, Kept, Step, fold
 from tabletop.referee.rewriting import events_between
 from tabletop.storage import codec, contents, database
+from tabletop.storage.archive import Archive
 from tabletop.storage.contents import GameRows
 
 
@@ -30,20 +31,20 @@ def without_hidden_dice(game: GameRows) -> GameRows:
     ending = [step for step in steps[settled:] if not _hides_dice(step)] if steps[-1].game.winner else []
     mending = events_between(fold(events[:begun]).steps, (*steps[:settled], *ending))
     rows = [*game.rows[:begun], *((game.rows[-1][0], *codec.encode(event)) for event in mending)]
-    return GameRows(game.id).then(rows)
+    return GameRows(game.id, brought_in=game.brought_in).then(rows)
 
 
 def _ends_in_a_verdict(game: GameRows) -> bool:
     return game.rows[-1][1] != "undo" and bool(getattr(codec.decode(*game.rows[-1][1:]), "verdict", None))
 
 
-def write_backup(journal: Path | None, target: Path) -> None:
+def write_backup(archive: Archive, target: Path) -> None:
     """Raises one of FAULTS."""
-    with closing(database.writer(target, log=False)) as backup, backup, database.opened(journal) as stored:
+    with closing(database.writer(target, log=False)) as backup, backup, archive.reading() as stored:
         on_table = [game.id for game in contents.on_table(stored)]
         for heading in reversed([heading for heading in contents.headings(stored) if not heading.void]):
-            game = contents.sound_game(stored, heading.id)
+            game = contents.sound_game(stored, heading)
             if game.id in on_table or not _ends_in_a_verdict(game):
                 game = without_hidden_dice(game)
-            contents.save_game(backup, game, bool(heading.brought_in))
-        contents.save_entries(backup, contents.entries(stored))
+            contents.save_game(backup, game)
+        contents.save(backup, (), contents.entries(stored))

@@ -13,51 +13,50 @@ from filelock import FileLock, Timeout
 from tabletop.referee.events import Event, Step
 from tabletop.referee.moves import Start
 from tabletop.rules import Note, note
-from tabletop.storage import codec, contents, database, dates, recovery
+from tabletop.storage import codec, contents, database, dates
 from tabletop.storage.archive import Archive
 from tabletop.storage.arrivals import Arrivals, bring_in
-from tabletop.storage.contents import Entry, Extent, GameRows, Pause
-from tabletop.storage.database import FAULTS, JournalError, NewerError, opened, size_of
-from tabletop.storage.keeper import Keeper
-from tabletop.storage.last_write import LastWrite
+from tabletop.storage.backups import Backups
+from tabletop.storage.contents import ENTRY, Entry, GameRows, StoredGame
+from tabletop.storage.database import FAULTS, DamagedError, JournalError
 from tabletop.storage.places import Places
+from tabletop.storage.recovery import Recovery
 
-_MENDED_AT_ONCE_BYTES = 30_000_000
-"""With more to copy, the table opens on a backup while the keeper mends the journal."""
 _GROWTH_BETWEEN_COPIES = 1.02
-"""A win brings a new backup once the journal has grown so much, which keeps the wear on the card in proportion."""
+"""A win brings a new backup once there are so many more games, which keeps the wear on the card in proportion."""
 
 
 class Journal:
     """Safe to use from any thread, in one process at a time, which `open_journal` sees to.
 
     A newer format raises JournalError, and no disk fault does. The last games and all entries stay in memory, so that
-    they can be written into the mended file if this one is damaged. Only with `upkeep` are there backups and checks.
+    they can be written again after a recovery. Only with `upkeep` are there backups and checks.
     """
 
     def __init__(self, path: Path, claim: Callable[[], object] = lambda: None, upkeep: bool = False) -> None:
-        self.archive = Archive(path)
+        self.archive = Archive(path, on_damage=lambda: self._wake(new_copy=True))
         self.trouble: Note | None = None
         """Why nothing is being saved."""
         self.notice: Note | None = None
         """What came of finding the stored games damaged or short. It stands until a game is won."""
+        self.unsaved = False
+        """Whether something exists in memory alone."""
         self._path, self._claim, self._lock = path, claim, threading.RLock()
         self._connection: sqlite3.Connection | None = None
         self._games: dict[str, GameRows] = {}
         self._entries: dict[str, Entry] = {}
-        self._unsaved_games: set[str] = set()
-        self._unsaved_entries: set[str] = set()
-        self._dates, self._last = dates.GameDates(), LastWrite(path)
-        self._keeper: Keeper | None = None
-        self._open(mend_at_once=not upkeep)
-        self._copied_at_events = 0
-        self._keeper = Keeper(self.archive, self._mend, self._secure_log) if upkeep else None
-        self._save(new_copy=True)
-
-    @property
-    def unsaved(self) -> bool:
-        """Whether something exists in memory alone."""
-        return bool(self._unsaved_games or self._unsaved_entries)
+        self._edited: dict[str, str] = {}
+        """The entries that have not been saved."""
+        self._played: dict[str, tuple[StoredGame, bool]] = {}
+        """The games of this run, and whether each began in it."""
+        self._recovery = Recovery(path)
+        self._last_writes, self._size_when_copied = self._recovery.last_writes, 0
+        self._backups: Backups | None = None
+        if not self._recover():
+            self.archive.source = self._recovery.fullest()
+            self._load()
+        self._backups = Backups(Places(path.parent), self._recovery, self._recover) if upkeep else None
+        self._wake(new_copy=True)
 
     def append(self, game_id: str, events: Sequence[Event], at: float, void: bool = False) -> None:
         """One command's events, in one transaction."""
@@ -66,20 +65,22 @@ class Journal:
         with self._lock:
             game = self._games.get(game_id) or (GameRows(game_id) if begins else self.archive.game_rows(game_id))
             self._games[game_id] = now = game.then([(float(at), *codec.encode(event)) for event in events], void)
-            self._unsaved_games.add(game_id)
-            self._dates.note(now, begins)
-            self._last.add_events(now, len(events), won)
+            self._played[game_id] = now.heading, self._played[game_id][1] if game_id in self._played else begins
+            self._last_writes.note(game_id, len(now.rows), "won" if won else "void" if void else "unfinished")
+            self.unsaved = True
             if won:
                 self.notice = None
-            self._save(new_copy=won and self._last.extent.events >= self._copied_at_events * _GROWTH_BETWEEN_COPIES)
+                self._last_writes.write_off()
+            self._save(new_copy=won and len(self._last_writes.marks) > self._size_when_copied * _GROWTH_BETWEEN_COPIES)
 
     def keep(self, entries: Mapping[str, str]) -> None:
         """Store named JSON values beside the games, all or none."""
         with self._lock:
             for name, value in entries.items():
-                self._entries[name] = Entry(value, self._entries.get(name, Entry("")).revision + 1)
-            self._unsaved_entries.update(entries)
-            self._last.extent = self._last.extent.plus(Extent(edits=len(entries)))
+                self._entries[name] = entry = Entry(value, self._entries.get(name, Entry("")).revision + 1)
+                self._last_writes.note(ENTRY + name, entry.revision, "edited")
+            self._edited.update(entries)
+            self.unsaved |= bool(entries)
             self._save()
 
     def kept(self, prefix: str = "") -> dict[str, str]:
@@ -87,104 +88,96 @@ class Journal:
         with self._lock:
             return {name: entry.value for name, entry in self._entries.items() if name.startswith(prefix)}
 
+    def on_table(self) -> list[GameRows]:
+        """The latest two that were played at this box, the newest first. No recovery takes these away."""
+        with self._lock:
+            return [game for game in reversed(self._games.values()) if not game.void][: contents.ON_TABLE]
+
     def shift_dates(self, seconds: float) -> None:
         """The calendar has been put right by this much, and so are the games played by it in this run."""
         with self._lock:
-            self.keep(self._dates.shift(seconds, self.kept(dates.PREFIX)))
+            kept, played = self.kept(), {dates.PREFIX + game_id: game for game_id, game in self._played.items()}
+            self.keep(
+                {name: dates.shifted(game, kept.get(name), seconds, whole) for name, (game, whole) in played.items()}
+            )
 
     def bring_in(self, source: Path, foreign: bool, playing: bool) -> Arrivals:
         """Add another file's games. While `playing`, those on the table are left alone. Raises one of FAULTS."""
+        if not playing:
+            self._games = {}
         try:
-            return bring_in(
-                source, self._transaction, foreign=foreign, decode=True, in_play=[*self._games] if playing else ()
-            )
+            return bring_in(source, self._transaction, foreign=foreign, decode=True, in_play=[*self._games])
         finally:
             with self._transaction() as stored:
-                if not playing:
-                    self._games = {game.id: game for game in contents.on_table(stored)}
-                if not self.unsaved:
-                    self._last.extent = contents.extent(stored)
-                    self._last.write()
-            self._save(new_copy=True)
+                self._last_writes.adopt(stored, contents.inventory(stored))
+                self._last_writes.write()
+            self._wake(new_copy=True)
 
     def flush(self) -> None:
-        """Try again to write what waits, and act on damage that has been found. Cheap when all is well."""
-        if self.trouble or self.archive.damaged or (self._keeper and self._keeper.failed):
+        """Try again whatever the disk did not allow. Cheap when all is well."""
+        if self.trouble or (self._backups and self._backups.failed):
             self._save()
 
     def wait_for_upkeep(self, timeout: float | None) -> bool:
-        """Whether the backups, the check and any mending are done in time."""
-        return self._keeper is None or self._keeper.wait(timeout)
+        """Whether the backups, the check and any recovery are done in time."""
+        return self._backups is None or self._backups.wait(timeout)
 
     def close(self) -> None:
         self.flush()
-        if self._keeper:
-            self._keeper.close()
+        if self._backups:
+            self._backups.close()
         with self._lock:
-            self._keeper = None
+            self._backups = None
             if self.unsaved:
                 self._save()
             self._disconnect()
 
-    def _open(self, mend_at_once: bool) -> None:
-        archive = self.archive
+    def _recover(self) -> bool:
+        """Whether the journal is fit for use, after a recovery if one is due. If not, `trouble` says why."""
         try:
-            archive.source, archive.damaged = recovery.examine(self._path)
-            with opened(archive.source) as stored:
-                self._last.read(stored)
-                self.notice = self._last.loss(stored, was_damaged=archive.source != self._path)
-                if not archive.damaged:
-                    self._last.write_off(stored)
-            if archive.damaged and (mend_at_once or size_of(archive.source or self._path) < _MENDED_AT_ONCE_BYTES):
-                self._mend()
-            with opened(archive.source) as stored:
-                self._games = {game.id: game for game in contents.on_table(stored)}
-                self._entries = contents.entries(stored)
-        except NewerError:
-            raise
-        except FAULTS:
-            archive.source, archive.damaged = None, True
-        if archive.damaged and self.notice and self.notice.key == "games-mended":
-            self.notice = note("games-mending")
-
-    def _mend(self, pause: Pause = lambda: None) -> None:
-        """Replace the file by a rebuilt one. A disk that does not allow it yet is reported as `trouble`."""
-        try:
-            self._claim()
-            rebuilt = recovery.rebuild(self._path, pause)
             with self._lock:
-                recovery.put_in_place(self._path, rebuilt, self._games.values(), self._entries, self._unsaved_entries)
-                self._disconnect()  # only now, or SQLite would write its log into the damaged file
-                with opened(self._path) as stored:
-                    self._entries = contents.entries(stored)
-                    self.notice = self._last.loss(stored, not rebuilt.journal_was_whole, rebuilt.gained)
-                    self._last.write_off(stored)
-                self.archive.source, self.archive.damaged = self._path, False
-                self._unsaved_games, self._unsaved_entries, self.trouble = set(), set(), None
-                if self._keeper:
-                    self._keeper.wake(new_copy=True)
+                self._claim()
+            if self._recovery.due:
+                self._disconnect()
+                self._go_on(self._recovery.run())
         except FAULTS as error:
+            self._recovery.consider(error)
             self.trouble = database.cause_of(error)
-            with suppress(OSError):
-                database.remove(recovery.draft_of(self._path))
+            if self.archive.source and not self.archive.source.exists():
+                self.archive.source = self._path  # which that backup has become
+            return False
+        return True
 
-    def _secure_log(self) -> None:
-        """SQLite would take a damaged write-ahead log for a shorter one, so nothing is left in it for long."""
-        self._last.sync()
-        with self._transaction() as connection:
-            database.empty_log(connection)
+    def _go_on(self, recovered: sqlite3.Connection) -> None:
+        """What the table has in memory stands, whatever the files held."""
+        with self._lock:
+            self._connection = recovered
+            with recovered:
+                contents.save(recovered, self._games.values(), self._entries)
+            self.archive.source, self._recovery.due = self._path, False
+            self._load()
+            self._last_writes.write()
+            self.keep(self._edited)  # again, since a file may have held a higher revision
+        self._wake(new_copy=True)
+
+    def _load(self) -> None:
+        with self.archive.reading() as stored:
+            self._games = {game.id: game for game in contents.on_table(stored)}
+            self._entries, self.notice = contents.entries(stored), self._recovery.notice(stored)
 
     def _disconnect(self) -> None:
-        if self._connection is not None:
-            self._connection.close()
-            self._connection = None
+        with self._lock:
+            if self._connection is not None:
+                self._connection.close()
+                self._connection = None
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
         with self._lock:
-            self.archive.damaged |= self._connection is not None and not self._path.exists()
-            if self.archive.damaged:
-                raise database.DamagedError(f"{self._path} is damaged, and has not been mended yet.")
+            if self._recovery.due:
+                raise JournalError(f"{self._path} has not been mended yet.")
+            if not self._path.exists():
+                raise DamagedError(f"{self._path} has been deleted.")
             self._claim()
             self._connection = self._connection or database.writer(self._path)
             with self._connection as connection:
@@ -194,35 +187,28 @@ class Journal:
         with self._lock:
             changed = self.unsaved
             try:
-                self._commit()
-                self.trouble = None
+                with self._transaction() as stored:
+                    contents.save(stored, self._games.values(), {name: self._entries[name] for name in self._edited})
+                self._games = {game.id: game for game in reversed(self.on_table())}
+                self._edited, self.unsaved, self.trouble = {}, False, None
             except FAULTS as error:
-                if not database.is_damage(error):
-                    self.trouble = database.cause_of(error)
-                    self._disconnect()
-                elif self._keeper:
-                    self.archive.damaged, self.trouble = True, self.trouble or note("games-being-mended")
-                else:
-                    self.archive.damaged = True
-                    self._mend()
+                self._recovery.consider(error)
+                self._disconnect()
+                mending = self.trouble or note("games-being-mended")
+                self.trouble = mending if self._recovery.due else database.cause_of(error)
             if changed:
                 with suppress(OSError):  # even what could not be saved is noted, so that its loss would be announced
                     self._claim()
-                    self._last.write()
-            if new_copy:
-                self._copied_at_events = self._last.extent.events
-            if self._keeper and (self.archive.damaged or not self.trouble or new_copy):
-                self._keeper.wake(new_copy)
+                    self._last_writes.write()
+            if self._recovery.due and not self._backups:
+                self._recover()
+            self._wake(new_copy)
 
-    def _commit(self) -> None:
-        with self._transaction() as connection:
-            for game in self._games.values():
-                if game.id in self._unsaved_games:
-                    contents.save_game(connection, game)
-            contents.save_entries(connection, {name: self._entries[name] for name in self._unsaved_entries})
-        standing = [game for game in self._games.values() if not game.void]
-        self._games = {game.id: game for game in standing[-contents.ON_TABLE :]}
-        self._unsaved_games, self._unsaved_entries = set(), set()
+    def _wake(self, new_copy: bool = False) -> None:
+        if new_copy:
+            self._size_when_copied = len(self._last_writes.marks)
+        if self._backups:
+            self._backups.wake(new_copy)
 
 
 @contextmanager

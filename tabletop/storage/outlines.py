@@ -11,7 +11,6 @@ from pydantic import TypeAdapter
 
 from tabletop.rules import Game
 from tabletop.storage.archive import Archive, StoredGame
-from tabletop.storage.database import opened
 
 _BACKWARDS = "SELECT kind, body FROM events WHERE game = ? ORDER BY number DESC"
 _ANY_LEFT = "SELECT 1 FROM events WHERE kind = 'leave' AND game = ?"
@@ -73,6 +72,6 @@ def outlines(
     Counting a game's rounds takes every page that the game lies on, which is many times the rest of the work.
     """
     if games:
-        with opened(archive.source) as database:
+        with archive.reading() as database:
             for stored in games:
                 yield stored, _outline(database, stored.id, counted)

@@ -1,42 +1,29 @@
-"""Recovery from a journal that is damaged, missing or behind a backup.
+"""Recovery. It is the same at every start, and when damage is found during play.
 
-1. `examine` glances at the journal and the backups, and chooses the file that the table opens on.
-2. `rebuild` copies the fullest file that proves sound, and brings in any whole game that only another file has.
-3. `put_in_place` adds what the table has done meanwhile, sets the damaged files aside, and makes that the journal.
+1. A journal that is damaged or missing is set aside, and the newest backup that opens takes its place.
+2. The journal takes any whole game or later edit that only a backup, or a file that was set aside, holds.
+3. The table is told of whatever the note of the last writes names and the journal still lacks.
 
-The journal takes the first step when it opens, and the others in `mend`. Only the last one moves a file, so a power
-cut at any point leaves the next start to begin again. `LastWrite.loss` then tells the table what is in no file.
+Nothing is deleted and each step can be repeated, so after a power cut the next start just begins again. While the disk
+allows none of it, the table plays from the fullest file. Damage that a glance misses is found by the check of the next
+backup, which leads back to the first step.
 """
 
 from __future__ import annotations
 
-import shutil
 import sqlite3
-from collections.abc import Collection, Iterable, Mapping
-from contextlib import closing, suppress
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
-from tabletop.storage import contents, copies, database
+from tabletop.rules import Note, note
+from tabletop.storage import contents, database
 from tabletop.storage.arrivals import bring_in
-from tabletop.storage.contents import Entry, Extent, GameRows, Pause
-from tabletop.storage.database import DamagedError, JournalError, NewerError, beside, opened, reading, size_of
+from tabletop.storage.database import FAULTS, DamagedError, JournalError, NewerError, beside, reading, size_of
+from tabletop.storage.last_writes import LastWrites
 from tabletop.storage.places import Places, next_numbered, numbered
 
-_FOLDER, _SEARCHED = "damaged-{}", "restored"
-_NO_ENTRY = Entry("", revision=-1)
-
-
-@dataclass(frozen=True)
-class Rebuilt:
-    damaged: list[Path]
-    journal_was_whole: bool
-    gained: bool
-    """Another file had something that the fullest lacked."""
-
-
-def draft_of(journal: Path) -> Path:
-    return journal.with_suffix(".mending")
+_SET_ASIDE = "damaged-{}"
 
 
 def has_vanished(journal: Path) -> bool:
@@ -44,123 +31,116 @@ def has_vanished(journal: Path) -> bool:
     return not size_of(journal) and bool(size_of(beside(journal, "-wal")) or Places(journal.parent).backup_files())
 
 
-def unsearched(places: Places) -> list[Path]:
-    """The folders of files that were set aside before anything was taken from them, as version 1 did."""
-    return [folder for _, folder in numbered(places.root, _FOLDER) if not any(folder.rglob(_SEARCHED))]
+def _glance(file: Path, alone: bool = False) -> None:
+    """Raises JournalError unless the table could play from the file. It reads no old game."""
+    with reading(file, alone) as stored:
+        contents.refuse_unknown_kinds(stored)
+        contents.on_table(stored, decode=True)
+        contents.entries(stored)
 
 
-def _glance(path: Path, alone: bool = False) -> Extent | None:
-    """None unless the table could play from the file. Raises NewerError."""
-    try:
-        with opened(path, alone) as stored:
-            contents.refuse_unknown_kinds(stored)
-            contents.on_table(stored)
-            contents.check_pages(stored, "preferences")
-            contents.entries(stored)
-            return contents.extent(stored)
-    except NewerError:
-        raise
-    except JournalError:
-        return None
+def _usable(files: Iterable[Path]) -> Iterator[Path]:
+    for file in filter(size_of, files):
+        try:
+            _glance(file)
+        except NewerError:
+            raise
+        except JournalError:
+            continue
+        yield file
 
 
-def _extents(files: list[Path]) -> dict[Path, Extent]:
-    """Of those that can be opened, the fullest first."""
-    found = {}
-    for file in files:
-        if size_of(beside(file, "-journal")):
-            with suppress(sqlite3.Error), closing(sqlite3.connect(file)) as interrupted:
-                interrupted.execute("PRAGMA user_version")  # which rolls its last write back, as no reader can
-        with suppress(JournalError), reading(file) as stored:
-            found[file] = contents.extent(stored)
-    return dict(sorted(found.items(), key=lambda item: item[1], reverse=True))
+class Recovery:
+    def __init__(self, journal: Path) -> None:
+        """Raises NewerError, having touched nothing."""
+        self._journal, self._places = journal, Places(journal.parent)
+        self.last_writes = LastWrites(journal)
+        self.due = True
+        """The journal takes no write until it has been recovered."""
+        self._damaged = self._replaced = self._gained = False
+        try:
+            _glance(journal, alone=True)
+            self._damaged = has_vanished(journal)
+        except NewerError:
+            raise
+        except FAULTS as error:
+            self.consider(error)
+
+    def consider(self, error: BaseException) -> None:
+        """Tell this of every fault in using the journal."""
+        if database.is_damage(error):
+            self.due = self._damaged = True
+
+    def run(self) -> sqlite3.Connection:
+        """The first two steps, which leave the journal open. Raises one of FAULTS if the disk fails."""
+        backups = self._places.backup_files()
+        for backup in backups:
+            if size_of(beside(backup, "-journal")):
+                with suppress(*FAULTS):
+                    database.writer(backup, log=False).close()  # which takes back a write that was cut off
+        for _ in range(len(backups) + 2):  # the journal, each backup, and then an empty file
+            if self._damaged:
+                self._replace()
+            try:
+                with ExitStack() as on_failure:
+                    self._gather(journal := on_failure.enter_context(closing(database.writer(self._journal))))
+                    on_failure.pop_all()
+                return journal
+            except FAULTS as error:
+                self.consider(error)
+                if not self._damaged:
+                    raise
+        raise DamagedError(f"{self._journal} does not keep what is written to it.")
+
+    def _replace(self) -> None:
+        """Renaming takes no time and no room, however many games there are."""
+        backup = next(_usable(self._places.backup_files()), None)
+        folder = next_numbered(self._places.root, _SET_ASIDE)
+        for part in filter(Path.exists, database.parts(self._journal)):
+            folder.mkdir(exist_ok=True)
+            part.rename(folder / part.name)
+        if backup:
+            backup.rename(self._journal)
+        self._damaged, self._replaced = False, True
+
+    def _other_files(self) -> list[Path]:
+        folders = (folder for _, folder in numbered(self._places.root, _SET_ASIDE))
+        return [*self._places.backup_files(), *(file for each in folders for file in sorted(each.rglob("*.sqlite3")))]
+
+    def _gather(self, journal: sqlite3.Connection) -> None:
+        contents.add_missing_checksums(journal)
+        held, changes = contents.inventory(journal), journal.total_changes
+        for file in self._other_files():
+            if contents.holds_more(file, held) is not False:
+                with suppress(JournalError):  # a file that cannot be read just gives nothing
+                    bring_in(file, lambda: journal)
+                with suppress(JournalError), journal:
+                    contents.save(journal, (), contents.readable_entries(file))
+                self._gained |= journal.total_changes > changes
+
+    def fullest(self) -> Path | None:
+        """The file to play from until the disk allows `run`. Raises NewerError."""
+        sizes = {}
+        with suppress(OSError):
+            for file in _usable([self._journal, *self._other_files()]):
+                with suppress(DamagedError), reading(file) as stored:
+                    sizes[file] = sum(contents.inventory(stored).values())
+        return max(sizes, key=sizes.__getitem__, default=None)
+
+    def notice(self, stored: sqlite3.Connection) -> Note | None:
+        """The third step: what the table must be told, given what is stored now."""
+        was_damaged = self._damaged or self._replaced
+        if (lost := loss(self.last_writes, stored, was_damaged)) or not (was_damaged or self._gained):
+            return lost
+        return note("games-mending") if self.due else note("games-mended", count=contents.count_games(stored))
 
 
-def _was_left_incomplete(journal: Path, backups: list[Path]) -> bool:
-    """Version 1 stored no checksums, and version 2 kept each backup apart, so that any may hold a game alone."""
-    with opened(journal) as stored:
-        if database.version_of(stored) == database.VERSION:
-            return False
-        checksums = {heading.id: heading.checksum for heading in contents.headings(stored)}
-    for backup in backups:
-        with suppress(JournalError), reading(backup) as stored:
-            if any(heading.id not in checksums for heading in contents.headings(stored)):
-                return True
-    return None in checksums.values()
-
-
-def examine(journal: Path) -> tuple[Path | None, bool]:
-    """The file to play from, and whether the journal needs mending.
-
-    Raises NewerError, having touched nothing, and OSError if the folder cannot be read.
-    """
-    places = Places(journal.parent)
-    held = None if has_vanished(journal) else _glance(journal, alone=True)
-    backups = _extents(places.backup_files())
-    if held and all(map(held.covers, backups.values())):
-        return journal, bool(unsearched(places)) or _was_left_incomplete(journal, [*backups])
-    for backup in dict.fromkeys([*backups, *places.backup_files()]):
-        if backed_up := _glance(backup):
-            return journal if held and held.covers(backed_up) else backup, True
-    return journal if held else None, True
-
-
-def _take_from(file: Path, draft: sqlite3.Connection, pause: Pause) -> bool:
-    """Whether it had anything that the draft lacked. A file that is damaged throughout just gives nothing."""
-    changes, held = draft.total_changes, contents.entries(draft)
-    with suppress(DamagedError, NewerError):
-        bring_in(file, lambda: draft, pause=pause)
-    with draft, suppress(NewerError):
-        for name, entry in contents.readable_entries(file).items():
-            if entry.revision > held.get(name, _NO_ENTRY).revision:
-                contents.save_entries(draft, {name: entry})
-    return draft.total_changes > changes
-
-
-def rebuild(journal: Path, pause: Pause) -> Rebuilt:
-    """Write the draft. Raises one of FAULTS if the disk fails, also if it only keeps the journal from being read."""
-    places, damaged = Places(journal.parent), []
-    own = [file for file in (journal, *places.backup_files()) if size_of(file)]
-    aside = [file for folder in unsearched(places) for file in sorted(folder.rglob("*.sqlite3")) if size_of(file)]
-    base: Path | None
-    for base in _extents(own):
-        with suppress(DamagedError):
-            copies.copy_whole(base, draft_of(journal), pause)
-            break
-        damaged.append(base)
-    else:
-        base = None
-        database.remove(draft_of(journal))
-    with closing(database.writer(draft_of(journal))) as draft:
-        with draft:  # what version 1 stored gets its checksums
-            contents.save_entries(draft, contents.entries(draft))
-            for unchecked in [heading for heading in contents.headings(draft) if heading.checksum is None]:
-                contents.save_game(draft, contents.read_game(draft, unchecked.id))
-        gains = [_take_from(file, draft, pause) for file in (*own, *aside) if file != base]
-    return Rebuilt(damaged, journal_was_whole=base == journal, gained=any(gains))
-
-
-def put_in_place(
-    journal: Path, rebuilt: Rebuilt, games: Iterable[GameRows], entries: Mapping[str, Entry], unsaved: Collection[str]
-) -> None:
-    """The games and entries that the table has in memory stand, whatever any file held. Raises one of FAULTS."""
-    with closing(database.writer(draft_of(journal))) as draft, draft:
-        for game in games:
-            contents.replace_game(draft, game)
-        held = contents.entries(draft)
-        for name, entry in entries.items():
-            least = held.get(name, _NO_ENTRY).revision + 1
-            if name in unsaved or entry.revision >= least:
-                contents.save_entries(draft, {name: Entry(entry.value, max(entry.revision, least))})
-
-    places = Places(journal.parent)
-    (folder := next_numbered(places.root, _FOLDER)).mkdir()
-    for file in (journal, *rebuilt.damaged):
-        for part in (beside(file, suffix) for suffix in ("", *database.SIDE_FILES)):
-            with suppress(FileNotFoundError):
-                part.rename(folder / part.name)
-    copies.rename_durably(draft_of(journal), journal)
-    if (rebuilt.journal_was_whole and not rebuilt.damaged) or not any(folder.iterdir()):
-        shutil.rmtree(folder)
-    for searched in unsearched(places):
-        (searched / _SEARCHED).touch()
+def loss(last: LastWrites, stored: sqlite3.Connection, was_damaged: bool = False) -> Note | None:
+    lacking = last.compare(stored, was_damaged)
+    games = {name: state for name, state in lacking.items() if state != "edited"}
+    if "uncounted" in games.values():
+        return note("games-uncounted", count=contents.count_games(stored))
+    begun = [name for name, state in games.items() if state == "unfinished" and not contents.heading_of(stored, name)]
+    if gone := [*games.values()].count("won") + len(begun):
+        return note("games-lost", count=gone)
+    return note("games-moves-lost" if games else "games-edits-lost") if lacking else None

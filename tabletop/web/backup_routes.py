@@ -23,7 +23,7 @@ from starlette.types import Receive, Scope, Send
 
 from tabletop.rules import RefusedError
 from tabletop.session import GameSession
-from tabletop.session.backup_files import bring_in_backup
+from tabletop.session.backup_files import NotABackupError, bring_in_backup
 from tabletop.storage.database import FAULTS, DamagedError, NewerError, cause_of
 from tabletop.storage.download import write_backup
 from tabletop.text import say
@@ -88,6 +88,8 @@ class BackupRoutes:
             yield
         except NewerError:
             raise RefusedError("backup-newer") from None
+        except DamagedError:
+            raise RefusedError("history-unreadable") from None
         except FAULTS as error:
             if isinstance(error, RefusedError):
                 raise
@@ -107,12 +109,9 @@ class BackupRoutes:
         async with self._one_at_a_time():
             file, now = Path(tempfile.mkdtemp(dir=_roomiest_scratch())) / "backup.sqlite3", self._session.calendar()
             try:
-                await run_in_threadpool(write_backup, self._session.archive.source, file)
-            except BaseException as error:
+                await run_in_threadpool(write_backup, self._session.archive, file)
+            except BaseException:
                 shutil.rmtree(file.parent)
-                if isinstance(error, DamagedError):
-                    self._session.archive.damaged = True
-                    raise RefusedError("history-unreadable") from None
                 raise
         await run_in_threadpool(self._journal.keep, {_DOWNLOADED: json.dumps(now)})
         name = f"tabletop-backup-{datetime.fromtimestamp(now):%Y-%m-%d}.sqlite3"
@@ -128,7 +127,7 @@ class BackupRoutes:
     def _bring_in(self, file: Path, with_roster: bool) -> list[str]:
         try:
             brought = bring_in_backup(self._session.roster_store, file, playing=True, with_roster=with_roster)
-        except DamagedError:
-            raise RefusedError("history-unreadable" if self._journal.archive.damaged else "backup-not-one") from None
+        except NotABackupError:
+            raise RefusedError("backup-not-one") from None
         self._session.prefer(**brought.preferences)
         return [say(line, self._session.snapshot.preferences.language) for line in brought.report]

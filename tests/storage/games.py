@@ -49,9 +49,8 @@ def play(places, *names):
 
 def settle(journal):
     """Until the background has nothing left to do, and whatever it found has been acted on."""
-    for _ in range(2):
-        assert journal.wait_for_upkeep(120)
-        journal.flush()
+    assert journal.wait_for_upkeep(120)
+    journal.flush()
     assert journal.wait_for_upkeep(120)
 
 

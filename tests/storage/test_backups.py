@@ -5,24 +5,20 @@ import sqlite3
 from contextlib import closing
 from types import SimpleNamespace
 
-from tabletop.storage import contents, copies
+from tabletop.storage import contents
 from tabletop.storage.archive import Archive
-from tabletop.storage.copies import KEPT
+from tabletop.storage.backups import KEPT
 from tabletop.storage.journal import Journal, open_journal
 from tests.storage.games import OPENING, WINNING, Table, play, scribble, settle, sql, stored, verify
 
 
-def main_file_alone(places, tmp_path):
-    return Archive(shutil.copy(places.journal, tmp_path / "alone.sqlite3"))
-
-
-def test_a_finished_game_and_an_entry_reach_the_main_file_and_a_backup_during_play(places, tmp_path):
+def test_a_finished_game_and_an_entry_reach_a_backup_during_play(places):
     with open_journal(places) as journal:
         table = Table(journal, "Ana", *WINNING)
         journal.keep({"person:1": '"Ana"', "person:2": '"Ben"'})
         settle(journal)
-        for copy in (main_file_alone(places, tmp_path), Archive(places.backup_files()[0])):
-            assert (copy.log("Ana"), copy.preferences()) == (table.referee.log, journal.kept("person:"))
+        backup = Archive(places.backup_files()[0])
+        assert (backup.log("Ana"), backup.preferences()) == (table.referee.log, journal.kept("person:"))
 
 
 def test_a_few_backups_are_kept_and_each_is_one_file(places):
@@ -33,11 +29,12 @@ def test_a_few_backups_are_kept_and_each_is_one_file(places):
 
 def test_following_reads_no_older_game(places, monkeypatch):
     play(places, *"FGH")
-    with closing(Journal(places.journal)) as journal:
-        Table(journal, "I", *WINNING)
     read, read_game = set(), contents.read_game
-    monkeypatch.setattr(contents, "read_game", lambda database, key: read.add(key) or read_game(database, key))
-    assert copies.follow(places)
+    with open_journal(places) as journal:
+        settle(journal)
+        monkeypatch.setattr(contents, "read_game", lambda database, key: read.add(key) or read_game(database, key))
+        Table(journal, "I", *OPENING)
+        settle(journal)
     assert (read, stored(places.backup_files()[0])) == ({"I"}, list("FGHI"))
 
 
@@ -86,7 +83,9 @@ def test_games_that_the_journal_lacks_are_never_rotated_away(places):
         for name in "DEFGH":
             Table(journal, name, *WINNING)
             settle(journal)
-    assert all(stored(path)[0] == "Ana" for path in (places.journal, *places.backup_files()))
+    play(places)
+    assert [stored(path)[0] for path in (places.journal, places.backup_files()[0])] == ["Ana", "Ana"]
+    assert len(places.backup_files()) == KEPT
 
 
 def test_damaged_backups_are_replaced_without_alarming_the_table(places):

@@ -3,7 +3,6 @@
 import random
 import shutil
 import tempfile
-import threading
 from contextlib import ExitStack, closing
 from pathlib import Path
 from types import SimpleNamespace
@@ -13,7 +12,7 @@ import pytest
 from tabletop.referee import commands, moves
 from tabletop.referee.events import Undone
 from tabletop.session.current_game import CurrentGame
-from tabletop.storage import recovery
+from tabletop.storage import arrivals
 from tabletop.storage.archive import Archive, JournalError
 from tabletop.storage.database import beside
 from tabletop.storage.journal import Journal, open_journal
@@ -93,7 +92,7 @@ LOG_DAMAGE = {
 
 
 @pytest.mark.parametrize("damage", LOG_DAMAGE)
-def test_moves_that_only_a_damaged_log_held_are_announced_until_play_goes_on(places, tmp_path, damage):
+def test_moves_that_only_a_damaged_log_held_are_announced_until_a_game_is_won(places, tmp_path, damage):
     with closing(Journal(places.journal)) as journal:
         Table(journal, "Ana", *WINNING)
         table = Table(journal, "Ben")
@@ -105,7 +104,7 @@ def test_moves_that_only_a_damaged_log_held_are_announced_until_play_goes_on(pla
         with open_journal(cut) as journal:
             assert (stored(cut.journal), journal.notice.key) == (["Ana", "Ben"], "games-moves-lost")
     with open_journal(cut) as journal:
-        Table(journal, "Dee")
+        Table(journal, "Dee", *WINNING)
     with open_journal(cut) as journal:
         assert journal.notice is None
 
@@ -166,6 +165,29 @@ def test_after_worse_the_notice_says_how_many_games_are_gone(places, also_gone, 
         assert said in worded(journal.notice)
 
 
+def test_the_note_is_written_afresh_when_it_grows_and_still_names_every_game(places, monkeypatch):
+    monkeypatch.setattr("tabletop.storage.last_writes._MOST_LINES", 5)
+    with closing(Journal(places.journal)) as journal:
+        for name in "ABC":
+            Table(journal, name, *WINNING)
+    assert len(places.journal.with_suffix(".last-write").read_bytes().splitlines()) <= 5
+    places.journal.unlink()
+    with closing(Journal(places.journal)) as journal:
+        assert "3 games are gone" in worded(journal.notice)
+
+
+def test_a_loss_that_cannot_be_counted_is_told_at_every_start_until_a_game_is_won(places):
+    play(places, "Ana")
+    for file in (places.journal, places.journal.with_suffix(".last-write")):
+        scribble(file, 0, 50)
+    for won in (False, True):
+        with open_journal(places) as journal:
+            assert journal.notice.key == "games-uncounted"
+            Table(journal, str(won), *(WINNING if won else OPENING))
+    with open_journal(places) as journal:
+        assert journal.notice is None
+
+
 def test_a_second_mending_does_not_make_light_of_a_loss(places):
     play(places, "Ana", "Ben", "Cy")
     with closing(Journal(places.journal)) as journal:
@@ -223,7 +245,7 @@ def test_a_lost_ending_is_counted_although_the_next_game_is_whole(places):
     DAMAGE["changed old game"](places.journal)
     with open_journal(places) as journal:
         assert (stored(places.journal), "1 game is gone" in worded(journal.notice)) == (["Ana", "Ben"], True)
-        journal.keep({"language": '"es"'})
+        Table(journal, "Cy", *WINNING)
     with open_journal(places) as journal:
         assert journal.notice is None
 
@@ -282,22 +304,53 @@ def test_a_journal_that_holds_less_than_its_backup_is_made_whole_before_play_res
         assert worded(journal.notice).endswith("Games kept: 2.")
 
 
-def test_with_many_games_the_table_opens_on_a_backup_while_the_journal_is_mended(places, monkeypatch):
+def test_a_backup_becomes_the_journal_with_no_game_copied(places, monkeypatch):
     play(places, *"ABC")
-    places.journal.unlink()
-    monkeypatch.setattr("tabletop.storage.journal._MENDED_AT_ONCE_BYTES", 0)
-    played, rebuild = threading.Event(), recovery.rebuild
-    monkeypatch.setattr(recovery, "rebuild", lambda *given: played.wait(60) and rebuild(*given))
+    DAMAGE["header"](places.journal)
+    monkeypatch.delattr(arrivals, "_sound")
+    with closing(Journal(places.journal)) as journal:
+        assert (stored(places.journal), journal.notice.key, journal.trouble) == (list("ABC"), "games-mended", None)
+
+
+def test_a_game_that_comes_back_is_the_one_on_the_table_whatever_its_clock_said(places):
+    play(places, "Ana")
+    older = places.journal.read_bytes()
     with open_journal(places) as journal:
-        assert (len(journal.archive.games()), journal.notice.key) == (3, "games-mending")
-        Table(journal, "D")
-        played.set()
+        Table(journal, "Ben", *OPENING, at=5.0)
+    places.journal.write_bytes(older)
+    with open_journal(places) as journal:
+        assert CurrentGame(journal, lambda: 0).game_id == "Ben"
+
+
+def _garble_the_listed_id(path):
+    """In the list of games alone, so that its index still finds the game."""
+    data, ((page,),) = path.read_bytes(), sql(path, "SELECT rootpage FROM sqlite_master WHERE name = 'games'")
+    scribble(path, data.index(b"Ana", 4096 * (page - 1)), 1)
+
+
+GARBLED_LIST = {
+    "more events": lambda path: sql(path, "UPDATE games SET events = 99 WHERE id = 'Ana'"),
+    "fewer events": lambda path: sql(path, "UPDATE games SET events = 1 WHERE id = 'Ana'"),
+    "another id": lambda path: sql(path, "UPDATE games SET id = 'Anna' WHERE id = 'Ana'"),
+    "an id that the index disputes": _garble_the_listed_id,
+}
+
+
+@pytest.mark.parametrize("damage", GARBLED_LIST)
+def test_a_garbled_list_of_games_never_passes_for_a_loss(places, three_games, damage):
+    shutil.copytree(three_games.root, places.root)
+    GARBLED_LIST[damage](places.journal)
+    with closing(Journal(places.journal)) as journal:  # stopped before any check
+        assert journal.notice is None or journal.notice.key == "games-mended"
+        journal.keep({"muted": "true"})
+    with open_journal(places) as journal:
         settle(journal)
-        assert (stored(places.journal), journal.notice.key, journal.trouble) == (list("ABCD"), "games-mended", None)
+        assert journal.notice is None or journal.notice.key == "games-mended"
+        assert everything(places)[0] == everything(three_games)[0]
 
 
 @pytest.mark.parametrize("game", ["Ana", "Dee"], ids=["an old game", "the game on the table"])
-def test_a_backup_that_only_seems_fuller_takes_no_move_away_and_raises_no_alarm(places, three_games, monkeypatch, game):
+def test_a_backup_that_only_seems_fuller_takes_no_move_away_and_raises_no_alarm(places, three_games, game):
     shutil.copytree(three_games.root, places.root)
     with open_journal(places) as journal:
         table = Table(journal, "Dee")
@@ -306,7 +359,6 @@ def test_a_backup_that_only_seems_fuller_takes_no_move_away_and_raises_no_alarm(
         table.do(*OPENING)
         settle(table.journal)
     sql(places.backup_files()[0], f"UPDATE games SET events = 99 WHERE id = '{game}'")
-    monkeypatch.setattr("tabletop.storage.journal._MENDED_AT_ONCE_BYTES", 0)
     with open_journal(places) as journal:
         assert CurrentGame(journal, lambda: 0).opening_log == table.referee.log
         settle(journal)
@@ -386,8 +438,8 @@ def test_a_damaged_file_that_cannot_be_moved_is_left_alone_until_it_can(places):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("tabletop.storage.recovery.next_numbered", lambda *_: obstacle)
         journal = Journal(places.journal)
-        table = Table(journal, "Ben")
-    assert (CurrentGame(journal, lambda: 0).game_id, bool(journal.trouble)) == ("Ana", True)
+        resumed, table = CurrentGame(journal, lambda: 0), Table(journal, "Ben")
+    assert (resumed.game_id, bool(journal.trouble)) == ("Ana", True)
     assert places.journal.read_bytes() == damaged
     obstacle.unlink()
     journal.flush()

@@ -19,7 +19,19 @@ from tabletop.storage.database import VERSION, cause_of
 from tabletop.storage.journal import Journal, open_journal
 from tabletop.storage.places import Places
 from tests.rules.tables import worded
-from tests.storage.games import OPENING, WINNING, Table, contents, full_disk, play, read_only, sql, stored, verify
+from tests.storage.games import (
+    OPENING,
+    WINNING,
+    Table,
+    contents,
+    full_disk,
+    play,
+    read_only,
+    settle,
+    sql,
+    stored,
+    verify,
+)
 
 
 @pytest.fixture
@@ -157,7 +169,9 @@ def test_a_disk_that_is_full_at_start_up_still_gives_the_games(places):
             journal = stack.enter_context(open_journal(places))
             games, trouble = journal.archive.games(), journal.trouble
         assert ([game.id for game in games], bool(trouble)) == (["Ana"], True)
-        assert Table(journal, "Ben").is_stored
+        table = Table(journal, "Ben")
+        settle(journal)
+        assert table.is_stored
 
 
 def test_the_cause_of_a_full_disk_is_named():
@@ -184,7 +198,7 @@ def test_a_read_only_disk_resumes_the_game_and_catches_up_when_it_can(places, op
             table.do(moves.GiveCount(2))
             trouble = journal.trouble
         assert (resumed, worded(trouble)) == (expected, "this user may not write to the state folder")
-        journal.flush()
+        settle(journal)
         assert (journal.trouble, table.is_stored) == (None, True)
 
 
