@@ -134,6 +134,12 @@ def veined(rng: Rng) -> Style:
     return replace(_opaque(rng, body), pip=pip, vein=vein, vein_pattern=streaks, accent=None, accented=())
 
 
+def emblem_with_eyes(rng: Rng) -> Style:
+    """On dice whose own edges and pips are hard to make out, which leaves little but the eyes."""
+    style = pick(rng, (veined, veined, dark, translucent, random_style, random_style))(rng)
+    return replace(style, emblem=emblems.with_eyes(rng), emblem_inks=None, emblem_reach=rng.uniform(0.65, 0.95))
+
+
 HARD_MAKES: tuple[Callable[[Rng], Style], ...] = (
     *(dark, translucent, large_single_pip, emblem_in_parts, glaring, glaring, red_and_blue, red_and_blue),
     *(square_cut, square_cut, clear_glass, clear_glass, burnt_out, burnt_out, veined),

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from models import clutter
-from models.hard_dice import HARD_MAKES, emblem_in_parts, table_for, veined
+from models.hard_dice import HARD_MAKES, emblem_in_parts, emblem_with_eyes, table_for, veined
 from models.legibility import contrast, ink_visibility
 from models.lookalikes import LOOKALIKES, fingers, numbered_cube, open_cup, tiles
 from models.optics import random_camera, random_lighting
@@ -27,6 +27,7 @@ from tabletop.sim.surfaces import plain, wood
 
 _EVERYDAY_SHARE = 0.18  # chance alone would seldom draw the commonest sight of all: white dice on a plain table
 _HARD_SHARE = 0.3
+_EYES_SHARE = 0.13  # of the hard ones
 _LOOKALIKE_SHARE = 0.2
 _VEINED_SHARE = 0.14
 _LOW_SHARE = 0.45
@@ -76,8 +77,8 @@ def _setting(rng: Rng, backdrops: Sequence[Scene], ordinary: bool) -> _Setting:
         surface = pick(rng, (plain, plain, wood))(rng, SIDE, SIDE, any_colour(rng))
         return _Setting(surface, [*styles, random_style(rng)], pick(rng, (None, None, None, 1)), 0.8)
     if kind < _EVERYDAY_SHARE + _HARD_SHARE and not ordinary:
-        make = pick(rng, HARD_MAKES)
-        emblem_face = pick(rng, (1, 6)) if make is emblem_in_parts else None
+        make = emblem_with_eyes if rng.random() < _EYES_SHARE else pick(rng, HARD_MAKES)
+        emblem_face = pick(rng, (1, 6)) if make in (emblem_in_parts, emblem_with_eyes) else None
         return _Setting(table_for(rng, make, SIDE, SIDE), [make(rng), make(rng)], emblem_face, 0.9)
     if backdrops and rng.random() < 0.15:
         surface = pick(rng, backdrops).picture().astype(np.float32) / 255

@@ -192,6 +192,13 @@ def emblem(rng: Rng) -> Array:
     return cv2.GaussianBlur(glyph, (0, 0), 0.9).astype(np.float32) / 255
 
 
+def with_eyes(rng: Rng) -> Array:
+    """A skull or a head that fills the face, so that its eyes could be the two pips of a die of the ink's colour."""
+    glyph = np.zeros((SIDE, SIDE), np.uint8)
+    pick(rng, (_skull, _skull, _head))(rng, glyph)
+    return cv2.GaussianBlur(_filling(rng, glyph), (0, 0), 0.9).astype(np.float32) / 255
+
+
 def in_parts(rng: Rng) -> Array:
     """A few pictures and letters set round the middle, where a pip counter would see that many pips."""
     parts, size = pick(rng, (3, 4, 4, 5)), rng.uniform(0.56, 0.68)
