@@ -30,6 +30,7 @@ from tabletop.reveal.report import numbered
 from tabletop.vision.die import Die
 from tabletop.vision.photos import read_photo
 from tabletop.vision.pictures import PictureError
+from tabletop.vision.profile import DiceProfile
 from tabletop.vision.reader import Reader
 
 _Face = Annotated[int, Field(ge=1, le=6)]
@@ -69,7 +70,7 @@ def measure(folder: Path, reader: Reader, hint: bool, auto: bool) -> dict[str, C
     """The counts for each setup, and then for them all."""
 
     def read(emblem: int | None, picture: Picture, die_px: float | None) -> list[Die]:
-        return reader.candidates(picture, die_px, emblem)
+        return DiceProfile().judged(reader.candidates(picture, die_px, emblem), emblem)  # as the referee does
 
     labels = _Labels.model_validate_json((folder / "labels.json").read_text(encoding="utf-8-sig"))
     setups: defaultdict[str, Counter[str]] = defaultdict(Counter)

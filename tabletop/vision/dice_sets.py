@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -17,6 +18,7 @@ MOST_TALLIED = 42
 """Older dice count for less and less, so that new ones of the same colour soon outweigh them."""
 SAME_DESIGN, LIKE_DESIGN, OTHER_DESIGN = 0.86, 0.72, 0.55
 """Of `Look.likeness_of_design`. Unrelated drawn emblems reach these about 2, 70 and 500 times in 1,000."""
+_MOST_DESIGNS = 2
 _NOTHING_NEW = 0.95
 _ANOTHER_SHADE = 6
 _STRAY = 0.12
@@ -66,6 +68,11 @@ class DiceSet:
     def shows_both(self) -> bool:
         """Whether it shows its one and its six in pips. With an emblem too, it is two makes of one colour."""
         return min(self.ones, self.sixes) > _STRAY * max(self.ones, self.sixes)
+
+    @property
+    def told_enough(self) -> bool:
+        """Whether a further doubt must be about a die that is hard to read. A colour may be two makes, not more."""
+        return sum(view.answer is not None for view in self.views) >= _MOST_DESIGNS
 
     @property
     def has_one_to_spare(self) -> bool:
@@ -128,8 +135,9 @@ class SetSummary:
 
 
 def _fewest(views: Sequence[View]) -> tuple[View, ...]:
-    """The oldest make way, and those that the table answered for last of all."""
-    kept = sorted(views[:-1], key=lambda view: view.answer is not None)[1 - MOST_VIEWS :]
+    """The oldest make way. Those that the table answered for go last of all, and the commoner answer's go first."""
+    answers = Counter(view.answer for view in views)
+    kept = sorted(views[:-1], key=lambda view: (view.answer is not None, -answers[view.answer]))[1 - MOST_VIEWS :]
     return (*(view for view in views if view in kept), views[-1])
 
 

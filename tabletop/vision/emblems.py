@@ -25,6 +25,8 @@ _OF_THE_SAME_BOX = 30
 _SECOND_MAKE, _TENFOLD = 0.01, 0.12
 """The chance that two like designs on one colour are of two makes, and the likeness that changes it tenfold."""
 _ANSWERED, _SHOWS_BOTH, _MOST_DOUBT = 0.05, 20, 0.25
+_BY_THE_TALLY = 0.3, 30
+_POOR_VIEW, _TENFOLD_APART = 0.006, 0.04
 
 _MISREAD_ALL_NIGHT = 5e-7
 """The chance that every die of a set that shows some face is read as showing one other."""
@@ -48,6 +50,8 @@ def _by_pips(own: DiceSet, odds_of_six: float = _STANDS_FOR_SIX / (1 - _STANDS_F
 
 def _unless_contradicted(own: DiceSet, face: int) -> Array:
     """What the table has said or set stays the likeliest, whatever the pips say."""
+    if face not in (1, 6) and own.tally[face - 1] >= 2:
+        return np.asarray(_CONTRADICTED * _FACES[face - 1] + (1 - _CONTRADICTED) * _one_or_six(_STANDS_FOR_SIX))
     if own.shows_both or not (own.ones >= 2 if face == 1 else face == 6 and own.sixes >= 1):
         return np.asarray(_FACES[face - 1])
     return _one_or_six(1 - _CONTRADICTED if face == 1 else _CONTRADICTED)
@@ -80,6 +84,19 @@ def _of_a_second_make(own: DiceSet, likeness: float) -> float:
     return float(_SECOND_MAKE * min(20, 10 ** ((LIKE_DESIGN - likeness) / _TENFOLD)) * by_pips)
 
 
+def _more_emblems_than_pips(own: DiceSet, face: int) -> float:
+    """On a colour with two makes, how much the tally favours a second emblem over a make that has none."""
+    if not own.shows_both:
+        return 1
+    return float(np.clip(2 ** (own.tally[-1] - (own.sixes if face == 1 else own.ones)), *_BY_THE_TALLY))
+
+
+def _of_the_rival(likeness: float, rival: float) -> float:
+    """Two designs of one colour have been answered apart. A die must be plainly the one, and plainly not the other."""
+    unlike = _POOR_VIEW * 10 ** ((LIKE_DESIGN - likeness) / _TENFOLD)
+    return float(unlike + 10 ** ((rival - likeness) / _TENFOLD_APART))
+
+
 def meaning_on(
     look: Look, own: DiceSet, beside: Sequence[Look], others: Sequence[DiceSet], stated: int | None
 ) -> Array:
@@ -87,9 +104,12 @@ def meaning_on(
     likenesses, answers = own.likenesses(look), np.array([view.answer or 0 for view in own.views])
     if answers.any():
         nearest = int(np.where(answers, likenesses, -1).argmax())
-        chances, doubt = _unless_contradicted(own, answers[nearest]), _of_a_second_make(own, likenesses[nearest])
-        rivals = likenesses[(answers > 0) & (answers != answers[nearest])]
-        doubt = _MOST_DOUBT if rivals.max(initial=0) >= SAME_DESIGN else doubt * (1 if len(rivals) else _ANSWERED)
+        face, likeness = answers[nearest], likenesses[nearest]
+        chances, rivals = _unless_contradicted(own, face), likenesses[(answers > 0) & (answers != face)]
+        if len(rivals):
+            doubt = _of_the_rival(likeness, rivals.max())
+        else:
+            doubt = _of_a_second_make(own, likeness) * _ANSWERED * _more_emblems_than_pips(own, face)
     elif own.answer or stated:
         return meaning(own, stated)
     else:
@@ -107,7 +127,9 @@ def meaning_if_misread(own: DiceSet, kind: int, stated: int | None) -> Array:
     if own.answer or stated:
         return np.asarray(_FACES[(own.answer or stated or 1) - 1])
     others = replace(own, tally=np.maximum(own.tally - (np.arange(1, EMBLEM + 1) == kind), 0))
-    no_emblem = not own.has_emblem  # as likely as having one, and then what looks like an emblem is a single pip
+    no_emblem = (
+        kind == 1 and not own.has_emblem
+    )  # as likely as having one, and then what looks like an emblem is a single pip
     six = _STANDS_FOR_SIX * _FALSE_SIX**others.sixes
     return _one_or_six(six / (six + no_emblem + (1 - _STANDS_FOR_SIX) * _FALSE_ONE**others.ones))
 

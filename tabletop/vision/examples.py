@@ -28,6 +28,7 @@ _TENFOLD, _TENFOLD_WHEN_TOLD_TWICE = 0.16, 0.08
 """The gap in likeness that makes a face ten times less likely. A glint that fools the networks fools this too."""
 _MOST_IF_FAIRLY_ALIKE, _MOST_FACTOR, _MOST_WHEN_TOLD_TWICE = 20, 300, 10_000
 _CLEAR = 0.9
+_BORROWED = 4
 _DISPUTED = 0.3
 _VOUCHED_FOR, _OF_A_KNOWN_SET, _DENIED = 6, 40, 0.02
 
@@ -83,10 +84,10 @@ def _ruled_down(nearest: Array, known: Array, told_twice: bool) -> Array:
     return np.asarray(np.minimum(10 ** (gaps / _TENFOLD), most))
 
 
-def compared(look: Look, examples: Sequence[Example]) -> tuple[Array, float]:
+def compared(look: Look, chances: Array, examples: Sequence[Example]) -> tuple[Array, float]:
     """The chance of each kind of face, and the chance of its being a die, given these examples of its make."""
     if not examples:
-        return look.kinds, look.real
+        return chances, look.real
     likeness = look.likeness_within_a_make(np.array([example.pattern for example in examples]))
     kinds, told, trusted = np.array([(example.kind, example.told, example.trusted) for example in examples]).T
     nearest = np.full(EMBLEM + 1, -1.0)
@@ -95,12 +96,11 @@ def compared(look: Look, examples: Sequence[Example]) -> tuple[Array, float]:
     # In poor light no two dice look much alike, but once most faces are known one may still be much the nearest.
     well_known = known.sum() >= 5
     if nearest[best] < (_FAIRLY_ALIKE if well_known else _ALIKE):
-        return look.kinds, look.real
+        return chances, look.real
     if best == NO_DIE:
-        return look.kinds, with_odds(look.real, _DENIED if nearest[best] >= SAME_LOOK else 1)
+        return chances, with_odds(look.real, _DENIED if nearest[best] >= SAME_LOOK else 1)
 
     answers = (told > 0) & (likeness >= max(SAME_LOOK, nearest[best] - _AS_NEAR)) & (kinds != NO_DIE)
-    chances = look.kinds
     if look.clear >= _CLEAR:  # a cocked or covered die may show a whole face that is not its top
         chances = chances / _ruled_down(nearest[1:], known, (kinds[answers] == best).sum() >= 2)
         chances /= chances.sum()
@@ -108,3 +108,33 @@ def compared(look: Look, examples: Sequence[Example]) -> tuple[Array, float]:
         chances = chances * (1 - _DISPUTED) + _DISPUTED * (kind == _KINDS)
     vouched = nearest[best] >= _ALIKE and (best == look.kind or {best, look.kind} == {1, EMBLEM})
     return chances, with_odds(look.real, (_OF_A_KNOWN_SET if well_known else _VOUCHED_FOR) if vouched else 1)
+
+
+def against_other_colours(
+    look: Look, chances: Array, own: Sequence[Example], known: Sequence[Example], beside: Sequence[tuple[Die, Look]]
+) -> Array:
+    """Pips lie alike on dice of any colour, so a nearly sure die's rival faces need not have been seen on its own.
+
+    `own` are the examples of its colour. `known` and `beside` are the profile's and the picture's, of any colour.
+    """
+    kind, seen = int(chances.argmax()) + 1, {example.kind for example in own if example.trusted}
+    rivals = [rival for rival in (np.argsort(chances)[-3:-1] + 1).tolist() if 1 < rival < EMBLEM and rival not in seen]
+    if not rivals or look.clear < _CLEAR or (kind not in seen if kind == EMBLEM else chances.max() < SURE):
+        return chances
+
+    def nearest(wanted: int) -> float:
+        patterns = [each.pattern for each in (own if wanted in seen else known) if each.kind == wanted and each.trusted]
+        if wanted not in seen:
+            patterns = [
+                *patterns[-_BORROWED:],
+                *[other.pattern for _, other in beside if other.kind == wanted][:_BORROWED],
+            ]
+        return float(look.likeness_within_a_make(np.array(patterns)).max()) if patterns else np.nan
+
+    if not (likeness := nearest(kind)) >= _ALIKE:
+        return chances
+    factors, most = np.ones(EMBLEM), _MOST_FACTOR if kind == EMBLEM else _MOST_IF_FAIRLY_ALIKE
+    for rival in rivals:
+        if (gap := likeness - nearest(rival)) > 0:
+            factors[rival - 1] = min(10 ** (gap / _TENFOLD), most)
+    return np.asarray(chances / factors / (chances / factors).sum())

@@ -35,7 +35,14 @@ def _shadings() -> Array:
     return np.asarray(np.linalg.qr((shapes * _WEIGHTS).T)[0], np.float32)
 
 
-_SHADINGS = _shadings()
+def _turnings() -> Array:
+    """From the real and imaginary parts of a spectrum round the rings, its value at twice as many turns as spokes."""
+    waves = np.eye(SPOKES // 2 + 1)
+    parts = np.stack([waves, 1j * waves], 1).reshape(-1, len(waves))
+    return np.asarray(np.fft.irfft(parts, 2 * SPOKES) * 2, np.float32)
+
+
+_SHADINGS, _TURNINGS = _shadings(), _turnings()
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,20 +71,28 @@ class Look:
 
     def likeness(self, patterns: Array) -> Array:
         """To each of `patterns`, at the best turn of the die: 1 for the same design, and less for another."""
-        return _best_match(self._nearby, patterns)
+        return _best_match(self._whole, patterns)
 
     def likeness_within_a_make(self, patterns: Array) -> Array:
         """As `likeness`, without the shading that all the faces of one make share, which can outweigh faint pips."""
-        return _best_match(_unshaded(self._nearby), _unshaded(patterns))
+        return _best_match(self._unshaded, _unshaded(patterns))
 
     def likeness_of_design(self, patterns: Array) -> Array:
         """As `likeness`, and mostly by the outline, since any two small emblems are much alike all round."""
-        whole, outline = self.likeness(patterns), _best_match(self._nearby_outlines, _outlines(patterns))
+        whole, outline = self.likeness(patterns), _best_match(self._outlines, _outlines(patterns))
         return np.where(whole >= _ROUND_AND_THE_SAME, whole, (whole + 2 * outline) / 3)
 
     @cached_property
-    def _nearby_outlines(self) -> Array:
-        return _outlines(self._nearby)
+    def _whole(self) -> Array:
+        return _spectra(self._nearby)
+
+    @cached_property
+    def _unshaded(self) -> Array:
+        return _spectra(_unshaded(self._nearby))
+
+    @cached_property
+    def _outlines(self) -> Array:
+        return _spectra(_outlines(self._nearby))
 
     @cached_property
     def _nearby(self) -> Array:
@@ -96,7 +111,7 @@ class Look:
 
 def _of_unit_length(ink: Array) -> Array:
     ink = ink.reshape(-1, RINGS * SPOKES)
-    return np.asarray(ink / (np.linalg.norm(ink, axis=1, keepdims=True) + 1e-6)).reshape(-1, RINGS, SPOKES)
+    return np.asarray(ink / (np.sqrt(np.einsum("ij,ij->i", ink, ink))[:, None] + 1e-6)).reshape(-1, RINGS, SPOKES)
 
 
 def _unshaded(patterns: Array) -> Array:
@@ -109,9 +124,16 @@ def _outlines(patterns: Array) -> Array:
     return _of_unit_length(ink - ink.mean(2, keepdims=True))
 
 
+def _spectra(patterns: Array) -> Array:
+    """By wave, pattern and ring."""
+    return np.ascontiguousarray(np.fft.rfft(patterns).transpose(2, 0, 1))
+
+
 def _best_match(nearby: Array, patterns: Array) -> Array:
-    products = np.fft.rfft(nearby).conj().transpose(2, 0, 1) @ np.fft.rfft(patterns).T
-    return np.asarray(np.abs(np.fft.irfft(products.T, 2 * SPOKES)).max((1, 2)) * 2)
+    """`nearby` are spectra."""
+    products = _spectra(patterns) @ nearby.conj().swapaxes(1, 2)
+    parts = np.ascontiguousarray(products.reshape(len(products), -1).T, np.complex64).view(np.float32)
+    return np.asarray(np.abs(parts @ _TURNINGS).reshape(len(patterns), -1).max(1))
 
 
 def body_colours(crops: Array, places: Array) -> Array:

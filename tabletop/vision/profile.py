@@ -4,18 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
 from tabletop.arrays import Array
-from tabletop.vision.dice_sets import LIKE_DESIGN, DiceSet, SetSummary, sorted_into
+from tabletop.vision.dice_sets import LIKE_DESIGN, OTHER_DESIGN, DiceSet, SetSummary, sorted_into
 from tabletop.vision.die import Die, same_colours, same_makes
+from tabletop.vision.doubts import wary_after_corrections, wary_of_a_single_pip, wary_of_an_emblem
 from tabletop.vision.emblems import meaning, meaning_if_misread, meaning_on, with_tally_weighed
 from tabletop.vision.examples import (
     NO_DIE,
     SAME_LOOK,
     SETTLED,
     Example,
+    against_other_colours,
     beyond_doubt,
     compared,
     of_colour,
@@ -29,8 +32,11 @@ _EXAMPLES_OF_A_FACE = 6
 _WITNESS = 0.95
 _OPEN, _SETTLED = 1e-4, 0.999
 _FEWEST_OF_A_SET = 3
+_LIKE_ITS_EMBLEM, _UNLIKE_ITS_EMBLEM = 0.01, 30
+"""What the chances of pips are multiplied by."""
 _PLAINLY_A_DIE = 0.999
-_HALF_AND_HALF, _ANOTHER_MAKES_SIX = 0.03, 0.002
+_FOR_A_VERDICT = 0.99997
+"""A verdict may rest on thirty dice, whose doubts add up."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,15 +46,17 @@ class DiceProfile:
     sets: tuple[DiceSet, ...] = ()
     examples: tuple[Example, ...] = ()
 
-    def judged(self, dice: Sequence[Die], emblem: int | None = None) -> list[Die]:
+    def judged(self, dice: Sequence[Die], emblem: int | None = None, settled: float = _FOR_A_VERDICT) -> list[Die]:
         """The dice of one reveal, in order, each read again with the help of the others and of this profile.
 
         `emblem` is the face that the owner has set, if any. Faces are worked out afresh from each die's `look`, so
-        judging dice again, alone or with more, never counts the same evidence twice.
+        judging dice again, alone or with more, never counts the same evidence twice. A die whose face is as likely as
+        `settled` is not compared with others, which takes time.
         """
         if not (seen := [(die, die.look) for die in dice if die.look]):
             return list(dice)
-        kinds, reals = self._compared(seen, emblem)
+        known = self._of_each_colour(seen)
+        kinds, reals = self._compared(seen, known, emblem, settled)
         sets, numbers, pictured = _sets_with(self.sets, seen, kinds)
         bearers = [(numbers[n], look) for n, (die, look) in enumerate(seen) if pictured[n] and die.probable]
         in_box = sets if emblem else _with_views(sets, bearers)  # comparing designs takes time
@@ -65,11 +73,13 @@ class DiceProfile:
             chances = kinds[n][:-1] + kinds[n][-1] * stands_for
             if not pictured[n]:
                 chances = with_tally_weighed(chances, look, own, emblem)
-            if not emblem and chances.argmax() == 0:
-                chances = self._unless_another_makes_six(chances, look)
+            if emblem in (None, 6) and chances.argmax() == 0:
+                ones: list[Look | Example] = [example for example in known[n] if example.kind == 1]
+                ones += [other for m, (_, other) in enumerate(seen) if numbers[m] == numbers[n] and other.kind == 1]
+                chances = wary_of_a_single_pip(chances, look, own, [each for each in known[n] if each.told], ones)
             chances = chances * (1 - die.not_top) + die.not_top / 6
             misread = die.not_top + 1 - kinds[n][-1] - kinds[n][stands_for.argmax()]
-            is_open = pictured[n] and bool(1 - stands_for.max() > max(_OPEN, misread))
+            is_open = pictured[n] and not own.told_enough and bool(1 - stands_for.max() > max(_OPEN, misread))
             judged.append(
                 replace(die, chances=tuple(chances.tolist()), real=reals[n], emblem=pictured[n], open_emblem=is_open)
             )
@@ -107,11 +117,12 @@ class DiceProfile:
         """Having learnt from the dice of a settled reveal. Give each reveal once, without its corrected dice."""
         if not (seen := [(die, die.look) for die in dice if die.look and die.probable]):
             return self
-        sets, numbers, pictured = _sets_with(self.sets, seen, self._compared(seen, None)[0])
+        kinds, _ = self._compared(seen, self._of_each_colour(seen), None, SETTLED)
+        sets, numbers, pictured = _sets_with(self.sets, seen, kinds)
         sets = _with_views(sets, [(numbers[n], look) for n, (_, look) in enumerate(seen) if pictured[n]])
-        examples = list(self.examples)
+        examples, answers = list(self.examples), [example for example in self.examples if example.told]
         for (die, look), number in zip(seen, numbers, strict=True):
-            if beyond_doubt(die, look) and not any(other.told for other in _disputing(die, look, look.kind, examples)):
+            if beyond_doubt(die, look) and not _disputing(die, look, look.kind, answers):
                 examples = _with_example(examples, Example(die.colour, look.kind, look.pattern))
                 sets[number] = sets[number].with_shade(die.colour)
         return DiceProfile(_kept(sets, numbers), tuple(examples))
@@ -120,7 +131,9 @@ class DiceProfile:
         """Having been told a die's face, or with None that it is no die. An emblem's face holds for its whole set."""
         if not (look := die.look):
             return self
-        return self._told(die, look, EMBLEM if face and _is_emblem(die, look, face) else face or NO_DIE, face)
+        sets, (number,) = sorted_into(self.sets, [die])
+        pictured = face and _is_emblem(die, look, face, sets[number])
+        return self._told(die, look, EMBLEM if pictured else face or NO_DIE, face)
 
     def _told(self, die: Die, look: Look, kind: int, face: int | None) -> DiceProfile:
         sets, (number,) = sorted_into(self.sets, [die])
@@ -133,42 +146,37 @@ class DiceProfile:
         told = Example(die.colour, kind, look.pattern, told=True, agreed=kind == look.kind)
         return DiceProfile(_kept(sets, [number]), tuple(_with_example(examples, told)))
 
-    def _compared(self, seen: Sequence[tuple[Die, Look]], emblem: int | None) -> tuple[list[Array], list[float]]:
-        """Each die's chances of every kind of face, and of being a die."""
-        kinds, reals = [look.kinds for _, look in seen], [die.real for die, _ in seen]
-        same_make = same_makes([die for die, _ in seen]) & [beyond_doubt(die, look) for die, look in seen]
-        answers = [example.colour for example in self.examples if example.told]
-        answered = np.asarray(same_colours(answers, [die.colour for die, _ in seen]).any(0))
+    def _of_each_colour(self, seen: Sequence[tuple[Die, Look]]) -> list[list[Example]]:
+        """For each die, the examples of its colour."""
+        alike = same_colours([example.colour for example in self.examples], [die.colour for die, _ in seen])
+        return [list(compress(self.examples, column)) for column in alike.T.tolist()]
+
+    def _compared(
+        self, seen: Sequence[tuple[Die, Look]], known: Sequence[list[Example]], emblem: int | None, settled: float
+    ) -> tuple[list[Array], list[float]]:
+        """Each die's chances of every kind of face, and of being a die. `known` are the examples of its colour."""
+        kinds, reals = [wary_of_an_emblem(look) for _, look in seen], [die.real for die, _ in seen]
+        plain = [beyond_doubt(die, look) for die, look in seen]
+        same_make = same_makes([die for die, _ in seen]) & plain
         for n, (die, look) in enumerate(seen):
-            clearest = max(look.kinds.max(), look.kinds[0] + look.kinds[-1] if emblem == 1 else 0)
-            if clearest >= SETTLED and (die.real >= _PLAINLY_A_DIE or not self.examples) and not answered[n]:
+            clearest = max(kinds[n].max(), kinds[n][0] + kinds[n][-1] if emblem == 1 else 0)
+            answers = [example for example in known[n] if example.told]
+            if clearest >= settled and (die.real >= _PLAINLY_A_DIE or not self.examples) and not answers:
                 continue
-            beside = [seen[other] for other in np.flatnonzero(same_make[n]).tolist() if other != n]
-            kinds[n], real = compared(look, own := of_colour(die.colour, self.examples) + some_of_each_kind(beside))
-            kinds[n] = self._against_other_colours(replace(look, kinds=kinds[n]), own)
+            own = known[n] + some_of_each_kind([seen[m] for m in np.flatnonzero(same_make[n]).tolist() if m != n])
+            chances, real = compared(look, kinds[n], own)
+            # A poor likeness, perhaps to another make of the colour, is weaker evidence than so clear a reading.
+            if clearest < SETTLED or answers or chances[look.kind - 1] > kinds[n].max():
+                kinds[n] = chances
+            if kinds[n].max() < settled:
+                others = [each for m, each in enumerate(seen) if plain[m] and not same_make[n, m]]
+                kinds[n] = against_other_colours(look, kinds[n], own, self.examples, others)
+            kinds[n] = wary_after_corrections(kinds[n], look, answers)
             if real < look.real:
                 reals[n] = min(die.real, real)
             elif die.probable:  # or else the dice round it have spoken against it
                 reals[n] = max(die.real, real)
         return kinds, reals
-
-    def _unless_another_makes_six(self, chances: Array, look: Look) -> Array:
-        """What is half pip and half emblem stays in doubt until the table has spoken of its like, whatever its set."""
-        if look.kinds[0] < _HALF_AND_HALF or look.kinds[-1] < _HALF_AND_HALF:
-            return chances
-        told = [example.pattern for example in self.examples if example.told and example.kind in (1, EMBLEM)]
-        if told and look.likeness_within_a_make(np.array(told)).max() >= SAME_LOOK:
-            return chances
-        return np.asarray(chances * (1 - _ANOTHER_MAKES_SIX) + _ANOTHER_MAKES_SIX * (np.arange(6) == 5))
-
-    def _against_other_colours(self, look: Look, own: Sequence[Example]) -> Array:
-        """Pips lie alike on dice of any colour, so an emblem's likeliest rival need not have been seen on this one."""
-        rival = int(np.argsort(look.kinds)[-2]) + 1
-        emblems = [example for example in own if example.kind == EMBLEM and example.trusted]
-        borrowed = [example for example in self.examples if example.kind == rival and example.trusted][-2:]
-        if look.kind != EMBLEM or rival == 1 or not (emblems and borrowed) or any(e.kind == rival for e in own):
-            return look.kinds
-        return compared(look, emblems + borrowed)[0]
 
 
 def _sets_with(
@@ -194,10 +202,18 @@ def _with_views(sets: Sequence[DiceSet], bearers: Sequence[tuple[int, Look]]) ->
 
 
 def _as_its_emblem(kinds: Array, look: Look, own: DiceSet) -> Array:
-    """What looks like an emblem, and like the one that the table has answered for, is not asked about again."""
-    if not own.answer or kinds[-1] < _WITNESS or own.likenesses(look).max(initial=0) < LIKE_DESIGN:
+    """What looks like an emblem, and like the one that the table has answered for, is not asked about again.
+
+    What looks nothing like it is as likely to be pips that are hard to read as another make's emblem.
+    """
+    if not own.answer or not own.views:
         return kinds
-    kinds = kinds * np.append(np.full(6, 0.01), 1)
+    likeness = own.likenesses(look).max()
+    if likeness < OTHER_DESIGN:
+        pips = min(_UNLIKE_ITS_EMBLEM, kinds[-1] / (kinds[:-1].sum() + 1e-12))
+        kinds = kinds * np.append(np.full(6, max(1, pips)), 1)
+    elif likeness >= LIKE_DESIGN and kinds[-1] >= _WITNESS:
+        kinds = kinds * np.append(np.full(6, _LIKE_ITS_EMBLEM), 1)
     return np.asarray(kinds / kinds.sum())
 
 
@@ -207,9 +223,11 @@ def _as_any_emblem(kinds: Array, look: Look) -> Array:
     return np.asarray(kinds / kinds.sum())
 
 
-def _is_emblem(die: Die, look: Look, face: int) -> bool:
+def _is_emblem(die: Die, look: Look, face: int, own: DiceSet) -> bool:
     """A correction to another face than one or six more often means that pips were taken for an emblem."""
-    return bool(look.kinds[-1] > look.kinds[face - 1] if face in (1, 6) else die.open_emblem and look.kinds[-1] > 0.99)
+    if face in (1, 6):
+        return bool(look.kinds[-1] > look.kinds[face - 1])
+    return bool(die.open_emblem and look.kinds[-1] > 0.99 and own.tally[face - 1] < 1 and own.answer in (None, face))
 
 
 def _disputing(die: Die, look: Look, kind: int, examples: Sequence[Example]) -> list[Example]:

@@ -16,6 +16,7 @@ from tabletop.assets import asset
 from tabletop.vision import faces, finder, scout
 from tabletop.vision.confidence import Confidence
 from tabletop.vision.die import SURE, Die
+from tabletop.vision.examples import SETTLED
 from tabletop.vision.look import EMBLEM, Look, body_colours
 from tabletop.vision.profile import DiceProfile
 from tabletop.vision.pyramid import Pyramid
@@ -33,6 +34,8 @@ FAINTEST = 0.01
 MARK_THRESHOLD = 0.15
 
 _MOST_MARKS = 400
+_WEAK_MARK, _MOST_WEAK_MARKS = 0.3, 32
+"""Dotted cloth gives hundreds of weak marks, and a die seldom gives one."""
 _NO_DOUBT = 1e-7
 _SEARCH_STEP = 1.55
 _HINT_STRETCH = 1.1  # the finder is as good on dice a little smaller than its own size, and has less to look at
@@ -45,7 +48,8 @@ Where = Callable[[Array], Array]
 
 def _best_first(marks: Array) -> Array:
     marks = marks[np.argsort(-marks[:, 3], kind="stable")[:_MOST_MARKS]]
-    return marks[finder.distinct(marks, marks[:, 3], 0.3, 1.35)]
+    marks = marks[finder.distinct(marks, marks[:, 3], 0.3, 1.35)]
+    return marks[: (marks[:, 3] > _WEAK_MARK).sum() + _MOST_WEAK_MARKS]
 
 
 def _dice(readers: FaceReaders, confidence: Confidence, pyramid: Pyramid, marks: Array) -> list[Die]:
@@ -89,7 +93,7 @@ def _doubted(die: Die, view: View) -> Die:
 
 
 def _in_order(dice: Sequence[Die], emblem: int | None) -> list[Die]:
-    return sorted(DiceProfile().judged(dice, emblem), key=lambda die: (die.y, die.x))
+    return sorted(DiceProfile().judged(dice, emblem, SETTLED), key=lambda die: (die.y, die.x))
 
 
 class Reader:

@@ -137,7 +137,7 @@ def test_no_pips_settle_an_emblem_that_is_nothing_like_the_one_known_on_its_colo
 
 def test_a_single_pip_on_plain_dice_is_not_held_up_by_the_thought_of_an_emblem(reader):
     one, *others = row(reader, "113")
-    assert max(DiceProfile().judged([read_as(one, one=0.998, emblem=0.002), *others])[0].chances) > RULED_ON
+    assert max(DiceProfile().judged([read_as(one, one=0.9997, emblem=3e-4), *others])[0].chances) > RULED_ON
 
 
 def test_a_round_emblem_among_plain_dice_of_its_colour_is_not_settled_by_their_single_pip(reader):
@@ -203,6 +203,59 @@ def test_the_tally_of_fair_dice_raises_no_doubt(reader):
 def test_one_answer_puts_in_doubt_every_die_with_the_pips_that_an_emblem_passed_for(reader):
     asked, other, _ = (passing_for(die, "one") for die in row(reader, "EEE"))
     assert not DiceProfile().after_answer(asked, 6).judged([other])[0].sure
+
+
+def as_a_skull(die):
+    """An emblem whose eyes the networks take for a two, on a die that they find a little odd."""
+    read = read_as(die, two=1, emblem=3e-4)
+    return replace(read, look=replace(read.look, real=0.98))
+
+
+@pytest.mark.parametrize("stated", [None, 1, 6])
+def test_a_hint_of_an_emblem_in_a_sure_two_holds_up_a_verdict_from_the_first_reveal(reader, stated):
+    skull, *others = row(reader, "E23")
+    read, two, _ = DiceProfile().judged([as_a_skull(skull), *others], stated)
+    assert read.chances[1] < RULED_ON < two.chances[1]
+
+
+def test_a_two_with_a_hint_of_an_emblem_is_cleared_by_the_known_faces_of_its_make(reader):
+    two = as_a_skull(row(reader, "123456", turned=1)[1])
+    assert having_seen(row(reader, "123456")).judged([two])[0].chances[1] > RULED_ON
+
+
+def test_a_single_pip_with_a_trace_of_an_emblem_is_asked_about_once_while_no_six_has_shown(reader):
+    first, again = (read_as(row(reader, "123", turned=n)[0], one=1, emblem=8e-4) for n in (1, 2))
+    assert DiceProfile().judged([first])[0].chances[0] < RULED_ON
+    assert DiceProfile().judged([first], 1)[0].chances[0] > RULED_ON
+    assert DiceProfile().after_answer(first, 1).judged([again])[0].chances[0] > RULED_ON
+    assert having_seen(row(reader, "236")).judged([first])[0].chances[0] > RULED_ON
+
+
+def test_another_makes_sixes_do_not_clear_a_second_look_of_single_pip(reader):
+    profile = having_seen(*[row(reader, "123456")] * 2)
+    emblem, pip = (read_as(die, one=1, emblem=8e-4) for die in (row(reader, "EEE")[0], row(reader, "123", turned=1)[0]))
+    assert profile.judged([emblem])[0].chances[0] < RULED_ON < profile.judged([pip])[0].chances[0]
+
+
+def test_two_designs_on_one_colour_need_one_answer_each(reader):
+    star, leaf = (row(reader, "E23", emblem=seed)[0] for seed in (STAR, LEAF))
+    profile = having_seen(*[row(reader, "123456")] * 2).after_answer(star, 1).after_answer(leaf, 6)
+    for turned in (1, 2, 3):
+        dice = profile.judged([row(reader, "E23", emblem=seed, turned=turned)[0] for seed in (STAR, LEAF)])
+        assert min(dice[0].chances[0], dice[1].chances[5]) > 0.9997
+
+
+def test_too_many_emblems_for_a_colours_sixes_mean_a_second_design_however_like_the_first(reader):
+    asked, again = (row(reader, "E23", turned=n)[0] for n in (0, 1))
+    one_design, two = (having_seen(*[row(reader, faces)] * 6).after_answer(asked, 1) for faces in ("E1663", "EE163"))
+    assert two.judged([again])[0].chances[5] > 30 * one_design.judged([again])[0].chances[5]
+
+
+def test_pips_that_were_taken_for_an_emblem_do_not_change_what_it_stands_for(reader):
+    emblem, _, three = row(reader, "E23")
+    asked = replace(read_as(three, emblem=0.995, three=0.005), open_emblem=True)
+    for profile in (DiceProfile().after_answer(emblem, 1), having_seen(row(reader, "E663"))):
+        assert profile.after_answer(asked, 3).judged([emblem])[0].face == 1
 
 
 def test_one_answer_serves_for_poor_views_of_the_emblem(reader):

@@ -98,6 +98,20 @@ def test_a_correction_puts_the_same_misreading_in_doubt_and_a_second_mends_it(re
     assert judged(corrected.after_answer(second, 4), third).face == 4
 
 
+def test_on_dice_that_the_table_keeps_correcting_a_small_doubt_holds_up_a_verdict(reader, profile, dice):
+    _, two, three, *_ = (read_as(die, five=0.9, two=0.05, three=0.05) for die in row(reader, "123456", turned=1))
+    six = read_as(dice[5], six=1, four=2e-4)
+    assert judged(profile.after_answer(two, 2), six).chances[5] > RULED_ON
+    assert judged(profile.after_answer(two, 2).after_answer(three, 3), six).chances[5] < RULED_ON
+
+
+def test_dice_of_another_colour_settle_a_nearly_sure_die_unless_it_is_misread(reader, dice):
+    others = row(reader, "123456", RED)
+    right, wrong = (read_as(dice[n], five=0.998, four=0.002) for n in (4, 3))
+    assert DiceProfile().judged([right, *others])[0].chances[4] > RULED_ON
+    assert DiceProfile().judged([wrong, *others])[0].chances[4] < RULED_ON
+
+
 def test_what_the_table_said_is_no_die_is_not_taken_for_one_again(dice):
     thing = replace(dice[1], real=0.9, look=replace(dice[1].look, real=0.9))
     assert not judged(DiceProfile().after_answer(thing, None), thing).probable
