@@ -111,8 +111,8 @@ def headings(database: sqlite3.Connection) -> Iterator[StoredGame]:
 
 def on_table(database: sqlite3.Connection, decode: bool = False) -> list[GameRows]:
     """The game that undoing a start goes back to, and then the game on the table."""
-    own = (heading for heading in headings(database) if not (heading.void or heading.brought_in))
-    return [sound_game(database, heading, decode) for heading in islice(own, ON_TABLE)][::-1]
+    own = (sound_game(database, heading, decode) for heading in headings(database) if not heading.brought_in)
+    return [*islice((game for game in own if not game.void), ON_TABLE)][::-1]
 
 
 def count_games(database: sqlite3.Connection) -> int:

@@ -332,16 +332,18 @@ GARBLED_LIST = {
     "more events": lambda path: sql(path, "UPDATE games SET events = 99 WHERE id = 'Ana'"),
     "fewer events": lambda path: sql(path, "UPDATE games SET events = 1 WHERE id = 'Ana'"),
     "another id": lambda path: sql(path, "UPDATE games SET id = 'Anna' WHERE id = 'Ana'"),
+    "a void game on the table": lambda path: sql(path, "UPDATE games SET void = 1 WHERE id = 'Cy'"),
     "an id that the index disputes": _garble_the_listed_id,
 }
 
 
 @pytest.mark.parametrize("damage", GARBLED_LIST)
-def test_a_garbled_list_of_games_never_passes_for_a_loss(places, three_games, damage):
+def test_a_garbled_list_of_games_never_passes_for_a_loss_or_changes_the_table(places, three_games, damage):
     shutil.copytree(three_games.root, places.root)
     GARBLED_LIST[damage](places.journal)
     with closing(Journal(places.journal)) as journal:  # stopped before any check
         assert journal.notice is None or journal.notice.key == "games-mended"
+        assert CurrentGame(journal, lambda: 0).game_id == "Cy"
         journal.keep({"muted": "true"})
     with open_journal(places) as journal:
         settle(journal)
