@@ -39,7 +39,7 @@ _WEAK_MARK, _MOST_WEAK_MARKS = 0.3, 32
 _NO_DOUBT = 1e-7
 _SEARCH_STEP = 1.55
 _HINT_STRETCH = 1.1  # the finder is as good on dice a little smaller than its own size, and has less to look at
-_LOW_SIZES = (0.85, 1.2)
+_LOW_SIZES = (0.7, 0.85, 1, 1.2)
 _NEAREST, _OVERLAP, _GRAZING = math.radians(27), math.radians(2), math.radians(82)
 """Once a picture is known to be from low down, the low networks read all the slants that they were trained on."""
 

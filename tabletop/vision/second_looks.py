@@ -15,6 +15,8 @@ from tabletop.vision.pyramid import Pyramid
 from tabletop.vision.runtime import Network, sigmoid
 
 _HARDLY_A_DIE, _WORTH_EVERY_LOOK, _PLAINLY_A_DIE = 0.03, 0.5, 0.995
+_HARDLY_A_LOW_DIE, _WORTH_EVERY_LOW_LOOK = 0.005, 0.03
+"""A first look at a narrow top more often misses a die."""
 _SETTLED = 0.9999
 _MOST_TURN_WHEN_LOW = 0.2  # radians: the low reader tells a top from a side by which way is up
 
@@ -43,10 +45,10 @@ class Readings:
     leans: Array
 
 
-def in_doubt(kinds: Array, real: Array) -> Array:
+def in_doubt(kinds: Array, real: Array, least: float = _HARDLY_A_DIE) -> Array:
     """More looks seldom tell a single pip from an emblem. The other dice of the set do that."""
     clearest = np.maximum(kinds.max(1), kinds[:, 0] + kinds[:, -1])
-    return np.asarray((real > _HARDLY_A_DIE) & ((real < _PLAINLY_A_DIE) | (clearest < _SETTLED)))
+    return np.asarray((real > least) & ((real < _PLAINLY_A_DIE) | (clearest < _SETTLED)))
 
 
 class FaceReaders:
@@ -76,10 +78,11 @@ class FaceReaders:
         kinds, real = confidence.first_look.kinds(looks), confidence.first_look.real(looks, marks[:, 3])
         places, clear, rows = _places(looks), log_odds_of_clear(looks), np.arange(len(marks))
         leans = looks[0][0, :, faces.LEAN].copy()
+        least, worth_every_look = (
+            (_HARDLY_A_LOW_DIE, _WORTH_EVERY_LOW_LOOK) if self._low else (_HARDLY_A_DIE, _WORTH_EVERY_LOOK)
+        )
         for stage, weighing in zip(STAGES, confidence.second_looks, strict=True):
-            again = in_doubt(kinds[rows], real[rows])
-            if stage is STAGES[-1]:
-                again &= real[rows] > _WORTH_EVERY_LOOK
+            again = in_doubt(kinds[rows], real[rows], worth_every_look if stage is STAGES[-1] else least)
             if not again.any():
                 break
             rows, looks = rows[again], self.with_stage(pyramid, [each[:, again] for each in looks], stage)

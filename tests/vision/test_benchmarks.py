@@ -31,7 +31,8 @@ def test_a_bad_label_is_named(tmp_path):
 
 
 def test_a_night_asks_less_with_the_profile_than_without(reader):
-    table = next(table for table in map(HardTable, range(99)) if table.emblem_faces == [6, 6])
+    table = HardTable(39)
+    assert table.emblem_faces == [6, 6]
     profile, remembering, forgetting = DiceProfile(), 0, 0
     for played in islice(learning.read_game(reader, table, np.random.default_rng(0)), 8):
         counts, profile = learning.settle(played, profile)
