@@ -16,12 +16,11 @@ from tabletop.arrays import Picture
 from tabletop.calibration import aiming, measure
 from tabletop.calibration.file import Calibration, CalibrationError, load_calibration, save_calibration
 from tabletop.camera.base import Camera, CameraError, Tuning
-from tabletop.reveal.cover import CupSpotter
 from tabletop.reveal.layout import Layout
 from tabletop.reveal.photo import readings_of, shrunk
 from tabletop.reveal.report import Reading, Report, RoundContext
 from tabletop.reveal.thresholds import FRAME_GAP_S, IDLE_GAP_S
-from tabletop.reveal.tracker import CROP_REACH, TableReader
+from tabletop.reveal.tracker import CROP_REACH, CupSpotter, TableReader
 from tabletop.reveal.watcher import Watcher
 from tabletop.rules import Note, RefusedError, note
 from tabletop.session import GameSession

@@ -5,11 +5,10 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 
-from tabletop.arrays import Array, Picture
+from tabletop.arrays import Array
 from tabletop.reveal import thresholds as t
 from tabletop.reveal.viewpoint import Viewpoint
 from tabletop.vision.cups import Sight
@@ -18,10 +17,6 @@ _ROUND = np.append(np.exp(2j * np.pi * np.arange(10) / 10), 0)
 _COVERED, _OPEN = 0.5, 0.25
 _NOISE_AND_PLAIN = 0.15, 0.65
 _MOST_CUPS = 200
-
-
-class CupSpotter(Protocol):
-    def look(self, picture: Picture, die_px: float) -> Sight: ...
 
 
 @dataclass(eq=False)

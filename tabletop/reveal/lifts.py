@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
+import statistics
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import pairwise
 
 import cv2
@@ -25,6 +26,7 @@ def radius(dice: Sequence[Followed]) -> float:
     return float(cv2.minEnclosingCircle(places)[1]) * len(dice) / sum(die.first.die.size for die in dice)
 
 
+@cache
 def size_weights(held: int, most: int) -> Array:
     """For a hand of `held` dice that shows none, one, and so on up to `most`."""
     off = np.arange(most + 1) - held
@@ -32,11 +34,22 @@ def size_weights(held: int, most: int) -> Array:
     return np.asarray(np.where(off == 0, 1, weights) * (np.arange(most + 1) > 0))
 
 
-def _by_number(chances: Sequence[float]) -> Array:
+@lru_cache(4096)
+def _by_number(chances: tuple[float, ...]) -> Array:
     numbers = np.ones(1)
     for chance in chances:
         numbers = np.convolve(numbers, (1 - chance, chance))
     return numbers
+
+
+@lru_cache(1024)
+def _belonging(chances: tuple[float, ...], held: int) -> tuple[float, ...]:
+    weights, found = size_weights(held, len(chances)), []
+    for number, chance in enumerate(chances):
+        others = _by_number(chances[:number] + chances[number + 1 :])
+        with_it = chance * others @ weights[1:]
+        found.append(float(with_it / (with_it + (1 - chance) * others @ weights[:-1])))
+    return tuple(found)
 
 
 @dataclass(eq=False)
@@ -63,11 +76,11 @@ class Lift:
 
     @cached_property
     def cup(self) -> float:
-        return float(np.median([die.first.cup for die in self.core]))
+        return statistics.median(die.first.cup for die in self.core)
 
     @cached_property
     def cup_beside(self) -> float:
-        return float(np.median([die.first.cup_beside for die in self.core]))
+        return statistics.median(die.first.cup_beside for die in self.core)
 
     @property
     def cup_still_down(self) -> bool:
@@ -90,8 +103,8 @@ class Lift:
     def edges_from(self, place: complex) -> float:
         return abs(self.middle - place) / self.edge
 
-    def _chances(self) -> list[float]:
-        return [odds / (1 + odds) * die.as_it_counts[1].real for die, odds in self.members.items()]
+    def _chances(self) -> tuple[float, ...]:
+        return tuple(odds / (1 + odds) * die.as_it_counts[1].real for die, odds in self.members.items())
 
     def fits(self, sizes: Collection[int]) -> dict[int, float]:
         """How well it fits a hand of each size: 1 at best."""
@@ -100,12 +113,7 @@ class Lift:
 
     def belonging(self, held: int) -> dict[Followed, float]:
         """The chance of each member that it is one of a hand of this size."""
-        chances, weights, found = self._chances(), size_weights(held, len(self.members)), {}
-        for number, die in enumerate(self.members):
-            others = _by_number(chances[:number] + chances[number + 1 :])
-            with_it = chances[number] * others @ weights[1:]
-            found[die] = float(with_it / (with_it + (1 - chances[number]) * others @ weights[:-1]))
-        return found
+        return dict(zip(self.members, _belonging(self._chances(), held), strict=True))
 
 
 @dataclass(frozen=True)
@@ -243,7 +251,7 @@ def lifts_of(dice: Sequence[Followed], timing: Timing) -> list[Lift]:
         home = min(homes, key=lambda lift: lift.edges_from(burst.middle))
         for die in burst.core:
             came = timing.arrived[die.first]
-            from_fingers = die.first.put_down or (die.first.bare_once and came > home.came)
+            from_fingers = die.first.put_down or (die.first.bare_once and not die.first.peeked_at and came > home.came)
             uncovered = not _from_under_a_die(home, die) and (not from_fingers or home.put_down)
             admit(home, die, _odds_within(home, die, came, reveal_began) if uncovered else odds_apart(home, die, came))
     for lift in lifts:

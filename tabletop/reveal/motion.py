@@ -20,12 +20,17 @@ _FEWEST_OF_A_DIE = 7
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
+def _middle(values: Array) -> float:
+    """As good as the median, in a third of the time."""
+    return float(np.partition(values, values.size // 2, axis=None)[values.size // 2])
+
+
 def _differs(now: Array, before: Array) -> Array:
     """Cells that differ by more than noise, once a change of exposure is taken out."""
-    gain = float(np.median((before[::6, ::6] + 4) / (now[::6, ::6] + 4)))
+    gain = _middle((before[::6, ::6] + 4) / (now[::6, ::6] + 4))
     blue, green, red = cv2.split(cv2.absdiff(now * np.float32(gain), before))
     change = cv2.max(cv2.max(blue, green), red)
-    return np.asarray(change > 5 + 0.04 * before[..., 1] + 2.5 * float(np.median(change[::4, ::4])))
+    return np.asarray(change > 5 + 0.04 * before[..., 1] + 2.5 * _middle(change[::4, ::4]))
 
 
 def _without_specks(cells: Array) -> Array:

@@ -16,7 +16,6 @@ import numpy as np
 from tabletop.arrays import Array, Picture
 from tabletop.reveal import thresholds as t
 from tabletop.reveal.bare_table import RecentFrames, Surroundings
-from tabletop.reveal.cover import Cover, CupSpotter
 from tabletop.reveal.leans import Leans
 from tabletop.reveal.motion import Box, Motion
 from tabletop.reveal.tracks import BEYOND_DOUBT, Track
@@ -47,6 +46,10 @@ class TableReader(DiceReader, Protocol):
     def flatness(self, picture: Picture, die: Die, normal: complex) -> float: ...
 
 
+class CupSpotter(Protocol):
+    def look(self, picture: Picture, die_px: float) -> Sight: ...
+
+
 def _likeness(a: Picture, b: Picture) -> float:
     """Up to 1, for two crops of a die that has not been touched."""
     first, second = (cv2.resize(cv2.cvtColor(crop, cv2.COLOR_BGR2GRAY), (32, 32)) for crop in (a, b))
@@ -56,9 +59,10 @@ def _likeness(a: Picture, b: Picture) -> float:
 class Tracker:
     def __init__(self, reader: TableReader, cups: CupSpotter, die_px: float | None = None, emblem: int = 1) -> None:
         self._reader, self._cups, self._emblem = reader, cups, emblem
-        self.cover, self._leans = Cover(), Leans()
+        self._leans = Leans()
         self._sight: Sight | None = None
-        self.die_px = die_px
+        self.die_px, self.edge = die_px, 1.0
+        """A die's edge if it is known, and the one that the last frame was looked at with."""
         self.tracks: list[Track] = []
         self._motion: Motion | None = None
         self._recent = RecentFrames()
@@ -67,18 +71,17 @@ class Tracker:
     def viewpoint(self) -> Viewpoint:
         return self._motion.small_frame.viewpoint if self._motion else Viewpoint()
 
-    def look(self, picture: Picture, now: float, even_moving: bool = False) -> None:
-        first = self._motion is None or self._motion.shape != picture.shape
-        before = -math.inf if self._motion is None or first else self._motion.small_frame.time
-        if self._motion is None or first:
-            self._motion, self._recent, self.tracks = Motion(picture, now, self.die_px), RecentFrames(), []
-            self.cover, self._leans = Cover(), Leans()
+    def look(self, picture: Picture, now: float, even_moving: bool = False) -> Sight:
+        """Every picture must have the first one's shape. Returns the cups and arms in this one."""
+        before = self._motion.small_frame.time if self._motion else -math.inf
+        if self._motion is None:
+            self._motion = Motion(picture, now, self.die_px)
         else:
             self._motion.advance(picture, now)
-        motion, edge = self._motion, self.die_px or max(picture.shape) / 25
+        motion = self._motion
+        self.edge = edge = self.die_px or max(picture.shape) / 25
         if self._sight is None or motion.stirred:
             self._sight = self._cups.look(picture, edge)
-        self.cover.see(self._sight, self.viewpoint, edge, now)
         changed = {each for each in self.tracks if motion.unread(self.viewpoint.in_picture(each.place), each.die.size)}
         watched = [
             (
@@ -103,47 +106,23 @@ class Tracker:
                 track.at_rest |= track not in sighted
                 track.seen_for += now - track.seen if track.in_view else 0
                 track.shown, track.seen, track.in_view = track.shown if track.in_view else now, now, True
-                track.gone = None
-                if (
-                    math.isinf(track.clear_at)
-                    and track.at_rest
-                    and track.die.probable
-                    and self.cover.clear_round(track.place)
-                ):
-                    track.clear_at = now
             else:
-                self._missed(motion, track, now)
+                self._missed(motion, track)
         self.keep(lambda track: track.in_view or (track.at_rest and (track.die.probable or track.seen_for > 2)))
         self._recent.add(motion.small_frame)
-        self._credit_dragged_cups(now)
         if found:
             looked_at = [track for track in sighted if any(track.looks[-1] is die for die in found)]
             self._leans.judge(looked_at, edge, partial(self._reader.flatness, picture))
             for track in (track for track in looked_at if track.cocked):  # it may settle with hardly a change
                 motion.read_again(self.viewpoint.in_picture(track.place), track.die.size)
             self._measure()
+        return self._sight
 
-    def _credit_dragged_cups(self, now: float) -> None:
-        """Their dice come up on table that was bare a moment ago, as if they had been put down."""
-        recent = [track for track in self.tracks if track.die.probable and now - track.shown < t.DRAGGED_S]
-        uncovered = [track.place for track in recent if not track.put_down]
-        for track in (track for track in recent if track.put_down and now - track.came < t.TOGETHER_S):
-            track.cup = max(track.cup, self.cover.cup_dragged_to(track.place, uncovered))
-
-    def _missed(self, motion: Motion, track: Track, now: float) -> None:
-        """A die that is out of view is gone once its place shows bare table, or has come to rest uncovered."""
+    def _missed(self, motion: Motion, track: Track) -> None:
         track.in_view = False
-        if track.gone is not None or not track.die.probable:
-            return
-        # A peek soon after the slam shows dice on table that was just bare, though nobody put them down.
-        if self.cover.cup_stands_on(track.place, track.seen):
-            track.bare_before, track.bare_once = -math.inf, False
-        uncovered = self.cover.open_at(track.place)
-        still = not motion.moving(self.viewpoint.in_picture(track.place), track.die.size)
-        if (uncovered and still) or track.surroundings.bare_in([motion.small_frame])[0]:
-            track.gone = now
-        elif not uncovered and track.covered_at < track.seen:
-            track.covered_at = now
+        if track.gone is None and track.die.probable:
+            track.place_is_still = not motion.moving(self.viewpoint.in_picture(track.place), track.die.size)
+            track.place_is_bare = bool(track.surroundings.bare_in([motion.small_frame])[0])
 
     def keep(self, wanted: Callable[[Track], bool]) -> None:
         tracks = list(filter(wanted, self.tracks))
@@ -189,7 +168,7 @@ class Tracker:
         elif not track.in_view and _likeness(track.crop, crop) < t.LOOKS_JUST_THE_SAME:
             track.changed_at = now
         if not track.in_view or track.seen == now:
-            track.cup = max(track.cup, self.cover.cup_was_on(place))
+            track.appeared = now
         track.at_rest |= track.seen < now or not motion.moving(spot, die.size)
         track.place, track.surroundings = place, surroundings
         track.see(die, crop)

@@ -35,6 +35,13 @@ class Track:
     """When its place was last seen bare before it came."""
     bare_once: bool = False
     """Whether its place looked bare in any one frame just before, which a passing hand can imitate."""
+    appeared: float = -math.inf
+    """The time of the frame in which it last came into view. It may have lain there a frame earlier."""
+    place_is_still: bool = False
+    place_is_bare: bool = False
+    """How its place looks while it is out of view."""
+    peeked_at: bool = False
+    """A cup has stood on it since it was first seen."""
     toyed_with: bool = False
     """Enough lost dice had just been picked up nearby to be it and all that came with it."""
     in_view: bool = True
@@ -66,7 +73,7 @@ class Track:
     @property
     def put_down(self) -> bool:
         """Whether it came from somebody's fingers, and not from under something that had lain there."""
-        return self.toyed_with or self.came - self.bare_before < t.COVERED_S
+        return self.toyed_with or (self.came - self.bare_before < t.COVERED_S and not self.peeked_at)
 
     @property
     def cup_beside(self) -> float:

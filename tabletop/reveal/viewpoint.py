@@ -39,6 +39,12 @@ def _complex(points: Array) -> Array:
     return np.asarray(points[..., 0] + 1j * points[..., 1]).ravel()
 
 
+def _flow(before: Array, after: Array, points: Array) -> tuple[Array, Array]:
+    """Where the points have gone, and which were found."""
+    moved, found, _ = cv2.calcOpticalFlowPyrLK(before, after, points, points.copy(), winSize=(11, 11))
+    return moved, found.ravel() > 0
+
+
 class CameraMotion:
     """Follows corners from a reference frame, which is renewed when too many of them have gone."""
 
@@ -56,8 +62,15 @@ class CameraMotion:
         if self._corners is None or len(self._corners) < _FEWEST_POINTS:
             self._refer_to(grey)
             return False
-        then, now = self._followed(grey)
-        unmoved = int((abs(_complex(then) * self._since.turn + self._since.shift - _complex(now)) < _STILL).sum())
+        now, found = _flow(self._reference, grey, self._corners)
+        then, now = self._corners[found], now[found]
+        if 2 * self._unmoved(then, now) >= len(self._corners):
+            return False
+        if len(now):  # only those count that lead back to where they were
+            back, found = _flow(grey, self._reference, now)
+            kept = found & (abs(_complex(back) - _complex(then)) < _AGREES)
+            then, now = then[kept], now[kept]
+        unmoved = self._unmoved(then, now)
         since, agreeing = self._best_fit(then, now, grey.shape) if 2 * unmoved < len(then) else (None, 0)
         moved = since is not None and 3 * unmoved < agreeing
         if since and moved:
@@ -67,13 +80,8 @@ class CameraMotion:
             self._refer_to(grey)
         return moved
 
-    def _followed(self, grey: Array) -> tuple[Array, Array]:
-        """The corners that are found again, and that lead back to where they were."""
-        then = self._corners
-        now, found, _ = cv2.calcOpticalFlowPyrLK(self._reference, grey, then, then.copy(), winSize=(11, 11))
-        back, found_back, _ = cv2.calcOpticalFlowPyrLK(grey, self._reference, now, now.copy(), winSize=(11, 11))
-        kept = (found.ravel() > 0) & (found_back.ravel() > 0) & (abs(_complex(back) - _complex(then)) < _AGREES)
-        return then[kept], now[kept]
+    def _unmoved(self, then: Array, now: Array) -> int:
+        return int((abs(_complex(then) * self._since.turn + self._since.shift - _complex(now)) < _STILL).sum())
 
     @staticmethod
     def _best_fit(then: Array, now: Array, shape: tuple[int, ...]) -> tuple[Viewpoint | None, int]:

@@ -7,12 +7,13 @@ from dataclasses import replace
 
 from tabletop.arrays import Picture
 from tabletop.reveal import thresholds as t
-from tabletop.reveal.cover import CupSpotter
+from tabletop.reveal.cover import Cover
 from tabletop.reveal.layout import Drift, Layout
 from tabletop.reveal.report import Report, RoundContext
 from tabletop.reveal.reporting import Reporter
 from tabletop.reveal.rounds import Rounds
-from tabletop.reveal.tracker import TableReader, Tracker
+from tabletop.reveal.tracker import CupSpotter, TableReader, Tracker
+from tabletop.reveal.uncovering import note_cover
 
 
 class Watcher:
@@ -27,6 +28,7 @@ class Watcher:
 
     def _start_afresh(self) -> None:
         self._tracker = Tracker(self._reader, self._cups, self._layout.die_px, self._layout.emblem or 1)
+        self._cover = Cover()
         self._following: tuple[Rounds, Reporter] | None = None
 
     def before_the_call(self, context: RoundContext) -> None:
@@ -60,7 +62,10 @@ class Watcher:
             slow_camera = now - self._looked > t.READ_S
             thorough = hurried and (slow_camera or now - self._read_all >= t.READ_ALL_S)
             self._read_all = now if thorough else self._read_all
-            self._tracker.look(picture, now, even_moving=thorough)
+            tracker = self._tracker
+            sight = tracker.look(picture, now, even_moving=thorough)
+            self._cover.see(sight, tracker.viewpoint, tracker.edge, now)
+            note_cover(tracker.tracks, self._cover, now)
             self._looked, self._shape = now, picture.shape
         return self._report(now, context)
 
@@ -83,7 +88,7 @@ class Watcher:
         tracker, shape = self._tracker, self._shape or (1, 1)
         in_view = [each for each in tracker.tracks if each.in_view and self._layout.admits(each.die, shape, self.drift)]
         roll = rounds.roll
-        rounds.advance(in_view, tracker.cover, now)
+        rounds.advance(in_view, self._cover, now)
         known, same_roll = rounds.roll.tracks, roll is rounds.roll
         tracker.keep(lambda track: track.in_view or track in known or (same_roll and track.gone is None))
         return reporter.report(tracker.viewpoint, now)

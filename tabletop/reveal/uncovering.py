@@ -1,0 +1,47 @@
+"""What the cups and arms say of each die: what came off it, and whether one that is out of view has gone."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from tabletop.reveal import thresholds as t
+from tabletop.reveal.cover import Cover
+from tabletop.reveal.tracks import Track
+
+
+def note_cover(tracks: Sequence[Track], cover: Cover, now: float) -> None:
+    """Call it once for each frame, after the tracker and the cover have seen that frame."""
+    for track in tracks:
+        if track.in_view:
+            _in_view(track, cover, now)
+        elif track.gone is None and track.die.probable:
+            _out_of_view(track, cover, now)
+    _credit_dragged_cups(tracks, cover, now)
+
+
+def _in_view(track: Track, cover: Cover, now: float) -> None:
+    track.gone = None
+    if track.appeared == now:
+        track.cup = max(track.cup, cover.cup_was_on(track.place))
+    if math.isinf(track.clear_at) and track.at_rest and track.die.probable and cover.clear_round(track.place):
+        track.clear_at = now
+
+
+def _out_of_view(track: Track, cover: Cover, now: float) -> None:
+    """A die is gone once its place shows bare table, or has come to rest uncovered."""
+    # A peek soon after the slam shows dice on table that was just bare, though nobody put them down.
+    track.peeked_at |= cover.cup_stands_on(track.place, track.seen)
+    uncovered = cover.open_at(track.place)
+    if (uncovered and track.place_is_still) or track.place_is_bare:
+        track.gone = now
+    elif not uncovered and track.covered_at < track.seen:
+        track.covered_at = now
+
+
+def _credit_dragged_cups(tracks: Sequence[Track], cover: Cover, now: float) -> None:
+    """Their dice come up on table that was bare a moment ago, as if they had been put down."""
+    recent = [track for track in tracks if track.die.probable and now - track.shown < t.DRAGGED_S]
+    uncovered = [track.place for track in recent if not track.put_down]
+    for track in (track for track in recent if track.put_down and now - track.came < t.TOGETHER_S):
+        track.cup = max(track.cup, cover.cup_dragged_to(track.place, uncovered))
