@@ -100,7 +100,8 @@ def _counted(readings: Sequence[Reading], seen: int, claim: Claim) -> Count:
     """The first `seen` readings. Each is sure to match, is sure not to, or is as good as unseen."""
     dice, matching, doubtful = tuple(readings[:seen]), 0, []
     for reading in dice:
-        there, match = _there(reading, readings, claim), _matches(reading, claim)
+        # The watcher's chance of its being in play already knows that it makes up the number.
+        there, match = min(_there(reading, readings, claim), reading.in_play), _matches(reading, claim)
         if reading.misfit or there * max(match, 1 - match) < SURE:
             doubtful.append(reading.id)
         else:

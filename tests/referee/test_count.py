@@ -163,3 +163,8 @@ def test_the_true_count_lies_within_what_is_announced(dice, quantity):
 def test_a_doubt_from_low_down_comes_with_advice():
     question = weigh(numbered([die(5), die(2), replace(die(4, 5), slant=60)]), on_fives(2, 3))
     assert (question.note.key, question.die) == ("hold-the-phone-higher", 3)
+
+
+def test_a_die_that_may_be_a_stray_is_left_out_of_the_count_when_the_verdict_does_not_need_it():
+    count = weigh(with_chances(numbered([die(5), die(5), die(5)]), 0.94), on_fives(2, 3))
+    assert (count.matching, count.unseen) == (2, 1)
