@@ -207,6 +207,7 @@ def play(options: Options, announce: Callable[[str], None], stop: threading.Even
         log_notices = _log_notices(session)
         while not stop.wait(TICK_S):
             calendar()  # so that it notices network time arriving
+            session.notify("date", calendar.notice)
             session.tick()
             computers.step()
             hardware.tend()
