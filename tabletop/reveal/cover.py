@@ -10,6 +10,7 @@ import numpy as np
 
 from tabletop.arrays import Array
 from tabletop.reveal import thresholds as t
+from tabletop.reveal.long_covered import LongCovered
 from tabletop.reveal.viewpoint import Viewpoint
 from tabletop.vision.cups import Sight
 
@@ -28,12 +29,24 @@ class SeenCup:
     seen: float
     chance: float = 0
     """The best that it has looked like a cup that stands mouth down."""
+    any_pose: float = 0
+    """The best that it has looked like a cup at all."""
     left: float = math.inf
     """When its place was seen without it. A hand that rests on it ends nothing."""
 
     @property
     def stood(self) -> bool:
         return self.seen - self.came >= t.STANDING_S
+
+    @property
+    def stayed(self) -> bool:
+        """The same, or it was seen twice and a hand has hidden its place since."""
+        return self.stood or (self.seen > self.came and self.left - self.came > t.COVERED_S)
+
+    @property
+    def held_dice(self) -> float:
+        """The chance that it is a cup which stood on dice, if dice come from under it. Its pose is often mistaken."""
+        return max(self.chance, t.ANY_POSE * self.any_pose * self.stayed)
 
 
 def _believed(chance: float) -> float:
@@ -47,28 +60,33 @@ class Cover:
     def __init__(self) -> None:
         self._cups: list[SeenCup] = []
         self._gone: list[SeenCup] = []
+        self.lying = LongCovered()
         self._covered: Array = np.zeros((1, 1), np.float32)
         self._cell, self._viewpoint, self._edge = 1.0, Viewpoint(), 1.0
 
     def see(self, sight: Sight, viewpoint: Viewpoint, edge: float, now: float) -> None:
-        self._covered, self._cell = np.maximum(sight.arms, sight.cup_map), sight.cell
+        self._covered, self._cell = sight.covered, sight.cell
         self._viewpoint, self._edge = viewpoint, edge
+        self.lying.see(self._covered, sight.cell, viewpoint, edge, now)
         for cup in sight.cups:
             place = viewpoint.on_table(complex(cup.x, cup.y))
             known = next((c for c in self._near(place, t.CUP_STILL) if c.left > now), None)
             if known is None:
                 self._cups.append(known := SeenCup(place, now, now))
             known.seen, known.chance = now, max(known.chance, _believed(cup.chance * cup.down))
+            known.any_pose = max(known.any_pose, _believed(cup.chance))
         for known in self._cups:
             if known.seen < now < known.left and (self.open_at(known.place) or self._moved_on(known, now)):
                 known.left = now
-        self._gone = [cup for cup in {*self._gone, *self._cups} if cup.stood and 0 <= now - cup.left < t.DRAGGED_S]
+        self._gone = [cup for cup in {*self._gone, *self._cups} if cup.stayed and 0 <= now - cup.left < t.DRAGGED_S]
         self._cups = [cup for cup in self._cups if now - cup.left < t.COVERED_S][-_MOST_CUPS:]
 
     def _moved_on(self, cup: SeenCup, now: float) -> bool:
         """Another cup is where it would have to be, or it was only passing."""
-        in_its_way = any(other.seen == now for other in self._near(cup.place, t.UNDER_THE_CUP))
-        return (in_its_way and cup.stood) or (cup.seen == cup.came and now - cup.seen > t.COVERED_S)
+        in_its_way = (other for other in self._near(cup.place, t.UNDER_THE_CUP) if other.seen == now)
+        return any(cup.stood or other.stood for other in in_its_way) or (
+            cup.seen == cup.came and now - cup.seen > t.COVERED_S
+        )
 
     def _near(self, place: complex, edges: float) -> list[SeenCup]:
         return [cup for cup in self._cups if abs(cup.place - place) < edges * self._edge]
@@ -87,20 +105,20 @@ class Cover:
         """Whether nothing could hide a die of a hand that lies here."""
         return self._most(place + t.ROUND_A_HAND * self._edge * _ROUND) < _COVERED
 
-    def cup_was_on(self, place: complex) -> float:
-        """The chance that a cup has just come off this place, having stood there or been dragged there."""
-        return max((cup.chance for cup in self._near(place, t.UNDER_THE_CUP)), default=0)
+    def cups_over(self, place: complex) -> list[SeenCup]:
+        """Those that may just have come off this place, having stood there or been dragged there."""
+        return self._near(place, t.UNDER_THE_CUP)
 
     def cup_dragged_to(self, place: complex, uncovered: Sequence[complex]) -> float:
-        """The same for a cup that stood nearby and has just gone, with none of the `uncovered` dice where it was."""
+        """The chance that it was one which stood nearby and has gone, with no `uncovered` die where it was."""
         near = (cup for cup in self._gone if abs(cup.place - place) < t.DRAGGED * self._edge)
         empty = (cup for cup in near if all(abs(cup.place - die) > t.IN_A_CUP * self._edge for die in uncovered))
-        return t.DRAGGED_SHARE * max((cup.chance for cup in empty), default=0)
+        return t.DRAGGED_SHARE * max((cup.held_dice for cup in empty), default=0)
 
     def cup_stands_on(self, place: complex, since: float) -> bool:
         """Whether a cup has plainly stood over this very place for a while since then."""
         return any(
-            c.stood and c.chance > _COVERED and c.seen - since > t.GLIMPSE_S for c in self._near(place, t.IN_A_CUP)
+            c.stood and c.held_dice > _COVERED and c.seen - since > t.GLIMPSE_S for c in self._near(place, t.IN_A_CUP)
         )
 
     def cup_round(self, place: complex, since: float) -> bool:

@@ -4,10 +4,10 @@
                   ^       |
                   +-------+   a peek, or a spilt roll
 
-DOWN     The last roll's dice have left the table, and there has been time to shake (`lifts.py`).
-UP       Dice have appeared at the seat that are no dice seen before (`identity.py`), from under a cup (`lifts.py`), and
-         no other dice fit the seat better (`matching.py`). If they are hidden again before the reveal opens, they
-         are forgotten.
+DOWN     The last roll's dice have left the table, and there has been time to shake (`find_lifts.py`).
+UP       Dice have appeared at the seat that are no dice seen before (`identity.py`), from under a cup
+         (`find_lifts.py`), and no other dice fit the seat better (`matching.py`). If they are hidden again before the
+         reveal opens, they are forgotten.
 READ     They have lain still in an open reveal. From here on, pushing and covering them changes nothing.
 SCOOPED  Half of them have left the table or been turned, or all have long been out of sight.
 SHAKING  Most seats that came up are scooped. That ends the roll for every seat, whatever was or was not pressed.
@@ -40,6 +40,11 @@ def lies_still(hand: Hand, now: float) -> bool:
     """Whether no more dice are about to join it."""
     arriving = any(die.last.in_view and not die.last.at_rest and len(die.tracks) == 1 for die in hand.lift.members)
     return now - hand.lift.came >= (t.PAUSE_S if arriving else t.READ_S) - 1e-3
+
+
+def in_the_open(hand: Hand, now: float) -> bool:
+    """Whether it is more than peeked at: nothing is near it, or it has shown for longer than a peek lasts."""
+    return hand.lift.clear_at <= now or now - hand.lift.came >= t.LYING_S
 
 
 def last_seen(hand: Hand) -> float:

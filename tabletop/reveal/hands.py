@@ -12,8 +12,9 @@ from scipy.optimize import linear_sum_assignment
 
 from tabletop.reveal import thresholds as t
 from tabletop.reveal.identity import Followed
-from tabletop.reveal.lifts import Lift, admit, odds_apart
+from tabletop.reveal.lifts import Lift
 from tabletop.reveal.matching import Matching, matchings
+from tabletop.reveal.members import admit, odds_apart
 from tabletop.reveal.report import Hands
 from tabletop.reveal.seats import Seating, Seats, round_the_table
 from tabletop.reveal.tracks import Track
@@ -54,6 +55,10 @@ class FoundHands:
     """Every player has a hand, and of the right size."""
     seatings: tuple[tuple[Seating, Mapping[str, complex]], ...] = ()
     """Those that these hands leave possible, for `Seats.learn`."""
+    log_weight: float = 0
+    """How well they fit the players' dice and seats, against no cup being up."""
+    left_over: tuple[Followed, ...] = ()
+    """Dice that seemed to come from under a cup, and are in no hand."""
 
     @property
     def certain(self) -> tuple[Hand, ...]:
@@ -184,8 +189,17 @@ def find_hands(
         for m in reversed(fitting)
         if m.seating and None not in best.lifts
     }
+    counted = {die for hand in found for die in hand.counted}
+    plain = (die for lift in lifts if lift.odds > 1 for die in lift.plain if die not in counted)
+    left_over = tuple(die for die in plain if die.first.covered_for and not die.first.put_down)
     all_whole = len(found) == len(hands) and all(hand.whole for hand in found)
-    return FoundHands(tuple(sorted(found, key=lambda hand: hand.lift.came)), all_whole, tuple(seatings.values()))
+    return FoundHands(
+        tuple(sorted(found, key=lambda hand: hand.lift.came)),
+        all_whole,
+        tuple(seatings.values()),
+        best.log_weight,
+        left_over,
+    )
 
 
 def as_thrown(

@@ -28,14 +28,19 @@ class Ending:
     def likely(self) -> bool:
         """The hands' sizes are what is asked, so they cannot vouch for a die that may belong to the changed hand."""
         weak = [die for hand in self.found.hands for die in hand.counted if hand.lift.members[die] < t.PLAINLY_IN_IT]
+        weak += [die for die in self.found.left_over if not (self.hand and self.hand.lift.showed_earlier(die))]
         own = self.hand.lift if self.hand and self.change < 0 else None
         in_the_way = any(not own or own.edges_from(die.first.place) < t.BESIDE_THE_CUP for die in weak)
-        return self.found.whole_with(t.NAMED) and not in_the_way
+        return self.found.whole_with(t.LIKELY) and not in_the_way
 
     @property
     def hand(self) -> Hand | None:
         """The player's, if they still have one."""
         return next((hand for hand in self.found.hands if hand.seat == self.player), None)
+
+
+def _odds_of_its_dice(ending: Ending) -> list[float]:
+    return [hand.lift.members[die] for hand in ending.found.hands for die in hand.counted]
 
 
 def _tried(held: Hands) -> Iterator[tuple[str | None, int, Hands]]:
@@ -49,7 +54,7 @@ def _tried(held: Hands) -> Iterator[tuple[str | None, int, Hands]]:
 
 def endings(held: Hands, after: Roll, now: float) -> list[Ending]:
     """Those that leave every hand of the next reveal whole, and none of its hands over. They may be unlikely."""
-    up = after.up
+    up = [hand for hand in after.up if hand.whole or hand.lift.cup or not hand.lift.put_down]  # or dice were toyed with
     if len(up) < len(held) - 1 or after.opened > now or now - after.grew < t.PAUSE_S:
         return []
     seen = sum(len(hand.lift.plain) for hand in up)
@@ -59,12 +64,16 @@ def endings(held: Hands, after: Roll, now: float) -> list[Ending]:
     tried = [Ending(player, change, hands, after.hands(hands)) for player, change, hands in near]
     # A reroll is too rare to rival another ending on the strength of a doubtful die.
     whole = (ending for ending in tried if ending.found.whole_with(0 if ending.player else t.NAMED))
-    return [ending for ending in whole if len(ending.held) >= len(up)]
+    fitting = [ending for ending in whole if len(ending.held) >= len(up)]
+    if any(ending.likely for ending in fitting if ending.player):  # nor on that of a die at the rim
+        fitting = [ending for ending in fitting if ending.player or min(_odds_of_its_dice(ending)) > t.AT_THE_RIM]
+    enough = max((ending.found.log_weight for ending in fitting), default=0) + math.log(1 - t.CERTAIN)
+    return [ending for ending in fitting if ending.found.log_weight > enough]
 
 
 def _lying(roll: Roll) -> list[Track]:
     """The lost dice that have been seen since the shake."""
-    return [track for track in roll.lost if track.lay_flat and track.seen > roll.began + t.SHAKE_S]
+    return [track for track in roll.arrivals.lost if track.lay_flat and track.seen > roll.began + t.SHAKE_S]
 
 
 def _paid(before: Roll, after: Roll) -> bool:
@@ -73,23 +82,21 @@ def _paid(before: Roll, after: Roll) -> bool:
     return any(track.came > began for track in (*_lying(after), *after.lay_in_the_bidding))
 
 
-def _came_with(hand: Hand, die: Track) -> bool:
-    return abs(die.came - hand.lift.came) <= t.GLIMPSE_S and hand.lift.edges_from(die.place) < 2 * t.IN_A_CUP
+def _unlike_the_rest(hand: Hand, die: Track) -> bool:
+    return die.put_down != hand.lift.put_down or die.cup < hand.lift.cup - 0.5
 
 
 def at_odds_with_the_lost_dice(ending: Ending, before: Roll, after: Roll) -> bool:
-    """Where all lost dice are kept in view, a loss that added none may be a reroll with one die hidden.
-
-    Where one was paid, or one showed late, hands that seem unchanged may have taken in a stray. And a hand may seem
-    short only because one of its dice was taken for a lost one.
-    """
-    if ending.player is None:
-        odds = (hand.lift.members[die] for hand in ending.found.hands for die in hand.counted)
-        return _paid(before, after) or min(odds) <= t.UNCOVERED_LATER
-    if (hand := ending.hand) and ending.change < 0 and any(_came_with(hand, die) for die in after.lost_and_moved):
-        return True
-    lost = sum(FULL_HAND - dice for _, dice in before.held)
-    return ending.change < 0 and 0 < lost == len(_lying(after)) and not _paid(before, after)
+    """Whether a lost die, or a hidden one, could explain the same sight."""
+    hand = ending.hand
+    if ending.player is None:  # a hand that has lost a die may have taken in a stray
+        return _paid(before, after) or min(_odds_of_its_dice(ending)) <= t.UNCOVERED_LATER
+    if hand and ending.change > 0:  # so may one that seems to have gained
+        return any(_unlike_the_rest(hand, die.first) for die in hand.counted)
+    if hand and hand.lift.with_a_lost_die:
+        return True  # one of its dice may have been taken for a lost one
+    # Where all lost dice are kept in view, a loss that added none may be a reroll with one die hidden.
+    return 0 < before.dice_lost == len(_lying(after)) and not _paid(before, after)
 
 
 def plain_by_now(ending: Ending, before: Roll, after: Roll, now: float) -> bool:

@@ -36,6 +36,16 @@ def _at_the_seats(lifts: Sequence[Lift], hands: Hands, seating: Seating) -> Arra
     return np.asarray(np.log(t.AT_THE_SEAT / (1 + (own / t.SEAT_REACH) ** 4)) - (own - away.min(1, keepdims=True)))
 
 
+def _for_a_neighbours_cup(lifts: Sequence[Lift], hands: Hands, seating: Seating) -> Array:
+    """As logarithms. A cup that stands beside some dice counts only against their being its own player's."""
+    gains, names = np.zeros((len(lifts), len(hands))), [name for name, _ in hands]
+    for row, lift in enumerate(lifts):
+        owners = {seating.nearest(place, names) for place in lift.cups_beside}
+        if (own := seating.nearest(lift.middle, names)) not in owners:
+            gains[row, names.index(own)] = -math.log(lift.against_its_player)
+    return gains
+
+
 def _solved(weights: Array) -> Iterator[tuple[float, tuple[int | None, ...]]]:
     """The best way with every seat up, and the best in which cups may be down."""
     for floor in (_NEVER, 0) if len(weights) >= weights.shape[1] else (0,):
@@ -72,6 +82,11 @@ def matchings(
     anywhere = np.log(np.maximum(odds * [[fit[held] for held in sizes] for fit in fits], 1e-30))
     unearned = 0 if by_place else math.log(t.AT_THE_SEAT)
     tables = [anywhere + (_at_the_seats(lifts, hands, s) - unearned if s else 0) for s in seatings]
+    if by_place and any(lift.against_its_player < 1 for lift in lifts):
+        tables = [
+            table + _for_a_neighbours_cup(lifts, hands, s) if s else table
+            for table, s in zip(tables, seatings, strict=True)
+        ]
     firsts = [max(_solved(weights), key=lambda solved: solved[0]) for weights in tables]
     enough = max(weight for weight, _ in firsts) - _NEGLIGIBLE
     found = [

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -59,7 +60,7 @@ class Motion:
         self.shape = first.shape
         self._cell = max(2, round(die_px / 4)) if die_px else max(4, round(max(first.shape) / 288))
         cells = self._cells(first)
-        self._camera = CameraMotion(cv2.cvtColor(cells, cv2.COLOR_BGR2GRAY), self._cell)
+        self._camera = CameraMotion(self._cell)
         self.small_frame = SmallFrame(now, cells, self._cell, self._camera.viewpoint)
         self.camera_moved = self.stirred = True
         self._previous = cells.astype(np.float32)
@@ -80,11 +81,15 @@ class Motion:
         self._moving = _differs(levels, self._previous)
         self._unread = _without_specks(_differs(levels, self._as_read))
         self.stirred = bool(self._moving.mean() > _A_STIR or self._unread.mean() > _A_STIR)
-        self.camera_moved = self.stirred and self._camera.advance(cv2.cvtColor(cells, cv2.COLOR_BGR2GRAY))
-        if self.camera_moved:
-            self._moving[:] = self._wanted[:] = True
+        self.camera_moved = False
         self._unread |= self._wanted
         self._previous, self.small_frame = levels, SmallFrame(now, cells, self._cell, self._camera.viewpoint)
+
+    def follow_camera(self, covered: Array) -> None:
+        """After a frame that has stirred, with the map of its arms and cups."""
+        if self._camera.advance(cv2.cvtColor(self.small_frame.cells, cv2.COLOR_BGR2GRAY), covered):
+            self.camera_moved = self._moving[:] = self._wanted[:] = self._unread[:] = True
+            self.small_frame = replace(self.small_frame, viewpoint=self._camera.viewpoint)
 
     def take_unread(self, reach: float, watched: Iterable[tuple[complex, float]], even_moving: bool) -> list[Box]:
         """Boxes that hold, with `reach` pixels to spare, what has changed since it was last taken.

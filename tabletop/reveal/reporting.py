@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from tabletop.arrays import Picture
-from tabletop.reveal import losers
+from tabletop.reveal import cycle, losers
 from tabletop.reveal import thresholds as t
 from tabletop.reveal.hands import FoundHands, Hand
 from tabletop.reveal.identity import Followed
@@ -17,7 +17,6 @@ from tabletop.reveal.roll import Roll
 from tabletop.reveal.rounds import Call, Rounds
 from tabletop.reveal.tracks import Track
 from tabletop.reveal.viewpoint import Viewpoint
-from tabletop.vision.die import SURE
 
 _DOUBT_IDS = itertools.count(1)
 
@@ -39,7 +38,7 @@ class Reporter:
             for die in self._doubted:
                 die.first.vouched = True
         if context.denied != before.denied:
-            rounds.roll.leave_out(self._doubted)
+            rounds.roll.arrivals.leave_out(self._doubted)
         replies = {answer.doubt: answer.reply for answer in context.answers}
         rounds.seats.tell([(at, str(replies[asked])) for asked, at in self._hands_asked.items() if asked in replies])
         if (call := rounds.call) and call.in_doubt and (reply := self._reply("last-reveal", call.at)) is not None:
@@ -120,15 +119,10 @@ class Reporter:
             return Report(self._context)
         if not roll.tally and math.isinf(roll.scooping) and now - roll.grew >= t.READ_S:
             found = found if rounds.unsettled else roll.hands()
-            if (
-                found
-                and found.certain == found.hands
-                and found.whole_with(SURE)
-                and self._none_is_a_peek(found, roll, now)
-            ):
+            if found and found.complete and self._none_is_a_peek(found, roll, now):
                 readings = self._readings(found.hands)
                 roll.tally = readings if all(r.die.real > t.NAMED and not r.cocked for r in readings) else ()
-        elif roll.tally and not roll.over and (fresh := found or roll.hands()).whole_with(SURE):
+        elif roll.tally and not roll.over and (fresh := found or roll.hands()).complete:
             roll.tally = self._readings(fresh.hands)
         bid_since = roll.over and self._context.bids > roll.bids
         return Report(self._context, uncalled=not roll.over, tally=() if bid_since else roll.tally)
@@ -137,7 +131,7 @@ class Reporter:
     def _none_is_a_peek(found: FoundHands, roll: Roll, now: float) -> bool:
         """Nor may a player who seems to be out only be slow to lift."""
         slow = len(found.hands) < len(roll.held) and now - roll.grew < t.ASK_SHORT_S
-        return not slow and 2 * sum(hand.lift.clear_at <= now for hand in found.hands) > len(found.hands)
+        return not slow and 2 * sum(cycle.in_the_open(hand, now) for hand in found.hands) > len(found.hands)
 
     def _of_call(self, call: Call, roll: Roll, now: float) -> Report:
         found, hands = roll.hands(), roll.read(math.inf if roll.over else now)

@@ -62,11 +62,14 @@ class Rounds:
             roll.held = context.hands
         if self.unsettled and context.roll[1] > before.roll[1]:  # only now are the sizes of its hands known
             self.seats.learn(self.unsettled[0].hands().seatings)
+        # A call that stays open while an earlier round is settled has been waiting since it was pressed.
+        waiting = self.call and context.roll > before.roll and self.call.roll and not self.call.roll.settled
+        called_at = self.call.at if self.call and waiting else now
         if self.call and (not context.called or context.roll != before.roll):
             self.roll.call(self.roll.called_at if self.roll.settled else math.inf)
             self.call = None
         if context.called and not self.call:
-            self._called(now, again=context.roll[1] < before.roll[1])
+            self._called(called_at, again=context.roll[1] < before.roll[1])
         if self.call and context.resumed != before.resumed:
             self._read_again(self.call, now)
         for roll in (roll for roll in (*self.unsettled, self.roll) if now < roll.ended + t.SHAKE_S - t.SCOOPED_S):
@@ -93,9 +96,9 @@ class Rounds:
             if roll.over and roll not in self.unsettled:
                 self.unsettled.appendleft(roll)
 
-    def _called(self, now: float, again: bool) -> None:
+    def _called(self, at: float, again: bool) -> None:
         """`again` if the call is open because its verdict was undone."""
-        self.call = call = Call(now, None)
+        self.call = call = Call(at, None)
         if again and self.unsettled:
             self.decide(call, self.unsettled[0])
         elif self.unsettled and math.isinf(self.roll.opened):

@@ -46,6 +46,11 @@ class Seats:
     def told(self) -> bool:
         return bool(self._told)
 
+    @property
+    def players(self) -> int:
+        """How many have had a place in this game."""
+        return max((len(seating.places) for seating in self._seatings), default=0)
+
     def possible(self, names: Collection[str]) -> list[Seating]:
         """None, if somebody's place is not known."""
         return self.as_told([seating for seating in self._seatings if all(name in seating.places for name in names)])

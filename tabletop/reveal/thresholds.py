@@ -48,6 +48,8 @@ UNDER_THE_CUP, BESIDE_THE_CUP = 3.2, 8.0
 """From a cup's foot to a die that was under it, and to one that lies at the same seat."""
 DRAGGED, DRAGGED_S, DRAGGED_SHARE = 10.0, 4.0, 0.45
 """A cup that is dragged is hidden by the hand. Within this distance and time, so much of it counts as evidence."""
+ANY_POSE = 0.8
+"""So much of a standing cup counts as evidence, though it did not seem to be mouth down."""
 TWO_CUPS = 6.0
 """Two players' cups stand no closer than this."""
 ROUND_A_HAND = 2.4
@@ -80,13 +82,19 @@ ASK_WHOLE_S, ASK_SHORT_S, ASK_EMPTY_S = 1.2, 2.4, 6.0
 
 FROM_A_CUP, FROM_UNDER_SOMETHING, PUT_DOWN = 30.0, 3.0, 0.01
 """That it is seen for the first time: where a cup stood, where anything lay, and on table that was bare."""
+FROM_UNDER_A_PASSING_HAND = 0.3
+"""The same where the table was neither seen bare nor long covered."""
 IN_COMPANY = 5.0
 """More again, if others appeared with it."""
 FROM_UNDER_A_DIE = 0.3
 SLID = 1000.0
 """That it is a die of its face which was beside this place a moment ago."""
+UNDER_WAY = 10.0
+"""The same for one that was on the move just now, anywhere on the table."""
 SETTLED, NUDGED, TURNED = 1e4, 10.0, 1.0
 """That it is the die which lay at its place: still coming to rest, touched, and on another face."""
+FELL_OVER = 300.0
+"""The same if it had seemed to lie flat, and shows another face with no finger near."""
 MOVED, DROPPED, FAR = 100.0, 5.0, 20.0
 """That it is a die gone from close by, on the same face and on another. Both fall with distance, up to the third."""
 UNSEEN_TO_GO, LONG_UNSEEN = 0.03, 0.3
@@ -98,8 +106,12 @@ CARRIED_S = 8.0
 
 CAME_WITH_THE_HAND, UNCOVERED_LATER, PUSHED_UNSEEN, PUT_BESIDE = 1e5, 1000.0, 150.0, 0.002
 LAY_BESIDE_THE_CUP = 0.3
+PEEKED_AT = (25.0, 60.0, 1e5)
+"""At most, for a die that showed during the bidding, by whether a cup was over it then, now, or both."""
 AT_THE_RIM, OUTSIDE_THE_CUP = 30.0, 3.0
 """The furthest of dice that no cup could have held, and the same if it alone shows no sign of a cup."""
+IN_PLACE_OF_ANOTHER = 0.002
+"""Less again for any of these, if the hand has a likelier die that has not been read."""
 PLAINLY_IN_IT = 10.0
 """A die with lower odds says nothing of who lost a round that nobody logged."""
 ONE_SHORT, ONE_LONG, EACH_FURTHER = 0.02, 0.01, 0.3
@@ -109,14 +121,18 @@ ONE_SHORT, ONE_LONG, EACH_FURTHER = 0.02, 0.01, 0.3
 
 BY_NUMBER = (0.0, 1.0, 4.0, 12.0, 30.0)
 """Of one die, two, three, and more: lost dice mostly lie alone."""
-LAY_COVERED, CAME_ONTO_BARE_TABLE, LAY_THERE_ALREADY = 5.0, 0.1, 1e-7
+LAY_COVERED, BRIEFLY_COVERED, CAME_ONTO_BARE_TABLE, LAY_THERE_ALREADY = 5.0, 0.3, 0.1, 1e-7
 CUP_CAME_OFF = 60.0
+SEAT_CLEARED = 10.0
+"""Something that had long lain at their seat has just left it, and nothing that could be a cup has stayed."""
 CUP_STILL_DOWN, STILL_IN_A_CUP = 1e-5, 1e-3
 """No cup came off them and one still stands beside them, and a cup is round them yet."""
 A_KNOWN_STRAY = 100.0
 """Against it where no cup came off, times the odds that each is a die that was seen before."""
-SEEN_BEFORE = 0.002
-"""They all showed during the bidding too, and no cup was seen over them at either time."""
+SEEN_BEFORE, SEEN_AT_A_PEEK = 0.002, 0.05
+"""They all showed during the bidding too, with no cup seen over them, and the same if they were long covered then."""
+VOUCHED = 1e12
+"""The table has said so."""
 IN_TIME, WITH_OTHER_CUPS, OUT_OF_TIME = 3.0, 3.0, 0.02
 AT_THE_SEAT, SEAT_REACH = 10.0, 4.5
 """The weight at a seat's usual place, and the distance at which it has halved."""
@@ -125,6 +141,10 @@ EVERY_SEAT_UP = 100.0
 PLAINLY_A_HAND = 1000.0
 """Only hands with such odds show that people have changed places."""
 CERTAIN = 0.999
-"""The chance from which dice are taken for a hand without asking."""
+"""The chance from which dice are taken for a hand."""
+READ = 0.99
+"""The chance from which a hand goes to the referee, who weighs what doubt is left against the verdict."""
+LIKELY = 0.9
+"""The chance from which a hand is taken to be up, or a die to be in it, where more is checked afterwards."""
 NAMED = 0.98
 """The chance from which a hand is given its player's name."""

@@ -82,6 +82,7 @@ class Tracker:
         self.edge = edge = self.die_px or max(picture.shape) / 25
         if self._sight is None or motion.stirred:
             self._sight = self._cups.look(picture, edge)
+            motion.follow_camera(self._sight.covered)
         changed = {each for each in self.tracks if motion.unread(self.viewpoint.in_picture(each.place), each.die.size)}
         watched = [
             (

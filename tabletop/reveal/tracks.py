@@ -40,6 +40,12 @@ class Track:
     place_is_still: bool = False
     place_is_bare: bool = False
     """How its place looks while it is out of view."""
+    covered_for: float = 0
+    """The longest that its place has been covered before it showed, if that was as long as a cup is down."""
+    lay_covered: bool = False
+    """Whether that was so when it first showed."""
+    seat_cleared: bool = False
+    """Something that had long lain at its seat left as it showed, and nothing that could be a cup stayed."""
     peeked_at: bool = False
     """A cup has stood on it since it was first seen."""
     toyed_with: bool = False
@@ -54,8 +60,14 @@ class Track:
     """When it came back into view a little changed."""
     clear_at: float = math.inf
     """When it first lay with no finger or cup near."""
-    cup: float = 0
-    """The chance that a cup came off it."""
+    cups_over: dict[SeenCup, float] = field(default_factory=dict)
+    """Cups that were at its place as it came into view, each with the chance that it came off this die."""
+    dragged_cup: float = 0
+    """The chance that a cup was dragged here, unseen, and came off it."""
+    cups_in_view: set[SeenCup] = field(default_factory=set)
+    """Cups that were seen standing while it lay in view, so that it was not under them."""
+    cups_not_off: set[SeenCup] = field(default_factory=set)
+    """Those of `cups_over` that are still there."""
     cups_beside: set[SeenCup] = field(default_factory=set)
     """Cups that were down before it came, and that it cannot have been under."""
     in_a_cup: bool = False
@@ -73,11 +85,20 @@ class Track:
     @property
     def put_down(self) -> bool:
         """Whether it came from somebody's fingers, and not from under something that had lain there."""
-        return self.toyed_with or (self.came - self.bare_before < t.COVERED_S and not self.peeked_at)
+        return self.toyed_with or (
+            self.came - self.bare_before < t.COVERED_S and not self.peeked_at and not self.lay_covered
+        )
+
+    @property
+    def cup(self) -> float:
+        """The chance that a cup came off it."""
+        return max(
+            [self.dragged_cup, *(chance for cup, chance in self.cups_over.items() if cup not in self.cups_not_off)]
+        )
 
     @property
     def cup_beside(self) -> float:
-        return max((cup.chance for cup in self.cups_beside), default=0)
+        return max((cup.chance for cup in self.cups_beside | self.cups_not_off), default=0)
 
     @property
     def known_well(self) -> bool:

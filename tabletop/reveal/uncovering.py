@@ -22,10 +22,25 @@ def note_cover(tracks: Sequence[Track], cover: Cover, now: float) -> None:
 
 def _in_view(track: Track, cover: Cover, now: float) -> None:
     track.gone = None
-    if track.appeared == now:
-        track.cup = max(track.cup, cover.cup_was_on(track.place))
+    if now in (track.appeared, track.shown):
+        track.cups_over |= {cup: cup.held_dice for cup in cover.cups_over(track.place) if cup not in track.cups_in_view}
+        track.covered_for = max(track.covered_for, cover.lying.before(track.place, now))
+        track.lay_covered |= track.covered_for > 0 and track.shown == track.came
+    _discount_standing_cups(track, now)
+    if track.die.probable and not track.seat_cleared and now - track.shown < t.NEXT_CUP_S:
+        track.seat_cleared = cover.lying.cleared(track.place, track.shown - t.COVERED_S)
     if math.isinf(track.clear_at) and track.at_rest and track.die.probable and cover.clear_round(track.place):
         track.clear_at = now
+
+
+def _discount_standing_cups(track: Track, now: float) -> None:
+    """A die that is put down at the rim of a cup is as near to it as some that lay under it."""
+    stood = [cup for cup in track.cups_over if cup.stayed]
+    for cup in (cup for cup in stood if cup.seen == now > track.shown + t.SLIDING_S):
+        del track.cups_over[cup]
+        track.cups_in_view.add(cup)
+    still_there = {cup for cup in stood if cup.seen == now or (track.put_down and math.isinf(cup.left))}
+    track.cups_not_off = still_there | {cup for cup in track.cups_in_view if math.isinf(cup.left)}
 
 
 def _out_of_view(track: Track, cover: Cover, now: float) -> None:
@@ -44,4 +59,4 @@ def _credit_dragged_cups(tracks: Sequence[Track], cover: Cover, now: float) -> N
     recent = [track for track in tracks if track.die.probable and now - track.shown < t.DRAGGED_S]
     uncovered = [track.place for track in recent if not track.put_down]
     for track in (track for track in recent if track.put_down and now - track.came < t.TOGETHER_S):
-        track.cup = max(track.cup, cover.cup_dragged_to(track.place, uncovered))
+        track.dragged_cup = max(track.dragged_cup, cover.cup_dragged_to(track.place, uncovered))

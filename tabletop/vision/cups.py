@@ -49,6 +49,10 @@ class Sight:
     cell: float
     """A cell's width in the picture's pixels. The first cell starts at the picture's corner."""
 
+    @property
+    def covered(self) -> Array:
+        return np.asarray(np.maximum(self.arms, self.cup_map))
+
 
 def levelled(small: Picture) -> Picture:
     """As bright in a dim room as in any other."""

@@ -154,3 +154,19 @@ def test_after_the_last_dice_it_asks_who_won(sit_and_press):
     table.scoop()
     table.wait(3)
     assert asking(table) == ("who-won", None)
+
+
+def test_of_two_neighbours_with_one_die_each_the_one_whose_seat_stays_empty_has_gone_out(sit_and_press):
+    table = sit_and_press(hands=[[3, 3, 5], [1], [2], [4, 6], [5, 5, 2, 2], [6, 6]], alike=True)
+    count_by_eye(table, [[2, 2, 4], [], [5], [4, 4], [1, 2, 3, 4], [3, 5]])
+    reveal(table)
+    assert (dice_held(table), table.asked) == ([3, 0, 1, 2, 4, 2], [])
+
+
+def test_a_player_who_has_gone_out_unlogged_may_throw_their_lost_dice_at_the_next_reveal(sit_and_press):
+    table = sit_and_press(hands=[[3, 3, 5], [1], [2, 4]], keeps=("off",))
+    count_by_eye(table, [[2, 2, 4], [], [5, 5]])
+    table.wait(6)
+    table.players[1].toy(table.now + 0.5, [1, 2, 3, 4, 6])
+    table.wait_until(table.people.lift(table.now) + 6)
+    assert (dice_held(table), table.asked) == ([3, 0, 2], [])

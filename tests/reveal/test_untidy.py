@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from benchmarks import stand_ins
 from tests.reveal.staging import asking, call_one_too_many, dealt, faces, play_a_round, ruled_on
 
 
@@ -81,3 +82,39 @@ def test_a_table_that_scoops_at_a_glance_is_ruled_on_the_dice_as_they_lay(sit):
     table.people.scoop(lifted + 0.6)
     table.finish()
     assert ruled_on(table) == shown
+
+
+def test_a_lone_die_is_a_hand_though_its_cup_was_never_made_out(sit, monkeypatch):
+    monkeypatch.setattr(stand_ins, "_CUPS_MISSED", 1)
+    table = sit(hands=[[3, 5, 2], [6]], alike=True)
+    table.wait(4)
+    table.wait_until(table.players[1].peek(table.now, 1, 75) + 4)
+    call_one_too_many(table)
+    table.people.lift(table.now)
+    table.finish()
+    assert ruled_on(table) == dealt(table)
+
+
+def test_a_cup_whose_pose_is_mistaken_still_vouches_for_a_dragged_die(sit, monkeypatch):
+    monkeypatch.setattr(stand_ins, "_POSES_MISTAKEN", 1)
+    table = sit(hands=[[3, 5, 2], [6]], alike=True)
+    ben = table.players[1]
+    table.wait(3)
+    call_one_too_many(table)
+    ben.slide(table.now, -ben.seat.outward * 5)
+    table.people.lift(table.now)
+    table.finish()
+    assert ruled_on(table) == dealt(table)
+
+
+def test_a_hand_that_is_dragged_next_to_a_neighbours_cup_is_still_a_hand(sit):
+    table = sit(hands=[[3, 5], [1, 6], [2, 4], [4, 4], [6, 5], [3, 2, 2]], alike=True)
+    ana, ben = table.players[:2]
+    play_a_round(table, [[3], [1, 6], [2, 4], [4, 4], [6, 5], [3, 2, 2]])
+    table.wait(4)
+    call_one_too_many(table)
+    ana.slide(table.now, (ben.spot - ana.spot) * 0.4)
+    table.wait_until(table.people.lift(table.now, but=ben) + 1)
+    ben.lift(table.now)
+    table.finish()
+    assert faces(table.ruling.dice) == dealt(table)

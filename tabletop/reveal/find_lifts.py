@@ -1,0 +1,161 @@
+"""Groups a roll's dice by the cup that came off them, and gives each group its odds of being a hand."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from tabletop.reveal import thresholds as t
+from tabletop.reveal.identity import Followed
+from tabletop.reveal.lifts import Lift, radius
+from tabletop.reveal.members import admit_core, admit_neighbour, furthest
+from tabletop.reveal.tracks import Track
+
+
+@dataclass(frozen=True)
+class Timing:
+    """When things happened in one roll."""
+
+    arrived: Mapping[Track, float]
+    began: float
+    """When the last roll's dice left the table."""
+    opened: float
+    """When the call was logged or most dice lay in the open, if either has happened."""
+    scooping: float
+    """When the first hand was scooped, if one has been."""
+
+
+def _displaced(die: Followed, dice: Sequence[Followed]) -> bool:
+    """Whether it was only another die, seen half hidden or from the side, since there is no room for both."""
+    track, others = die.first, (other for each in dice if each is not die for other in each.tracks)
+    return not die.as_it_counts[1].sure and any(
+        other.die.sure and other.seen >= track.seen and other.edges_from(track.place) < t.IN_ITS_PLACE
+        for other in others
+    )
+
+
+def _room(burst: Lift, die: Followed) -> float:
+    """The cup's rim may knock a die aside, but one that is pushed forward at once also stops close by."""
+    return t.IN_A_CUP if all(other.first.put_down != die.first.put_down for other in burst.core) else t.SPILT
+
+
+def _bursts(dice: Sequence[Followed], arrived: Mapping[Track, float]) -> list[Lift]:
+    bursts: list[Lift] = []
+    for die in sorted(dice, key=lambda die: (arrived[die.first], die.first.id)):
+        came = arrived[die.first]
+        fitting = [b for b in bursts if came == b.came or came - b.came <= t.TOGETHER_S]
+        room = [(size, number) for number, b in enumerate(fitting) if (size := radius([*b.core, die])) <= _room(b, die)]
+        if room:
+            fitting[min(room)[1]].core.append(die)
+        else:
+            bursts.append(Lift([die], came))
+    for burst in bursts:
+        _pass_on_a_stray(burst, bursts, arrived)
+    return bursts + [part for burst in bursts if (part := _split_off(burst))]
+
+
+def _split_off(burst: Lift) -> Lift | None:
+    """A die that no one cup could have held with the rest may be the whole hand of a neighbour who sits close."""
+    far = furthest(burst)
+    if not far or not far.first.covered_for or far.first.put_down:
+        return None
+    if any(far.first.edges_from(die.first.place) < t.SPILT for die in burst.core if die is not far):
+        return None
+    burst.core.remove(far)
+    return Lift([far], burst.came)
+
+
+def _pass_on_a_stray(burst: Lift, bursts: Sequence[Lift], arrived: Mapping[Track, float]) -> None:
+    """Where neighbours lift together, a die may have been put with the hand that it was seen with first."""
+    while len(burst.core) > 1 and (wide := radius(burst.core)) > t.IN_A_CUP:
+        moves = [
+            (max(radius([*other.core, die]), radius([d for d in burst.core if d is not die])), n, m)
+            for n, die in enumerate(burst.core)
+            for m, other in enumerate(bursts)
+            if other is not burst and abs(arrived[die.first] - other.came) <= t.TOGETHER_S
+        ]
+        if not moves or min(moves)[0] >= wide:
+            return
+        _, n, m = min(moves)
+        bursts[m].core.append(burst.core.pop(n))
+
+
+def _reveal_began(bursts: Sequence[Lift], opened: float) -> float:
+    """Cups may have come up one after another for some time before the call."""
+    began = opened
+    for came in sorted((b.came for b in bursts if b.cup_came_off or len(b.core) > 1 or not b.put_down), reverse=True):
+        if math.isinf(began) or began - came < t.NEXT_CUP_S:
+            began = min(began, came)
+    return began
+
+
+def _for_what_lay_there(lift: Lift) -> float:
+    if lift.put_down:
+        return t.CAME_ONTO_BARE_TABLE
+    return t.LAY_COVERED if lift.covered else float(t.BRIEFLY_COVERED ** (1 - lift.cup))
+
+
+def _odds_of_a_hand(lift: Lift, lifts: Sequence[Lift], timing: Timing, reveal_began: float) -> float:
+    if any(die.first.vouched for die in lift.members):
+        return t.VOUCHED
+    # Somebody who is out may throw all five lost dice, so number counts only where something came off them.
+    most = len(t.BY_NUMBER) - 1 if lift.covered or lift.cup > t.DRAGGED_SHARE / 2 else 2
+    odds = t.BY_NUMBER[min(max(1, len(lift.plain)), most)]
+    if math.isinf(lift.came):
+        return odds * t.LAY_THERE_ALREADY
+    odds *= _for_what_lay_there(lift)
+    odds *= t.CUP_CAME_OFF**lift.cup * lift.against_its_player
+    odds *= t.SEAT_CLEARED if lift.seat_cleared else 1
+    odds *= t.STILL_IN_A_CUP if 2 * sum(die.first.in_a_cup for die in lift.core) > len(lift.core) else 1
+    if lift.cup < t.DRAGGED_SHARE / 2 and all(map(lift.showed_earlier, lift.core)):
+        peeked_at = lift.seat_cleared and all(die.first.lay_covered for die in lift.core)
+        odds *= t.SEEN_AT_A_PEEK if peeked_at else t.SEEN_BEFORE
+    odds /= 1 + t.A_KNOWN_STRAY ** max(0, 1 - 2 * lift.cup) * min(die.rival for die in lift.core)
+    others = [other for other in lifts if other is not lift and (other.cup_came_off or not other.put_down)]
+    if reveal_began - t.GLIMPSE_S <= lift.came < timing.scooping:
+        odds *= t.IN_TIME * (t.WITH_OTHER_CUPS if any(other.came >= reveal_began for other in others) else 1)
+    else:
+        lifted_clear = lift.came < timing.scooping and math.isfinite(lift.clear_at)
+        odds *= t.OUT_OF_TIME ** (not lifted_clear if lift.cup > 0.5 else 2 - lift.cup_came_off)
+    if lift.came < min(timing.began + t.SHAKE_S, timing.opened):
+        odds *= t.OUT_OF_TIME**2
+    return float(odds)
+
+
+def _own_cup(lift: Lift, neighbour: Lift) -> bool:
+    """Whether another cup came off it than off its neighbour, at another time."""
+    apart = abs(lift.came - neighbour.came) > t.TOGETHER_S and lift.edges_from(neighbour.middle) > t.UNDER_THE_CUP
+    return lift.cup > 0.5 and apart
+
+
+def _holds(home: Lift, burst: Lift) -> bool:
+    """Whether the burst's dice may have been under the same cup. Those that came at once were parted already."""
+    at_once = burst.came == home.came and burst.covered and not burst.put_down
+    return radius([*home.core, *burst.core]) <= (t.IN_A_CUP if at_once else t.SPILT) and not _own_cup(burst, home)
+
+
+def lifts_of(dice: Sequence[Followed], taken_for_lost: Collection[Track], timing: Timing) -> list[Lift]:
+    """Every die is in one lift, alone if need be. The likeliest hands come first."""
+    bursts = _bursts([die for die in dice if not _displaced(die, dice)], timing.arrived)
+    reveal_began = _reveal_began(bursts, timing.opened)
+    for burst in bursts:
+        burst.with_a_lost_die = any(map(burst.came_with, taken_for_lost))
+        admit_core(burst)
+    lifts: list[Lift] = []
+    for burst in sorted(bursts, key=lambda burst: -_odds_of_a_hand(burst, bursts, timing, reveal_began)):
+        homes = [lift for lift in lifts if _holds(lift, burst)]
+        if not homes or math.isinf(burst.came):
+            lifts.append(burst)
+            continue
+        home = min(homes, key=lambda lift: lift.edges_from(burst.middle))
+        for die in burst.core:
+            admit_neighbour(home, die, timing.arrived[die.first], reveal_began)
+    for lift in lifts:
+        lift.odds = _odds_of_a_hand(lift, lifts, timing, reveal_began)
+    lifts.sort(key=lambda lift: -lift.odds)
+    for number, lift in enumerate(lifts):
+        near = (better for better in lifts[:number] if lift.edges_from(better.middle) < t.TWO_CUPS)
+        if lift.odds < t.VOUCHED and any(not _own_cup(lift, better) for better in near):
+            lift.odds *= t.OUT_OF_TIME
+    return lifts

@@ -1,0 +1,112 @@
+"""The odds that a die belongs to the hand that it lies with, whatever size that hand should be."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+from tabletop.reveal import thresholds as t
+from tabletop.reveal.identity import Followed
+from tabletop.reveal.lifts import Lift, radius
+from tabletop.reveal.tracks import Track
+
+
+def _odds_within(lift: Lift, die: Followed, came: float, reveal_began: float) -> float:
+    """For a die that lies where the lift's cup stood, and did not appear with its dice."""
+    if came < lift.came:
+        if came < reveal_began and die.first.cup < 0.5:
+            return t.PUT_BESIDE
+        if lift.came - die.first.shown > t.COVERED_S:
+            return t.LAY_BESIDE_THE_CUP
+        if die.first.cup < lift.cup - 0.5:
+            return t.OUTSIDE_THE_CUP
+    if any(d.last.gone is not None and d.last.seen < came for d in lift.core):  # it may be that one, picked up
+        return t.PUT_BESIDE
+    if came > lift.clear_at + t.COVERED_S:
+        return t.AT_THE_RIM if came - die.first.covered_for < lift.came else t.PUT_BESIDE
+    return t.UNCOVERED_LATER if radius([*lift.core, die]) <= t.IN_A_CUP else t.OUTSIDE_THE_CUP
+
+
+def _from_under_a_die(lift: Lift, die: Followed) -> bool:
+    """Whether one of the lift's dice lay on another, and has been lifted off so that one more now shows."""
+    new = die.first
+    left = (lay for top in lift.members for lay in top.tracks[:-1] if lay.seen < new.came)
+    if any(new.edges_from(lay.place) < t.IN_ITS_PLACE for lay in left):
+        return True
+    # The top die of two alike seems to stay where it was, a little changed.
+    twins = [top for top in lift.members if top.first.die.face == new.die.face]
+    changes = [twin.first.changed_at for twin in twins]
+    changes += [b.came for twin in twins for a, b in pairwise(twin.tracks) if a.edges_from(b.place) < t.IN_ITS_PLACE]
+    beside = new.put_down and lift.edges_from(new.place) < t.TWO_CUPS
+    return beside and any(abs(changed - new.came) < t.GLIMPSE_S for changed in changes)
+
+
+def odds_apart(lift: Lift, die: Followed, came: float) -> float:
+    """For a die that was first seen away from the lift's cup, or on table that had been bare."""
+    away = lift.edges_from(die.first.place)
+    if (die.first.came if away > t.SPILT else came) < lift.came - t.TOGETHER_S:
+        return 0
+    if _from_under_a_die(lift, die):
+        return t.UNCOVERED_LATER
+    at_the_rim = away <= t.SPILT or (away < t.TWO_CUPS and came == lift.came)
+    if at_the_rim and die.first.covered_for and not die.first.put_down and came <= lift.clear_at + t.COVERED_S:
+        return t.AT_THE_RIM if die.first.cup > 0.5 and away <= t.SPILT else t.OUTSIDE_THE_CUP
+    # Once a hand has lain clear and short, its missing die is under another and not under a finger.
+    in_time = came <= min(lift.clear_at + t.PUSHED_S + away / t.PUSH_SPEED, lift.came + t.NEXT_CUP_S)
+    pushed = in_time and away > t.SPILT and (die.first.put_down or die.first.covered_for < t.SHAKE_S)
+    return (t.PUSHED_UNSEEN if pushed else t.PUT_BESIDE) / (1 + (away / (3 * t.BESIDE_THE_CUP)) ** 4)
+
+
+def _odds_of_a_peek(lift: Lift, track: Track) -> float:
+    """For a die that was seen during the bidding: it was peeked at, or else it is a lost one beside the cup."""
+    if not track.covered_for:
+        return t.LAY_BESIDE_THE_CUP
+    under_a_cup_then, under_this_cup = track.lay_covered or track.peeked_at, track.cup > lift.cup - 0.5
+    return t.PEEKED_AT[under_a_cup_then + under_this_cup]
+
+
+def admit(lift: Lift, die: Followed, odds: float) -> None:
+    if odds and not die.came_to_rest:
+        odds = t.PUT_BESIDE
+    if odds < t.UNCOVERED_LATER and die.came_to_rest and lift.has_an_unread_die:
+        odds *= t.IN_PLACE_OF_ANOTHER
+    if lift.showed_earlier(die):
+        odds = min(odds, _odds_of_a_peek(lift, die.first))
+    lift.members[die] = t.VOUCHED if die.first.vouched else odds / (1 + odds * die.rival)
+
+
+def _beyond_the_cup(lift: Lift, die: Followed) -> bool:
+    """Whether it lies on its own, and was not under what came off the others."""
+    alone = all(die.first.edges_from(other.first.place) > t.SPILT for other in lift.core if other is not die)
+    return alone and (die.first.cup < lift.cup - 0.5 or die.first.put_down > lift.put_down)
+
+
+def furthest(lift: Lift) -> Followed | None:
+    """If no cup could have held all its dice, the one that is least likely to have been under it."""
+
+    def rank(die: Followed) -> tuple[float, bool, bool, float]:
+        rest = radius([other for other in lift.core if other is not die])
+        return max(rest, t.IN_A_CUP), die.first.cup > 0.5, bool(die.first.covered_for), rest
+
+    return min(lift.core, key=rank) if radius(lift.core) > t.IN_A_CUP else None
+
+
+def _doubted(lift: Lift) -> dict[Followed, float]:
+    """The die that appeared with the rest and yet may be a stray, if there is one, with its odds."""
+    if far := furthest(lift):
+        outside = far.first.cup < lift.cup / 2 or far.first.put_down > lift.put_down
+        return {far: t.OUTSIDE_THE_CUP if outside else t.AT_THE_RIM}
+    return {die: t.AT_THE_RIM for die in lift.core if _beyond_the_cup(lift, die)}
+
+
+def admit_core(lift: Lift) -> None:
+    doubted = _doubted(lift)
+    for die in lift.core:
+        admit(lift, die, doubted.get(die, t.CAME_WITH_THE_HAND))
+
+
+def admit_neighbour(lift: Lift, die: Followed, came: float, reveal_began: float) -> None:
+    """For a die that lies with the lift's dice, and came into view at another time."""
+    track = die.first
+    from_fingers = track.put_down or (track.bare_once and not track.peeked_at and came > lift.came)
+    uncovered = not _from_under_a_die(lift, die) and (not from_fingers or lift.put_down)
+    admit(lift, die, _odds_within(lift, die, came, reveal_began) if uncovered else odds_apart(lift, die, came))

@@ -1,0 +1,58 @@
+"""What the camera makes of the table that arms and cups leave open."""
+
+import cv2
+import numpy as np
+import pytest
+
+from tabletop.reveal.long_covered import LongCovered
+from tabletop.reveal.viewpoint import CameraMotion, Viewpoint
+
+EDGE = CELL = 10
+CUP, BESIDE_IT = 100 + 100j, 160 + 100j
+
+
+def watch(covered, start, end, *places):
+    """Something as large as a cup lies at each of these places."""
+    cells = np.zeros((30, 40), np.float32)
+    for place in places:
+        cv2.circle(cells, (int(place.real / CELL), int(place.imag / CELL)), 2, 1, -1)
+    for now in np.arange(start, end, 0.5):
+        covered.see(cells, CELL, Viewpoint(), EDGE, now)
+
+
+def test_a_place_that_a_cup_stood_on_was_long_covered_and_one_that_a_hand_passed_over_was_not():
+    covered = LongCovered()
+    watch(covered, 0, 2)
+    watch(covered, 2, 9, CUP)
+    watch(covered, 9, 10, CUP, BESIDE_IT)
+    watch(covered, 10, 10.5)
+    assert covered.before(CUP, 10) == pytest.approx(8.5)
+    assert covered.before(BESIDE_IT, 10) == 0
+
+
+@pytest.mark.parametrize(("stays", "cleared"), [((), True), ((BESIDE_IT,), False)])
+def test_a_seat_is_cleared_only_when_nothing_that_could_be_a_cup_has_stayed(stays, cleared):
+    covered = LongCovered()
+    watch(covered, 0, 2)
+    watch(covered, 2, 10, CUP, BESIDE_IT)
+    watch(covered, 10, 11, *stays)
+    assert covered.cleared(CUP, 7.5) == cleared
+
+
+def speckled(seed, shape):
+    return cv2.GaussianBlur(np.random.default_rng(seed).integers(0, 255, shape).astype(np.uint8), (0, 0), 1.5)
+
+
+def test_the_camera_has_moved_when_the_table_has():
+    table, nothing, camera = speckled(0, (140, 200)), np.zeros((14, 20), np.float32), CameraMotion(cell=4)
+    camera.advance(table, nothing)
+    assert camera.advance(np.roll(table, 3, axis=1), nothing)
+    assert camera.viewpoint.in_picture(400 + 280j) == pytest.approx(412 + 280j, abs=1)
+
+
+def test_a_patterned_sleeve_that_moves_over_a_plain_table_is_not_the_camera_moving():
+    sleeve, camera = speckled(1, (100, 90)), CameraMotion(cell=4)
+    for left in (20, 23, 26):
+        picture, covered = np.full((140, 200), 128, np.uint8), np.zeros((140, 200), np.float32)
+        picture[20:120, left : left + 90], covered[20:120, left : left + 90] = sleeve, 1
+        assert not camera.advance(picture, covered)

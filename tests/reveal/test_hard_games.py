@@ -1,0 +1,23 @@
+"""Whole simulated games, each with a round in which a lost die could pass for one in play."""
+
+from itertools import islice
+
+import pytest
+
+from benchmarks.reveals import random_game
+from benchmarks.simulated_rounds import rounds_of
+
+
+@pytest.mark.parametrize(
+    ("seed", "rounds"),
+    [
+        pytest.param(441, 8, id="put down at the rim of a cup that still stands"),
+        pytest.param(421, 6, id="uncovered beside a hand whose last die was only glimpsed"),
+        pytest.param(309, 4, id="dropped near a hand as its cup comes off"),
+    ],
+)
+def test_no_verdict_count_or_tally_is_wrong(seed, rounds):
+    with random_game(None, seed) as table:
+        results = list(islice(rounds_of(table, stays_down=0.05), rounds))
+    assert len(results) == rounds
+    assert [result for result in results if result.outcome in ("wrong", "miscounted") or result.mistallied] == []
