@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,6 +32,8 @@ class SeenCup:
     """The best that it has looked like a cup at all."""
     left: float = math.inf
     """When its place was seen without it. A hand that rests on it ends nothing."""
+    uncovered_at: float = -math.inf
+    """When a die last came into view at its place."""
 
     @property
     def stood(self) -> bool:
@@ -62,11 +63,11 @@ class Cover:
         self._gone: list[SeenCup] = []
         self.lying = LongCovered()
         self._covered: Array = np.zeros((1, 1), np.float32)
-        self._cell, self._viewpoint, self._edge = 1.0, Viewpoint(), 1.0
+        self._cell, self._viewpoint, self._edge, self._now = 1.0, Viewpoint(), 1.0, -math.inf
 
     def see(self, sight: Sight, viewpoint: Viewpoint, edge: float, now: float) -> None:
         self._covered, self._cell = sight.covered, sight.cell
-        self._viewpoint, self._edge = viewpoint, edge
+        self._viewpoint, self._edge, self._now = viewpoint, edge, now
         self.lying.see(self._covered, sight.cell, viewpoint, edge, now)
         for cup in sight.cups:
             place = viewpoint.on_table(complex(cup.x, cup.y))
@@ -109,10 +110,15 @@ class Cover:
         """Those that may just have come off this place, having stood there or been dragged there."""
         return self._near(place, t.UNDER_THE_CUP)
 
-    def cup_dragged_to(self, place: complex, uncovered: Sequence[complex]) -> float:
-        """The chance that it was one which stood nearby and has gone, with no `uncovered` die where it was."""
+    def came_off_a_die(self, place: complex, edges: float) -> None:
+        """A die has come into view here, so the cups within this distance were not dragged away with their dice."""
+        for cup in self._near(place, edges):
+            cup.uncovered_at = self._now
+
+    def cup_dragged_to(self, place: complex) -> float:
+        """The chance that a cup which stood nearby has just been dragged here, leaving no die where it was."""
         near = (cup for cup in self._gone if abs(cup.place - place) < t.DRAGGED * self._edge)
-        empty = (cup for cup in near if all(abs(cup.place - die) > t.IN_A_CUP * self._edge for die in uncovered))
+        empty = (cup for cup in near if self._now - cup.uncovered_at > t.DRAGGED_S)
         return t.DRAGGED_SHARE * max((cup.held_dice for cup in empty), default=0)
 
     def cup_stands_on(self, place: complex, since: float) -> bool:

@@ -39,8 +39,17 @@ class Ending:
         return next((hand for hand in self.found.hands if hand.seat == self.player), None)
 
 
+def _may_be_thrown(hand: Hand) -> bool:
+    return not (hand.lift.cup or hand.lift.covered)
+
+
 def _odds_of_its_dice(ending: Ending) -> list[float]:
     return [hand.lift.members[die] for hand in ending.found.hands for die in hand.counted]
+
+
+def _needs_a_stray(ending: Ending, paid: bool) -> bool:
+    """Whether it rests on a die at the rim or, though a die was `paid`, on one that nothing was seen to come off."""
+    return min(_odds_of_its_dice(ending)) <= t.AT_THE_RIM or (paid and any(map(_may_be_thrown, ending.found.hands)))
 
 
 def _tried(held: Hands) -> Iterator[tuple[str | None, int, Hands]]:
@@ -52,9 +61,11 @@ def _tried(held: Hands) -> Iterator[tuple[str | None, int, Hands]]:
                 yield player, change, after
 
 
-def endings(held: Hands, after: Roll, now: float) -> list[Ending]:
+def endings(before: Roll, after: Roll, now: float) -> list[Ending]:
     """Those that leave every hand of the next reveal whole, and none of its hands over. They may be unlikely."""
-    up = [hand for hand in after.up if hand.whole or hand.lift.cup or not hand.lift.put_down]  # or dice were toyed with
+    held = before.held
+    # Somebody who has just gone out may throw their lost dice where their cup used to stand.
+    up = [hand for hand in after.up if not _may_be_thrown(hand) or (hand.whole and hand.held > 1)]
     if len(up) < len(held) - 1 or after.opened > now or now - after.grew < t.PAUSE_S:
         return []
     seen = sum(len(hand.lift.plain) for hand in up)
@@ -65,8 +76,8 @@ def endings(held: Hands, after: Roll, now: float) -> list[Ending]:
     # A reroll is too rare to rival another ending on the strength of a doubtful die.
     whole = (ending for ending in tried if ending.found.whole_with(0 if ending.player else t.NAMED))
     fitting = [ending for ending in whole if len(ending.held) >= len(up)]
-    if any(ending.likely for ending in fitting if ending.player):  # nor on that of a die at the rim
-        fitting = [ending for ending in fitting if ending.player or min(_odds_of_its_dice(ending)) > t.AT_THE_RIM]
+    if any(ending.likely for ending in fitting if ending.player):
+        fitting = [ending for ending in fitting if ending.player or not _needs_a_stray(ending, _paid(before, after))]
     enough = max((ending.found.log_weight for ending in fitting), default=0) + math.log(1 - t.CERTAIN)
     return [ending for ending in fitting if ending.found.log_weight > enough]
 
@@ -83,7 +94,7 @@ def _paid(before: Roll, after: Roll) -> bool:
 
 
 def _unlike_the_rest(hand: Hand, die: Track) -> bool:
-    return die.put_down != hand.lift.put_down or die.cup < hand.lift.cup - 0.5
+    return die.put_down > hand.lift.put_down or die.cup < hand.lift.cup - 0.5
 
 
 def at_odds_with_the_lost_dice(ending: Ending, before: Roll, after: Roll) -> bool:

@@ -71,7 +71,9 @@ def admit(lift: Lift, die: Followed, odds: float) -> None:
         odds *= t.IN_PLACE_OF_ANOTHER
     if lift.showed_earlier(die):
         odds = min(odds, _odds_of_a_peek(lift, die.first))
-    lift.members[die] = t.VOUCHED if die.first.vouched else odds / (1 + odds * die.rival)
+    # The rival of a die that was put down with no cup is measured against its being a stray, not against this hand.
+    rival = die.rival if die.first.put_down and not die.first.cup and die not in lift.core else odds * die.rival
+    lift.members[die] = t.VOUCHED if die.first.vouched else odds / (1 + rival)
 
 
 def _beyond_the_cup(lift: Lift, die: Followed) -> bool:

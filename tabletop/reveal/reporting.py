@@ -80,7 +80,7 @@ class Reporter:
         roll = rounds.unsettled[0]
         after, shown = rounds.after(roll), roll.hands()
         unsettled = Unsettled(roll.bids, self._readings(shown.hands) if shown.complete else ())
-        endings = losers.endings(roll.held, after, now)
+        endings = losers.endings(roll, after, now)
         at_odds = any(losers.at_odds_with_the_lost_dice(ending, roll, after) for ending in endings)
         doubtful = roll.disputed or at_odds
         endings = endings if any(ending.likely for ending in endings) else []

@@ -64,7 +64,7 @@ class Roll:
     @property
     def lay_in_the_bidding(self) -> list[Track]:
         """Dice that appeared after the shake, and lay in the open while the cups were down."""
-        in_hands = {die.first for hand in self.up for die in hand.counted}
+        in_hands = {die.first for hand in self.up for die in hand.lift.plain}
         early = (each for each, came in self.arrivals.came.items() if each.seen_for > t.LYING_S < self.opened - came)
         return [each for each in early if each.put_down or each not in in_hands]
 

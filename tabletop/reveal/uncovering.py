@@ -56,7 +56,10 @@ def _out_of_view(track: Track, cover: Cover, now: float) -> None:
 
 def _credit_dragged_cups(tracks: Sequence[Track], cover: Cover, now: float) -> None:
     """Their dice come up on table that was bare a moment ago, as if they had been put down."""
-    recent = [track for track in tracks if track.die.probable and now - track.shown < t.DRAGGED_S]
-    uncovered = [track.place for track in recent if not track.put_down]
-    for track in (track for track in recent if track.put_down and now - track.came < t.TOGETHER_S):
-        track.dragged_cup = max(track.dragged_cup, cover.cup_dragged_to(track.place, uncovered))
+    for track in tracks:
+        if track.die.probable and now in (track.appeared, track.shown) and not track.put_down:
+            first_sight = track.lay_covered and track.shown == track.came
+            cover.came_off_a_die(track.place, t.UNDER_THE_CUP if first_sight else t.IN_A_CUP)
+    for track in tracks:
+        if track.die.probable and track.put_down and now - track.came < t.TOGETHER_S:
+            track.dragged_cup = max(track.dragged_cup, cover.cup_dragged_to(track.place))
