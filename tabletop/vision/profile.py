@@ -32,6 +32,7 @@ _EXAMPLES_OF_A_FACE = 6
 _WITNESS = 0.95
 _OPEN, _SETTLED = 1e-4, 0.999
 _FEWEST_OF_A_SET = 3
+_MAY_BE_PIPS = 0.005
 _LIKE_ITS_EMBLEM, _UNLIKE_ITS_EMBLEM = 0.01, 30
 """What the chances of pips are multiplied by."""
 _PLAINLY_A_DIE = 0.999
@@ -67,7 +68,9 @@ class DiceProfile:
                 beside = [other for number, other in bearers if number == numbers[n] and other is not look]
                 others = [other for number, other in enumerate(in_box) if number != numbers[n]]
                 stands_for = meaning_on(look, own, beside, others, emblem)
-                kinds[n] = _as_its_emblem(kinds[n], look, own) if pictured[n] else _as_any_emblem(kinds[n], look)
+                kinds[n] = (
+                    _as_its_emblem(kinds[n], look, own, known[n]) if pictured[n] else _as_any_emblem(kinds[n], look)
+                )
             else:
                 stands_for = meaning_if_misread(own, int(kinds[n].argmax()) + 1, emblem)
             chances = kinds[n][:-1] + kinds[n][-1] * stands_for
@@ -201,17 +204,21 @@ def _with_views(sets: Sequence[DiceSet], bearers: Sequence[tuple[int, Look]]) ->
     return sets
 
 
-def _as_its_emblem(kinds: Array, look: Look, own: DiceSet) -> Array:
+def _as_its_emblem(kinds: Array, look: Look, own: DiceSet, known: Sequence[Example]) -> Array:
     """What looks like an emblem, and like the one that the table has answered for, is not asked about again.
 
-    What looks nothing like it is as likely to be pips that are hard to read as another make's emblem.
+    What looks nothing like it is as likely to be pips that are hard to read as another make's emblem. Likeness clears
+    nothing on a set whose pips have been misread, or that is one make and has had two answers.
     """
     if not own.answer or not own.views:
         return kinds
-    likeness = own.likenesses(look).max()
+    likeness, answers = own.likenesses(look).max(), {view.answer for view in own.views} - {None}
+    misread = any(each.told and NO_DIE < each.kind < EMBLEM and not each.agreed for each in known)
     if likeness < OTHER_DESIGN:
         pips = min(_UNLIKE_ITS_EMBLEM, kinds[-1] / (kinds[:-1].sum() + 1e-12))
         kinds = kinds * np.append(np.full(6, max(1, pips)), 1)
+    elif misread or (len(answers) > 1 and not own.shows_both):
+        kinds = np.append(np.maximum(kinds[:-1], look.kinds[:-1]), kinds[-1])
     elif likeness >= LIKE_DESIGN and kinds[-1] >= _WITNESS:
         kinds = kinds * np.append(np.full(6, _LIKE_ITS_EMBLEM), 1)
     return np.asarray(kinds / kinds.sum())
@@ -226,7 +233,8 @@ def _as_any_emblem(kinds: Array, look: Look) -> Array:
 def _is_emblem(die: Die, look: Look, face: int, own: DiceSet) -> bool:
     """A correction to another face than one or six more often means that pips were taken for an emblem."""
     if face in (1, 6):
-        return bool(look.kinds[-1] > look.kinds[face - 1])
+        may_be_pips = own.answer not in (None, face) and look.kinds[face - 1] > _MAY_BE_PIPS
+        return bool(look.kinds[-1] > look.kinds[face - 1] and not may_be_pips)
     return bool(die.open_emblem and look.kinds[-1] > 0.99 and own.tally[face - 1] < 1 and own.answer in (None, face))
 
 

@@ -258,6 +258,13 @@ def test_pips_that_were_taken_for_an_emblem_do_not_change_what_it_stands_for(rea
         assert profile.after_answer(asked, 3).judged([emblem])[0].face == 1
 
 
+def test_where_pips_have_passed_for_an_emblem_likeness_to_an_answer_clears_no_doubt(reader):
+    profile = DiceProfile().after_answer(row(reader, "EEE")[0], 6)
+    pip, again = (row(reader, "123", turned=n)[0] for n in (0, 1))
+    profile = profile.after_answer(read_as(pip, emblem=0.9, one=0.1), 1)
+    assert max(profile.judged([read_as(again, emblem=0.99, two=0.01)])[0].chances) < RULED_ON
+
+
 def test_one_answer_serves_for_poor_views_of_the_emblem(reader):
     asked, *others = row(reader, "EEE")
     poor = [
