@@ -115,9 +115,10 @@ def _odds_of_a_hand(lift: Lift, lifts: Sequence[Lift], timing: Timing, reveal_be
     others = [other for other in lifts if other is not lift and (other.cup_came_off or not other.put_down)]
     if reveal_began - t.GLIMPSE_S <= lift.came < timing.scooping:
         odds *= t.IN_TIME * (t.WITH_OTHER_CUPS if any(other.came >= reveal_began for other in others) else 1)
-    else:
-        lifted_clear = lift.came < timing.scooping and math.isfinite(lift.clear_at)
-        odds *= t.OUT_OF_TIME ** (not lifted_clear if lift.cup > 0.5 else 2 - lift.cup_came_off)
+    elif not lift.cup_came_off:
+        odds *= t.OUT_OF_TIME**2
+    elif not (lift.cup > 0.5 and lift.came < timing.scooping and math.isfinite(lift.clear_at)):
+        odds *= t.OUT_OF_TIME
     if lift.came < min(timing.began + t.SHAKE_S, timing.opened):
         odds *= t.OUT_OF_TIME**2
     return float(odds)

@@ -67,7 +67,7 @@ class Track:
     cups_in_view: set[SeenCup] = field(default_factory=set)
     """Cups that were seen standing while it lay in view, so that it was not under them."""
     cups_not_off: set[SeenCup] = field(default_factory=set)
-    """Those of `cups_over` that are still there."""
+    """Those cups at its place that are still there."""
     cups_beside: set[SeenCup] = field(default_factory=set)
     """Cups that were down before it came, and that it cannot have been under."""
     in_a_cup: bool = False
@@ -85,16 +85,14 @@ class Track:
     @property
     def put_down(self) -> bool:
         """Whether it came from somebody's fingers, and not from under something that had lain there."""
-        return self.toyed_with or (
-            self.came - self.bare_before < t.COVERED_S and not self.peeked_at and not self.lay_covered
-        )
+        onto_bare_table = self.came - self.bare_before < t.COVERED_S and not (self.peeked_at or self.lay_covered)
+        return onto_bare_table or self.toyed_with
 
     @property
     def cup(self) -> float:
         """The chance that a cup came off it."""
-        return max(
-            [self.dragged_cup, *(chance for cup, chance in self.cups_over.items() if cup not in self.cups_not_off)]
-        )
+        came_off = (chance for cup, chance in self.cups_over.items() if cup not in self.cups_not_off)
+        return max([self.dragged_cup, *came_off])
 
     @property
     def cup_beside(self) -> float:

@@ -35,11 +35,11 @@ def _in_view(track: Track, cover: Cover, now: float) -> None:
 
 def _discount_standing_cups(track: Track, now: float) -> None:
     """A die that is put down at the rim of a cup is as near to it as some that lay under it."""
-    stood = [cup for cup in track.cups_over if cup.stayed]
-    for cup in (cup for cup in stood if cup.seen == now > track.shown + t.SLIDING_S):
+    stayed = [cup for cup in track.cups_over if cup.stayed]
+    for cup in (cup for cup in stayed if cup.seen == now > track.shown + t.SLIDING_S):
         del track.cups_over[cup]
         track.cups_in_view.add(cup)
-    still_there = {cup for cup in stood if cup.seen == now or (track.put_down and math.isinf(cup.left))}
+    still_there = {cup for cup in stayed if cup.seen == now or (track.put_down and math.isinf(cup.left))}
     track.cups_not_off = still_there | {cup for cup in track.cups_in_view if math.isinf(cup.left)}
 
 
