@@ -136,6 +136,8 @@ class Reporter:
     def _of_call(self, call: Call, roll: Roll, now: float) -> Report:
         found, hands = roll.hands(), roll.read(math.inf if roll.over else now)
         if roll.over:
+            if found.left_over:  # if other dice came from under a cup, those that nobody scooped may be lost ones
+                hands = [hand for hand in hands if not all(die.lies_as_read for die in hand.counted)]
             return Report(self._context, self._readings(hands), waited=True, closed=True, paused=True)
         if not hands and call.at - roll.spilt_at < t.LATE_CALL_S and now - call.at > t.ROUND_S:
             roll.ended = now  # the call may have been late for the one hand that was shown

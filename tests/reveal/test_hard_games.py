@@ -13,6 +13,7 @@ from benchmarks.simulated_rounds import rounds_of
     [
         pytest.param(441, 8, id="put down at the rim of a cup that still stands"),
         pytest.param(421, 6, id="uncovered beside a hand whose last die was only glimpsed"),
+        pytest.param(10058, 4, id="two uncovered with a hand, and left lying at the scoop"),
         pytest.param(309, 4, id="dropped near a hand as its cup comes off"),
     ],
 )
