@@ -14,7 +14,7 @@ from tabletop.reveal.viewpoint import Viewpoint
 from tabletop.vision.cups import Sight
 
 _ROUND = np.append(np.exp(2j * np.pi * np.arange(10) / 10), 0)
-_COVERED, _OPEN = 0.5, 0.25
+_COVERED = 0.5
 _NOISE_AND_PLAIN = 0.15, 0.65
 _MOST_CUPS = 200
 
@@ -100,7 +100,7 @@ class Cover:
 
     def open_at(self, place: complex) -> bool:
         """Whether a die at this place would be seen."""
-        return self._most(place + 0.6 * self._edge * _ROUND) < _OPEN
+        return self._most(place + 0.6 * self._edge * _ROUND) < t.OPEN
 
     def clear_round(self, place: complex) -> bool:
         """Whether nothing could hide a die of a hand that lies here."""

@@ -15,7 +15,6 @@ from tabletop.arrays import Array
 from tabletop.reveal import thresholds as t
 from tabletop.reveal.viewpoint import Viewpoint
 
-_OPEN = 0.25
 _PART_OF_A_CUP = np.ones((2, 2), np.uint8)
 
 
@@ -39,7 +38,7 @@ class LongCovered:
         self._edge = edge
         spots = (self._places * viewpoint.turn + viewpoint.shift) / cell - (0.5 + 0.5j)
         x, y = spots.real.astype(np.float32), spots.imag.astype(np.float32)
-        is_open = cv2.remap(covered, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE) < _OPEN
+        is_open = cv2.remap(covered, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE) < t.OPEN
         long = ~is_open & (now - self._since >= t.COVERED_S)
         self._began[long], self._ended[long] = self._since[long], now
         self._since[is_open] = now

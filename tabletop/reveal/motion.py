@@ -57,7 +57,6 @@ class Motion:
     """Works on a grid of cells about a quarter of a die wide. Places are in the newest picture's pixels."""
 
     def __init__(self, first: Picture, now: float, die_px: float | None) -> None:
-        self.shape = first.shape
         self._cell = max(2, round(die_px / 4)) if die_px else max(4, round(max(first.shape) / 288))
         cells = self._cells(first)
         self._camera = CameraMotion(self._cell)
