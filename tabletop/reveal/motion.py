@@ -53,6 +53,10 @@ def _merged(boxes: list[Box]) -> list[Box]:
     return apart
 
 
+def _span(middle: float, half: float, cells: int) -> slice:
+    return slice(min(max(int(middle - half), 0), cells - 1), max(int(middle + half), 0) + 1)
+
+
 class Motion:
     """Works on a grid of cells about a quarter of a die wide. Places are in the newest picture's pixels."""
 
@@ -120,17 +124,25 @@ class Motion:
         return self._square(place, 0.6 * size)
 
     def _square(self, place: complex, side: float) -> tuple[slice, slice]:
-        def span(middle: float, cells: int) -> slice:
-            low, high = (min(max(int((middle + way * side / 2) / self._cell), 0), cells - 1) for way in (-1, 1))
-            return slice(low, high + 1)
-
-        return span(place.imag, self._previous.shape[0]), span(place.real, self._previous.shape[1])
+        rows, columns = self._moving.shape
+        middle, half = place / self._cell, side / 2 / self._cell
+        return _span(middle.imag, half, rows), _span(middle.real, half, columns)
 
     def moving(self, place: complex, size: float) -> bool:
         return bool(self._moving[self._face(place, size)].any())
 
     def unread(self, place: complex, size: float) -> bool:
         return bool(self._unread[self._face(place, size)].any())
+
+    def was_read(self, place: complex, size: float) -> None:
+        """A die at the margin of a box is read too, and must be missed when what covered it before comes back."""
+        face = self._face(place, size)
+        self._as_read[face] = self._previous[face]
+
+    def correct_camera(self, shift: complex) -> None:
+        """It has also moved so far, which the table's corners did not show."""
+        self._camera.correct(shift)
+        self.small_frame = replace(self.small_frame, viewpoint=self._camera.viewpoint)
 
     def read_again(self, place: complex, size: float) -> None:
         self._wanted[self._face(place, size)] = True

@@ -18,6 +18,7 @@ from tabletop.reveal import thresholds as t
 from tabletop.reveal.bare_table import RecentFrames, Surroundings
 from tabletop.reveal.leans import Leans
 from tabletop.reveal.motion import Box, Motion
+from tabletop.reveal.shifted_dice import common_shift
 from tabletop.reveal.tracks import BEYOND_DOUBT, Track
 from tabletop.reveal.viewpoint import Viewpoint
 from tabletop.vision.cups import Sight
@@ -94,6 +95,7 @@ class Tracker:
         ]
         boxes = motion.take_unread(edge * 0.8, watched, even_moving)
         found = [die for box in boxes for die in self._read(motion, picture, box, edge)]
+        self._follow_the_dice(motion, found, changed)
         places = [self.viewpoint.on_table(complex(die.x, die.y)) for die in found if die.probable]
         places += [track.place for track in self.tracks if track.in_view and track not in changed]
         sighted = {self._sighted(motion, die, picture, places, before) for die in found}
@@ -101,7 +103,8 @@ class Tracker:
             each for each in self.tracks if each.in_view and any(s.edges_from(each.place) < t.ONE_DIE for s in sighted)
         }
         for track in self.tracks:
-            if track not in sighted and motion.unread(spot := self.viewpoint.in_picture(track.place), track.die.size):
+            spot = self.viewpoint.in_picture(track.place)
+            if track in changed and track not in sighted and motion.unread(spot, track.die.size):
                 motion.read_again(spot, track.die.size)  # even if it comes back as it was
             if track in sighted or (track.in_view and track not in changed):
                 track.at_rest |= track not in sighted
@@ -118,6 +121,13 @@ class Tracker:
                 motion.read_again(self.viewpoint.in_picture(track.place), track.die.size)
             self._measure()
         return self._sight
+
+    def _follow_the_dice(self, motion: Motion, found: list[Die], changed: set[Track]) -> None:
+        now = motion.small_frame.time
+        lay = [track for track in self.tracks if track.lay_flat and now - track.seen < t.COVERED_S]
+        moved = [track for track in lay if track in changed or not track.in_view]
+        if shift := common_shift(moved, found, len(lay) - len(moved), self.viewpoint):
+            motion.correct_camera(shift)
 
     def _missed(self, motion: Motion, track: Track) -> None:
         track.in_view = False
@@ -145,6 +155,7 @@ class Tracker:
 
     def _sighted(self, motion: Motion, die: Die, picture: Picture, dice_at: list[complex], before: float) -> Track:
         spot, now = complex(die.x, die.y), motion.small_frame.time
+        motion.was_read(spot, die.size)
         place, crop = self.viewpoint.on_table(spot), crop_around(picture, die.x, die.y, die.size * CROP_REACH)
         near = sorted(self.tracks, key=lambda track: abs(track.place - place))[:4]
         track = next((track for track in near if self._is(track, die, place, crop, now)), None)

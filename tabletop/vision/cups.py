@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import cv2
@@ -49,7 +50,7 @@ class Sight:
     cell: float
     """A cell's width in the picture's pixels. The first cell starts at the picture's corner."""
 
-    @property
+    @cached_property
     def covered(self) -> Array:
         return np.asarray(np.maximum(self.arms, self.cup_map))
 

@@ -38,7 +38,7 @@ class Viewer:
         `dice` were read as if from above. From low down that misses many, so the finder's `marks` are looked at too.
         """
         overhead = mounted and self._evidence < _OVERHEAD
-        if overhead and (self._unchecked < _CHECK_EVERY or len(marks) < _ENOUGH_DICE):
+        if overhead and (self._unchecked < _CHECK_EVERY or (marks[:, 3] > _LIKELY).sum() < _ENOUGH_DICE):
             self._unchecked += 1
             return View(), marks[:0, :3]
         likely = sorted((die for die in dice if die.real > _LIKELY), key=lambda die: -die.real)
