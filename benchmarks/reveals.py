@@ -73,6 +73,7 @@ def summary(results: Sequence[Result]) -> dict[str, object]:
     return {
         **_outcomes(results),
         "mistallied": sum(result.mistallied for result in results),
+        "held_up_by_the_round_before": sum(result.held_up for result in results),
         "unlogged_and_tallied": sum(result.tallied for result in by_press["never"]),
         **delay_figures([delay for delay, hidden in delays if not hidden]),
         "with_hidden_dice": delay_figures([delay for delay, hidden in delays if hidden]),

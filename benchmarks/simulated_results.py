@@ -33,6 +33,8 @@ class Round:
     seen_s: float = math.inf
     ended_s: float = math.inf
     """When the next roll was down."""
+    helped_s: float = -math.inf
+    """When the table answered a question about the round before, which is counted against that round alone."""
     seen: tuple[int, ...] = ()
     """The faces that lay whole and still in view."""
     hands_named: int = 0
@@ -78,6 +80,8 @@ class Result:
     tallied: bool = False
     mistallied: bool = False
     """Whether the table was told every die of this roll, and whether it was told anything else."""
+    held_up: bool = False
+    """Whether its call had to wait for an answer about the round before."""
     tags: tuple[str, ...] = ()
     asked: tuple[Note, ...] = ()
 
@@ -104,7 +108,7 @@ def _outcome(table: SimulatedGame, played: Round, heard: CameraRuling | None, fo
     if played.hands_named:
         return "rightly asked" if played.hands_named == 1 else "asked"
     spans = pairwise([*table.questions, (math.inf, None)])
-    due = max(played.seen_s, played.called_s) + QUESTION_GRACE_S
+    due = max(played.seen_s, played.called_s, played.helped_s) + QUESTION_GRACE_S
     needless = any(
         question and since < heard.at and min(until, heard.at) > due for (since, question), (until, _) in spans
     )
@@ -125,6 +129,7 @@ def judged(table: SimulatedGame, played: Round, following: Round | None) -> Resu
         played.hidden,
         played.faces in tallies,
         any(faces != played.faces for faces in tallies),
+        played.helped_s > played.called_s,
         tuple(played.tags),
         tuple(question for at, question in table.questions if question and at >= played.began_s),
     )

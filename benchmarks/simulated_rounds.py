@@ -185,6 +185,7 @@ class _Match:
             if owners:
                 loser = played.settled[1].player
                 self._table.press(commands.NameHand(loser if loser in owners else owners[0]))
+                following.helped_s = self._table.now
                 self._table.wait(1.5)
                 played.hands_named = self._hands_named = self._hands_named + 1
 
@@ -195,6 +196,7 @@ class _Match:
         else:
             table.press(moves.GiveCount(played.count))
         if self._unjudged:
+            self._unjudged[0].helped_s = table.now
             table.wait(1)
 
 
