@@ -124,7 +124,7 @@ class Motion:
         return self._square(place, 0.6 * size)
 
     def _square(self, place: complex, side: float) -> tuple[slice, slice]:
-        rows, columns = self._moving.shape
+        rows, columns = self._previous.shape[:2]
         middle, half = place / self._cell, side / 2 / self._cell
         return _span(middle.imag, half, rows), _span(middle.real, half, columns)
 

@@ -15,7 +15,7 @@ _FEWEST = 3
 
 
 def common_shift(lay: Sequence[Track], found: Sequence[Die], untouched: int, viewpoint: Viewpoint) -> complex:
-    """In pixels, if dice too far apart for one hand to push have all moved alike. `untouched` dice have not moved."""
+    """In pixels, if dice too far apart for one cup to drag have all moved alike. `untouched` dice have not moved."""
     pairs = [
         (spot, complex(die.x, die.y) - spot, die.size)
         for track in lay
@@ -31,4 +31,4 @@ def common_shift(lay: Sequence[Track], found: Sequence[Die], untouched: int, vie
     alike = max(abs(shifts[:, None] - shifts) < t.SAME_PLACE * edge, key=np.count_nonzero)
     shift, width = shifts[alike].mean(), abs(spots[alike, None] - spots[alike]).max()
     most = alike.sum() >= max(_FEWEST, 3 * stayed, sum(die.sure for die in found) / 2)
-    return complex(shift) if most and abs(shift) > t.AT_REST * edge and width > t.TWO_CUPS * edge else 0
+    return complex(shift) if most and abs(shift) > t.AT_REST * edge and width > 2 * t.IN_A_CUP * edge else 0

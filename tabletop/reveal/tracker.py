@@ -124,7 +124,7 @@ class Tracker:
 
     def _follow_the_dice(self, motion: Motion, found: list[Die], changed: set[Track]) -> None:
         now = motion.small_frame.time
-        lay = [track for track in self.tracks if track.lay_flat and now - track.seen < t.COVERED_S]
+        lay = [track for track in self.tracks if track.lay_flat and now - track.seen < t.COVERED_S < track.seen_for]
         moved = [track for track in lay if track in changed or not track.in_view]
         if shift := common_shift(moved, found, len(lay) - len(moved), self.viewpoint):
             motion.correct_camera(shift)
