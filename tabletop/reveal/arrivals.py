@@ -23,6 +23,7 @@ class Arrivals:
 
     def see(self, tracks: Iterable[Track], cover: Cover, shown: Collection[Track], opened: float, now: float) -> None:
         """`shown` are the dice that have lain in the reveal, which `opened` at that time if it has."""
+        first_lift = min([opened, *(self.came[track] for track in shown if track in self.came and track.cup > 0.5)])
         new = [track for track in tracks if track.die.probable and track not in self.lost]
         self.lost += [track for track in new if self._lost_after_all(track)]
         new = [track for track in new if track not in self.lost]
@@ -36,7 +37,8 @@ class Arrivals:
             if track in self.came:
                 if track.shown == now and hidden_s > t.COVERED_S and track not in shown and not _known_by_place(track):
                     self.came[track] = now
-                track.beside(cover.cups_beside(track.place, self._began, min(self.came[track] - t.STANDING_S, opened)))
+                down_by = min(self.came[track] - t.STANDING_S, first_lift)  # a later cup has only been set aside
+                track.beside(cover.cups_beside(track.place, self._began, down_by))
                 track.in_a_cup = cover.cup_round(track.place, track.shown)
 
     def forget_peeks(self, kept: Collection[Track], now: float) -> list[Followed]:
@@ -76,7 +78,7 @@ class Arrivals:
         """Such a die may come back anywhere, as any may be put down. One that is only covered is never forgotten."""
         if track.in_view:
             return False
-        of_a_hand = track.last_rolls or track.in_a_cup or (track.lay_covered and track.cup > 0.5)
+        of_a_hand = track.last_rolls or track.in_a_cup or track.cup > (0.5 if track.lay_covered else t.LIKELY)
         scooped = of_a_hand and track.seen < self._began + t.SHAKE_S < now
         in_passing = not track.at_rest and now - track.seen > t.COVERED_S
         carried_s = min(now, opened) - (track.gone or now)  # a reveal's dice may still turn out to be this one

@@ -15,6 +15,7 @@ SHAKING  Most seats that came up are scooped. That ends the roll for every seat,
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection, Sequence
 from enum import Enum, auto
 
@@ -36,10 +37,17 @@ def grew(hand: Hand) -> float:
     return max([hand.lift.came, *(die.first.came for die in hand.counted)])
 
 
+def tipped(hand: Hand) -> float:
+    """When a die that was cocked last left its place."""
+    cocked = (track for die in hand.counted for track in die.tracks if track.cocked and not track.in_view)
+    return max((track.gone or track.seen for track in cocked), default=-math.inf)
+
+
 def lies_still(hand: Hand, now: float) -> bool:
-    """Whether no more dice are about to join it."""
+    """Whether no more dice are about to join it, or to come from under a cup that may stand unseen beside it."""
     arriving = any(die.last.in_view and not die.last.at_rest and len(die.tracks) == 1 for die in hand.lift.members)
-    return now - hand.lift.came >= (t.PAUSE_S if arriving else t.READ_S) - 1e-3
+    cup_may_be_down = hand.lift.covered and not (hand.lift.cup or hand.lift.seat_cleared)
+    return now - hand.lift.came >= (t.GLIMPSE_S if cup_may_be_down else t.PAUSE_S if arriving else t.READ_S) - 1e-3
 
 
 def in_the_open(hand: Hand, now: float) -> bool:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from tabletop.reveal import thresholds as t
 from tabletop.reveal.identity import Followed
 from tabletop.reveal.lifts import Lift, radius
-from tabletop.reveal.members import admit_core, admit_neighbour, furthest
+from tabletop.reveal.members import admit_core, admit_neighbours, furthest
 from tabletop.reveal.tracks import Track
 
 
@@ -100,12 +100,14 @@ def _odds_of_a_hand(lift: Lift, lifts: Sequence[Lift], timing: Timing, reveal_be
     if any(die.first.vouched for die in lift.members):
         return t.VOUCHED
     # Somebody who is out may throw all five lost dice, so number counts only where something came off them.
-    most = len(t.BY_NUMBER) - 1 if lift.covered or lift.cup > t.DRAGGED_SHARE / 2 else 2
+    most = 2 if lift.may_be_thrown else len(t.BY_NUMBER) - 1
     odds = t.BY_NUMBER[min(max(1, len(lift.plain)), most)]
     if math.isinf(lift.came):
         return odds * t.LAY_THERE_ALREADY
     odds *= _for_what_lay_there(lift)
     odds *= t.CUP_CAME_OFF**lift.cup * lift.against_its_player
+    odds *= t.THROWN_WITH_LOST_DICE if lift.may_be_thrown and lift.with_a_lost_die else 1
+    odds *= t.ILLEGIBLE if lift.cup < 0.5 and not any(die.legible for die in lift.core) else 1
     odds *= t.SEAT_CLEARED if lift.seat_cleared else 1
     odds *= t.STILL_IN_A_CUP if 2 * sum(die.first.in_a_cup for die in lift.core) > len(lift.core) else 1
     if lift.cup < t.DRAGGED_SHARE / 2 and all(map(lift.showed_earlier, lift.core)):
@@ -113,11 +115,11 @@ def _odds_of_a_hand(lift: Lift, lifts: Sequence[Lift], timing: Timing, reveal_be
         odds *= t.SEEN_AT_A_PEEK if peeked_at else t.SEEN_BEFORE
     odds /= 1 + t.A_KNOWN_STRAY ** max(0, 1 - 2 * lift.cup) * min(die.rival for die in lift.core)
     others = [other for other in lifts if other is not lift and (other.cup_came_off or not other.put_down)]
-    if reveal_began - t.GLIMPSE_S <= lift.came < timing.scooping:
+    if reveal_began - t.GLIMPSE_S <= lift.came < timing.scooping + t.GLIMPSE_S * (not lift.put_down):
         odds *= t.IN_TIME * (t.WITH_OTHER_CUPS if any(other.came >= reveal_began for other in others) else 1)
     elif not lift.cup_came_off:
         odds *= t.OUT_OF_TIME**2
-    elif not (lift.cup > 0.5 and lift.came < timing.scooping and math.isfinite(lift.clear_at)):
+    elif lift.put_down or not (lift.cup > 0.5 and lift.came < timing.scooping and math.isfinite(lift.clear_at)):
         odds *= t.OUT_OF_TIME
     if lift.came < min(timing.began + t.SHAKE_S, timing.opened):
         odds *= t.OUT_OF_TIME**2
@@ -128,6 +130,12 @@ def _own_cup(lift: Lift, neighbour: Lift) -> bool:
     """Whether another cup came off it than off its neighbour, at another time."""
     apart = abs(lift.came - neighbour.came) > t.TOGETHER_S and lift.edges_from(neighbour.middle) > t.UNDER_THE_CUP
     return lift.cup > 0.5 and apart
+
+
+def _rules_out(better: Lift, lift: Lift) -> bool:
+    """For two that lie too close to be two hands. Fewer dice that came from under nothing are only a rival."""
+    plain = better.covered or better.cup > 0.5 or len(better.plain) >= len(lift.plain)
+    return plain and not _own_cup(lift, better)
 
 
 def _holds(home: Lift, burst: Lift) -> bool:
@@ -150,13 +158,12 @@ def lifts_of(dice: Sequence[Followed], taken_for_lost: Collection[Track], timing
             lifts.append(burst)
             continue
         home = min(homes, key=lambda lift: lift.edges_from(burst.middle))
-        for die in burst.core:
-            admit_neighbour(home, die, timing.arrived[die.first], reveal_began)
+        admit_neighbours(home, burst.core, timing.arrived, reveal_began)
     for lift in lifts:
         lift.odds = _odds_of_a_hand(lift, lifts, timing, reveal_began)
     lifts.sort(key=lambda lift: -lift.odds)
     for number, lift in enumerate(lifts):
         near = (better for better in lifts[:number] if lift.edges_from(better.middle) < t.TWO_CUPS)
-        if lift.odds < t.VOUCHED and any(not _own_cup(lift, better) for better in near):
+        if lift.odds < t.VOUCHED and any(_rules_out(better, lift) for better in near):
             lift.odds *= t.OUT_OF_TIME
     return lifts

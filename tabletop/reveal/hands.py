@@ -16,6 +16,7 @@ from tabletop.reveal.lifts import Lift
 from tabletop.reveal.matching import Matching, matchings
 from tabletop.reveal.members import admit, odds_apart
 from tabletop.reveal.report import Hands
+from tabletop.reveal.rival_dice import rival_hands
 from tabletop.reveal.seats import Seating, Seats, round_the_table
 from tabletop.reveal.tracks import Track
 
@@ -91,7 +92,7 @@ def _pool(lifts: Sequence[Lift], hands: Hands, seats: Seats, reseat: bool, least
     """By the seats if they are known, else by the order round the table, and failing that by the sizes alone."""
     names = [name for name, _ in hands]
     known = seats.possible(names)
-    seated = matchings(lifts, hands, known, least_odds=least_odds) if known else []
+    seated = matchings(lifts, hands, known, least_odds=least_odds, may_move=reseat) if known else []
     if seated and (not reseat or len(lifts) < len(hands) or _whole(seated[0], lifts, hands)):
         return seated
     by_size = matchings(lifts, hands, [None], least_odds=least_odds)
@@ -123,10 +124,16 @@ def _with_pushed_dice(
     # Dice are pushed to the middle or a little forward. One at another seat may be that player's, or have been.
     taken = [seat for seat in seats if all(lifts[n].edges_from(seat) > t.BESIDE_THE_CUP for n in room)]
     hands_too |= {n for n, lift in enumerate(lifts) if any(lift.edges_from(seat) < t.TWO_CUPS for seat in taken)}
+    # Several that came at once were not pushed, if a lost die came with them or the hands lack fewer.
+    several = (n for n, lift in enumerate(lifts) if len(lift.core) > 1)
+    hands_too |= {n for n in several if lifts[n].with_a_lost_die or (lifts[n].cup and len(lifts[n].core) > len(gaps))}
     apart = [die for n, lift in enumerate(lifts) if n not in {*room, *hands_too} for die in lift.members]
     if not gaps or not apart:
         return None
     odds = np.array([[odds_apart(lifts[gap], die, arrived[die.first]) for gap in gaps] for die in apart])
+    away = np.array([[lifts[n].edges_from(die.first.place) for n in (*gaps, *room)] for die in apart])
+    nearest = away.min(1, keepdims=True)
+    odds[(nearest < t.TWO_CUPS) & (away[:, : len(gaps)] > 2 * t.TWO_CUPS)] = 0  # it lies with another hand
     filled = {gap: replace(lifts[gap], members=dict(lifts[gap].members)) for gap in gaps}
     given = set()
     for row, column in zip(*linear_sum_assignment(odds, maximize=True), strict=True):
@@ -156,6 +163,12 @@ def _hand(lift: Lift, number: int, pool: Sequence[Matching], whole: Sequence[Mat
     return Hand(lift, dice, chance, held, name, name if named else None, pool[0].seating is not None)
 
 
+def _beside_rivals(hand: Hand, uncounted: Sequence[Followed]) -> Hand:
+    rivals = rival_hands(hand.lift, hand.counted, uncounted)
+    doubted = {die: min(hand.dice[die], t.RIVALLED) for rival in rivals for die in hand.counted if die not in rival}
+    return replace(hand, dice={**hand.dice, **doubted})
+
+
 def find_hands(
     lifts: Sequence[Lift],
     arrived: Mapping[Track, float],
@@ -175,7 +188,7 @@ def find_hands(
     best = pool[0]
     whole = [m for m in pool if set(m.lifts) == set(best.lifts) and _whole(m, lifts, hands)]
     whole = whole if best in whole else []
-    fitting = whole or [m for m in pool if m.log_weight > best.log_weight + math.log(1 - t.CERTAIN)]
+    fitting = [m for m in whole or pool if m.log_weight > best.log_weight + math.log(1 - t.CERTAIN)]
     if seats.told:  # play goes to the left, which is clockwise from above
         whole = [m for m in fitting if m.seating and m.seating.clockwise] or whole
         pool = [*whole[:1], *(m for m in pool if m not in whole[:1])]
@@ -190,7 +203,11 @@ def find_hands(
         if m.seating and None not in best.lifts
     }
     counted = {die for hand in found for die in hand.counted}
-    plain = (die for lift in lifts if lift.odds > 1 for die in lift.plain if die not in counted)
+    uncounted = [die for lift in lifts for die in lift.members if die not in counted]
+    found = found if on_trust else [_beside_rivals(hand, uncounted) for hand in found]
+    plain = (
+        die for lift in lifts if lift.odds > 1 and not lift.may_be_thrown for die in lift.plain if die not in counted
+    )
     left_over = tuple(die for die in plain if die.first.covered_for and not die.first.put_down)
     all_whole = len(found) == len(hands) and all(hand.whole for hand in found)
     return FoundHands(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -34,7 +35,7 @@ class Followed:
     def as_it_counts(self) -> tuple[Track, Die]:
         """As it first lay flat. A die that was turned over under somebody's fingers is in doubt."""
         counted = self.first
-        for track in self.tracks[1:]:
+        for before, track in pairwise(self.tracks):
             in_place = counted.edges_from(track.place) < t.IN_ITS_PLACE or origins.tipped(counted, track)
             untouched = (
                 in_place and track.lay_flat and not track.handled_since(counted) and _seen_to_fall(counted, track)
@@ -42,11 +43,15 @@ class Followed:
             if counted.lay_flat and not untouched and track.die.face != counted.die.face:
                 turned = in_place and track.lay_flat and track is self.last
                 return counted, _either(counted.die, track.die) if turned else counted.die
-            if not in_place and track.die.face != counted.die.face:
+            if not (in_place or counted.cocked) and track.die.face != counted.die.face:
                 break
-            if track.at_rest and (not counted.lay_flat or untouched or track.die.confidence > counted.die.confidence):
+            fell_flat = counted.cocked and _read_alike(before, track)
+            if (track.at_rest or fell_flat) and (
+                not counted.lay_flat or untouched or track.die.confidence > counted.die.confidence
+            ):
                 counted = track
-        return counted, counted.die
+        alike = (track.die for track in self.tracks if track.die.face == counted.die.face and not track.cocked)
+        return counted, max(alike, key=lambda die: die.confidence, default=counted.die)
 
     @property
     def came_to_rest(self) -> bool:
@@ -55,8 +60,16 @@ class Followed:
         return any(track.at_rest for track in self.tracks) or len(glimpsed) > len(set(glimpsed))
 
     @property
+    def legible(self) -> bool:
+        return any(track.die.confidence > t.LIKELY for track in self.tracks)
+
+    @property
     def lies_as_read(self) -> bool:
         return self.last.in_view and self.last.die.face == self.as_it_counts[0].die.face
+
+
+def _read_alike(a: Track, b: Track) -> bool:
+    return a.die.face == b.die.face and all(track.die.sure and not track.cocked for track in (a, b))
 
 
 def _seen_to_fall(earlier: Track, track: Track) -> bool:

@@ -26,7 +26,7 @@ def radius(dice: Sequence[Followed]) -> float:
 def size_weights(held: int, most: int) -> Array:
     """For a hand of `held` dice that shows none, one, and so on up to `most`."""
     off = np.arange(most + 1) - held
-    weights = np.where(off < 0, t.ONE_SHORT, t.ONE_LONG) * t.EACH_FURTHER ** (np.abs(off) - 1.0)
+    weights = np.where(off < 0, t.ONE_SHORT * t.EACH_FURTHER ** (-off - 1.0), t.ONE_LONG ** np.abs(off))
     return np.asarray(np.where(off == 0, 1, weights) * (np.arange(most + 1) > 0))
 
 
@@ -86,8 +86,12 @@ class Lift:
 
     @cached_property
     def covered(self) -> bool:
-        """Whether something had long lain where it came up."""
-        return any(die.first.covered_for for die in self.core)
+        """Whether something had lain where it came up, for longer than a fist that rattles dice."""
+        return any(die.first.covered_for > t.SHAKE_S for die in self.core)
+
+    @property
+    def may_be_thrown(self) -> bool:
+        return not self.covered and self.cup < t.DRAGGED_SHARE / 2
 
     @cached_property
     def cups_beside(self) -> set[complex]:
@@ -96,7 +100,8 @@ class Lift:
     @property
     def against_its_player(self) -> float:
         """The weight of the cups that stood beside it, against its being the hand of one of their players."""
-        return float(t.CUP_STILL_DOWN ** max(0, self.cup_beside - self.cup))
+        own_cup = self.cup * (2 if self.covered and not self.put_down else 1)
+        return float(t.CUP_STILL_DOWN ** max(0, self.cup_beside - own_cup))
 
     @property
     def cup_came_off(self) -> bool:

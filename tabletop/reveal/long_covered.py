@@ -56,6 +56,7 @@ class LongCovered:
         """Whether what had long lain at the seat that this place is at has all left it since this time."""
         near = abs(self._places - place) < t.DRAGGED * self._edge
         stayed, left = self._since < since, (self._since > self._ended) & (self._ended > since)
+        left &= self._began < self._ended - t.SHAKE_S  # a fist that rattles dice stays for less
         return not _room_for_a_cup(near & stayed) and _room_for_a_cup(near & left)
 
 

@@ -31,16 +31,15 @@ class Ending:
         weak += [die for die in self.found.left_over if not (self.hand and self.hand.lift.showed_earlier(die))]
         own = self.hand.lift if self.hand and self.change < 0 else None
         in_the_way = any(not own or own.edges_from(die.first.place) < t.BESIDE_THE_CUP for die in weak)
-        return self.found.whole_with(t.LIKELY) and not in_the_way
+        # Whoever had one die left may be out, and playing with the lost ones.
+        lone = (hand.lift for hand in self.found.hands if hand.held == 1 and hand is not self.hand)
+        toying = any(lift.may_be_thrown and not lift.cup for lift in lone)
+        return self.found.whole_with(t.LIKELY) and not (in_the_way or toying)
 
     @property
     def hand(self) -> Hand | None:
         """The player's, if they still have one."""
         return next((hand for hand in self.found.hands if hand.seat == self.player), None)
-
-
-def _may_be_thrown(hand: Hand) -> bool:
-    return not (hand.lift.cup or hand.lift.covered)
 
 
 def _odds_of_its_dice(ending: Ending) -> list[float]:
@@ -49,7 +48,8 @@ def _odds_of_its_dice(ending: Ending) -> list[float]:
 
 def _needs_a_stray(ending: Ending, paid: bool) -> bool:
     """Whether it rests on a die at the rim or, though a die was `paid`, on one that nothing was seen to come off."""
-    return min(_odds_of_its_dice(ending)) <= t.AT_THE_RIM or (paid and any(map(_may_be_thrown, ending.found.hands)))
+    thrown = any(hand.lift.may_be_thrown for hand in ending.found.hands)
+    return min(_odds_of_its_dice(ending)) <= t.AT_THE_RIM or (paid and thrown)
 
 
 def _tried(held: Hands) -> Iterator[tuple[str | None, int, Hands]]:
@@ -65,7 +65,7 @@ def endings(before: Roll, after: Roll, now: float) -> list[Ending]:
     """Those that leave every hand of the next reveal whole, and none of its hands over. They may be unlikely."""
     held = before.held
     # Somebody who has just gone out may throw their lost dice where their cup used to stand.
-    up = [hand for hand in after.up if not _may_be_thrown(hand) or (hand.whole and hand.held > 1)]
+    up = [hand for hand in after.up if not hand.lift.may_be_thrown or (hand.whole and hand.held > 1)]
     if len(up) < len(held) - 1 or after.opened > now or now - after.grew < t.PAUSE_S:
         return []
     seen = sum(len(hand.lift.plain) for hand in up)

@@ -29,11 +29,15 @@ class Matching:
     """None if only the hands' sizes were matched."""
 
 
-def _at_the_seats(lifts: Sequence[Lift], hands: Hands, seating: Seating) -> Array:
+def _at_the_seats(lifts: Sequence[Lift], hands: Hands, seating: Seating, may_move: bool) -> Array:
     """As logarithms. Dice that lie nearer to another seat are hardly this one's, even if that player is out."""
     away = np.array([[lift.edges_from(place) for place in seating.places.values()] for lift in lifts])
-    own = away[:, [list(seating.places).index(name) for name, _ in hands]]
-    return np.asarray(np.log(t.AT_THE_SEAT / (1 + (own / t.SEAT_REACH) ** 4)) - (own - away.min(1, keepdims=True)))
+    playing = [list(seating.places).index(name) for name, _ in hands]
+    own = away[:, playing]
+    weights = t.AT_THE_SEAT / (1 + (own / t.SEAT_REACH) ** 4) * np.exp(away.min(1, keepdims=True) - own)
+    from_a_cup = [may_move and lift.cup > 0.5 and lift.covered for lift in lifts]
+    anywhere = t.AWAY_FROM_THE_SEAT * (np.isin(away.argmin(1), playing) & from_a_cup)
+    return np.asarray(np.log(weights + anywhere[:, None]))
 
 
 def _for_a_neighbours_cup(lifts: Sequence[Lift], hands: Hands, seating: Seating) -> Array:
@@ -72,6 +76,7 @@ def matchings(
     seatings: Sequence[Seating | None],
     by_place: bool = True,
     least_odds: float = 0,
+    may_move: bool = False,
 ) -> list[Matching]:
     """The likeliest first. Without `by_place` the seats were taken from these lifts, so lying at one is no evidence."""
     if not lifts:
@@ -81,7 +86,7 @@ def matchings(
     odds = np.array([[max(lift.odds, least_odds * (not lift.cup_still_down))] for lift in lifts])
     anywhere = np.log(np.maximum(odds * [[fit[held] for held in sizes] for fit in fits], 1e-30))
     unearned = 0 if by_place else math.log(t.AT_THE_SEAT)
-    tables = [anywhere + (_at_the_seats(lifts, hands, s) - unearned if s else 0) for s in seatings]
+    tables = [anywhere + (_at_the_seats(lifts, hands, s, may_move) - unearned if s else 0) for s in seatings]
     if by_place and any(lift.against_its_player < 1 for lift in lifts):
         tables = [
             table + _for_a_neighbours_cup(lifts, hands, s) if s else table

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from tabletop.reveal import thresholds as t
@@ -15,7 +16,7 @@ def _odds_within(lift: Lift, die: Followed, came: float, reveal_began: float) ->
     if came < lift.came:
         if came < reveal_began and die.first.cup < 0.5:
             return t.PUT_BESIDE
-        if lift.came - die.first.shown > t.COVERED_S:
+        if lift.came - die.last.shown > t.COVERED_S:
             return t.LAY_BESIDE_THE_CUP
         if die.first.cup < lift.cup - 0.5:
             return t.OUTSIDE_THE_CUP
@@ -49,19 +50,35 @@ def odds_apart(lift: Lift, die: Followed, came: float) -> float:
         return t.UNCOVERED_LATER
     at_the_rim = away <= t.SPILT or (away < t.TWO_CUPS and came == lift.came)
     if at_the_rim and die.first.covered_for and not die.first.put_down and came <= lift.clear_at + t.COVERED_S:
-        return t.AT_THE_RIM if die.first.cup > 0.5 and away <= t.SPILT else t.OUTSIDE_THE_CUP
+        if away > t.SPILT and die.first.cup < lift.cup / 2:
+            return t.UNDER_A_HAND_BESIDE_IT
+        under_it = (die.first.cup > 0.5 and away <= t.SPILT) or radius([*lift.core, die]) <= t.CLOSE
+        return t.AT_THE_RIM if under_it else t.OUTSIDE_THE_CUP
     # Once a hand has lain clear and short, its missing die is under another and not under a finger.
     in_time = came <= min(lift.clear_at + t.PUSHED_S + away / t.PUSH_SPEED, lift.came + t.NEXT_CUP_S)
     pushed = in_time and away > t.SPILT and (die.first.put_down or die.first.covered_for < t.SHAKE_S)
     return (t.PUSHED_UNSEEN if pushed else t.PUT_BESIDE) / (1 + (away / (3 * t.BESIDE_THE_CUP)) ** 4)
 
 
-def _odds_of_a_peek(lift: Lift, track: Track) -> float:
+def _odds_of_a_peek(lift: Lift, die: Followed) -> float:
     """For a die that was seen during the bidding: it was peeked at, or else it is a lost one beside the cup."""
-    if not track.covered_for:
+    track = die.first
+    if not any(each.covered_for for each in die.tracks) and (track.cup < 0.5 or track.shown == track.came):
         return t.LAY_BESIDE_THE_CUP
     under_a_cup_then, under_this_cup = track.lay_covered or track.peeked_at, track.cup > lift.cup - 0.5
     return t.PEEKED_AT[under_a_cup_then + under_this_cup]
+
+
+def _may_have_been_pushed(lift: Lift, die: Followed) -> bool:
+    """Whether one of its face has left its place or is hidden there, so that the two may be one."""
+    left = (other.first for other in lift.core if not other.first.in_view)
+    return any(track.die.face == die.first.die.face and track.seen <= die.first.came for track in left)
+
+
+def _side_of_another(lift: Lift, die: Followed) -> bool:
+    """Whether it was read so close to an earlier die, while that lay in view, that there was no room for both."""
+    track, others = die.first, (other.first for other in lift.core)
+    return any(other.came < track.came <= other.seen and other.edges_from(track.place) < t.NO_ROOM for other in others)
 
 
 def admit(lift: Lift, die: Followed, odds: float) -> None:
@@ -69,8 +86,12 @@ def admit(lift: Lift, die: Followed, odds: float) -> None:
         odds = t.PUT_BESIDE
     if odds < t.UNCOVERED_LATER and die.came_to_rest and lift.has_an_unread_die:
         odds *= t.IN_PLACE_OF_ANOTHER
+    if die not in lift.core and _may_have_been_pushed(lift, die):
+        odds = min(odds, t.AT_THE_RIM)
+    if _side_of_another(lift, die):
+        odds = min(odds, t.LAY_BESIDE_THE_CUP)
     if lift.showed_earlier(die):
-        odds = min(odds, _odds_of_a_peek(lift, die.first))
+        odds = min(odds, _odds_of_a_peek(lift, die))
     # The rival of a die that was put down with no cup is measured against its being a stray, not against this hand.
     rival = die.rival if die.first.put_down and not die.first.cup and die not in lift.core else odds * die.rival
     lift.members[die] = t.VOUCHED if die.first.vouched else odds / (1 + rival)
@@ -93,7 +114,12 @@ def furthest(lift: Lift) -> Followed | None:
 
 
 def _doubted(lift: Lift) -> dict[Followed, float]:
-    """The die that appeared with the rest and yet may be a stray, if there is one, with its odds."""
+    """The dice that appeared with the rest and yet may be strays, with their odds."""
+    under = [die for die in lift.core if die.first.cup > lift.cup / 2]
+    if under and radius(under) <= t.CLOSE:
+        with_each = {die: radius([*under, die]) for die in lift.core if die not in under}
+        if wide := {die: size for die, size in with_each.items() if size > t.CLOSE}:
+            return {die: t.OUTSIDE_THE_CUP if size > t.IN_A_CUP else t.AT_THE_RIM for die, size in wide.items()}
     if far := furthest(lift):
         outside = far.first.cup < lift.cup / 2 or far.first.put_down > lift.put_down
         return {far: t.OUTSIDE_THE_CUP if outside else t.AT_THE_RIM}
@@ -106,9 +132,11 @@ def admit_core(lift: Lift) -> None:
         admit(lift, die, doubted.get(die, t.CAME_WITH_THE_HAND))
 
 
-def admit_neighbour(lift: Lift, die: Followed, came: float, reveal_began: float) -> None:
-    """For a die that lies with the lift's dice, and came into view at another time."""
-    track = die.first
-    from_fingers = track.put_down or (track.bare_once and not track.peeked_at and came > lift.came)
-    uncovered = not _from_under_a_die(lift, die) and (not from_fingers or lift.put_down)
-    admit(lift, die, _odds_within(lift, die, came, reveal_began) if uncovered else odds_apart(lift, die, came))
+def admit_neighbours(lift: Lift, dice: Sequence[Followed], arrived: Mapping[Track, float], reveal_began: float) -> None:
+    """For dice that lie with the lift's, and came into view together at another time."""
+    seemed_bare = all(die.first.bare_once and not die.first.peeked_at for die in dice)
+    for die in dice:
+        came = arrived[die.first]
+        from_fingers = die.first.put_down or (seemed_bare and came > lift.came)
+        uncovered = not _from_under_a_die(lift, die) and (not from_fingers or lift.put_down)
+        admit(lift, die, _odds_within(lift, die, came, reveal_began) if uncovered else odds_apart(lift, die, came))

@@ -38,9 +38,15 @@ def as_new(track: Track, tracks: Collection[Track]) -> float:
     # A peek or a short drag shows bare table at the rim of a cup, so the die next to it may know better.
     uncovered = (other for other in company if other.covered_for and not other.put_down)
     if track.put_down and all(track.edges_from(other.place) >= t.IN_A_CUP for other in uncovered):
-        return t.PUT_DOWN * (1 + track.cup * t.FROM_A_CUP * in_company)
+        cup = max(each.cup for each in (track, *company)) if _among_them(track, tracks) else track.cup
+        return t.PUT_DOWN * (1 + cup * t.FROM_A_CUP * in_company)
     from_under = t.FROM_UNDER_SOMETHING if track.covered_for else t.FROM_UNDER_A_PASSING_HAND
     return (from_under + track.cup * t.FROM_A_CUP) * in_company
+
+
+def _covered_all_along(earlier: Track, track: Track) -> bool:
+    """Whether its place was covered while the earlier die still lay in view, too far off for one hand to hide both."""
+    return track.came - track.covered_for < earlier.seen - t.GLIMPSE_S and track.edges_from(earlier.place) > t.TWO_CUPS
 
 
 def toyed_with(track: Track, tracks: Collection[Track], lost: Collection[Track]) -> bool:
@@ -51,6 +57,7 @@ def toyed_with(track: Track, tracks: Collection[Track], lost: Collection[Track])
         for old in lost
         if track.edges_from(old.place) < t.BESIDE_THE_CUP
         and old.seen < track.came < (old.gone or -math.inf) + t.CARRIED_S
+        and not _covered_all_along(old, track)
     ]
     first = min(taken, default=math.inf)
     since = (other for other in near if first < other.came < track.came - t.TOGETHER_S)
@@ -69,6 +76,7 @@ def tipped(earlier: Track, track: Track) -> bool:
     """A die that goes by itself as another face shows beside it was cocked, whether or not it seemed so."""
     lag = track.came - earlier.seen
     by_itself = earlier.gone is not None and lag < t.GLIMPSE_S and earlier.covered_at < earlier.seen
+    by_itself &= not (earlier.lay_flat and track.fingers_near)
     nudged = earlier.cocked and lag < t.CARRIED_S
     reach = t.SPILT if earlier.cocked and by_itself else t.TIPPING
     return (by_itself or nudged) and earlier.at_rest and earlier.edges_from(track.place) < reach
@@ -101,7 +109,7 @@ def _as_carried(earlier: Track, track: Track, lost: bool, gone: bool) -> float:
     away, lag = earlier.edges_from(track.place), track.came - earlier.seen
     same_face = earlier.die.face == track.die.face
     taken = earlier.seen if away > t.BESIDE_THE_CUP else earlier.gone or track.came
-    if track.came - taken > t.CARRIED_S or not (same_face or earlier.lay_flat or lost):
+    if track.came - taken > t.CARRIED_S or not (same_face or earlier.lay_flat or earlier.cocked or lost):
         return 0
     if same_face and gone and lag < t.GLIMPSE_S and away < t.IN_A_CUP:
         return t.SLID

@@ -84,7 +84,8 @@ class Reporter:
         at_odds = any(losers.at_odds_with_the_lost_dice(ending, roll, after) for ending in endings)
         doubtful = roll.disputed or at_odds
         endings = endings if any(ending.likely for ending in endings) else []
-        found = endings[0].found if endings and not doubtful else None
+        agreed = len({frozenset(die for hand in each.found.hands for die in hand.counted) for each in endings}) == 1
+        found = endings[0].found if agreed and not doubtful else None
         if endings and all(losers.plain_by_now(ending, roll, after, now) for ending in endings):
             hands = {ending.hand.lift.core[0].first if ending.hand else None for ending in endings}
             logged_since = rounds.call or self._context.bids > roll.bids
@@ -117,13 +118,13 @@ class Reporter:
             roll, found = rounds.unsettled[-1], None
         if roll.settled or roll.opened > now:
             return Report(self._context)
+        found = found if rounds.unsettled else roll.hands()  # else the hands' sizes are not the referee's
         if not roll.tally and math.isinf(roll.scooping) and now - roll.grew >= t.READ_S:
-            found = found if rounds.unsettled else roll.hands()
             if found and found.complete and self._none_is_a_peek(found, roll, now):
                 readings = self._readings(found.hands)
                 roll.tally = readings if all(r.die.real > t.NAMED and not r.cocked for r in readings) else ()
-        elif roll.tally and not roll.over and (fresh := found or roll.hands()).complete:
-            roll.tally = self._readings(fresh.hands)
+        elif roll.tally and not roll.over and found and found.complete:
+            roll.tally = self._readings(found.hands)
         bid_since = roll.over and self._context.bids > roll.bids
         return Report(self._context, uncalled=not roll.over, tally=() if bid_since else roll.tally)
 
@@ -150,7 +151,8 @@ class Reporter:
             patience = t.ASK_SHORT_S
         else:
             patience = t.ASK_EMPTY_S
-        waited = quiet >= patience and now - call.at >= (t.ASK_WHOLE_S if hands else patience)
+        last_move = max([call.at, *map(cycle.tipped, hands)])
+        waited = quiet >= patience and now - last_move >= (t.ASK_WHOLE_S if hands else patience)
         readings = (*self._readings(hands), *self._faint(roll, hands))
         unnamed = [hand for hand in hands if not hand.whole and not hand.owner and hand.seated]
         ask_whose = waited and unnamed and not doubted and not self._rounds.seats.told

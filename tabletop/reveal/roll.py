@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
+from itertools import combinations
 
 from tabletop.reveal import cycle
 from tabletop.reveal import thresholds as t
@@ -93,6 +94,9 @@ class Roll:
         in_play = sum(held for _, held in self.held)
         if self.cups_down or self._seats.possible([name for name, _ in self.held]):
             return None
+        covered = [lift for lift in self._lifts if lift.covered and not lift.put_down]
+        if any(one.edges_from(other.middle) > t.DRAGGED for one, other in combinations(covered, 2)):
+            return None  # they came from under things at two seats
         if in_play > _FEW_THROWN and 2 * sum(len(hand.counted) for hand in from_cups) > in_play:
             return None
         moved = [Followed((now,)) for old, now in self.arrivals.lost_moved.items() if old.seen_for < t.LYING_S]
@@ -170,6 +174,9 @@ class Roll:
             no_peek = hand in in_the_open or hand.lift.came >= self.called_at or now > self.called_at + t.COVERED_S / 2
             if self.opened <= now or (self.called_at <= now and (no_peek or self.hands().whole)):
                 self.shown.update(die.first for die in hand.dice if die.last.in_view or hand.chance > t.LIKELY)
+        if self.opened <= now:  # a die that may be the real one must not drop out of the reckoning when it is covered
+            rivals = (die for lift in self._lifts if lift.odds > 1 for die in lift.members)
+            self.shown.update(die.first for die in rivals if die.last.in_view and die.last.at_rest)
         phases = [cycle.phase(hand, self.shown, now) for hand in up]
         scooped = [cycle.last_seen(hand) for hand, phase in zip(up, phases, strict=True) if phase is Phase.SCOOPED]
         self.scooping = min(scooped, default=math.inf)
@@ -191,7 +198,8 @@ class Roll:
             each for each in self.tracks if each.gone is None and each.seen_for > t.SLIDING_S and not each.last_rolls
         ]
         # The roll may be seen to have ended only when the next is down, and being peeked at.
-        peeked_at = {each for each in in_view if each.came > self.ended + t.COVERED_S and each.cup > 0.5}
+        later = (each for each in in_view if each.came > self.ended + t.COVERED_S)
+        peeked_at = {each for each in later if each.cup > 0.5 or not each.put_down}
         return sorted({*in_view, *covered} - peeked_at - self.arrivals.lost_moved.keys(), key=lambda track: track.id)
 
 

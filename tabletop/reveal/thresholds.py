@@ -23,6 +23,8 @@ NUDGE = 3.0
 
 AT_REST, SAME_PLACE, ONE_DIE, IN_ITS_PLACE = 0.15, 0.3, 0.55, 0.85
 """How far apart two sightings may be if a die has stopped, lies untouched, is one die, or leaves no room."""
+NO_ROOM = 0.75
+"""Two faces that are in view at once and closer than this belong to one die."""
 TIPPING = 1.5
 """How far the face that is read may move as a cocked die falls flat."""
 GLIMPSE_S = 1.2
@@ -46,8 +48,8 @@ CUP_STILL = 1.0
 """A cup that is found again within this distance has not moved."""
 STANDING_S = 1.5
 """A cup that has not moved for so long is standing."""
-IN_A_CUP, SPILT = 2.15, 3.0
-"""The radius round the middles of the dice that one cup holds, and the same once its rim has knocked them."""
+CLOSE, IN_A_CUP, SPILT = 1.75, 2.15, 3.0
+"""The radius round the middles of most hands, of any that one cup holds, and of one that the cup's rim has knocked."""
 UNDER_THE_CUP, BESIDE_THE_CUP = 3.2, 8.0
 """From a cup's foot to a die that was under it, and to one that lies at the same seat."""
 DRAGGED, DRAGGED_S, DRAGGED_SHARE = 10.0, 4.0, 0.45
@@ -65,8 +67,8 @@ TOGETHER_S = 0.7
 """One lift uncovers its dice within this time."""
 READ_S, PAUSE_S = 0.3, 0.8
 """After its last die, a hand is read. After the last hand, a verdict on part of the table cuts no lift short."""
-PUSHED_S, PUSH_SPEED = 0.4, 25.0
-"""A die that left under a finger as the cup came off rests within this time, plus its way at so many edges a second."""
+PUSHED_S, PUSH_SPEED = 0.8, 25.0
+"""A die that was pushed or rolled as the cup came off rests in this time, plus its way at so many edges a second."""
 NEXT_CUP_S = 4.5
 """Cups that come up in turn follow each other within this time."""
 SCOOPED_S, HIDDEN_S = 1.0, 6.0
@@ -112,14 +114,17 @@ CAME_WITH_THE_HAND, UNCOVERED_LATER, PUSHED_UNSEEN, PUT_BESIDE = 1e5, 1000.0, 15
 LAY_BESIDE_THE_CUP = 0.3
 PEEKED_AT = (25.0, 60.0, 1e5)
 """At most, for a die that showed during the bidding, by whether a cup was over it then, now, or both."""
-AT_THE_RIM, OUTSIDE_THE_CUP = 30.0, 3.0
-"""The furthest of dice that no cup could have held, and the same if it alone shows no sign of a cup."""
+AT_THE_RIM, OUTSIDE_THE_CUP = 50.0, 3.0
+"""The furthest of dice that no cup could have held, and the same if it shows no sign of the cup. At the first, the
+hand's size decides: the die is counted if the hand lacks one, and left out if it is one too many."""
+UNDER_A_HAND_BESIDE_IT = 1.5
+"""It came from under something else, further off than the cup's rim could have knocked it."""
 IN_PLACE_OF_ANOTHER = 0.002
 """Less again for any of these, if the hand has a likelier die that has not been read."""
 PLAINLY_IN_IT = 10.0
 """A die with lower odds says nothing of who lost a round that nobody logged."""
 ONE_SHORT, ONE_LONG, EACH_FURTHER = 0.02, 0.01, 0.3
-"""A hand that shows one die too few, or one too many, against a whole one. Each further die is rarer again."""
+"""A hand that shows one die too few, or one too many, against a whole one. One arm can hide several dice."""
 
 # Whether dice that appeared together are a hand
 
@@ -127,7 +132,9 @@ BY_NUMBER = (0.0, 1.0, 4.0, 12.0, 30.0)
 """Of one die, two, three, and more: lost dice mostly lie alone."""
 LAY_COVERED, BRIEFLY_COVERED, CAME_ONTO_BARE_TABLE, LAY_THERE_ALREADY = 5.0, 0.3, 0.1, 1e-7
 CUP_CAME_OFF = 60.0
-SEAT_CLEARED = 10.0
+THROWN_WITH_LOST_DICE, ILLEGIBLE = 0.02, 0.001
+"""They came with lost dice from under nothing, and none of them looks like any one face, as a button does not."""
+SEAT_CLEARED = 20.0
 """Something that had long lain at their seat has just left it, and nothing that could be a cup has stayed."""
 CUP_STILL_DOWN, STILL_IN_A_CUP = 1e-5, 1e-3
 """No cup came off them and one still stands beside them, and a cup is round them yet."""
@@ -140,6 +147,8 @@ VOUCHED = 1e12
 IN_TIME, WITH_OTHER_CUPS, OUT_OF_TIME = 3.0, 3.0, 0.02
 AT_THE_SEAT, SEAT_REACH = 10.0, 4.5
 """The weight at a seat's usual place, and the distance at which it has halved."""
+AWAY_FROM_THE_SEAT = 0.05
+"""The least that it comes to, if a cup plainly came off them."""
 EVERY_SEAT_UP = 100.0
 """Strays seldom make up just the hands that are missing."""
 PLAINLY_A_HAND = 1000.0
@@ -150,5 +159,7 @@ READ = 0.99
 """The chance from which a hand goes to the referee, who weighs what doubt is left against the verdict."""
 LIKELY = 0.9
 """The chance from which a hand is taken to be up, or a die to be in it, where more is checked afterwards."""
+RIVALLED = 0.8
+"""The most that a die's chance comes to, if the cup may as well have stood over other dice."""
 NAMED = 0.98
 """The chance from which a hand is given its player's name."""

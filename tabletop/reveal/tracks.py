@@ -60,6 +60,8 @@ class Track:
     """When it came back into view a little changed."""
     clear_at: float = math.inf
     """When it first lay with no finger or cup near."""
+    fingers_near: bool = False
+    """Whether some were as it came."""
     cups_over: dict[SeenCup, float] = field(default_factory=dict)
     """Cups that were at its place as it came into view, each with the chance that it came off this die."""
     dragged_cup: float = 0

@@ -26,6 +26,8 @@ def _in_view(track: Track, cover: Cover, now: float) -> None:
         track.cups_over |= {cup: cup.held_dice for cup in cover.cups_over(track.place) if cup not in track.cups_in_view}
         track.covered_for = max(track.covered_for, cover.lying.before(track.place, now))
         track.lay_covered |= track.covered_for > 0 and track.shown == track.came
+    if now == track.came:
+        track.fingers_near = not cover.clear_round(track.place)
     _discount_standing_cups(track, now)
     if track.die.probable and not track.seat_cleared and now - track.shown < t.NEXT_CUP_S:
         track.seat_cleared = cover.lying.cleared(track.place, track.shown - t.COVERED_S)

@@ -15,6 +15,12 @@ from benchmarks.simulated_rounds import rounds_of
         pytest.param(421, 6, id="uncovered beside a hand whose last die was only glimpsed"),
         pytest.param(10058, 4, id="two uncovered with a hand, and left lying at the scoop"),
         pytest.param(309, 4, id="dropped near a hand as its cup comes off"),
+        pytest.param(10063, 2, id="fiddled with under a hand, beside a dragged cup"),
+        pytest.param(20062, 9, id="thrown by a player who has just gone out, beside a stack"),
+        pytest.param(20009, 9, id="thrown by a player who has just gone out, before the tally"),
+        pytest.param(30063, 12, id="uncovered beside a stack, where the cup never stood"),
+        pytest.param(40018, 26, id="uncovered beside a dragged hand, which an arm then covers"),
+        pytest.param(20005, 4, id="no lost die, but one pushed to where another lay"),
     ],
 )
 def test_no_verdict_count_or_tally_is_wrong(seed, rounds):

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from benchmarks import stand_ins
 from tests.reveal.staging import asking, call_one_too_many, dealt, faces, play_a_round, ruled_on
 
 
@@ -111,3 +112,19 @@ def test_a_lost_die_dropped_beside_a_stack_does_not_stand_in_for_the_hidden_one(
     ana.take_hand_away(ana.rest_on_lost(3, ana.lift(table.now) + 1.7))
     table.finish()
     assert asking(table) in (("hand-short", "Ana"), ("in-play-whose", "Ana"))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_lost_dice_uncovered_just_as_an_unseen_cup_comes_off_are_not_counted_for_its_dice(sit, monkeypatch, seed):
+    monkeypatch.setattr(stand_ins, "_CUPS_MISSED", 1)
+    table = sit(hands=[[2, 5], [4, 6, 6]], keeps=("off",), alike=True, seed=seed)
+    ana, _ = table.players
+    ana.rest_on_lost(3, table.now)
+    ana.lost.append(ana._new_die(3, ana.lost[0].place + ana.seat.outward * 1.3, ana.free_at))
+    table.wait(8)
+    table.bid(1, 3)
+    table.call()
+    for player in table.players:
+        player.lift(table.now)
+    table.finish()
+    assert faces(table.ruling.dice) == dealt(table) if table.ruling else table.view.question

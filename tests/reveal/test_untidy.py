@@ -1,5 +1,7 @@
 """Quick and untidy tables, seen only through frames."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from benchmarks import stand_ins
@@ -116,5 +118,44 @@ def test_a_hand_that_is_dragged_next_to_a_neighbours_cup_is_still_a_hand(sit):
     ana.slide(table.now, (ben.spot - ana.spot) * 0.4)
     table.wait_until(table.people.lift(table.now, but=ben) + 1)
     ben.lift(table.now)
+    table.finish()
+    assert faces(table.ruling.dice) == dealt(table)
+
+
+def test_a_cocked_die_that_falls_flat_as_it_is_pushed_forward_counts_as_it_then_lies(sit):
+    table = sit(hands=[[3, 5, 2], [1, 6]])
+    ana, ben = table.players
+    ana.cock(1, shows=3)
+    call_one_too_many(table)
+    ana.lift(table.now)
+    ben.lift(table.now)
+    table.finish()
+    assert asking(table) == ("cocked-whose", "Ana")
+    ana.hand[1].cocked_until = table.now + 0.6
+    ana.push([ana.hand[1]], table.now)
+    table.finish()
+    assert faces(table.ruling.dice) == dealt(table)
+
+
+def test_something_that_reads_as_no_one_face_does_not_stand_in_for_a_lone_die(sit, monkeypatch):
+    """Such as a key of the panel, when the hand that rested on it is taken away."""
+    monkeypatch.setattr(stand_ins, "_CUPS_MISSED", 1)
+    table = sit(hands=[[2], [4, 5, 6]], keeps=("off",))
+    ana, ben = table.players
+    ana.rest_on_lost(4, table.now)
+    key, read = ana.lost[0], stand_ins.StandIns._read
+
+    def read_vaguely(self, die, *where):
+        found = read(self, die, *where)
+        return replace(found, chances=(0, 0, 0, 0.5, 0.3, 0.2)) if found and die is key else found
+
+    monkeypatch.setattr(stand_ins.StandIns, "_read", read_vaguely)
+    table.wait(8)
+    table.bid(1, 2)
+    table.call()
+    ben.lift(ana.take_hand_away(table.now))
+    table.finish()
+    assert table.ruling is None
+    ana.lift(table.now)
     table.finish()
     assert faces(table.ruling.dice) == dealt(table)
