@@ -48,7 +48,8 @@ def test_a_spilt_roll_counts_as_it_was_shaken_again(sit):
     assert ruled_on(table) == dealt(table)
 
 
-def test_a_cocked_die_is_asked_about_while_it_stays_and_counts_as_it_ends(sit):
+def asked_about_a_cocked_die(sit):
+    """The table, and the player whose second die stands on an edge."""
     table = sit(hands=[[3, 5, 2], [1, 6]])
     ana, ben = table.players
     ana.cock(1, shows=3)
@@ -57,6 +58,11 @@ def test_a_cocked_die_is_asked_about_while_it_stays_and_counts_as_it_ends(sit):
     ben.lift(table.now)
     table.finish()
     assert asking(table) == ("cocked-whose", "Ana")
+    return table, ana
+
+
+def test_a_cocked_die_is_asked_about_while_it_stays_and_counts_as_it_ends(sit):
+    table, ana = asked_about_a_cocked_die(sit)
     ana.tip_flat(table.now)
     table.finish()
     assert faces(table.ruling.dice) == dealt(table)
@@ -123,14 +129,7 @@ def test_a_hand_that_is_dragged_next_to_a_neighbours_cup_is_still_a_hand(sit):
 
 
 def test_a_cocked_die_that_falls_flat_as_it_is_pushed_forward_counts_as_it_then_lies(sit):
-    table = sit(hands=[[3, 5, 2], [1, 6]])
-    ana, ben = table.players
-    ana.cock(1, shows=3)
-    call_one_too_many(table)
-    ana.lift(table.now)
-    ben.lift(table.now)
-    table.finish()
-    assert asking(table) == ("cocked-whose", "Ana")
+    table, ana = asked_about_a_cocked_die(sit)
     ana.hand[1].cocked_until = table.now + 0.6
     ana.push([ana.hand[1]], table.now)
     table.finish()
