@@ -89,9 +89,16 @@ def _plainly_there(track: Track, tracks: Iterable[Track]) -> bool:
     """A knuckle can pass for a die for a moment, and so can a die that lay there before and has lain there since."""
     if track.in_view or not track.die.probable:
         return track.die.probable
+    if track.cocked and any(_its_other_face(track, other) for other in tracks):
+        return False
     believed = track.die.real > t.LIKELY or (track.cocked and track.at_rest)
     outlasting = (other for other in tracks if other.came <= track.came and other.seen > track.seen)
     return believed and not any(other.edges_from(track.place) < t.ONE_DIE for other in outlasting)
+
+
+def _its_other_face(cocked: Track, other: Track) -> bool:
+    with_it = other.cocked and other.at_rest and cocked.came < other.came <= cocked.seen <= other.seen
+    return with_it and other.die.probable and other.edges_from(cocked.place) < t.NO_ROOM
 
 
 def _known_by_place(track: Track) -> bool:
@@ -103,4 +110,4 @@ def _known_by_place(track: Track) -> bool:
 def _state(track: Track) -> Hashable:
     seen = track.in_view, track.at_rest, track.gone, track.die.chances, track.die.real, track.changed_at, track.cocked
     cover = track.put_down, track.cup, track.cup_beside, track.in_a_cup, track.clear_at, track.seat_cleared
-    return track.id, seen, cover, track.covered_for, track.vouched
+    return track.id, seen, cover, track.covered_for, track.cup_glimpsed, track.cup_set_aside, track.vouched

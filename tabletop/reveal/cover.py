@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import deque
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,6 +27,8 @@ class SeenCup:
     place: complex
     came: float
     seen: float
+    from_under_something: bool = False
+    """Its place had long been covered when it was first seen."""
     chance: float = 0
     """The best that it has looked like a cup that stands mouth down."""
     any_pose: float = 0
@@ -45,6 +48,10 @@ class SeenCup:
         return self.stood or (self.seen > self.came and self.left - self.came > t.COVERED_S)
 
     @property
+    def may_have_stood_unseen(self) -> bool:
+        return self.from_under_something and self.chance >= t.A_TRACE_OF_A_CUP and math.isinf(self.left)
+
+    @property
     def held_dice(self) -> float:
         """The chance that it is a cup which stood on dice, if dice come from under it. Its pose is often mistaken."""
         return max(self.chance, t.ANY_POSE * self.any_pose * self.stayed)
@@ -61,6 +68,7 @@ class Cover:
     def __init__(self) -> None:
         self._cups: list[SeenCup] = []
         self._gone: list[SeenCup] = []
+        self._glimpsed: deque[SeenCup] = deque(maxlen=_MOST_CUPS)
         self.lying = LongCovered()
         self._covered: Array = np.zeros((1, 1), np.float32)
         self._cell, self._viewpoint, self._edge, self._now = 1.0, Viewpoint(), 1.0, -math.inf
@@ -73,7 +81,8 @@ class Cover:
             place = viewpoint.on_table(complex(cup.x, cup.y))
             known = next((c for c in self._near(place, t.CUP_STILL) if c.left > now), None)
             if known is None:
-                self._cups.append(known := SeenCup(place, now, now))
+                self._cups.append(known := SeenCup(place, now, now, self.lying.before(place, now) > 0))
+                self._glimpsed.append(known)
             known.seen, known.chance = now, max(known.chance, _believed(cup.chance * cup.down))
             known.any_pose = max(known.any_pose, _believed(cup.chance))
         for known in self._cups:
@@ -110,16 +119,25 @@ class Cover:
         """Those that may just have come off this place, having stood there or been dragged there."""
         return self._near(place, t.UNDER_THE_CUP)
 
+    def cup_came_off_others(self, place: complex) -> bool:
+        """Whether this seat's cup stood over other dice, and has just come off them."""
+        beside = (cup for cup in self._near(place, t.TWO_CUPS) if cup not in self.cups_over(place))
+        return any(cup.stood and self._now - cup.uncovered_at < t.TOGETHER_S for cup in beside)
+
+    def cup_glimpsed_over(self, place: complex, since: float) -> bool:
+        """Whether a cup has been at this place since then, however briefly it showed from under a hand."""
+        cups = (cup for cup in self._glimpsed if cup.seen > since and cup.any_pose > _COVERED)
+        return any(abs(cup.place - place) < t.IN_A_CUP * self._edge for cup in cups)
+
     def came_off_a_die(self, place: complex, edges: float) -> None:
         """A die has come into view here, so the cups within this distance were not dragged away with their dice."""
         for cup in self._near(place, edges):
             cup.uncovered_at = self._now
 
-    def cup_dragged_to(self, place: complex) -> float:
-        """The chance that a cup which stood nearby has just been dragged here, leaving no die where it was."""
+    def cups_dragged_to(self, place: complex) -> list[SeenCup]:
+        """Those that stood nearby and may just have been dragged here, leaving no die where they were."""
         near = (cup for cup in self._gone if abs(cup.place - place) < t.DRAGGED * self._edge)
-        empty = (cup for cup in near if self._now - cup.uncovered_at > t.DRAGGED_S)
-        return t.DRAGGED_SHARE * max((cup.held_dice for cup in empty), default=0)
+        return [cup for cup in near if self._now - cup.uncovered_at > t.DRAGGED_S]
 
     def cup_stands_on(self, place: complex, since: float) -> bool:
         """Whether a cup has plainly stood over this very place for a while since then."""
@@ -135,6 +153,14 @@ class Cover:
         """Those that came down between these times at the seat that this place is at, and have not been seen to go."""
         beside = set(self._near(place, t.BESIDE_THE_CUP)) - set(self._near(place, t.UNDER_THE_CUP))
         return {cup for cup in beside if since < cup.came < until and cup.stood and math.isinf(cup.left)}
+
+    def new_cups(self) -> list[SeenCup]:
+        return [cup for cup in self._cups if self._now - cup.came < t.GLIMPSE_S and cup.any_pose > _COVERED]
+
+    def cups_tilted_by(self, place: complex) -> set[SeenCup]:
+        """Those that may just have been tilted away from a die at this place."""
+        tilted = (cup for cup in self.new_cups() if cup.chance < cup.any_pose / 2)
+        return {cup for cup in tilted if abs(cup.place - place) < t.TWO_CUPS * self._edge}
 
     def cups_down(self) -> int:
         return sum(cup.stood and math.isinf(cup.left) and cup.chance > _COVERED for cup in self._cups)

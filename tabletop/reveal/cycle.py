@@ -44,10 +44,9 @@ def tipped(hand: Hand) -> float:
 
 
 def lies_still(hand: Hand, now: float) -> bool:
-    """Whether no more dice are about to join it, or to come from under a cup that may stand unseen beside it."""
+    """Whether no more dice are about to join it."""
     arriving = any(die.last.in_view and not die.last.at_rest and len(die.tracks) == 1 for die in hand.lift.members)
-    cup_may_be_down = hand.lift.covered and not (hand.lift.cup or hand.lift.seat_cleared)
-    return now - hand.lift.came >= (t.GLIMPSE_S if cup_may_be_down else t.PAUSE_S if arriving else t.READ_S) - 1e-3
+    return now - hand.lift.came >= (t.PAUSE_S if arriving else t.READ_S) - 1e-3
 
 
 def in_the_open(hand: Hand, now: float) -> bool:

@@ -52,6 +52,7 @@ def _bursts(dice: Sequence[Followed], arrived: Mapping[Track, float]) -> list[Li
             bursts.append(Lift([die], came))
     for burst in bursts:
         _pass_on_a_stray(burst, bursts, arrived)
+        _part_from_a_stray(burst, bursts, arrived)
     return bursts + [part for burst in bursts if (part := _split_off(burst))]
 
 
@@ -81,6 +82,20 @@ def _pass_on_a_stray(burst: Lift, bursts: Sequence[Lift], arrived: Mapping[Track
         bursts[m].core.append(burst.core.pop(n))
 
 
+def _part_from_a_stray(burst: Lift, bursts: Sequence[Lift], arrived: Mapping[Track, float]) -> None:
+    """A hand's first die may have been put with one that the lifting arm uncovered, and no cup came off."""
+    under = [die for die in burst.core if die.first.cup > 0.5]
+    strays = [die for die in burst.core if die not in under]
+    if not under or not strays or any(die.first.cup > t.A_TRACE_OF_A_CUP for die in strays):
+        return
+    for other in bursts:
+        later = all(0 <= other.came - arrived[die.first] <= t.GLIMPSE_S for die in under)
+        fits = radius([*other.core, *under]) < min(radius(burst.core), t.IN_A_CUP)
+        if other is not burst and later and fits and any(die.first.cup > 0.5 for die in other.core):
+            burst.core, other.core = strays, [*other.core, *under]
+            return
+
+
 def _reveal_began(bursts: Sequence[Lift], opened: float) -> float:
     """Cups may have come up one after another for some time before the call."""
     began = opened
@@ -96,6 +111,15 @@ def _for_what_lay_there(lift: Lift) -> float:
     return t.LAY_COVERED if lift.covered else float(t.BRIEFLY_COVERED ** (1 - lift.cup))
 
 
+def _for_having_shown(lift: Lift) -> float:
+    """During the bidding, at a peek or else as lost dice do."""
+    if not (lift.seat_cleared or lift.cup_set_aside):
+        return t.SEEN_BEFORE
+    if all(die.first.peeked_at for die in lift.core):
+        return 1
+    return t.SEEN_AT_A_PEEK if all(die.first.lay_covered for die in lift.core) else t.SEEN_BEFORE
+
+
 def _odds_of_a_hand(lift: Lift, lifts: Sequence[Lift], timing: Timing, reveal_began: float) -> float:
     if any(die.first.vouched for die in lift.members):
         return t.VOUCHED
@@ -109,16 +133,18 @@ def _odds_of_a_hand(lift: Lift, lifts: Sequence[Lift], timing: Timing, reveal_be
     odds *= t.THROWN_WITH_LOST_DICE if lift.may_be_thrown and lift.with_a_lost_die else 1
     odds *= t.ILLEGIBLE if lift.cup < 0.5 and not any(die.legible for die in lift.core) else 1
     odds *= t.SEAT_CLEARED if lift.seat_cleared else 1
+    odds *= t.CUP_GLIMPSED if lift.cup_glimpsed and max(lift.cup, lift.cup_beside) < t.DRAGGED_SHARE / 2 else 1
+    odds *= t.CUP_SET_ASIDE if lift.cup_set_aside else 1
     odds *= t.STILL_IN_A_CUP if 2 * sum(die.first.in_a_cup for die in lift.core) > len(lift.core) else 1
     if lift.cup < t.DRAGGED_SHARE / 2 and all(map(lift.showed_earlier, lift.core)):
-        peeked_at = lift.seat_cleared and all(die.first.lay_covered for die in lift.core)
-        odds *= t.SEEN_AT_A_PEEK if peeked_at else t.SEEN_BEFORE
+        odds *= _for_having_shown(lift)
     odds /= 1 + t.A_KNOWN_STRAY ** max(0, 1 - 2 * lift.cup) * min(die.rival for die in lift.core)
     others = [other for other in lifts if other is not lift and (other.cup_came_off or not other.put_down)]
     if reveal_began - t.GLIMPSE_S <= lift.came < timing.scooping + t.GLIMPSE_S * (not lift.put_down):
         odds *= t.IN_TIME * (t.WITH_OTHER_CUPS if any(other.came >= reveal_began for other in others) else 1)
     elif not lift.cup_came_off:
-        odds *= t.OUT_OF_TIME**2
+        first_in_turn = lift.cup > t.DRAGGED_SHARE / 2 and 0 < reveal_began - lift.came < t.NEXT_CUP_S
+        odds *= 1 if first_in_turn else t.OUT_OF_TIME**2
     elif lift.put_down or not (lift.cup > 0.5 and lift.came < timing.scooping and math.isfinite(lift.clear_at)):
         odds *= t.OUT_OF_TIME
     if lift.came < min(timing.began + t.SHAKE_S, timing.opened):
@@ -127,9 +153,11 @@ def _odds_of_a_hand(lift: Lift, lifts: Sequence[Lift], timing: Timing, reveal_be
 
 
 def _own_cup(lift: Lift, neighbour: Lift) -> bool:
-    """Whether another cup came off it than off its neighbour, at another time."""
-    apart = abs(lift.came - neighbour.came) > t.TOGETHER_S and lift.edges_from(neighbour.middle) > t.UNDER_THE_CUP
-    return lift.cup > 0.5 and apart
+    """Whether another cup came off it than off its neighbour: at another time, or after being dragged there."""
+    dragged = lift.dragged_cup > t.DRAGGED_SHARE / 2 >= neighbour.dragged_cup
+    came_off = lift.cup > (t.DRAGGED_SHARE / 2 if lift.cup_set_aside else 0.5)
+    later = came_off and abs(lift.came - neighbour.came) > t.TOGETHER_S
+    return (later or dragged) and lift.edges_from(neighbour.middle) > t.UNDER_THE_CUP
 
 
 def _rules_out(better: Lift, lift: Lift) -> bool:

@@ -16,7 +16,7 @@ from tabletop.reveal.lifts import Lift
 from tabletop.reveal.matching import Matching, matchings
 from tabletop.reveal.members import admit, odds_apart
 from tabletop.reveal.report import Hands
-from tabletop.reveal.rival_dice import rival_hands
+from tabletop.reveal.rival_dice import rivalled
 from tabletop.reveal.seats import Seating, Seats, round_the_table
 from tabletop.reveal.tracks import Track
 
@@ -163,10 +163,9 @@ def _hand(lift: Lift, number: int, pool: Sequence[Matching], whole: Sequence[Mat
     return Hand(lift, dice, chance, held, name, name if named else None, pool[0].seating is not None)
 
 
-def _beside_rivals(hand: Hand, uncounted: Sequence[Followed]) -> Hand:
-    rivals = rival_hands(hand.lift, hand.counted, uncounted)
-    doubted = {die: min(hand.dice[die], t.RIVALLED) for rival in rivals for die in hand.counted if die not in rival}
-    return replace(hand, dice={**hand.dice, **doubted})
+def _beside_rivals(hand: Hand, uncounted: Sequence[Followed], lost_unseen: int) -> Hand:
+    doubted = rivalled(hand.lift, hand.counted, uncounted, lost_unseen)
+    return replace(hand, dice={**hand.dice, **{die: min(hand.dice[die], t.RIVALLED) for die in doubted}})
 
 
 def find_hands(
@@ -174,14 +173,20 @@ def find_hands(
     arrived: Mapping[Track, float],
     hands: Hands,
     seats: Seats,
+    lost_unseen: int,
     reseat: bool = True,
     on_trust: bool = False,
 ) -> FoundHands:
-    """With `reseat`, people may have changed places. `on_trust` takes any dice for a hand, to see if they would do."""
+    """`lost_unseen` lost dice are out of view.
+
+    With `reseat`, people may have changed places. `on_trust` takes any dice for a hand, to see if they would do.
+    """
     least_odds = _TAKEN_ON_TRUST if on_trust else 0
     pool = _pool(lifts, hands, seats, reseat, least_odds)
     if (filled := _with_pushed_dice(lifts, pool, hands, arrived)) is not None:
-        lifts, pool = filled, _pool(filled, hands, seats, reseat, least_odds)
+        refilled = _pool(filled, hands, seats, reseat, least_odds)
+        if _seats_amiss(refilled[0], filled, hands) <= _seats_amiss(pool[0], lifts, hands):
+            lifts, pool = filled, refilled
     if on_trust:
         trusted = [replace(lift, members={d: max(odds, 1) for d, odds in lift.members.items()}) for lift in lifts]
         lifts, pool = trusted, _pool(trusted, hands, seats, reseat, least_odds)
@@ -204,7 +209,7 @@ def find_hands(
     }
     counted = {die for hand in found for die in hand.counted}
     uncounted = [die for lift in lifts for die in lift.members if die not in counted]
-    found = found if on_trust else [_beside_rivals(hand, uncounted) for hand in found]
+    found = found if on_trust else [_beside_rivals(hand, uncounted, lost_unseen) for hand in found]
     plain = (
         die for lift in lifts if lift.odds > 1 and not lift.may_be_thrown for die in lift.plain if die not in counted
     )

@@ -87,7 +87,7 @@ def followed(tracks: Sequence[Track], lost: Sequence[Track]) -> tuple[list[Follo
     """The dice that `tracks` show for the first time, and for each `lost` die that has been moved, where it is now."""
     earlier = [(track, False) for track in tracks if not track.in_view]
     earlier += [(old, True) for old in lost if not old.in_view and old.die.probable]
-    lying = [old for old in lost if old.lay_flat and not old.last_rolls]
+    lying = [old for old in lost if old.lay_flat and old.seen_for > t.SLIDING_S and not old.last_rolls]
     for track in tracks:
         track.toyed_with = origins.toyed_with(track, tracks, lying)
     as_new = np.array([origins.as_new(track, tracks) for track in tracks])

@@ -65,6 +65,13 @@ class Lift:
         return sum(die.first.place for die in self.core) / len(self.core)
 
     @cached_property
+    def stood_at(self) -> complex:
+        """Where its cup stood during the bidding, if just one may have been dragged here."""
+        cups = {cup.place for die in self.core for cup, chance in die.first.dragged_from.items() if chance}
+        one_cup = cups and max(abs(a - b) for a in cups for b in cups) < t.UNDER_THE_CUP * self.edge
+        return sum(cups) / len(cups) if one_cup and self.put_down else self.middle
+
+    @cached_property
     def edge(self) -> float:
         return sum(die.first.die.size for die in self.core) / len(self.core)
 
@@ -77,6 +84,10 @@ class Lift:
         return max(die.first.cup for die in self.core)
 
     @cached_property
+    def dragged_cup(self) -> float:
+        return min(die.first.dragged_cup for die in self.core)
+
+    @cached_property
     def cup_beside(self) -> float:
         return statistics.median(die.first.cup_beside for die in self.core)
 
@@ -85,13 +96,21 @@ class Lift:
         return 2 * sum(die.first.seat_cleared for die in self.core) >= len(self.core)
 
     @cached_property
+    def cup_glimpsed(self) -> bool:
+        return any(die.first.cup_glimpsed or die.first.peeked_at for die in self.core)
+
+    @cached_property
+    def cup_set_aside(self) -> bool:
+        return any(die.first.cup_set_aside for die in self.core)
+
+    @cached_property
     def covered(self) -> bool:
         """Whether something had lain where it came up, for longer than a fist that rattles dice."""
         return any(die.first.covered_for > t.SHAKE_S for die in self.core)
 
     @property
     def may_be_thrown(self) -> bool:
-        return not self.covered and self.cup < t.DRAGGED_SHARE / 2
+        return not (self.covered or self.cup_glimpsed) and self.cup < t.DRAGGED_SHARE / 2
 
     @cached_property
     def cups_beside(self) -> set[complex]:

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 
 from tabletop.reveal import thresholds as t
 from tabletop.reveal.hands import FoundHands, Hand
+from tabletop.reveal.identity import Followed
+from tabletop.reveal.lifts import Lift
 from tabletop.reveal.report import Hands
 from tabletop.reveal.roll import Roll
 from tabletop.reveal.tracks import Track
@@ -23,18 +25,33 @@ class Ending:
     change: int
     held: Hands
     found: FoundHands
+    paid: bool
+    """Whether a die has been added to the lost ones."""
 
     @property
     def likely(self) -> bool:
-        """The hands' sizes are what is asked, so they cannot vouch for a die that may belong to the changed hand."""
-        weak = [die for hand in self.found.hands for die in hand.counted if hand.lift.members[die] < t.PLAINLY_IN_IT]
-        weak += [die for die in self.found.left_over if not (self.hand and self.hand.lift.showed_earlier(die))]
-        own = self.hand.lift if self.hand and self.change < 0 else None
-        in_the_way = any(not own or own.edges_from(die.first.place) < t.BESIDE_THE_CUP for die in weak)
         # Whoever had one die left may be out, and playing with the lost ones.
         lone = (hand.lift for hand in self.found.hands if hand.held == 1 and hand is not self.hand)
-        toying = any(lift.may_be_thrown and not lift.cup for lift in lone)
-        return self.found.whole_with(t.LIKELY) and not (in_the_way or toying)
+        toying = any(lift.may_be_thrown and not lift.cup and _from_fingers(lift) for lift in lone)
+        return self.found.whole_with(t.LIKELY) and not (toying or self._hangs_on_a_doubtful_die)
+
+    @property
+    def _hangs_on_a_doubtful_die(self) -> bool:
+        """The hands' sizes are what is asked, so they cannot vouch for a die that may belong to the changed hand."""
+        hands, own = self.found.hands, self.hand
+        weak = [die for hand in hands for die in hand.counted if hand.lift.members[die] < t.PLAINLY_IN_IT]
+        left_over = [die for die in self.found.left_over if not (own and own.lift.showed_earlier(die))]
+        if min(_odds_of_its_dice(self)) < 1:
+            return True
+        if self.player is None:
+            return bool(weak or left_over)
+        if own is None:
+            at_no_hand = any(all(_away(hand, die) > t.BESIDE_THE_CUP for hand in hands) for die in left_over)
+            # A die that was first seen away from its hand may be anybody's, and so this player's last.
+            return bool(weak) or at_no_hand or any(_away(h, die) > t.TWO_CUPS for h in hands for die in h.counted)
+        # A die that was paid shows that some hand has lost one, so what lies beside the only short hand is a stray.
+        doubtful = weak if self.change > 0 or (self.paid and not weak) else weak + left_over
+        return any(_away(own, die) < t.BESIDE_THE_CUP for die in doubtful)
 
     @property
     def hand(self) -> Hand | None:
@@ -42,14 +59,27 @@ class Ending:
         return next((hand for hand in self.found.hands if hand.seat == self.player), None)
 
 
+def _away(hand: Hand, die: Followed) -> float:
+    return hand.lift.edges_from(die.first.place)
+
+
+def _from_fingers(lift: Lift) -> bool:
+    return any(die.first.put_down or die.first.bare_once for die in lift.core) or not lift.seat_cleared
+
+
+def _may_be_toyed_with(lift: Lift) -> bool:
+    among_lost_dice = lift.with_a_lost_die or len(lift.core) > 1 or lift.core[0].first.toyed_with
+    return lift.may_be_thrown or (lift.put_down and among_lost_dice)
+
+
 def _odds_of_its_dice(ending: Ending) -> list[float]:
     return [hand.lift.members[die] for hand in ending.found.hands for die in hand.counted]
 
 
-def _needs_a_stray(ending: Ending, paid: bool) -> bool:
-    """Whether it rests on a die at the rim or, though a die was `paid`, on one that nothing was seen to come off."""
+def _needs_a_stray(ending: Ending) -> bool:
+    """Whether it rests on a die at the rim or, though a die was paid, on one that nothing was seen to come off."""
     thrown = any(hand.lift.may_be_thrown for hand in ending.found.hands)
-    return min(_odds_of_its_dice(ending)) <= t.AT_THE_RIM or (paid and thrown)
+    return min(_odds_of_its_dice(ending)) <= t.AT_THE_RIM or (ending.paid and thrown)
 
 
 def _tried(held: Hands) -> Iterator[tuple[str | None, int, Hands]]:
@@ -65,19 +95,18 @@ def endings(before: Roll, after: Roll, now: float) -> list[Ending]:
     """Those that leave every hand of the next reveal whole, and none of its hands over. They may be unlikely."""
     held = before.held
     # Somebody who has just gone out may throw their lost dice where their cup used to stand.
-    up = [hand for hand in after.up if not hand.lift.may_be_thrown or (hand.whole and hand.held > 1)]
-    if len(up) < len(held) - 1 or after.opened > now or now - after.grew < t.PAUSE_S:
+    up = [hand for hand in after.up if hand.held > 1 or not _may_be_toyed_with(hand.lift)]
+    if len(after.up) < len(held) - 1 or after.opened > now or now - after.grew < t.PAUSE_S:
         return []
-    seen = sum(len(hand.lift.plain) for hand in up)
-    near = [
-        (player, change, hands) for player, change, hands in _tried(held) if abs(sum(dict(hands).values()) - seen) < 2
-    ]
-    tried = [Ending(player, change, hands, after.hands(hands)) for player, change, hands in near]
+    fewest, most = (sum(len(hand.lift.plain) for hand in hands) for hands in (up, after.up))
+    near = [each for each in _tried(held) if fewest - 2 < sum(dict(each[2]).values()) < most + 2]
+    paid = _paid(before, after)
+    tried = [Ending(player, change, hands, after.hands(hands), paid) for player, change, hands in near]
     # A reroll is too rare to rival another ending on the strength of a doubtful die.
     whole = (ending for ending in tried if ending.found.whole_with(0 if ending.player else t.NAMED))
     fitting = [ending for ending in whole if len(ending.held) >= len(up)]
     if any(ending.likely for ending in fitting if ending.player):
-        fitting = [ending for ending in fitting if ending.player or not _needs_a_stray(ending, _paid(before, after))]
+        fitting = [ending for ending in fitting if ending.player or not _needs_a_stray(ending)]
     enough = max((ending.found.log_weight for ending in fitting), default=0) + math.log(1 - t.CERTAIN)
     return [ending for ending in fitting if ending.found.log_weight > enough]
 
@@ -101,22 +130,22 @@ def at_odds_with_the_lost_dice(ending: Ending, before: Roll, after: Roll) -> boo
     """Whether a lost die, or a hidden one, could explain the same sight."""
     hand = ending.hand
     if ending.player is None:  # a hand that has lost a die may have taken in a stray
-        return _paid(before, after) or min(_odds_of_its_dice(ending)) <= t.UNCOVERED_LATER
+        return before.all_came_up and (ending.paid or min(_odds_of_its_dice(ending)) <= t.UNCOVERED_LATER)
     if hand and ending.change > 0:  # so may one that seems to have gained
         return any(_unlike_the_rest(hand, die.first) for die in hand.counted)
-    if hand and hand.lift.with_a_lost_die:
+    if hand and hand.lift.with_a_lost_die and not ending.paid:
         return True  # one of its dice may have been taken for a lost one
     # Where all lost dice are kept in view, a loss that added none may be a reroll with one die hidden.
-    return 0 < before.dice_lost == len(_lying(after)) and not _paid(before, after)
+    return 0 < before.dice_lost == len(_lying(after)) and not ending.paid
 
 
-def plain_by_now(ending: Ending, before: Roll, after: Roll, now: float) -> bool:
+def plain_by_now(ending: Ending, after: Roll, now: float) -> bool:
     """Until the table counts, a hand may seem short for a stacked die, or gone for a cup that is slow."""
     if math.isfinite(after.scooping):
         return True
     hand, quiet = ending.hand, now - after.grew
     if ending.change >= 0:
         return quiet >= t.ASK_WHOLE_S or ending.change > 0
-    if _paid(before, after):
+    if ending.paid:
         return quiet >= (t.PAUSE_S if hand and hand.lift.clear_at <= now else t.ASK_SHORT_S)
     return quiet >= t.NEXT_CUP_S

@@ -31,7 +31,8 @@ class Matching:
 
 def _at_the_seats(lifts: Sequence[Lift], hands: Hands, seating: Seating, may_move: bool) -> Array:
     """As logarithms. Dice that lie nearer to another seat are hardly this one's, even if that player is out."""
-    away = np.array([[lift.edges_from(place) for place in seating.places.values()] for lift in lifts])
+    seats = np.array(list(seating.places.values()))
+    away = np.array([np.minimum(abs(seats - lift.middle), abs(seats - lift.stood_at)) / lift.edge for lift in lifts])
     playing = [list(seating.places).index(name) for name, _ in hands]
     own = away[:, playing]
     weights = t.AT_THE_SEAT / (1 + (own / t.SEAT_REACH) ** 4) * np.exp(away.min(1, keepdims=True) - own)
@@ -45,8 +46,7 @@ def _for_a_neighbours_cup(lifts: Sequence[Lift], hands: Hands, seating: Seating)
     gains, names = np.zeros((len(lifts), len(hands))), [name for name, _ in hands]
     for row, lift in enumerate(lifts):
         owners = {seating.nearest(place, names) for place in lift.cups_beside}
-        if (own := seating.nearest(lift.middle, names)) not in owners:
-            gains[row, names.index(own)] = -math.log(lift.against_its_player)
+        gains[row, [name not in owners for name in names]] = -math.log(lift.against_its_player)
     return gains
 
 

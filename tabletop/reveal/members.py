@@ -18,7 +18,7 @@ def _odds_within(lift: Lift, die: Followed, came: float, reveal_began: float) ->
             return t.PUT_BESIDE
         if lift.came - die.last.shown > t.COVERED_S:
             return t.LAY_BESIDE_THE_CUP
-        if die.first.cup < lift.cup - 0.5:
+        if die.first.cup < lift.cup - 0.5 or (lift.put_down and die.first.lay_covered):
             return t.OUTSIDE_THE_CUP
     if any(d.last.gone is not None and d.last.seen < came for d in lift.core):  # it may be that one, picked up
         return t.PUT_BESIDE
@@ -33,7 +33,7 @@ def _from_under_a_die(lift: Lift, die: Followed) -> bool:
     left = (lay for top in lift.members for lay in top.tracks[:-1] if lay.seen < new.came)
     if any(new.edges_from(lay.place) < t.IN_ITS_PLACE for lay in left):
         return True
-    # The top die of two alike seems to stay where it was, a little changed.
+    # The top die of two alike seems to stay almost where it was.
     twins = [top for top in lift.members if top.first.die.face == new.die.face]
     changes = [twin.first.changed_at for twin in twins]
     changes += [b.came for twin in twins for a, b in pairwise(twin.tracks) if a.edges_from(b.place) < t.IN_ITS_PLACE]
@@ -137,6 +137,7 @@ def admit_neighbours(lift: Lift, dice: Sequence[Followed], arrived: Mapping[Trac
     seemed_bare = all(die.first.bare_once and not die.first.peeked_at for die in dice)
     for die in dice:
         came = arrived[die.first]
-        from_fingers = die.first.put_down or (seemed_bare and came > lift.came)
+        with_the_cup = die.first.cup > 0.5 and abs(came - lift.came) <= t.READ_S
+        from_fingers = (die.first.put_down or (seemed_bare and came > lift.came)) and not with_the_cup
         uncovered = not _from_under_a_die(lift, die) and (not from_fingers or lift.put_down)
         admit(lift, die, _odds_within(lift, die, came, reveal_began) if uncovered else odds_apart(lift, die, came))

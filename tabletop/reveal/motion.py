@@ -9,8 +9,10 @@ import cv2
 import numpy as np
 
 from tabletop.arrays import Array, Picture
+from tabletop.reveal import thresholds as t
 from tabletop.reveal.bare_table import SmallFrame
 from tabletop.reveal.viewpoint import CameraMotion
+from tabletop.vision.cups import Sight
 
 Box = tuple[int, int, int, int]
 """Left, top, right and bottom, in pixels."""
@@ -18,7 +20,8 @@ Box = tuple[int, int, int, int]
 _A_STIR = 0.002
 """The share of cells that must change before the camera is suspected of having moved."""
 _FEWEST_OF_A_DIE = 7
-_NEIGHBOURS = np.ones((3, 3), np.uint8)
+_NEIGHBOURS, _A_DIE = np.ones((3, 3), np.uint8), np.ones((5, 5), np.uint8)
+_COVERED = 0.5
 
 
 def _middle(values: Array) -> float:
@@ -72,6 +75,8 @@ class Motion:
         self._taken: Array = np.zeros(cells.shape[:2], np.uint8)
         self._wanted = np.ones(cells.shape[:2], bool)
         """To be read whether or not they have changed."""
+        self._open: Array = np.ones(cells.shape[:2], bool)
+        self._last_open = np.full(cells.shape[:2], now)
 
     def _cells(self, picture: Picture) -> Array:
         columns, rows = max(1, picture.shape[1] // self._cell), max(1, picture.shape[0] // self._cell)
@@ -88,18 +93,28 @@ class Motion:
         self._unread |= self._wanted
         self._previous, self.small_frame = levels, SmallFrame(now, cells, self._cell, self._camera.viewpoint)
 
-    def follow_camera(self, covered: Array) -> None:
-        """After a frame that has stirred, with the map of its arms and cups."""
-        if self._camera.advance(cv2.cvtColor(self.small_frame.cells, cv2.COLOR_BGR2GRAY), covered):
+    def see(self, sight: Sight) -> None:
+        """The arms and cups in a frame that has stirred."""
+        self._open = sight.covered_on(self._cell, self._open.shape) < _COVERED
+        if self._camera.advance(cv2.cvtColor(self.small_frame.cells, cv2.COLOR_BGR2GRAY), sight.covered):
             self.camera_moved = self._moving[:] = self._wanted[:] = self._unread[:] = True
             self.small_frame = replace(self.small_frame, viewpoint=self._camera.viewpoint)
+
+    def _take_uncovered(self) -> Array:
+        """Where something that had lain as long as a cup does has just come off."""
+        uncovered = self._open & (self._last_open < self.small_frame.time - t.SHAKE_S)
+        self._last_open[self._open] = self.small_frame.time
+        return cv2.dilate(cv2.erode(uncovered.view(np.uint8), _NEIGHBOURS), _A_DIE).view(bool)
 
     def take_unread(self, reach: float, watched: Iterable[tuple[complex, float]], even_moving: bool) -> list[Box]:
         """Boxes that hold, with `reach` pixels to spare, what has changed since it was last taken.
 
-        What still moves is left for later, except in the `watched` squares: a passing shadow must not hide a die.
+        What still moves is left for later, except where a cup may have come off, and in the `watched` squares: a
+        passing shadow must not hide a die.
         """
-        ready = (cv2.dilate(self._moving.view(np.uint8), _NEIGHBOURS) == 0) | (even_moving or self.camera_moved)
+        still = cv2.dilate(self._moving.view(np.uint8), _NEIGHBOURS) == 0
+        uncovered = self._take_uncovered()
+        ready = still | uncovered | (even_moving or self.camera_moved)
         for place, side in watched:
             ready[self._square(place, side)] = True
         ready &= self._unread
@@ -108,7 +123,7 @@ class Motion:
             return []
         cv2.copyTo(self._previous, ready.view(np.uint8), self._as_read)
         self._unread &= ~ready
-        self._wanted &= ~ready
+        self._wanted = (self._wanted & ~ready) | uncovered  # one look can miss a die of the table's colour
         side = 2 * round(reach / self._cell) + 1
         self._taken = cv2.dilate(ready.view(np.uint8), np.ones((side, side), np.uint8))
         _, _, stats, _ = cv2.connectedComponentsWithStats(self._taken)

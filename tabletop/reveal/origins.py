@@ -28,7 +28,7 @@ def as_new(track: Track, tracks: Collection[Track]) -> float:
     if track.counted:
         return 1 / NEVER
     near = [other for other in tracks if other is not track and track.edges_from(other.place) < 2 * t.IN_A_CUP]
-    if any(in_its_place(other, track) and other.lay_flat for other in near):
+    if any(in_its_place(other, track) and (other.lay_flat or other.die.face == track.die.face) for other in near):
         return t.FROM_UNDER_A_DIE
     company = [other for other in near if _together(other, track)]
     beside_a_hand = sum(-math.inf < other.clear_at < track.came - t.GLIMPSE_S and other.cup > 0 for other in near)
@@ -102,7 +102,9 @@ def as_moved(earlier: Track, track: Track, lost: bool, gone: bool) -> float:
         return t.SETTLED if same_face or not earlier.lay_flat else t.FELL_OVER
     if track.came <= earlier.seen:
         return 0
-    return t.SLID if tipped(earlier, track) else _as_carried(earlier, track, lost, gone)
+    if tipped(earlier, track):
+        return t.SETTLED if earlier.cocked and earlier.edges_from(track.place) < t.TIPPING else t.SLID
+    return _as_carried(earlier, track, lost, gone)
 
 
 def _as_carried(earlier: Track, track: Track, lost: bool, gone: bool) -> float:
@@ -121,6 +123,8 @@ def _as_carried(earlier: Track, track: Track, lost: bool, gone: bool) -> float:
         weight *= t.LONG_UNSEEN if long_under_a_hand else t.UNSEEN_TO_GO
     if not track.put_down:  # it would have had to be slid under whatever lay here
         weight *= _HARDLY ** ((away > t.TWO_CUPS) + (not lost and (not same_face or lag > t.COVERED_S)))
+    if not (lost or same_face or earlier.cocked) and away > t.BESIDE_THE_CUP:  # a die that is gathered keeps its face
+        weight *= _HARDLY
     only_shifted = away < t.TIPPING and not earlier.last_rolls
     if (lost and not only_shifted) or away > t.TWO_CUPS:
         weight *= (_HARDLY / 10) ** track.cup

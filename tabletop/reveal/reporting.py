@@ -86,10 +86,10 @@ class Reporter:
         endings = endings if any(ending.likely for ending in endings) else []
         agreed = len({frozenset(die for hand in each.found.hands for die in hand.counted) for each in endings}) == 1
         found = endings[0].found if agreed and not doubtful else None
-        if endings and all(losers.plain_by_now(ending, roll, after, now) for ending in endings):
+        if endings and all(losers.plain_by_now(ending, after, now) for ending in endings):
             hands = {ending.hand.lift.core[0].first if ending.hand else None for ending in endings}
-            logged_since = rounds.call or self._context.bids > roll.bids
-            if [ending.player for ending in endings] == [None] and logged_since and not at_odds:
+            needs_no_verdict = rounds.call or self._context.bids > roll.bids or not roll.all_came_up
+            if [ending.player for ending in endings] == [None] and needs_no_verdict and not at_odds:
                 rounds.drop_oldest()
                 return self._oldest_round(now)
             if len(endings) > 1 and len(hands) == 1 and (hand := endings[0].hand) and not doubtful:

@@ -12,21 +12,33 @@ from tabletop.reveal.lifts import Lift, radius
 _MOST_RIVALS = 5
 
 
-def _uncovered_with(lift: Lift, die: Followed) -> bool:
+def _uncovered_at_the_seat(lift: Lift, die: Followed) -> bool:
     """Whether it came from under something as the lift's dice did, and is no die that was seen before."""
     track = die.first
-    at_the_seat = abs(track.came - lift.came) <= t.GLIMPSE_S and lift.edges_from(track.place) < t.BESIDE_THE_CUP
     new = track.covered_for > t.SHAKE_S and not track.put_down and die.rival < 1 - t.LIKELY
-    return at_the_seat and new and die.came_to_rest and die.legible
+    return new and die.legible and lift.edges_from(track.place) < t.BESIDE_THE_CUP
 
 
-def rival_hands(lift: Lift, counted: Sequence[Followed], uncounted: Collection[Followed]) -> list[set[Followed]]:
-    """Other dice that the cup may as well have stood over: as many as were counted, and with some that were not."""
+def _may_be_beside_the_cup(lift: Lift, others: Sequence[Followed]) -> bool:
+    """No cup was seen to come off its dice, and the seat's may still be down or may have come off the `others`."""
+    if not lift.covered or lift.cup >= t.A_TRACE_OF_A_CUP:
+        return False
+    seems_up = lift.seat_cleared or lift.cup_set_aside or lift.cup_glimpsed
+    return not seems_up or any(die.first.came > lift.came - t.NEXT_CUP_S for die in others)
+
+
+def rivalled(
+    lift: Lift, counted: Sequence[Followed], uncounted: Collection[Followed], lost_unseen: int
+) -> set[Followed]:
+    """Those of the counted dice in whose place the cup may as well have stood over others, or may stand yet."""
     if not counted or any(die.first.vouched or die.first.counted for die in counted):
-        return []
+        return set()
+    near = [die for die in uncounted if _uncovered_at_the_seat(lift, die)]
+    if len(counted) <= lost_unseen and _may_be_beside_the_cup(lift, near):
+        return set(counted)
     cup = max((die.first.cup for die in counted if die.first.peeked_at or not lift.showed_earlier(die)), default=0)
     least_cup = cup if cup > t.DRAGGED_SHARE / 2 else 0
-    near = (die for die in uncounted if die.first.cup >= least_cup and _uncovered_with(lift, die))
-    rivals = [die for die in near if radius([*counted, die]) > t.IN_A_CUP][:_MOST_RIVALS]
-    hands = (hand for hand in combinations([*counted, *rivals], len(counted)) if not set(hand).isdisjoint(rivals))
-    return [set(hand) for hand in hands if radius(hand) <= t.CLOSE]
+    with_them = (die for die in near if abs(die.first.came - lift.came) <= t.GLIMPSE_S and die.came_to_rest)
+    rivals = [die for die in with_them if die.first.cup >= least_cup and radius([*counted, die]) > t.IN_A_CUP]
+    hands = (hand for hand in combinations([*counted, *rivals[:_MOST_RIVALS]], len(counted)) if radius(hand) <= t.CLOSE)
+    return {die for hand in hands for die in counted if die not in hand}

@@ -75,6 +75,12 @@ class Roll:
         return [hand for hand in self.hands().hands if hand.chance > t.LIKELY]
 
     @property
+    def all_came_up(self) -> bool:
+        """Otherwise it may have been no reveal, but some players who spilt their dice and shook again."""
+        in_time = [hand for hand in self.up if hand.lift.came <= self.scooping or hand.lift.odds >= t.PLAINLY_A_HAND]
+        return len(in_time) >= len(self.held)
+
+    @property
     def grew(self) -> float:
         return max(map(cycle.grew, self.up), default=-math.inf)
 
@@ -82,12 +88,18 @@ class Roll:
         """By the hands that the referee knows of, unless others are to be tried."""
         key = held or self.held, held is None, on_trust, self._seats.version
         if key not in self._found:
-            found = find_hands(self._lifts, self.arrivals.came, key[0], self._seats, held is None, on_trust)
+            unseen = self._lost_unseen(key[0])
+            found = find_hands(self._lifts, self.arrivals.came, key[0], self._seats, unseen, held is None, on_trust)
             self._found[key] = found if found.complete or held else self._thrown(found, on_trust) or found
         found = self._found[key]
         if self.on_trust and not (on_trust or held or found.whole) and self.hands(on_trust=True).whole:
             return self.hands(on_trust=True)
         return found
+
+    def _lost_unseen(self, held: Hands) -> int:
+        """How many lost dice could be under somebody's hand."""
+        in_view = sum(track.in_view and track.lay_flat for track in self.arrivals.lost)
+        return self.dice_lost + sum(dict(self.held).values()) - sum(dict(held).values()) - in_view
 
     def _thrown(self, found: FoundHands, on_trust: bool) -> FoundHands | None:
         from_cups = [hand for hand in found.certain if not hand.lift.put_down and len(hand.counted) > 1]
@@ -191,6 +203,8 @@ class Roll:
 
     def left_behind(self, in_view: Sequence[Track]) -> list[Track]:
         """What is lost to the next roll: whatever lies there now, and whatever lay there and was not seen to go."""
+        for track in (track for track in self.tracks if track.came < self.began):
+            track.last_rolls = track.counted = False
         for die in (die for hand in self.up for die in hand.counted):
             for track in die.tracks:
                 track.last_rolls = track.die.face == die.first.die.face or track is not die.last
@@ -198,7 +212,7 @@ class Roll:
             each for each in self.tracks if each.gone is None and each.seen_for > t.SLIDING_S and not each.last_rolls
         ]
         # The roll may be seen to have ended only when the next is down, and being peeked at.
-        later = (each for each in in_view if each.came > self.ended + t.COVERED_S)
+        later = (each for each in (*in_view, *covered) if each.came > self.ended + t.COVERED_S)
         peeked_at = {each for each in later if each.cup > 0.5 or not each.put_down}
         return sorted({*in_view, *covered} - peeked_at - self.arrivals.lost_moved.keys(), key=lambda track: track.id)
 

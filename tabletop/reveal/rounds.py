@@ -61,7 +61,7 @@ class Rounds:
         for roll in (roll for roll in (*self.unsettled, self.roll) if not roll.settled):
             roll.held = context.hands
         if self.unsettled and context.roll[1] > before.roll[1]:  # only now are the sizes of its hands known
-            self.seats.learn(self.unsettled[0].hands().seatings)
+            self._learn_seats(self.unsettled[0])
         # A call that stays open while an earlier round is settled has been waiting since it was pressed.
         waiting = self.call and context.roll > before.roll and self.call.roll and not self.call.roll.settled
         called_at = self.call.at if self.call and waiting else now
@@ -134,13 +134,16 @@ class Rounds:
     def _next_roll(self, in_view: Sequence[Track]) -> None:
         last = self.roll
         if not self.unsettled:  # else the hands' sizes are not known yet
-            self.seats.learn(last.hands().seatings)
+            self._learn_seats(last)
         if not last.settled:
             self.unsettled.append(last)
         self.roll = Roll(self.context.hands, self.seats, last.ended, last.left_behind(in_view))
 
+    def _learn_seats(self, roll: Roll) -> None:
+        self.seats.learn(roll.hands().seatings if roll.all_came_up else ())
+
     def drop_oldest(self) -> None:
-        """The oldest reveal with no verdict changed no hand, and the table has logged on, so it needs none."""
+        """The oldest reveal with no verdict changed no hand, and was only a spill or has been logged past."""
         self.unsettled.popleft()
 
     def _place_call(self, call: Call, now: float) -> None:

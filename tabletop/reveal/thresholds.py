@@ -23,6 +23,8 @@ NUDGE = 3.0
 
 AT_REST, SAME_PLACE, ONE_DIE, IN_ITS_PLACE = 0.15, 0.3, 0.55, 0.85
 """How far apart two sightings may be if a die has stopped, lies untouched, is one die, or leaves no room."""
+UNTOUCHED = 0.07
+"""A die that is covered for a moment is found again nearer than this. The one that it lay on seldom is."""
 NO_ROOM = 0.75
 """Two faces that are in view at once and closer than this belong to one die."""
 TIPPING = 1.5
@@ -54,6 +56,8 @@ UNDER_THE_CUP, BESIDE_THE_CUP = 3.2, 8.0
 """From a cup's foot to a die that was under it, and to one that lies at the same seat."""
 DRAGGED, DRAGGED_S, DRAGGED_SHARE = 10.0, 4.0, 0.45
 """A cup that is dragged is hidden by the hand. Within this distance and time, so much of it counts as evidence."""
+A_TRACE_OF_A_CUP = 0.1
+"""The chance up to which an open hand may pass for a cup."""
 ANY_POSE = 0.8
 """So much of a standing cup counts as evidence, though it did not seem to be mouth down."""
 TWO_CUPS = 6.0
@@ -110,7 +114,7 @@ CARRIED_S = 8.0
 
 # Whether a die belongs to the hand that it lies with
 
-CAME_WITH_THE_HAND, UNCOVERED_LATER, PUSHED_UNSEEN, PUT_BESIDE = 1e5, 1000.0, 150.0, 0.002
+CAME_WITH_THE_HAND, UNCOVERED_LATER, PUSHED_UNSEEN, PUT_BESIDE = 1e5, 1000.0, 80.0, 0.002
 LAY_BESIDE_THE_CUP = 0.3
 PEEKED_AT = (25.0, 60.0, 1e5)
 """At most, for a die that showed during the bidding, by whether a cup was over it then, now, or both."""
@@ -136,12 +140,14 @@ THROWN_WITH_LOST_DICE, ILLEGIBLE = 0.02, 0.001
 """They came with lost dice from under nothing, and none of them looks like any one face, as a button does not."""
 SEAT_CLEARED = 20.0
 """Something that had long lain at their seat has just left it, and nothing that could be a cup has stayed."""
+CUP_GLIMPSED, CUP_SET_ASIDE = 4.0, 8.0
+"""Where a hand hides the cup: it showed over their place for a moment, and at their seat just as they came up."""
 CUP_STILL_DOWN, STILL_IN_A_CUP = 1e-5, 1e-3
 """No cup came off them and one still stands beside them, and a cup is round them yet."""
 A_KNOWN_STRAY = 100.0
 """Against it where no cup came off, times the odds that each is a die that was seen before."""
 SEEN_BEFORE, SEEN_AT_A_PEEK = 0.002, 0.05
-"""They all showed during the bidding too, with no cup seen over them, and the same if they were long covered then."""
+"""They all showed during the bidding too, with no sign of a peek, and the same if they were long covered then."""
 VOUCHED = 1e12
 """The table has said so."""
 IN_TIME, WITH_OTHER_CUPS, OUT_OF_TIME = 3.0, 3.0, 0.02

@@ -51,10 +51,11 @@ class CupSpotter(Protocol):
     def look(self, picture: Picture, die_px: float) -> Sight: ...
 
 
-def _likeness(a: Picture, b: Picture) -> float:
+def _likeness(known: Picture, new: Picture) -> float:
     """Up to 1, for two crops of a die that has not been touched."""
-    first, second = (cv2.resize(cv2.cvtColor(crop, cv2.COLOR_BGR2GRAY), (32, 32)) for crop in (a, b))
-    return float(cv2.matchTemplate(first[2:-2, 2:-2], second[5:-5, 5:-5], cv2.TM_CCOEFF_NORMED).max())
+    first, second = (cv2.resize(cv2.cvtColor(crop, cv2.COLOR_BGR2GRAY), (32, 32)) for crop in (known, new))
+    middle = first[5:-5, 5:-5]  # of the known die, since a blank template would match anything
+    return float(cv2.matchTemplate(second[2:-2, 2:-2], middle, cv2.TM_CCOEFF_NORMED).max())
 
 
 class Tracker:
@@ -83,7 +84,7 @@ class Tracker:
         self.edge = edge = self.die_px or max(picture.shape) / 25
         if self._sight is None or motion.stirred:
             self._sight = self._cups.look(picture, edge)
-            motion.follow_camera(self._sight.covered)
+            motion.see(self._sight)
         changed = {each for each in self.tracks if motion.unread(self.viewpoint.in_picture(each.place), each.die.size)}
         watched = [
             (
@@ -102,6 +103,7 @@ class Tracker:
         changed |= {
             each for each in self.tracks if each.in_view and any(s.edges_from(each.place) < t.ONE_DIE for s in sighted)
         }
+        changed -= {each for each in changed - sighted if self._overlooked(each, picture, sighted)}
         for track in self.tracks:
             spot = self.viewpoint.in_picture(track.place)
             if track in changed and track not in sighted and motion.unread(spot, track.die.size):
@@ -128,6 +130,16 @@ class Tracker:
         moved = [track for track in lay if track in changed or not track.in_view]
         if shift := common_shift(moved, found, len(lay) - len(moved), self.viewpoint):
             motion.correct_camera(shift)
+
+    def _overlooked(self, track: Track, picture: Picture, sighted: set[Track]) -> bool:
+        """A die of the table's colour is not found at every look, though it lies there just as it did."""
+        if not (track.in_view and track.at_rest and track.die.real > t.LIKELY) or track.cocked:
+            return False
+        if any(other.edges_from(track.place) < t.IN_ITS_PLACE for other in sighted):
+            return False
+        spot = self.viewpoint.in_picture(track.place)
+        crop = crop_around(picture, spot.real, spot.imag, track.die.size * CROP_REACH)
+        return _likeness(track.crop, crop) > t.LOOKS_JUST_THE_SAME
 
     def _missed(self, motion: Motion, track: Track) -> None:
         track.in_view = False
@@ -177,8 +189,6 @@ class Tracker:
             came = now if math.isfinite(before) and motion.moving(spot, die.size) else before  # it lay there then too
             track = Track(next(_IDS), place, die, crop, came, now, came, surroundings)
             self.tracks.append(track)
-        elif not track.in_view and _likeness(track.crop, crop) < t.LOOKS_JUST_THE_SAME:
-            track.changed_at = now
         if not track.in_view or track.seen == now:
             track.appeared = now
         track.at_rest |= track.seen < now or not motion.moving(spot, die.size)

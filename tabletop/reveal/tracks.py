@@ -46,8 +46,12 @@ class Track:
     """Whether that was so when it first showed."""
     seat_cleared: bool = False
     """Something that had long lain at its seat left as it showed, and nothing that could be a cup stayed."""
+    cup_glimpsed: bool = False
+    """A cup was seen at its place at some time while that was covered."""
+    cup_set_aside: bool = False
+    """A cup was set aside at its seat as it showed."""
     peeked_at: bool = False
-    """A cup has stood on it since it was first seen."""
+    """A cup has stood on it since it was first seen, or was tilted beside it for just as long as it showed."""
     toyed_with: bool = False
     """Enough lost dice had just been picked up nearby to be it and all that came with it."""
     in_view: bool = True
@@ -56,16 +60,20 @@ class Track:
     """When its place was seen without it, so that it is not merely covered."""
     covered_at: float = -math.inf
     """When something last hid it."""
+    hidden_at: complex | None = None
+    """Its place when it was last out of view."""
     changed_at: float = -math.inf
-    """When it came back into view a little changed."""
+    """When it came back into view a little moved."""
     clear_at: float = math.inf
     """When it first lay with no finger or cup near."""
     fingers_near: bool = False
     """Whether some were as it came."""
     cups_over: dict[SeenCup, float] = field(default_factory=dict)
     """Cups that were at its place as it came into view, each with the chance that it came off this die."""
-    dragged_cup: float = 0
-    """The chance that a cup was dragged here, unseen, and came off it."""
+    cups_tilted: set[SeenCup] = field(default_factory=set)
+    """Cups that were tilted beside it as it came, as they are for a peek."""
+    dragged_from: dict[SeenCup, float] = field(default_factory=dict)
+    """Cups that stood nearby, each with the chance that it was dragged here, unseen, and came off it."""
     cups_in_view: set[SeenCup] = field(default_factory=set)
     """Cups that were seen standing while it lay in view, so that it was not under them."""
     cups_not_off: set[SeenCup] = field(default_factory=set)
@@ -88,7 +96,11 @@ class Track:
     def put_down(self) -> bool:
         """Whether it came from somebody's fingers, and not from under something that had lain there."""
         onto_bare_table = self.came - self.bare_before < t.COVERED_S and not (self.peeked_at or self.lay_covered)
-        return onto_bare_table or self.toyed_with
+        return onto_bare_table or (self.toyed_with and not self.peeked_at)
+
+    @property
+    def dragged_cup(self) -> float:
+        return max(self.dragged_from.values(), default=0)
 
     @property
     def cup(self) -> float:

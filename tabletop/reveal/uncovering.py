@@ -18,16 +18,24 @@ def note_cover(tracks: Sequence[Track], cover: Cover, now: float) -> None:
         elif track.gone is None and track.die.probable:
             _out_of_view(track, cover, now)
     _credit_dragged_cups(tracks, cover, now)
+    _discount_passing_cups(tracks, cover, now)
+    _credit_cups_set_aside(tracks, cover, now)
 
 
 def _in_view(track: Track, cover: Cover, now: float) -> None:
     track.gone = None
     if now in (track.appeared, track.shown):
         track.cups_over |= {cup: cup.held_dice for cup in cover.cups_over(track.place) if cup not in track.cups_in_view}
-        track.covered_for = max(track.covered_for, cover.lying.before(track.place, now))
+        if covered_for := cover.lying.before(track.place, now):
+            track.covered_for = max(track.covered_for, covered_for)
+            track.cup_glimpsed |= cover.cup_glimpsed_over(track.place, now - covered_for)
         track.lay_covered |= track.covered_for > 0 and track.shown == track.came
     if now == track.came:
         track.fingers_near = not cover.clear_round(track.place)
+    if now - track.came < t.TOGETHER_S:
+        track.cups_tilted |= cover.cups_tilted_by(track.place)
+    if track.hidden_at and now - track.shown < t.TOGETHER_S and track.edges_from(track.hidden_at) > t.UNTOUCHED:
+        track.changed_at = track.shown
     _discount_standing_cups(track, now)
     if track.die.probable and not track.seat_cleared and now - track.shown < t.NEXT_CUP_S:
         track.seat_cleared = cover.lying.cleared(track.place, track.shown - t.COVERED_S)
@@ -47,9 +55,12 @@ def _discount_standing_cups(track: Track, now: float) -> None:
 
 def _out_of_view(track: Track, cover: Cover, now: float) -> None:
     """A die is gone once its place shows bare table, or has come to rest uncovered."""
+    track.hidden_at = track.place
     # A peek soon after the slam shows dice on table that was just bare, though nobody put them down.
     track.peeked_at |= cover.cup_stands_on(track.place, track.seen)
     uncovered = cover.open_at(track.place)
+    if not uncovered and track.seen - track.came < t.LYING_S and t.SLIDING_S < now - track.seen < t.COVERED_S:
+        track.peeked_at |= any(abs(cup.seen - track.seen) < t.TOGETHER_S for cup in track.cups_tilted)
     if (uncovered and track.place_is_still) or track.place_is_bare:
         track.gone = now
     elif not uncovered and track.covered_at < track.seen:
@@ -64,4 +75,24 @@ def _credit_dragged_cups(tracks: Sequence[Track], cover: Cover, now: float) -> N
             cover.came_off_a_die(track.place, t.UNDER_THE_CUP if first_sight else t.IN_A_CUP)
     for track in tracks:
         if track.die.probable and track.put_down and now - track.came < t.TOGETHER_S:
-            track.dragged_cup = max(track.dragged_cup, cover.cup_dragged_to(track.place))
+            for cup in cover.cups_dragged_to(track.place):
+                track.dragged_from[cup] = t.DRAGGED_SHARE * cup.held_dice
+
+
+def _discount_passing_cups(tracks: Sequence[Track], cover: Cover, now: float) -> None:
+    """A cup that has come off its dice may be carried over lost ones just as they are uncovered."""
+    for track in (track for track in tracks if track.lay_covered and now - track.came < t.TOGETHER_S):
+        if not any(cup.stayed for cup in track.cups_over) and cover.cup_came_off_others(track.place):
+            track.cups_over.clear()
+
+
+def _credit_cups_set_aside(tracks: Sequence[Track], cover: Cover, now: float) -> None:
+    """A hand can hide a cup from the slam to the lift. It is from the nearest dice that it may have come off."""
+    just_up = [each for each in tracks if each.die.probable and now - each.shown < t.COVERED_S]
+    just_up = [each for each in just_up if each.covered_for or each.cup > t.A_TRACE_OF_A_CUP]
+    for cup in cover.new_cups():
+        near = (each for each in just_up if each.edges_from(cup.place) < t.DRAGGED)
+        own = min(near, key=lambda each: (each.cup < t.DRAGGED_SHARE / 2, each.edges_from(cup.place)), default=None)
+        if own and (own.edges_from(cup.place) > t.TWO_CUPS or not cup.may_have_stood_unseen):
+            for track in just_up:
+                track.cup_set_aside |= track.edges_from(own.place) < t.SPILT

@@ -11,6 +11,7 @@ from tabletop.reveal.cover import Cover
 from tabletop.reveal.layout import Drift, Layout
 from tabletop.reveal.report import Report, RoundContext
 from tabletop.reveal.reporting import Reporter
+from tabletop.reveal.roll import Roll
 from tabletop.reveal.rounds import Rounds
 from tabletop.reveal.tracker import CupSpotter, TableReader, Tracker
 from tabletop.reveal.uncovering import note_cover
@@ -45,7 +46,13 @@ class Watcher:
             return t.FRAME_GAP_S
         all_read = roll.settled or math.isfinite(roll.scooping) or roll.hands().complete
         busy = now - max(roll.grew, called_at) < (t.ASK_WHOLE_S * (not roll.settled) if all_read else t.BUSY_S)
-        return t.FRAME_GAP_S if busy else t.IDLE_GAP_S
+        return t.FRAME_GAP_S if busy or (not all_read and self._dice_just_uncovered(roll)) else t.IDLE_GAP_S
+
+    def _dice_just_uncovered(self, roll: Roll) -> bool:
+        """The first cup may come up with nothing pressed, and its dice be pushed away within the second."""
+        new = (track for track in self._tracker.tracks if self._looked - track.came < t.READ_S and track.in_view)
+        uncovered = (track for track in new if track.die.sure and (track.cup or track.lay_covered))
+        return any(track not in roll.arrivals.lost for track in uncovered)
 
     def crops(self, report: Report) -> dict[int, Picture]:
         """A small picture of each die in the last report."""

@@ -54,6 +54,12 @@ class Sight:
     def covered(self) -> Array:
         return np.asarray(np.maximum(self.arms, self.cup_map))
 
+    def covered_on(self, cell: float, shape: tuple[int, ...]) -> Array:
+        """The same, for a grid whose cells have another width."""
+        scale = self.cell / cell
+        onto = np.array([(scale, 0, (scale - 1) / 2), (0, scale, (scale - 1) / 2)])
+        return cv2.warpAffine(self.covered, onto, (shape[1], shape[0]), borderMode=cv2.BORDER_REPLICATE)
+
 
 def levelled(small: Picture) -> Picture:
     """As bright in a dim room as in any other."""

@@ -54,6 +54,8 @@ def _best_first(marks: Array) -> Array:
 
 def _dice(readers: FaceReaders, confidence: Confidence, pyramid: Pyramid, marks: Array) -> list[Die]:
     """Which marks are dice, and what they show."""
+    if not len(marks):
+        return []
     read = readers.read(confidence, pyramid, marks)
     marks, crops, spots, kinds, real, clarity, leans = (
         rows[read.real > FAINTEST]

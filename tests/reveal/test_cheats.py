@@ -102,11 +102,12 @@ def test_a_hand_that_is_shaken_again_after_the_call_cannot_win_it(sit_and_press)
 
 
 @pytest.mark.parametrize("after_s", [0.2, 0.8, 1.7])
-def test_a_die_slipped_in_beside_a_stack_does_not_stand_in_for_the_hidden_one(sit, after_s):
-    table = sit(hands=[[2, 5, 6, 4], [1, 6]])
+@pytest.mark.parametrize("on_top", [4, 3], ids=["under-another-face", "under-its-own-face"])
+def test_a_die_slipped_in_beside_a_stack_does_not_stand_in_for_the_hidden_one(sit, after_s, on_top):
+    table = sit(hands=[[2, 5, 6, on_top], [1, 6]])
     ana, ben = table.players
     ana.deal(ana.faces, stacked=True)
-    table.bid(2, 3)
+    table.bid(2 + (on_top == 3), 3)
     table.call()
     ben.lift(table.now)
     ana.slip_in(3, ana.lift(table.now) + after_s)

@@ -1,4 +1,4 @@
-"""Whole simulated games, each with a round in which a lost die could pass for one in play."""
+"""Whole simulated games, each with a round in which a lost die or a spilt one could pass for one in play."""
 
 from itertools import islice
 
@@ -20,6 +20,7 @@ from benchmarks.simulated_rounds import rounds_of
         pytest.param(20009, 9, id="thrown by a player who has just gone out, before the tally"),
         pytest.param(30063, 12, id="uncovered beside a stack, where the cup never stood"),
         pytest.param(40018, 26, id="uncovered beside a dragged hand, which an arm then covers"),
+        pytest.param(90037, 2, id="no lost die, but one pushed past a cocked one that a hand hides"),
         pytest.param(20005, 4, id="no lost die, but one pushed to where another lay"),
     ],
 )
@@ -28,3 +29,19 @@ def test_no_verdict_count_or_tally_is_wrong(seed, rounds):
         results = list(islice(rounds_of(table, stays_down=0.05), rounds))
     assert len(results) == rounds
     assert [result for result in results if result.outcome in ("wrong", "miscounted") or result.mistallied] == []
+
+
+@pytest.mark.parametrize(
+    ("seed", "rounds"),
+    [
+        pytest.param(60088, 2, id="two players spill and shake again at once"),
+        pytest.param(60092, 2, id="a die is peeked at beside a lost one that is taken up"),
+        pytest.param(60055, 1, id="the lifting arm uncovers a lost die first"),
+        pytest.param(50069, 2, id="a lost die is uncovered beside the hand that paid it"),
+        pytest.param(30045, 5, id="a lone die is peeked at, and a hand hides its cup"),
+    ],
+)
+def test_the_last_round_needs_no_help(seed, rounds):
+    with random_game(None, seed) as table:
+        results = list(islice(rounds_of(table, stays_down=0.05), rounds))
+    assert results[rounds - 1].outcome in ("unaided", "rightly asked")

@@ -1,10 +1,13 @@
 """A table that does not keep to the order of a round, seen only through frames."""
 
+import random
+
 import numpy as np
 import pytest
 
 from benchmarks import stand_ins
-from tests.reveal.staging import asking, call_one_too_many, dealt, faces, play_a_round, ruled_on
+from tabletop.sim.habits import Habits
+from tests.reveal.staging import StagedGame, asking, call_one_too_many, dealt, faces, play_a_round, ruled_on
 
 
 def test_a_lost_die_uncovered_at_the_call_is_not_taken_for_a_hand_of_one(sit):
@@ -114,17 +117,45 @@ def test_a_lost_die_dropped_beside_a_stack_does_not_stand_in_for_the_hidden_one(
     assert asking(table) in (("hand-short", "Ana"), ("in-play-whose", "Ana"))
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_lost_dice_uncovered_just_as_an_unseen_cup_comes_off_are_not_counted_for_its_dice(sit, monkeypatch, seed):
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("cup_comes_up_s", [0, 1, 3, 12])
+def test_lost_dice_from_under_a_hand_are_not_counted_for_those_of_an_unseen_cup(sit, monkeypatch, cup_comes_up_s, seed):
     monkeypatch.setattr(stand_ins, "_CUPS_MISSED", 1)
     table = sit(hands=[[2, 5], [4, 6, 6]], keeps=("off",), alike=True, seed=seed)
-    ana, _ = table.players
+    ana, ben = table.players
     ana.rest_on_lost(3, table.now)
     ana.lost.append(ana._new_die(3, ana.lost[0].place + ana.seat.outward * 1.3, ana.free_at))
     table.wait(8)
     table.bid(1, 3)
     table.call()
-    for player in table.players:
-        player.lift(table.now)
+    ben.lift(table.now)
+    ana.take_hand_away(table.now)
+    ana.lift(table.now + cup_comes_up_s)
     table.finish()
     assert faces(table.ruling.dice) == dealt(table) if table.ruling else table.view.question
+
+
+@pytest.mark.parametrize("seed", [46, 84, 112, 128, 143])
+def test_lost_dice_from_under_a_hand_are_not_counted_at_a_table_that_keeps_its_hands_on_its_cups(seed):
+    rng = random.Random(seed)
+    held, seats = rng.choice([1, 2, 2, 3]), rng.choice([2, 4, 6])
+    hands = [[2, 5, 4][:held], *[[4, 6, 6]] * (seats - 1)]
+    habits = Habits(lost=("off",), alike=True, restless=0.9, aside=("down", "up", "held", "off", "on-its-side"))
+    with StagedGame(None, hands=hands, habits=habits, seed=seed, fps=rng.choice([2, 3, 6])) as table:
+        ana, *others = table.players
+        table.late_s = rng.choice([0, 2.5])
+        table.wait(2)
+        if rng.random() < 0.7:
+            table.shake(hands)
+        ana.rest_on_lost(3, table.now)
+        for edges in (1.2, -1.2)[: held - 1]:
+            ana.lost.append(ana._new_die(3, ana.lost[0].place + ana.seat.outward * edges, ana.free_at))
+        table.wait(8)
+        table.bid(1, 3)
+        table.call()
+        for player in others:
+            player.lift(table.now + rng.random())
+        ana.take_hand_away(table.now)
+        ana.lift(table.now + rng.choice([1, 3, 12]))
+        table.finish()
+        assert 3 not in faces(table.ruling.dice) if table.ruling else table.view.question

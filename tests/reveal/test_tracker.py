@@ -17,6 +17,7 @@ class Table:
 
     def __init__(self):
         self.tracker, self.now = Tracker(self, self, EDGE), 0
+        self.arms, self.blind = 1, False
 
     def show(self, dice, frames=1, cup=None):
         picture = np.full(SHAPE, 70, np.uint8)
@@ -36,13 +37,13 @@ class Table:
     def candidates(self, picture, die_px, emblem, where):
         _, _, stats, middles = cv2.connectedComponentsWithStats((picture[..., 0] > 150).view(np.uint8))
         whole = middles[stats[:, cv2.CC_STAT_AREA] == EDGE**2] + 0.5
-        return [Die(x, y, EDGE, FOUR, 1) for x, y in whole[where(whole)].tolist()]
+        return [Die(x, y, EDGE, FOUR, 1) for x, y in whole[where(whole)].tolist() if not self.blind]
 
     def flatness(self, picture, die, normal):
         return 2
 
     def look(self, picture, die_px):
-        return Sight((), np.ones((15, 23), np.float32), np.zeros((15, 23), np.float32), 21)
+        return Sight((), np.full((15, 23), self.arms, np.float32), np.zeros((15, 23), np.float32), 21)
 
     @property
     def in_view(self):
@@ -76,3 +77,32 @@ def test_dice_far_apart_that_all_shift_alike_show_that_the_camera_has_moved(dice
     table.show([(x, y - 32) for x, y in dice[:moved]] + dice[moved:], 3)
     assert len(table.in_view) == len(dice)
     assert len(before & set(table.in_view)) == same_dice
+
+
+def test_a_die_is_read_in_the_very_frame_in_which_its_cup_comes_off():
+    table = Table()
+    table.show([(200, 160)], 14, cup=(200, 160))
+    table.arms = 0
+    table.show([(200, 160)])
+    assert len(table.in_view) == 1
+
+
+def test_a_die_that_the_first_look_misses_is_looked_for_again():
+    table = Table()
+    table.show([(200, 160)], 14, cup=(200, 160))
+    table.arms, table.blind = 0, True
+    table.show([(200, 160)])
+    table.blind = False
+    table.show([(200, 160)])
+    assert len(table.in_view) == 1
+
+
+def test_a_die_that_one_look_misses_stays_in_view_for_as_long_as_it_looks_the_same():
+    table = Table()
+    table.show([(200, 160)], 3)
+    table.blind = True
+    table.tracker._motion.read_again(200 + 160j, EDGE)
+    table.show([(200, 160)])
+    assert len(table.in_view) == 1
+    table.show([])
+    assert table.in_view == []

@@ -2,6 +2,7 @@
 
 import pytest
 
+from benchmarks.simulated_game import Heard
 from tabletop.referee import commands
 from tests.reveal.staging import asking, call_one_too_many, count_by_eye, dealt, dice_held, faces, ruled_on
 
@@ -170,3 +171,31 @@ def test_a_player_who_has_gone_out_unlogged_may_throw_their_lost_dice_at_the_nex
     table.players[1].toy(table.now + 0.5, [1, 2, 3, 4, 6])
     table.wait_until(table.people.lift(table.now) + 6)
     assert (dice_held(table), table.asked) == ([3, 0, 2], [])
+
+
+def test_two_players_who_spill_and_shake_again_at_once_have_played_no_round(sit):
+    table = sit(hands=[[3, 3, 5, 2, 2], [1, 6, 6, 4, 2], [2, 4, 4]])
+    ana, ben, cy = table.players
+    call_one_too_many(table)
+    table.people.lift(table.now)
+    table.finish()
+    table.pay()
+    table.heard = Heard()
+    cy.shake([5, 5, 1], table.now)
+    table.wait_until(max(player.spill(player.faces, table.now) for player in (ana, ben)) + 8)
+    call_one_too_many(table)
+    table.people.lift(table.now)
+    table.finish()
+    assert ruled_on(table) == dealt(table)
+
+
+def test_a_last_die_that_is_gathered_unseen_does_not_put_its_player_out(sit_and_press):
+    table = sit_and_press(hands=[[3, 3, 5], [1], [2, 4]], alike=True)
+    _, ben, cy = table.players
+    count_by_eye(table, [[2, 2, 4], [6], [5]])
+    table.wait(6)
+    lifted = table.people.lift(table.now)
+    ben.hand[0].path.move(table.now, table.now + 0.01, cy.spot * 0.45)
+    ben.hand[0].since = lifted
+    table.wait_until(lifted + 8)
+    assert dice_held(table) in ([3, 1, 2], [3, 1, 1])

@@ -158,3 +158,15 @@ def test_something_that_reads_as_no_one_face_does_not_stand_in_for_a_lone_die(si
     ana.lift(table.now)
     table.finish()
     assert faces(table.ruling.dice) == dealt(table)
+
+
+def test_the_die_under_one_of_its_own_face_counts_once_that_is_lifted_off(sit):
+    table = sit(hands=[[4, 5, 6, 4], [1, 6]])
+    ana, ben = table.players
+    ana.deal(ana.faces, stacked=True)
+    table.bid(3, 4)
+    table.call()
+    ben.lift(table.now)
+    ana.unstack(ana.lift(table.now) + 0.8)
+    table.finish()
+    assert faces(table.ruling.dice) == dealt(table)
