@@ -15,7 +15,7 @@ from tabletop.reveal.viewpoint import Viewpoint
 from tabletop.vision.cups import Sight
 
 _ROUND = np.append(np.exp(2j * np.pi * np.arange(10) / 10), 0)
-_COVERED = 0.5
+_A_CUP = 0.5
 _NOISE_AND_PLAIN = 0.15, 0.65
 _MOST_CUPS = 200
 
@@ -113,7 +113,7 @@ class Cover:
 
     def clear_round(self, place: complex) -> bool:
         """Whether nothing could hide a die of a hand that lies here."""
-        return self._most(place + t.ROUND_A_HAND * self._edge * _ROUND) < _COVERED
+        return self._most(place + t.ROUND_A_HAND * self._edge * _ROUND) < t.COVERED
 
     def cups_over(self, place: complex) -> list[SeenCup]:
         """Those that may just have come off this place, having stood there or been dragged there."""
@@ -126,7 +126,7 @@ class Cover:
 
     def cup_glimpsed_over(self, place: complex, since: float) -> bool:
         """Whether a cup has been at this place since then, however briefly it showed from under a hand."""
-        cups = (cup for cup in self._glimpsed if cup.seen > since and cup.any_pose > _COVERED)
+        cups = (cup for cup in self._glimpsed if cup.seen > since and cup.any_pose > _A_CUP)
         return any(abs(cup.place - place) < t.IN_A_CUP * self._edge for cup in cups)
 
     def came_off_a_die(self, place: complex, edges: float) -> None:
@@ -142,7 +142,7 @@ class Cover:
     def cup_stands_on(self, place: complex, since: float) -> bool:
         """Whether a cup has plainly stood over this very place for a while since then."""
         return any(
-            c.stood and c.held_dice > _COVERED and c.seen - since > t.GLIMPSE_S for c in self._near(place, t.IN_A_CUP)
+            c.stood and c.held_dice > _A_CUP and c.seen - since > t.GLIMPSE_S for c in self._near(place, t.IN_A_CUP)
         )
 
     def cup_round(self, place: complex, since: float) -> bool:
@@ -155,7 +155,7 @@ class Cover:
         return {cup for cup in beside if since < cup.came < until and cup.stood and math.isinf(cup.left)}
 
     def new_cups(self) -> list[SeenCup]:
-        return [cup for cup in self._cups if self._now - cup.came < t.GLIMPSE_S and cup.any_pose > _COVERED]
+        return [cup for cup in self._cups if self._now - cup.came < t.GLIMPSE_S and cup.any_pose > _A_CUP]
 
     def cups_tilted_by(self, place: complex) -> set[SeenCup]:
         """Those that may just have been tilted away from a die at this place."""
@@ -163,4 +163,4 @@ class Cover:
         return {cup for cup in tilted if abs(cup.place - place) < t.TWO_CUPS * self._edge}
 
     def cups_down(self) -> int:
-        return sum(cup.stood and math.isinf(cup.left) and cup.chance > _COVERED for cup in self._cups)
+        return sum(cup.stood and math.isinf(cup.left) and cup.chance > _A_CUP for cup in self._cups)

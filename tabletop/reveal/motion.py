@@ -21,7 +21,6 @@ _A_STIR = 0.002
 """The share of cells that must change before the camera is suspected of having moved."""
 _FEWEST_OF_A_DIE = 7
 _NEIGHBOURS, _A_DIE = np.ones((3, 3), np.uint8), np.ones((5, 5), np.uint8)
-_COVERED = 0.5
 
 
 def _middle(values: Array) -> float:
@@ -95,7 +94,7 @@ class Motion:
 
     def see(self, sight: Sight) -> None:
         """The arms and cups in a frame that has stirred."""
-        self._open = sight.covered_on(self._cell, self._open.shape) < _COVERED
+        self._open = sight.covered_on(self._cell, self._open.shape) < t.COVERED
         if self._camera.advance(cv2.cvtColor(self.small_frame.cells, cv2.COLOR_BGR2GRAY), sight.covered):
             self.camera_moved = self._moving[:] = self._wanted[:] = self._unread[:] = True
             self.small_frame = replace(self.small_frame, viewpoint=self._camera.viewpoint)

@@ -44,8 +44,8 @@ LOOKS_THE_SAME, LOOKS_JUST_THE_SAME = 0.7, 0.85
 
 # Cups and arms
 
-OPEN = 0.25
-"""The chance of an arm or a cup below which the table is taken to be open."""
+OPEN, COVERED = 0.25, 0.5
+"""The chance of an arm or a cup below which the table is taken to be open, and from which it is covered."""
 CUP_STILL = 1.0
 """A cup that is found again within this distance has not moved."""
 STANDING_S = 1.5

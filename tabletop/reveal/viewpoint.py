@@ -9,11 +9,12 @@ import cv2
 import numpy as np
 
 from tabletop.arrays import Array
+from tabletop.reveal import thresholds as t
 
 # Distances here are in the cells of the small picture, which are about a quarter of a die wide.
 _STILL, _AGREES = 0.2, 0.5
 _FEWEST_POINTS = 5
-_COVERED, _CLEAR_OF_COVER = 0.5, np.ones((5, 5), np.uint8)
+_CLEAR_OF_COVER = np.ones((5, 5), np.uint8)
 _SPREAD = 0.08
 """Of the picture. Points that move together in a smaller patch are a hand or a cup."""
 
@@ -76,7 +77,7 @@ class CameraMotion:
 
     def advance(self, grey: Array, covered: Array) -> bool:
         """Whether the camera has moved since the last frame. Nothing is followed where arms and cups have `covered`."""
-        table = cv2.erode((cv2.resize(covered, grey.shape[::-1]) < _COVERED).view(np.uint8), _CLEAR_OF_COVER)
+        table = cv2.erode((cv2.resize(covered, grey.shape[::-1]) < t.COVERED).view(np.uint8), _CLEAR_OF_COVER)
         moved = self._follow(grey, table)
         self._last = grey, table
         return moved

@@ -8,6 +8,11 @@ from benchmarks.reveals import random_game
 from benchmarks.simulated_rounds import rounds_of
 
 
+def played(seed, rounds):
+    with random_game(None, seed) as table:
+        return list(islice(rounds_of(table, stays_down=0.05), rounds))
+
+
 @pytest.mark.parametrize(
     ("seed", "rounds"),
     [
@@ -25,8 +30,7 @@ from benchmarks.simulated_rounds import rounds_of
     ],
 )
 def test_no_verdict_count_or_tally_is_wrong(seed, rounds):
-    with random_game(None, seed) as table:
-        results = list(islice(rounds_of(table, stays_down=0.05), rounds))
+    results = played(seed, rounds)
     assert len(results) == rounds
     assert [result for result in results if result.outcome in ("wrong", "miscounted") or result.mistallied] == []
 
@@ -42,6 +46,5 @@ def test_no_verdict_count_or_tally_is_wrong(seed, rounds):
     ],
 )
 def test_the_last_round_needs_no_help(seed, rounds):
-    with random_game(None, seed) as table:
-        results = list(islice(rounds_of(table, stays_down=0.05), rounds))
+    results = played(seed, rounds)
     assert results[rounds - 1].outcome in ("unaided", "rightly asked")

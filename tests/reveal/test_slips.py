@@ -117,7 +117,7 @@ def test_a_lost_die_dropped_beside_a_stack_does_not_stand_in_for_the_hidden_one(
     assert asking(table) in (("hand-short", "Ana"), ("in-play-whose", "Ana"))
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("cup_comes_up_s", [0, 1, 3, 12])
 def test_lost_dice_from_under_a_hand_are_not_counted_for_those_of_an_unseen_cup(sit, monkeypatch, cup_comes_up_s, seed):
     monkeypatch.setattr(stand_ins, "_CUPS_MISSED", 1)
