@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Literal
 
@@ -118,7 +118,6 @@ def _outcome(table: SimulatedGame, played: Round, heard: CameraRuling | None, fo
 def judged(table: SimulatedGame, played: Round, following: Round | None) -> Result:
     """Before the table gives any help. The reveal of the `following` round is what shows who lost an unlogged one."""
     heard = table.ruling_on(played.number)
-    tallies = [faces for at, faces in table.tallies if played.began_s <= at < played.ended_s]
     timed = heard and played.pressed != "never"
     return Result(
         _outcome(table, played, heard, following),
@@ -127,9 +126,13 @@ def judged(table: SimulatedGame, played: Round, following: Round | None) -> Resu
         played.said_s,
         played.seen_s,
         played.hidden,
-        played.faces in tallies,
-        any(faces != played.faces for faces in tallies),
-        played.helped_s > played.called_s,
-        tuple(played.tags),
-        tuple(question for at, question in table.questions if question and at >= played.began_s),
+        held_up=played.helped_s > played.called_s,
+        tags=tuple(played.tags),
+        asked=tuple(question for at, question in table.questions if question and at >= played.began_s),
     )
+
+
+def with_tallies(table: SimulatedGame, played: Round, result: Result) -> Result:
+    """Once the next roll is down, since dice that are spilt in the shake could be told too."""
+    tallies = [faces for at, faces in table.tallies if played.began_s <= at < played.ended_s]
+    return replace(result, tallied=played.faces in tallies, mistallied=any(faces != played.faces for faces in tallies))

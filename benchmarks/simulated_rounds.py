@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import chain
 
 from benchmarks.simulated_game import Heard, SimulatedGame
-from benchmarks.simulated_results import Pressed, Result, Round, is_wrong, judged
+from benchmarks.simulated_results import Pressed, Result, Round, is_wrong, judged, with_tallies
 from tabletop import rules
 from tabletop.referee import commands, moves
 from tabletop.rules import Bid, Game, RefusedError
@@ -39,7 +39,7 @@ class _Match:
         self._habits, self._stays_down = table.people.habits, stays_down
         self._truth, self._played = table.game, len(table.session.log.verdicts)
         self._unjudged: list[Round] = []
-        self._results: list[Result] = []
+        self._results: list[tuple[Round, Result]] = []
         self._hands_named = 0
         self._in_step = True
         """False after a wrong verdict, from which on the referee has another game than the players."""
@@ -47,7 +47,7 @@ class _Match:
     def results(self) -> Iterator[Result]:
         while self._in_step and not self._truth.winner:
             self._play(self._next_round())
-            yield from self._results
+            yield from (with_tallies(self._table, played, result) for played, result in self._results)
             self._results = []
 
     def _chance(self, chance: float) -> bool:
@@ -171,7 +171,7 @@ class _Match:
             heard = self._table.ruling_on(played.number)
             if played is latest and played.pressed == "never" and not heard and not self._truth.winner:
                 return
-            self._results.append(judged(self._table, self._unjudged.pop(0), following))
+            self._results.append((played, judged(self._table, self._unjudged.pop(0), following)))
             if heard:
                 self._in_step = not is_wrong(played, heard)
             else:

@@ -42,6 +42,8 @@ _JITTER = 0.015
 _CUPS_MISSED, _POSES_MISTAKEN, _GLASSES_TAKEN = 0.03, 0.05, 0.15
 _CUP_SHOWING = (0.05, 0.45)
 """Each cup is missed if less of it shows than a share drawn from this range."""
+_TAKEN_FOR_A_HAND = 0.5
+"""Of the cups that are missed. The others still show on the map of what covers the table."""
 _CUP_JITTER = 0.35
 
 _CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2
@@ -114,11 +116,16 @@ class StandIns:
     def look(self, picture: Picture, die_px: float) -> Sight:
         cell = die_px * cups.STRIDE / cups.DIE_PX
         shape = math.ceil(picture.shape[1] / cell - 0.25), math.ceil(picture.shape[0] / cell - 0.25)
+        found, cover = [], self._cover.copy()
+        for figure, seat in ((figure, figure.cup) for figure in self._raised if figure.cup is not None):
+            found += (seen := list(self._cup(figure, seat)))
+            pose = self._scene.seats[seat].cup.at(self._time).tolist()
+            if not seen and self._steady(*pose).random() < _TAKEN_FOR_A_HAND:
+                cover[cover == seat + 1] = PERSON
         arms, cup_map = (
-            cv2.resize(cv2.blur(cv2.inRange(self._cover, low, high), (5, 5)), shape) * np.float32(1 / 255)
+            cv2.resize(cv2.blur(cv2.inRange(cover, low, high), (5, 5)), shape) * np.float32(1 / 255)
             for low, high in ((np.array(PERSON), np.array(PERSON)), (np.array(1), np.array(PERSON - 1)))
         )
-        found = [cup for figure in self._raised if figure.cup is not None for cup in self._cup(figure, figure.cup)]
         return Sight(tuple(sorted([*found, *self._glasses()], key=lambda cup: -cup.chance)), arms, cup_map, cell)
 
     def _at(self, place: Array) -> tuple[float, float]:
