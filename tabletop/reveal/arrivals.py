@@ -36,7 +36,7 @@ class Arrivals:
             hidden_s, self._seen[track] = now - self._seen.get(track, now), now
             if track in self.came:
                 if track.shown == now and hidden_s > t.COVERED_S and track not in shown and not _known_by_place(track):
-                    self.came[track] = now
+                    self.came[track], track.dragged_from = now, {}
                 down_by = min(self.came[track] - t.STANDING_S, first_lift)  # a later cup has only been set aside
                 track.beside(cover.cups_beside(track.place, self._began, down_by))
                 track.in_a_cup = cover.cup_round(track.place, track.shown)
@@ -78,11 +78,19 @@ class Arrivals:
         """Such a die may come back anywhere, as any may be put down. One that is only covered is never forgotten."""
         if track.in_view:
             return False
-        of_a_hand = track.last_rolls or track.in_a_cup or track.cup > (0.5 if track.lay_covered else t.LIKELY)
-        scooped = of_a_hand and track.seen < self._began + t.SHAKE_S < now
         in_passing = not track.at_rest and now - track.seen > t.COVERED_S
         carried_s = min(now, opened) - (track.gone or now)  # a reveal's dice may still turn out to be this one
-        return scooped or in_passing or (track not in self.lost_moved and carried_s > t.CARRIED_S)
+        return self._scooped(track, now) or in_passing or (track not in self.lost_moved and carried_s > t.CARRIED_S)
+
+    def _scooped(self, track: Track, now: float) -> bool:
+        """Whether it was one of the last roll's, and went out of view with the rest."""
+        if track.last_rolls and now - track.seen > t.COVERED_S:  # a slow player's; only one die is ever paid
+            with_it = (old for old in self.lost if old.last_rolls and old.seen == track.seen)
+            if sum(old.edges_from(track.place) < 2 * t.IN_A_CUP for old in with_it) > 1:
+                return True
+        from_a_cup = track.in_a_cup or track.cup > (t.LIKELY if track.put_down else 0.5)
+        pushed_unseen = self._began - t.ROUND_S < track.came < track.seen < self._began + t.SCOOPED_S
+        return (track.last_rolls or from_a_cup or pushed_unseen) and track.seen < self._began + t.SHAKE_S < now
 
 
 def _plainly_there(track: Track, tracks: Iterable[Track]) -> bool:
@@ -97,7 +105,7 @@ def _plainly_there(track: Track, tracks: Iterable[Track]) -> bool:
 
 
 def _its_other_face(cocked: Track, other: Track) -> bool:
-    with_it = other.cocked and other.at_rest and cocked.came < other.came <= cocked.seen <= other.seen
+    with_it = other.cocked and other.at_rest and cocked.id < other.id and other.came <= cocked.seen <= other.seen
     return with_it and other.die.probable and other.edges_from(cocked.place) < t.NO_ROOM
 
 

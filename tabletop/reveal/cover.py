@@ -48,6 +48,10 @@ class SeenCup:
         return self.stood or (self.seen > self.came and self.left - self.came > t.COVERED_S)
 
     @property
+    def tilted(self) -> bool:
+        return self.chance < self.any_pose / 2
+
+    @property
     def may_have_stood_unseen(self) -> bool:
         return self.from_under_something and self.chance >= t.A_TRACE_OF_A_CUP and math.isinf(self.left)
 
@@ -76,7 +80,7 @@ class Cover:
     def see(self, sight: Sight, viewpoint: Viewpoint, edge: float, now: float) -> None:
         self._covered, self._cell = sight.covered, sight.cell
         self._viewpoint, self._edge, self._now = viewpoint, edge, now
-        self.lying.see(self._covered, sight.cell, viewpoint, edge, now)
+        self.lying.see(sight, viewpoint, edge, now)
         for cup in sight.cups:
             place = viewpoint.on_table(complex(cup.x, cup.y))
             known = next((c for c in self._near(place, t.CUP_STILL) if c.left > now), None)
@@ -119,6 +123,11 @@ class Cover:
         """Those that may just have come off this place, having stood there or been dragged there."""
         return self._near(place, t.UNDER_THE_CUP)
 
+    def cup_stood_near(self, place: complex) -> bool:
+        """Whether one was made out there just now, so that its foot is known and its outline adds nothing."""
+        stood = (cup for cup in (*self._cups, *self._gone) if cup.stood and cup.chance > _A_CUP)
+        return any(abs(cup.place - place) < t.TWO_CUPS * self._edge for cup in stood)
+
     def cup_came_off_others(self, place: complex) -> bool:
         """Whether this seat's cup stood over other dice, and has just come off them."""
         beside = (cup for cup in self._near(place, t.TWO_CUPS) if cup not in self.cups_over(place))
@@ -127,7 +136,9 @@ class Cover:
     def cup_glimpsed_over(self, place: complex, since: float) -> bool:
         """Whether a cup has been at this place since then, however briefly it showed from under a hand."""
         cups = (cup for cup in self._glimpsed if cup.seen > since and cup.any_pose > _A_CUP)
-        return any(abs(cup.place - place) < t.IN_A_CUP * self._edge for cup in cups)
+        return any(
+            abs(cup.place - place) < (t.UNDER_THE_CUP if cup.tilted else t.IN_A_CUP) * self._edge for cup in cups
+        )
 
     def came_off_a_die(self, place: complex, edges: float) -> None:
         """A die has come into view here, so the cups within this distance were not dragged away with their dice."""
@@ -159,8 +170,7 @@ class Cover:
 
     def cups_tilted_by(self, place: complex) -> set[SeenCup]:
         """Those that may just have been tilted away from a die at this place."""
-        tilted = (cup for cup in self.new_cups() if cup.chance < cup.any_pose / 2)
-        return {cup for cup in tilted if abs(cup.place - place) < t.TWO_CUPS * self._edge}
+        return {cup for cup in self.new_cups() if cup.tilted and abs(cup.place - place) < t.TWO_CUPS * self._edge}
 
     def cups_down(self) -> int:
         return sum(cup.stood and math.isinf(cup.left) and cup.chance > _A_CUP for cup in self._cups)

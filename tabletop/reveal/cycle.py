@@ -38,15 +38,21 @@ def grew(hand: Hand) -> float:
 
 
 def tipped(hand: Hand) -> float:
-    """When a die that was cocked last left its place."""
+    """When a die that was cocked last left its place, or should show again from under a passing hand."""
     cocked = (track for die in hand.counted for track in die.tracks if track.cocked and not track.in_view)
-    return max((track.gone or track.seen for track in cocked), default=-math.inf)
+    return max((track.gone or track.seen + t.COVERED_S for track in cocked), default=-math.inf)
 
 
 def lies_still(hand: Hand, now: float) -> bool:
     """Whether no more dice are about to join it."""
     arriving = any(die.last.in_view and not die.last.at_rest and len(die.tracks) == 1 for die in hand.lift.members)
     return now - hand.lift.came >= (t.PAUSE_S if arriving else t.READ_S) - 1e-3
+
+
+def partly_hidden(hand: Hand) -> bool:
+    """Whether it is short while somebody leans over it, so that waiting may show the rest."""
+    covered = (not die.last.in_view and die.last.gone is None for die in hand.counted)
+    return len(hand.counted) < hand.held and all(covered)
 
 
 def in_the_open(hand: Hand, now: float) -> bool:

@@ -163,8 +163,8 @@ def _hand(lift: Lift, number: int, pool: Sequence[Matching], whole: Sequence[Mat
     return Hand(lift, dice, chance, held, name, name if named else None, pool[0].seating is not None)
 
 
-def _beside_rivals(hand: Hand, uncounted: Sequence[Followed], lost_unseen: int) -> Hand:
-    doubted = rivalled(hand.lift, hand.counted, uncounted, lost_unseen)
+def _beside_rivals(hand: Hand, uncounted: Sequence[Followed], lost_unseen: int, cups_in_use: bool) -> Hand:
+    doubted = rivalled(hand.lift, hand.counted, uncounted, lost_unseen, cups_in_use)
     return replace(hand, dice={**hand.dice, **{die: min(hand.dice[die], t.RIVALLED) for die in doubted}})
 
 
@@ -209,7 +209,8 @@ def find_hands(
     }
     counted = {die for hand in found for die in hand.counted}
     uncounted = [die for lift in lifts for die in lift.members if die not in counted]
-    found = found if on_trust else [_beside_rivals(hand, uncounted, lost_unseen) for hand in found]
+    cups_in_use = any(hand.lift.cup > 0.5 for hand in found)
+    found = found if on_trust else [_beside_rivals(hand, uncounted, lost_unseen, cups_in_use) for hand in found]
     plain = (
         die for lift in lifts if lift.odds > 1 and not lift.may_be_thrown for die in lift.plain if die not in counted
     )

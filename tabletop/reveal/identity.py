@@ -9,6 +9,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from tabletop.arrays import Array
 from tabletop.reveal import origins
 from tabletop.reveal import thresholds as t
 from tabletop.reveal.tracks import Track
@@ -22,6 +23,8 @@ class Followed:
     tracks: tuple[Track, ...]
     rival: float = 0
     """The odds that it is, after all, a die that was seen before."""
+    exchanged: float = 0
+    """The odds that it is a lost die which another has been taken for, and that the other is new."""
 
     @property
     def first(self) -> Track:
@@ -45,6 +48,8 @@ class Followed:
                 return counted, _either(counted.die, track.die) if turned else counted.die
             if not (in_place or counted.cocked) and track.die.face != counted.die.face:
                 break
+            if counted.cocked and counted.edges_from(track.place) > t.TWO_CUPS:
+                break  # so far off, it may be anybody's die that is being gathered
             fell_flat = counted.cocked and _read_alike(before, track)
             if (track.at_rest or fell_flat) and (
                 not counted.lay_flat or untouched or track.die.confidence > counted.die.confidence
@@ -73,14 +78,23 @@ def _read_alike(a: Track, b: Track) -> bool:
 
 
 def _seen_to_fall(earlier: Track, track: Track) -> bool:
-    """Between slow frames, a finger may have taken one flat die and pushed another next to its place."""
+    """Between slow frames, a finger may have taken one flat die and put another at its place or next to it."""
     at_once = track.came - earlier.seen <= t.TOGETHER_S
-    return at_once or not earlier.lay_flat or earlier.edges_from(track.place) < t.IN_ITS_PLACE
+    stayed = earlier.edges_from(track.place) < t.IN_ITS_PLACE and earlier.gone is None and not track.put_down
+    return at_once or stayed or not earlier.lay_flat
 
 
 def _either(first: Die, second: Die) -> Die:
     chances = tuple((0.51 * a + 0.49 * b) for a, b in zip(first.chances, second.chances, strict=True))
     return replace(first, chances=chances, look=None)
+
+
+def _prefer_a_pushed_die(track: Track, earlier: Sequence[Track], as_moved: Array, as_new: float) -> None:
+    """A cocked die is not taken to have fallen some way off to a face, while a flat one of that face is missing."""
+    fallen = [old.cocked and old.edges_from(track.place) > t.IN_ITS_PLACE for old in earlier]
+    pushed = as_moved[[old.lay_flat and old.die.face == track.die.face for old in earlier]].max(initial=0)
+    if pushed > t.PLAINLY_MOVED * as_new:
+        as_moved[fallen] = np.minimum(as_moved[fallen], pushed / 2)
 
 
 def followed(tracks: Sequence[Track], lost: Sequence[Track]) -> tuple[list[Followed], dict[Track, Track]]:
@@ -97,6 +111,9 @@ def followed(tracks: Sequence[Track], lost: Sequence[Track]) -> tuple[list[Follo
         [[origins.as_moved(old, track, is_lost, old in gone) for old, is_lost in earlier] for track in tracks]
     )
     as_moved = as_moved.reshape(len(tracks), len(earlier))
+    if any(old.cocked for old, _ in earlier):
+        for row, track in enumerate(tracks):
+            _prefer_a_pushed_die(track, [old for old, _ in earlier], as_moved[row], as_new[row])
     weights = np.hstack([as_moved, np.diag(as_new)])
     rows, columns = linear_sum_assignment(np.log(weights + origins.NEVER), maximize=True)
     became = {earlier[c][0]: tracks[r] for r, c in zip(rows, columns, strict=True) if c < len(earlier)}
@@ -106,5 +123,14 @@ def followed(tracks: Sequence[Track], lost: Sequence[Track]) -> tuple[list[Follo
         return (track, *onwards(became[track])) if track in became else (track,)
 
     new = [row for row, column in zip(rows, columns, strict=True) if column >= len(earlier)]
-    dice = [Followed(onwards(tracks[r]), as_moved[r, unclaimed].max(initial=0) / as_new[r]) for r in new]
+    odds = as_moved / as_new[:, None]
+    taken = [(r, c) for r, c in zip(rows, columns, strict=True) if c < len(earlier) and earlier[c][1]]
+    dice = [
+        Followed(
+            onwards(tracks[row]),
+            odds[row, unclaimed].max(initial=0),
+            max((odds[row, c] / odds[r, c] for r, c in taken if tracks[r].lay_covered), default=0),
+        )
+        for row in new
+    ]
     return dice, {old: onwards(old)[-1] for old in lost if old in became}

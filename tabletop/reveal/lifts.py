@@ -112,6 +112,12 @@ class Lift:
     def may_be_thrown(self) -> bool:
         return not (self.covered or self.cup_glimpsed) and self.cup < t.DRAGGED_SHARE / 2
 
+    @property
+    def from_under_nothing(self) -> bool:
+        """Whether their place was seen bare, and nothing left their seat as a cup would that was dragged unseen."""
+        was_bare = self.put_down or any(die.first.bare_once for die in self.core)
+        return was_bare and self.may_be_thrown and not (self.seat_cleared or self.cup_set_aside)
+
     @cached_property
     def cups_beside(self) -> set[complex]:
         return {cup.place for die in self.core for cup in die.first.cups_beside | die.first.cups_not_off if cup.chance}

@@ -39,19 +39,17 @@ class Ending:
     def _hangs_on_a_doubtful_die(self) -> bool:
         """The hands' sizes are what is asked, so they cannot vouch for a die that may belong to the changed hand."""
         hands, own = self.found.hands, self.hand
-        weak = [die for hand in hands for die in hand.counted if hand.lift.members[die] < t.PLAINLY_IN_IT]
         left_over = [die for die in self.found.left_over if not (own and own.lift.showed_earlier(die))]
-        if min(_odds_of_its_dice(self)) < 1:
-            return True
+        if min(_odds_of_its_dice(self)) < t.PLAINLY_IN_IT:
+            return True  # its hand may be the one that paid, and another only be short for a stacked die
         if self.player is None:
-            return bool(weak or left_over)
+            return bool(left_over)
         if own is None:
             at_no_hand = any(all(_away(hand, die) > t.BESIDE_THE_CUP for hand in hands) for die in left_over)
             # A die that was first seen away from its hand may be anybody's, and so this player's last.
-            return bool(weak) or at_no_hand or any(_away(h, die) > t.TWO_CUPS for h in hands for die in h.counted)
+            return at_no_hand or any(_away(h, die) > t.TWO_CUPS for h in hands for die in h.counted)
         # A die that was paid shows that some hand has lost one, so what lies beside the only short hand is a stray.
-        doubtful = weak if self.change > 0 or (self.paid and not weak) else weak + left_over
-        return any(_away(own, die) < t.BESIDE_THE_CUP for die in doubtful)
+        return self.change < 0 and not self.paid and any(_away(own, die) < t.BESIDE_THE_CUP for die in left_over)
 
     @property
     def hand(self) -> Hand | None:
@@ -122,21 +120,37 @@ def _paid(before: Roll, after: Roll) -> bool:
     return any(track.came > began for track in (*_lying(after), *after.lay_in_the_bidding))
 
 
-def _unlike_the_rest(hand: Hand, die: Track) -> bool:
-    return die.put_down > hand.lift.put_down or die.cup < hand.lift.cup - 0.5
+def _took_a_die_first(hand: Hand, before: Roll) -> bool:
+    """Whether one die left this seat's last hand while all its others lay, as a die does that is paid."""
+    last = min(before.up, key=lambda each: hand.lift.edges_from(each.lift.middle), default=None)
+    if last is None or len(last.counted) != hand.held + 1:
+        return False
+    first, *rest = sorted((die.last for die in last.counted), key=lambda track: track.gone or math.inf)
+    return first.gone is not None and all(track.seen >= first.gone for track in rest)
+
+
+def _unlike_the_rest(hand: Hand, die: Followed) -> bool:
+    """A peek or a short drag shows bare table at the rim of a cup, so that alone is no sign of a stray."""
+    track, lift = die.first, hand.lift
+    if die in lift.core and track.cup > 0.5 and lift.members[die] > t.UNCOVERED_LATER:
+        return False
+    return track.put_down > lift.put_down or track.cup < lift.cup - 0.5
 
 
 def at_odds_with_the_lost_dice(ending: Ending, before: Roll, after: Roll) -> bool:
     """Whether a lost die, or a hidden one, could explain the same sight."""
     hand = ending.hand
-    if ending.player is None:  # a hand that has lost a die may have taken in a stray
-        return before.all_came_up and (ending.paid or min(_odds_of_its_dice(ending)) <= t.UNCOVERED_LATER)
+    if ending.player is None:  # a hand that has lost a die may have taken in a stray, and one that has won may hide it
+        stray = ending.paid or min(_odds_of_its_dice(ending)) <= t.UNCOVERED_LATER
+        may_have_won = len(_lying(after)) < before.dice_lost and any(dice < FULL_HAND for _, dice in before.held)
+        return before.all_came_up and (stray or (may_have_won and not before.too_soon))
     if hand and ending.change > 0:  # so may one that seems to have gained
-        return any(_unlike_the_rest(hand, die.first) for die in hand.counted)
+        return any(_unlike_the_rest(hand, die) for die in hand.counted)
     if hand and hand.lift.with_a_lost_die and not ending.paid:
         return True  # one of its dice may have been taken for a lost one
     # Where all lost dice are kept in view, a loss that added none may be a reroll with one die hidden.
-    return 0 < before.dice_lost == len(_lying(after)) and not ending.paid
+    unpaid = 0 < before.dice_lost == len(_lying(after)) and not ending.paid
+    return unpaid and not (hand and _took_a_die_first(hand, before))
 
 
 def plain_by_now(ending: Ending, after: Roll, now: float) -> bool:

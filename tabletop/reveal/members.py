@@ -17,7 +17,8 @@ def _odds_within(lift: Lift, die: Followed, came: float, reveal_began: float) ->
         if came < reveal_began and die.first.cup < 0.5:
             return t.PUT_BESIDE
         if lift.came - die.last.shown > t.COVERED_S:
-            return t.LAY_BESIDE_THE_CUP
+            under_it = die.first.lay_covered and die.first.cup > 0.5 and lift.edges_from(die.first.place) <= t.IN_A_CUP
+            return t.AT_THE_RIM if under_it else t.LAY_BESIDE_THE_CUP  # a cup may stay tilted until it is lifted
         if die.first.cup < lift.cup - 0.5 or (lift.put_down and die.first.lay_covered):
             return t.OUTSIDE_THE_CUP
     if any(d.last.gone is not None and d.last.seen < came for d in lift.core):  # it may be that one, picked up
@@ -56,7 +57,9 @@ def odds_apart(lift: Lift, die: Followed, came: float) -> float:
         return t.AT_THE_RIM if under_it else t.OUTSIDE_THE_CUP
     # Once a hand has lain clear and short, its missing die is under another and not under a finger.
     in_time = came <= min(lift.clear_at + t.PUSHED_S + away / t.PUSH_SPEED, lift.came + t.NEXT_CUP_S)
-    pushed = in_time and away > t.SPILT and (die.first.put_down or die.first.covered_for < t.SHAKE_S)
+    in_time &= came > lift.came or away < t.BESIDE_THE_CUP  # a long push takes a moment
+    onto_open_table = die.first.put_down or die.first.covered_for < t.SHAKE_S
+    pushed = in_time and away > t.SPILT and onto_open_table and not die.first.toyed_with
     return (t.PUSHED_UNSEEN if pushed else t.PUT_BESIDE) / (1 + (away / (3 * t.BESIDE_THE_CUP)) ** 4)
 
 
@@ -98,9 +101,12 @@ def admit(lift: Lift, die: Followed, odds: float) -> None:
 
 
 def _beyond_the_cup(lift: Lift, die: Followed) -> bool:
-    """Whether it lies on its own, and was not under what came off the others."""
-    alone = all(die.first.edges_from(other.first.place) > t.SPILT for other in lift.core if other is not die)
-    return alone and (die.first.cup < lift.cup - 0.5 or die.first.put_down > lift.put_down)
+    """Whether it was not under what came off the others, and lies apart from those that were."""
+    track, others = die.first, [other.first for other in lift.core if other is not die]
+    if track.cup < t.A_TRACE_OF_A_CUP and lift.cup >= t.PART_OF_A_CUP and not track.peeked_at:
+        return all(track.edges_from(other.place) > t.IN_A_CUP for other in others if other.cup >= t.PART_OF_A_CUP)
+    alone = all(track.edges_from(other.place) > t.SPILT for other in others)
+    return alone and (track.cup < lift.cup - 0.5 or track.put_down > lift.put_down)
 
 
 def furthest(lift: Lift) -> Followed | None:

@@ -117,7 +117,9 @@ def _as_carried(earlier: Track, track: Track, lost: bool, gone: bool) -> float:
         return t.SLID
     if same_face and not (earlier.at_rest or lost) and lag < t.GLIMPSE_S and (track.put_down or away < t.TWO_CUPS):
         return t.MOVED if away < t.TWO_CUPS else t.UNDER_WAY
-    weight = earlier.die.real * (t.MOVED if same_face else t.DROPPED) / (1 + min(away, t.FAR) ** 2)
+    # The face of a lost die that has long been in somebody's fingers says little.
+    picked_up = lost and lag > t.COVERED_S and away > t.BESIDE_THE_CUP
+    weight = earlier.die.real * (t.MOVED if same_face and not picked_up else t.DROPPED) / (1 + min(away, t.FAR) ** 2)
     if not gone:
         long_under_a_hand = lost and lag > t.COVERED_S and away < t.TWO_CUPS
         weight *= t.LONG_UNSEEN if long_under_a_hand else t.UNSEEN_TO_GO

@@ -88,7 +88,7 @@ class Reporter:
         found = endings[0].found if agreed and not doubtful else None
         if endings and all(losers.plain_by_now(ending, after, now) for ending in endings):
             hands = {ending.hand.lift.core[0].first if ending.hand else None for ending in endings}
-            needs_no_verdict = rounds.call or self._context.bids > roll.bids or not roll.all_came_up
+            needs_no_verdict = rounds.call or self._context.bids > roll.bids or roll.spilt or not roll.all_came_up
             if [ending.player for ending in endings] == [None] and needs_no_verdict and not at_odds:
                 rounds.drop_oldest()
                 return self._oldest_round(now)
@@ -147,6 +147,8 @@ class Reporter:
         quiet = now - roll.grew
         if found.whole:
             patience = t.ASK_WHOLE_S
+        elif any(map(cycle.partly_hidden, hands)):
+            patience = t.NEXT_CUP_S
         elif hands or doubted:
             patience = t.ASK_SHORT_S
         else:

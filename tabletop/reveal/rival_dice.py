@@ -28,11 +28,15 @@ def _may_be_beside_the_cup(lift: Lift, others: Sequence[Followed]) -> bool:
 
 
 def rivalled(
-    lift: Lift, counted: Sequence[Followed], uncounted: Collection[Followed], lost_unseen: int
+    lift: Lift, counted: Sequence[Followed], uncounted: Collection[Followed], lost_unseen: int, cups_in_use: bool
 ) -> set[Followed]:
     """Those of the counted dice in whose place the cup may as well have stood over others, or may stand yet."""
     if not counted or any(die.first.vouched or die.first.counted for die in counted):
         return set()
+    if cups_in_use and lift.from_under_nothing:  # as dice are that are toyed with, spilt or being scooped
+        return set(counted)
+    if lift.cup < 0.5 and 2 * sum(die.first.toyed_with for die in counted) > len(counted):
+        return set(counted)
     near = [die for die in uncounted if _uncovered_at_the_seat(lift, die)]
     if len(counted) <= lost_unseen and _may_be_beside_the_cup(lift, near):
         return set(counted)
@@ -41,4 +45,5 @@ def rivalled(
     with_them = (die for die in near if abs(die.first.came - lift.came) <= t.GLIMPSE_S and die.came_to_rest)
     rivals = [die for die in with_them if die.first.cup >= least_cup and radius([*counted, die]) > t.IN_A_CUP]
     hands = (hand for hand in combinations([*counted, *rivals[:_MOST_RIVALS]], len(counted)) if radius(hand) <= t.CLOSE)
-    return {die for hand in hands for die in counted if die not in hand}
+    exchanged = {die for die in counted if die.exchanged > 1 - t.LIKELY and die.first.cup < t.A_TRACE_OF_A_CUP}
+    return exchanged | {die for hand in hands for die in counted if die not in hand}

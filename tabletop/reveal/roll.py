@@ -30,6 +30,7 @@ class Roll:
         self.arrivals = Arrivals(began, lost)
         self.called_at = self.opened = self.scooping = self.ended = math.inf
         """When the call was logged, most dice lay in the open, the first hand was scooped, and the last."""
+        self._watched_from = began if math.isfinite(began) else math.inf
         self.spilt_at = -math.inf
         """When a hand last lay clear and was picked up again, with the other cups down."""
         self.bids = 0
@@ -78,7 +79,17 @@ class Roll:
     def all_came_up(self) -> bool:
         """Otherwise it may have been no reveal, but some players who spilt their dice and shook again."""
         in_time = [hand for hand in self.up if hand.lift.came <= self.scooping or hand.lift.odds >= t.PLAINLY_A_HAND]
-        return len(in_time) >= len(self.held)
+        return sum(not hand.lift.from_under_nothing for hand in in_time) >= len(self.held)
+
+    @property
+    def too_soon(self) -> bool:
+        """Whether its cups came up with no call, before the camera had seen time for any bidding."""
+        return math.isinf(self.called_at) and self.opened - self._watched_from < t.BID_S
+
+    @property
+    def spilt(self) -> bool:
+        """The same, where its shake was seen, so that there can have been none."""
+        return self.too_soon and math.isfinite(self.began)
 
     @property
     def grew(self) -> float:
@@ -123,6 +134,7 @@ class Roll:
     def advance(self, in_view: Sequence[Track], cover: Cover, now: float) -> None:
         """`in_view` are the dice that could be in play by where they lie."""
         arrivals, self.cups_down = self.arrivals, cover.cups_down()
+        self._watched_from = min(self._watched_from, now)
         self.faint = [each for each in in_view if each.at_rest and not each.die.probable and each not in arrivals.lost]
         arrivals.see(in_view, cover, self.shown, self.opened, now)
         for die in arrivals.forget_peeks(self.shown | self._glimpsed(), now):

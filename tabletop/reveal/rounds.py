@@ -135,7 +135,7 @@ class Rounds:
         last = self.roll
         if not self.unsettled:  # else the hands' sizes are not known yet
             self._learn_seats(last)
-        if not last.settled:
+        if not last.settled and (last.all_came_up or not last.spilt):
             self.unsettled.append(last)
         self.roll = Roll(self.context.hands, self.seats, last.ended, last.left_behind(in_view))
 

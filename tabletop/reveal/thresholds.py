@@ -56,6 +56,8 @@ UNDER_THE_CUP, BESIDE_THE_CUP = 3.2, 8.0
 """From a cup's foot to a die that was under it, and to one that lies at the same seat."""
 DRAGGED, DRAGGED_S, DRAGGED_SHARE = 10.0, 4.0, 0.45
 """A cup that is dragged is hidden by the hand. Within this distance and time, so much of it counts as evidence."""
+PART_OF_A_CUP = 0.4
+"""The chance that a cup stood on a die, if part of one showed there. A tall cup also hides what lies behind it."""
 A_TRACE_OF_A_CUP = 0.1
 """The chance up to which an open hand may pass for a cup."""
 ANY_POSE = 0.8
@@ -79,6 +81,8 @@ SCOOPED_S, HIDDEN_S = 1.0, 6.0
 """A reveal is over when its dice have been gone for so long, or out of sight for so long."""
 SHAKE_S = 5.0
 """Nobody scoops, shakes, bids and lifts in less time than this. Dice that show sooner lie in an upturned cup."""
+BID_S = 8.0
+"""Cups that come up sooner than this after the scoop, with nothing pressed, were spilt and will be shaken again."""
 ROUND_S = 14.0
 """Nor is a round bid and called in less time than this, counted from the scoop."""
 LATE_CALL_S = 45.0
@@ -109,6 +113,8 @@ MOVED, DROPPED, FAR = 100.0, 5.0, 20.0
 """That it is a die gone from close by, on the same face and on another. Both fall with distance, up to the third."""
 UNSEEN_TO_GO, LONG_UNSEEN = 0.03, 0.3
 """Less again if that die may only be covered, but not much if it is a lost die that a hand has long lain on."""
+PLAINLY_MOVED = 10.0
+"""The odds against its being new from which it is taken for a flat die that was pushed, before a cocked one."""
 CARRIED_S = 8.0
 """A lost die that has been off the table for longer says nothing of where the next one will appear."""
 

@@ -117,11 +117,12 @@ class Tracker:
         self.keep(lambda track: track.in_view or (track.at_rest and (track.die.probable or track.seen_for > 2)))
         self._recent.add(motion.small_frame)
         if found:
-            looked_at = [track for track in sighted if any(track.looks[-1] is die for die in found)]
+            looked_at = [track for track in self.tracks if any(track.looks[-1] is die for die in found)]
             self._leans.judge(looked_at, edge, partial(self._reader.flatness, picture))
-            for track in (track for track in looked_at if track.cocked):  # it may settle with hardly a change
-                motion.read_again(self.viewpoint.in_picture(track.place), track.die.size)
             self._measure()
+        for track in self.tracks:
+            if track.cocked and now - track.seen < t.GLIMPSE_S:  # it may fall flat with hardly a change
+                motion.read_again(self.viewpoint.in_picture(track.place), track.die.size)
         return self._sight
 
     def _follow_the_dice(self, motion: Motion, found: list[Die], changed: set[Track]) -> None:

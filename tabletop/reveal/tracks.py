@@ -48,6 +48,8 @@ class Track:
     """Something that had long lain at its seat left as it showed, and nothing that could be a cup stayed."""
     cup_glimpsed: bool = False
     """A cup was seen at its place at some time while that was covered."""
+    under_part_of_a_cup: bool = False
+    """Part of one long showed at its place and has gone, and the whole was never made out."""
     cup_set_aside: bool = False
     """A cup was set aside at its seat as it showed."""
     peeked_at: bool = False
@@ -106,7 +108,8 @@ class Track:
     def cup(self) -> float:
         """The chance that a cup came off it."""
         came_off = (chance for cup, chance in self.cups_over.items() if cup not in self.cups_not_off)
-        return max([self.dragged_cup, *came_off])
+        in_part = t.PART_OF_A_CUP if self.under_part_of_a_cup and self.cup_beside < t.PART_OF_A_CUP else 0
+        return max([self.dragged_cup, in_part, *came_off])
 
     @property
     def cup_beside(self) -> float:

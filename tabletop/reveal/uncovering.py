@@ -18,6 +18,7 @@ def note_cover(tracks: Sequence[Track], cover: Cover, now: float) -> None:
         elif track.gone is None and track.die.probable:
             _out_of_view(track, cover, now)
     _credit_dragged_cups(tracks, cover, now)
+    _discount_cups_put_back(tracks, now)
     _discount_passing_cups(tracks, cover, now)
     _credit_cups_set_aside(tracks, cover, now)
 
@@ -37,8 +38,10 @@ def _in_view(track: Track, cover: Cover, now: float) -> None:
     if track.hidden_at and now - track.shown < t.TOGETHER_S and track.edges_from(track.hidden_at) > t.UNTOUCHED:
         track.changed_at = track.shown
     _discount_standing_cups(track, now)
-    if track.die.probable and not track.seat_cleared and now - track.shown < t.NEXT_CUP_S:
-        track.seat_cleared = cover.lying.cleared(track.place, track.shown - t.COVERED_S)
+    if track.die.probable and now - track.shown < t.NEXT_CUP_S:
+        track.seat_cleared = track.seat_cleared or cover.lying.cleared(track.place, track.shown - t.COVERED_S)
+    if track.die.probable and now - track.shown < t.COVERED_S and not cover.cup_stood_near(track.place):
+        track.under_part_of_a_cup |= cover.lying.cup_left(track.place, track.shown - t.GLIMPSE_S)
     if math.isinf(track.clear_at) and track.at_rest and track.die.probable and cover.clear_round(track.place):
         track.clear_at = now
 
@@ -49,7 +52,9 @@ def _discount_standing_cups(track: Track, now: float) -> None:
     for cup in (cup for cup in stayed if cup.seen == now > track.shown + t.SLIDING_S):
         del track.cups_over[cup]
         track.cups_in_view.add(cup)
-    still_there = {cup for cup in stayed if cup.seen == now or (track.put_down and math.isinf(cup.left))}
+    never_clear = math.isinf(track.clear_at) and now - track.shown > t.COVERED_S  # a hand may hide the cup yet
+    may_stand = track.put_down or never_clear
+    still_there = {cup for cup in stayed if cup.seen == now or (may_stand and math.isinf(cup.left))}
     track.cups_not_off = still_there | {cup for cup in track.cups_in_view if math.isinf(cup.left)}
 
 
@@ -74,9 +79,18 @@ def _credit_dragged_cups(tracks: Sequence[Track], cover: Cover, now: float) -> N
             first_sight = track.lay_covered and track.shown == track.came
             cover.came_off_a_die(track.place, t.UNDER_THE_CUP if first_sight else t.IN_A_CUP)
     for track in tracks:
-        if track.die.probable and track.put_down and now - track.came < t.TOGETHER_S:
+        if track.die.probable and (track.put_down or not track.covered_for) and now - track.came < t.TOGETHER_S:
             for cup in cover.cups_dragged_to(track.place):
                 track.dragged_from[cup] = t.DRAGGED_SHARE * cup.held_dice
+
+
+def _discount_cups_put_back(tracks: Sequence[Track], now: float) -> None:
+    """A cup that comes off dice where it stood had only been tilted, and was dragged nowhere."""
+    for die in (each for each in tracks if each.came == now and each.lay_covered and each.die.probable):
+        for cup in (cup for cup, chance in die.cups_over.items() if cup.stood and chance > t.COVERED):
+            for track in tracks:
+                elsewhere = (old for old in track.dragged_from if abs(old.place - cup.place) > t.CLOSE * die.die.size)
+                track.dragged_from = {old: track.dragged_from[old] for old in elsewhere}
 
 
 def _discount_passing_cups(tracks: Sequence[Track], cover: Cover, now: float) -> None:
@@ -89,10 +103,13 @@ def _discount_passing_cups(tracks: Sequence[Track], cover: Cover, now: float) ->
 def _credit_cups_set_aside(tracks: Sequence[Track], cover: Cover, now: float) -> None:
     """A hand can hide a cup from the slam to the lift. It is from the nearest dice that it may have come off."""
     just_up = [each for each in tracks if each.die.probable and now - each.shown < t.COVERED_S]
-    just_up = [each for each in just_up if each.covered_for or each.cup > t.A_TRACE_OF_A_CUP]
+    uncovered = [each for each in just_up if each.covered_for or each.cup > t.A_TRACE_OF_A_CUP]
+    dragged = [each for each in just_up if each.came == each.shown and not each.toyed_with]
     for cup in cover.new_cups():
-        near = (each for each in just_up if each.edges_from(cup.place) < t.DRAGGED)
+        near = [each for each in uncovered if each.edges_from(cup.place) < t.DRAGGED]
+        if not near and not any(earlier.stood for earlier in cover.cups_over(cup.place)):  # else it has only shifted
+            near = [each for each in dragged if each.edges_from(cup.place) < t.DRAGGED and each.came <= cup.came]
         own = min(near, key=lambda each: (each.cup < t.DRAGGED_SHARE / 2, each.edges_from(cup.place)), default=None)
         if own and (own.edges_from(cup.place) > t.TWO_CUPS or not cup.may_have_stood_unseen):
-            for track in just_up:
+            for track in uncovered if own in uncovered else dragged:
                 track.cup_set_aside |= track.edges_from(own.place) < t.SPILT

@@ -6,18 +6,23 @@ import pytest
 
 from tabletop.reveal.long_covered import LongCovered
 from tabletop.reveal.viewpoint import CameraMotion, Viewpoint
+from tabletop.vision.cups import Sight
 
 EDGE = CELL = 10
 CUP, BESIDE_IT = 100 + 100j, 160 + 100j
 
 
-def watch(covered, start, end, *places):
-    """Something as large as a cup lies at each of these places."""
+def patches(places):
     cells = np.zeros((30, 40), np.float32)
     for place in places:
         cv2.circle(cells, (int(place.real / CELL), int(place.imag / CELL)), 2, 1, -1)
+    return cells
+
+
+def watch(covered, start, end, *hands, cups=()):
+    """A hand, as large as a cup, lies at each of these places."""
     for now in np.arange(start, end, 0.5):
-        covered.see(cells, CELL, Viewpoint(), EDGE, now)
+        covered.see(Sight((), patches(hands), patches(cups), CELL), Viewpoint(), EDGE, now)
 
 
 def test_a_place_that_a_cup_stood_on_was_long_covered_and_one_that_a_hand_passed_over_was_not():
@@ -37,6 +42,23 @@ def test_a_seat_is_cleared_only_when_nothing_that_could_be_a_cup_has_stayed(stay
     watch(covered, 2, 10, CUP, BESIDE_IT)
     watch(covered, 10, 11, *stays)
     assert covered.cleared(CUP, 7.5) == cleared
+
+
+@pytest.mark.parametrize(
+    ("showed_s", "moved_to", "left"),
+    [
+        pytest.param(3, BESIDE_IT, True, id="set aside"),
+        pytest.param(0.5, BESIDE_IT, False, id="only carried past"),
+        pytest.param(3, CUP + 3 * EDGE, False, id="still beside the place"),
+    ],
+)
+def test_part_of_a_cup_counts_if_it_showed_for_a_while_and_has_all_gone(showed_s, moved_to, left):
+    covered = LongCovered()
+    watch(covered, 0, 2)
+    watch(covered, 2, 2 + showed_s, cups=[CUP + 1.5 * EDGE])
+    watch(covered, 2 + showed_s, 10, CUP, CUP + 1.5 * EDGE)
+    watch(covered, 10, 11, cups=[moved_to])
+    assert covered.cup_left(CUP, 9) == left
 
 
 def speckled(seed, shape):

@@ -7,6 +7,7 @@ import pytest
 
 from benchmarks import stand_ins
 from tabletop.sim.habits import Habits
+from tabletop.sim.places import beside
 from tests.reveal.staging import StagedGame, asking, call_one_too_many, dealt, faces, play_a_round, ruled_on
 
 
@@ -133,6 +134,37 @@ def test_lost_dice_from_under_a_hand_are_not_counted_for_those_of_an_unseen_cup(
     ana.lift(table.now + cup_comes_up_s)
     table.finish()
     assert faces(table.ruling.dice) == dealt(table) if table.ruling else table.view.question
+
+
+def test_a_cup_that_is_never_made_out_whole_still_shows_where_it_stood(sit, monkeypatch):
+    monkeypatch.setattr(stand_ins, "_CUPS_MISSED", 1)
+    monkeypatch.setattr(stand_ins, "_TAKEN_FOR_A_HAND", 0)
+    table = sit(hands=[[2, 5], [4, 6, 6]], keeps=("off",), alike=True, aside=("off",))
+    ana, ben = table.players
+    ana.rest_hand(beside(ana.seat, 2, -7), table.now)
+    monkeypatch.setattr(ana, "take_hand_away", lambda time: time)
+    table.wait(6)
+    call_one_too_many(table)
+    ana.lift(table.now)
+    ben.lift(table.now)
+    table.finish()
+    assert ruled_on(table) == dealt(table)
+
+
+def test_a_lost_die_that_a_player_puts_down_does_not_stand_in_for_their_cup_that_is_unseen(sit, monkeypatch):
+    table = sit(hands=[[2, 5], [4, 6, 6]], keeps=("off",), alike=True)
+    ana, ben = table.players
+    seen = stand_ins.StandIns._cup
+    monkeypatch.setattr(stand_ins.StandIns, "_cup", lambda eyes, figure, seat: seen(eyes, figure, seat) if seat else ())
+    play_a_round(table, [[2], [4, 6, 6]])
+    table.wait(6)
+    table.bid(1, 3)
+    table.call()
+    ben.lift(table.now)
+    ana.lost.append(ana._put_down(3, beside(ana.seat, -4, 0), table.now + 0.5))
+    ana.take_hand_away(ana.free_at)
+    table.finish(5)
+    assert table.ruling is None
 
 
 @pytest.mark.parametrize("seed", [46, 84, 112, 128, 143])

@@ -149,6 +149,40 @@ def test_a_roll_that_was_shaken_again_with_a_die_stacked_costs_nobody_a_die(sit_
     assert (dice_held(table), asking(table)[0][:8]) == ([4, 2, 3], "who-lost")
 
 
+@pytest.mark.parametrize("keeps", ["middle", "off"])
+def test_a_die_that_was_won_back_and_lies_stacked_is_not_left_out_of_the_next_verdict(sit, keeps):
+    table = sit(hands=THREE, lost=[[(3, keeps)], [(4, keeps)] * 3, [(5, keeps)] * 2], keeps=(keeps,))
+    ana = table.players[0]
+    table.wait(8)
+    count_by_eye(table, [[3, 2, 4, 5, 3], [4, 6], [1, 5, 5]])
+    ana.deal(ana.faces, table.now, stacked=True)
+    table.wait(6)
+    table.bid(3, 3)
+    table.call()
+    table.wait_until(max(player.lift(table.now) for player in table.players) + 8)
+    assert (dice_held(table), asking(table)[0][:8]) == ([4, 2, 3], "who-lost")
+
+
+def test_a_roll_that_was_shown_and_shaken_again_needs_no_answer_while_every_lost_die_lies_in_view(sit):
+    table = sit(hands=THREE, lost=[[(3, "middle")], [(4, "middle")] * 3, [(5, "middle")] * 2])
+    table.wait(8)
+    count_by_eye(table, [[3, 2, 4, 5], [4, 6], [1, 5, 5]])
+    table.wait(6)
+    call_one_too_many(table)
+    table.people.lift(table.now)
+    table.finish()
+    assert ruled_on(table) == dealt(table)
+
+
+def test_a_die_that_is_seen_to_be_paid_may_go_into_a_pocket_where_the_others_lie_in_view(sit_and_press):
+    table = sit_and_press(hands=THREE, lost=[[(3, "middle")], [(4, "middle")] * 3, [(5, "middle")] * 2], keeps=("off",))
+    table.wait_until(table.people.lift(table.now) + 2)
+    table.wait_until(table.players[0].pay(table.now) + 1)
+    table.shake([[2, 2, 4], [4, 6], [1, 5, 5]])
+    reveal(table, 8)
+    assert (dice_held(table), table.asked) == ([3, 2, 3], [])
+
+
 def test_after_the_last_dice_it_asks_who_won(sit_and_press):
     table = sit_and_press(hands=[[3], [6]])
     table.wait_until(table.people.lift(table.now) + 2)
