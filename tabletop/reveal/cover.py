@@ -130,7 +130,7 @@ class Cover:
 
     def cup_came_off_others(self, place: complex) -> bool:
         """Whether this seat's cup stood over other dice, and has just come off them."""
-        beside = (cup for cup in self._near(place, t.TWO_CUPS) if cup not in self.cups_over(place))
+        beside = set(self._near(place, t.TWO_CUPS)) - set(self.cups_over(place))
         return any(cup.stood and self._now - cup.uncovered_at < t.TOGETHER_S for cup in beside)
 
     def cup_glimpsed_over(self, place: complex, since: float) -> bool:

@@ -82,6 +82,10 @@ class Roll:
         return sum(not hand.lift.from_under_nothing for hand in in_time) >= len(self.held)
 
     @property
+    def has_a_cocked_die(self) -> bool:
+        return any(die.as_it_counts[0].cocked for hand in self.up for die in hand.counted)
+
+    @property
     def too_soon(self) -> bool:
         """Whether its cups came up with no call, before the camera had seen time for any bidding."""
         return math.isinf(self.called_at) and self.opened - self._watched_from < t.BID_S

@@ -44,8 +44,7 @@ class Watcher:
         roll, called_at = rounds.roll, rounds.call.at if rounds.call else -math.inf
         if context.called and context != rounds.context:
             return t.FRAME_GAP_S
-        cocked = any(die.as_it_counts[0].cocked for hand in roll.up for die in hand.counted)
-        all_read = roll.settled or math.isfinite(roll.scooping) or (roll.hands().complete and not cocked)
+        all_read = roll.settled or math.isfinite(roll.scooping) or (roll.hands().complete and not roll.has_a_cocked_die)
         busy = now - max(roll.grew, called_at) < (t.ASK_WHOLE_S * (not roll.settled) if all_read else t.BUSY_S)
         return t.FRAME_GAP_S if busy or (not all_read and self._dice_just_uncovered(roll)) else t.IDLE_GAP_S
 
