@@ -18,12 +18,12 @@ import numpy as np
 
 from benchmarks.hard_tables import DIE_PX, HardTable
 from benchmarks.knife_edge import claims, is_right
-from tabletop.arrays import Array
 from tabletop.referee.count import Claim, Count, weigh
 from tabletop.reveal.report import Reading
 from tabletop.sim.paint import Rng, pick
 from tabletop.vision.die import Die, certainly
 from tabletop.vision.look import EMBLEM
+from tabletop.vision.parts import whole
 from tabletop.vision.profile import DiceProfile
 from tabletop.vision.pyramid import Pyramid
 from tabletop.vision.reader import Reader
@@ -53,17 +53,12 @@ class Round:
     """Whether each of them really shows an emblem."""
 
 
-def _anywhere(places: Array) -> Array:
-    """A mounted camera's parts are read with a `where`, and photographs without."""
-    return np.ones(len(places), bool)
-
-
 def read_round(reader: Reader, table: HardTable, rng: Rng, held: Sequence[int]) -> Round:
     faces: list[int] = []
     dice, owners, truth, pictured = [], [], [], []
     for seat in np.flatnonzero(held).tolist():
         hand = table.hand(rng, seat, rng.integers(1, 7, held[seat]).tolist())
-        found = reader.candidates(hand.picture, DIE_PX, None, where=_anywhere)
+        found = reader.in_parts(hand.picture, [whole(hand.picture)], DIE_PX, None)
         faces += hand.faces
         dice += found
         owners += [str(seat)] * len(found)

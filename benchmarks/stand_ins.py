@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import math
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
+from itertools import compress
 
 import cv2
 import numpy as np
@@ -23,6 +24,7 @@ from tabletop.sim.table import CAMERA_HEIGHT, COCKED, DieLook, DrawnTable, Look
 from tabletop.vision import cups
 from tabletop.vision.cups import Cup, Sight
 from tabletop.vision.die import Colour, Die
+from tabletop.vision.parts import Part, whole
 
 SKETCH_PX = 8
 
@@ -74,7 +76,7 @@ class SketchedTable(DrawnTable):
 
 
 class StandIns:
-    """A reader and a cup finder in one. They answer for the last `picture`, or a slice of it."""
+    """A reader and a cup finder in one. They answer for the last `picture`."""
 
     def __init__(self, scene: Scene, seed: int) -> None:
         self._scene, self._seed, self._rng = scene, seed, random.Random(f"noise {seed}")
@@ -90,24 +92,19 @@ class StandIns:
         self._marks: list[tuple[scenes.Die | None, float, float, int]] | None = None
         return self._frame
 
-    def candidates(
-        self,
-        picture: Picture,
-        die_px: float | None = None,
-        emblem: int | None = 1,
-        where: Callable[[Array], Array] | None = None,
-    ) -> list[Die]:
-        if picture is not self._frame and picture.base is not self._frame:
-            raise ValueError("A stand-in reads only the last frame, or a slice of it.")
-        top, left = divmod((picture.ctypes.data - self._frame.ctypes.data) // 3, self._frame.shape[1])
+    def candidates(self, picture: Picture, die_px: float | None = None, emblem: int | None = 1) -> list[Die]:
+        return self.in_parts(picture, [whole(picture)], die_px, emblem)
+
+    def in_parts(self, frame: Picture, parts: Sequence[Part], die_px: float | None, emblem: int | None) -> list[Die]:
+        if frame is not self._frame:
+            raise ValueError("A stand-in reads only the last frame.")
         self._marks = list(self._marked()) if self._marks is None else self._marks
-        height, width = picture.shape[:2]
-        marks = [mark for mark in self._marks if 0 <= mark[1] - left < width and 0 <= mark[2] - top < height]
-        if where and marks:
-            wanted = where(np.array([(x - left, y - top) for _, x, y, _ in marks]))
-            marks = [mark for mark, kept in zip(marks, wanted, strict=True) if kept]
-        read = (self._read(die, x - left, y - top, self._covered(x, y, ground)) for die, x, y, ground in marks)
-        return sorted((die for die in read if die), key=lambda die: (die.y, die.x))
+        places, dice = np.reshape([(x, y) for _, x, y, _ in self._marks], (-1, 2)), []
+        for part in parts:
+            marks = compress(self._marks, part.wants(places))
+            read = (self._read(die, x, y, self._covered(x, y, ground)) for die, x, y, ground in marks)
+            dice += sorted((die for die in read if die), key=lambda die: (die.y, die.x))
+        return dice
 
     def flatness(self, picture: Picture, die: Die, normal: complex) -> float:
         there, *_ = min(self._marks or (), key=lambda mark: math.hypot(mark[1] - die.x, mark[2] - die.y))

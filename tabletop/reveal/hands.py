@@ -6,6 +6,7 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -39,7 +40,7 @@ class Hand:
     seated: bool = False
     """Whether its place could tell whose it is."""
 
-    @property
+    @cached_property
     def counted(self) -> list[Followed]:
         return [die for die, chance in self.dice.items() if chance > 0.5 and die.as_it_counts[1].probable]
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -34,7 +35,7 @@ class Followed:
     def last(self) -> Track:
         return self.tracks[-1]
 
-    @property
+    @cached_property
     def as_it_counts(self) -> tuple[Track, Die]:
         """As it first lay flat. A die that was turned over under somebody's fingers is in doubt."""
         counted = self.first

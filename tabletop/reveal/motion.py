@@ -13,9 +13,7 @@ from tabletop.reveal import thresholds as t
 from tabletop.reveal.bare_table import SmallFrame
 from tabletop.reveal.viewpoint import CameraMotion
 from tabletop.vision.cups import Sight
-
-Box = tuple[int, int, int, int]
-"""Left, top, right and bottom, in pixels."""
+from tabletop.vision.parts import Box
 
 _A_STIR = 0.002
 """The share of cells that must change before the camera is suspected of having moved."""
@@ -125,14 +123,20 @@ class Motion:
         self._wanted = (self._wanted & ~ready) | uncovered  # one look can miss a die of the table's colour
         side = 2 * round(reach / self._cell) + 1
         self._taken = cv2.dilate(ready.view(np.uint8), np.ones((side, side), np.uint8))
-        _, _, stats, _ = cv2.connectedComponentsWithStats(self._taken)
-        return _merged([(x, y, x + w, y + h) for x, y, w, h in (stats[1:, :4] * self._cell).tolist()])
+        outlines, _ = cv2.findContours(self._taken, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+        sides = np.array([cv2.boundingRect(outline) for outline in outlines[::-1]]) * self._cell
+        return _merged([(x, y, x + w, y + h) for x, y, w, h in sides.tolist()])
 
-    def just_taken(self, x: Array, y: Array) -> Array:
-        """Whether these places are among those that the last boxes were drawn round."""
-        rows, columns = self._taken.shape
-        row, column = (y // self._cell).clip(0, rows - 1), (x // self._cell).clip(0, columns - 1)
-        return np.asarray(self._taken[row.astype(int), column.astype(int)] > 0)
+    def just_taken(self, places: Array) -> Array:
+        """Whether these rows of x and y are among the places that the last boxes were drawn round."""
+        return np.asarray(self._taken.take(self._indices(places)) > 0)
+
+    def covered(self, places: Array) -> Array:
+        return np.asarray(~self._open.take(self._indices(places)))
+
+    def _indices(self, places: Array) -> Array:
+        column, row = (places // self._cell).astype(int).T
+        return np.asarray(np.ravel_multi_index((row, column), self._open.shape, mode="clip"))
 
     def _face(self, place: complex, size: float) -> tuple[slice, slice]:
         return self._square(place, 0.6 * size)

@@ -5,24 +5,23 @@ from __future__ import annotations
 import itertools
 import math
 import statistics
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Protocol
 
 import cv2
-import numpy as np
 
-from tabletop.arrays import Array, Picture
+from tabletop.arrays import Picture
 from tabletop.reveal import thresholds as t
 from tabletop.reveal.bare_table import RecentFrames, Surroundings
 from tabletop.reveal.leans import Leans
-from tabletop.reveal.motion import Box, Motion
+from tabletop.reveal.motion import Motion
 from tabletop.reveal.shifted_dice import common_shift
 from tabletop.reveal.tracks import BEYOND_DOUBT, Track
 from tabletop.reveal.viewpoint import Viewpoint
 from tabletop.vision.cups import Sight
 from tabletop.vision.die import SURE, Die, alike
+from tabletop.vision.parts import Part
 from tabletop.vision.pictures import crop_around
 
 CROP_REACH = 0.75
@@ -34,16 +33,12 @@ _IDS = itertools.count(100_001)
 
 
 class DiceReader(Protocol):
-    def candidates(
-        self,
-        picture: Picture,
-        die_px: float | None = None,
-        emblem: int | None = 1,
-        where: Callable[[Array], Array] | None = None,
-    ) -> list[Die]: ...
+    def candidates(self, picture: Picture, die_px: float | None = None, emblem: int | None = 1) -> list[Die]: ...
 
 
 class TableReader(DiceReader, Protocol):
+    def in_parts(self, frame: Picture, parts: Sequence[Part], die_px: float | None, emblem: int) -> list[Die]: ...
+
     def flatness(self, picture: Picture, die: Die, normal: complex) -> float: ...
 
 
@@ -95,7 +90,8 @@ class Tracker:
             if track.in_view and track.die.probable
         ]
         boxes = motion.take_unread(edge * 0.8, watched, even_moving)
-        found = [die for box in boxes for die in self._read(motion, picture, box, edge)]
+        parts = [Part(box, math.ceil(edge * 1.2), motion.just_taken, motion.covered) for box in boxes]
+        found = self._read(picture, parts)
         self._follow_the_dice(motion, found, changed)
         places = [self.viewpoint.on_table(complex(die.x, die.y)) for die in found if die.probable]
         places += [track.place for track in self.tracks if track.in_view and track not in changed]
@@ -153,18 +149,9 @@ class Tracker:
         stalest = sorted(tracks, key=lambda track: (track.seen, track.die.real))[:-_MOST_TRACKS]
         self.tracks = [track for track in tracks if track not in stalest]
 
-    def _read(self, motion: Motion, picture: Picture, box: Box, edge: float) -> Iterator[Die]:
-        margin = math.ceil(edge * 1.2)
-        left, top = max(0, box[0] - margin), max(0, box[1] - margin)
-
-        def in_the_box(spots: Array) -> Array:
-            x, y = spots[:, 0] + left, spots[:, 1] + top
-            return np.asarray((box[0] <= x) & (x < box[2]) & (box[1] <= y) & (y < box[3]) & motion.just_taken(x, y))
-
-        part = picture[top : box[3] + margin, left : box[2] + margin]
-        for die in self._reader.candidates(part, self.die_px, self._emblem, where=in_the_box):
-            if self.die_px is None or 0.55 < die.size / self.die_px < 1.8:
-                yield replace(die, x=die.x + left, y=die.y + top)
+    def _read(self, picture: Picture, parts: Sequence[Part]) -> list[Die]:
+        found = self._reader.in_parts(picture, parts, self.die_px, self._emblem) if parts else []
+        return [die for die in found if self.die_px is None or 0.55 < die.size / self.die_px < 1.8]
 
     def _sighted(self, motion: Motion, die: Die, picture: Picture, dice_at: list[complex], before: float) -> Track:
         spot, now = complex(die.x, die.y), motion.small_frame.time

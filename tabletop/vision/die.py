@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
@@ -49,7 +50,7 @@ class Die:
 
     __pydantic_config__: ClassVar = {"arbitrary_types_allowed": True}  # a look's arrays, which are never stored
 
-    @property
+    @cached_property
     def face(self) -> int:
         return self.chances.index(max(self.chances)) + 1
 
@@ -58,7 +59,7 @@ class Die:
         """Whether this is more likely a die than not."""
         return self.real >= 0.5
 
-    @property
+    @cached_property
     def confidence(self) -> float:
         return self.real * max(self.chances)
 

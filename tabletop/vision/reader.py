@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -18,11 +18,12 @@ from tabletop.vision.confidence import Confidence
 from tabletop.vision.die import SURE, Die
 from tabletop.vision.examples import SETTLED
 from tabletop.vision.look import EMBLEM, Look, body_colours
+from tabletop.vision.parts import Part
 from tabletop.vision.profile import DiceProfile
 from tabletop.vision.pyramid import Pyramid
 from tabletop.vision.rectified import Rectified
 from tabletop.vision.runtime import Network
-from tabletop.vision.second_looks import FaceReaders
+from tabletop.vision.second_looks import FaceReaders, Readings
 from tabletop.vision.view import Camera, View
 from tabletop.vision.viewer import Viewer
 from tabletop.vision.which_are_dice import weighed_together, with_lone_emblems_in_doubt
@@ -43,8 +44,6 @@ _LOW_SIZES = (0.7, 0.85, 1, 1.2)
 _NEAREST, _OVERLAP, _GRAZING = math.radians(27), math.radians(2), math.radians(82)
 """Once a picture is known to be from low down, the low networks read all the slants that they were trained on."""
 
-Where = Callable[[Array], Array]
-
 
 def _best_first(marks: Array) -> Array:
     marks = marks[np.argsort(-marks[:, 3], kind="stable")[:_MOST_MARKS]]
@@ -52,17 +51,22 @@ def _best_first(marks: Array) -> Array:
     return marks[: (marks[:, 3] > _WEAK_MARK).sum() + _MOST_WEAK_MARKS]
 
 
+def _wanted(marks: Array, part: Part) -> Array:
+    marks = marks[part.wants(marks[:, :2])]
+    return marks[(marks[:, 3] > _WEAK_MARK) | ~part.covered(marks[:, :2])] if part.covered else marks
+
+
 def _dice(readers: FaceReaders, confidence: Confidence, pyramid: Pyramid, marks: Array) -> list[Die]:
     """Which marks are dice, and what they show."""
-    if not len(marks):
+    return _dice_among(readers.read(confidence, pyramid, marks), marks, slice(None)) if len(marks) else []
+
+
+def _dice_among(read: Readings, marks: Array, rows: slice) -> list[Die]:
+    if not len(kept := np.arange(len(marks))[rows][read.real[rows] > FAINTEST]):
         return []
-    read = readers.read(confidence, pyramid, marks)
     marks, crops, spots, kinds, real, clarity, leans = (
-        rows[read.real > FAINTEST]
-        for rows in (marks, read.crops, read.places, read.kinds, read.real, read.clear, read.leans)
+        each[kept] for each in (marks, read.crops, read.places, read.kinds, read.real, read.clear, read.leans)
     )
-    if not len(marks):
-        return []
     places = faces.in_crops(spots, marks[:, :3])
     colours = body_colours(crops, places).tolist()
     dice = []
@@ -73,6 +77,10 @@ def _dice(readers: FaceReaders, confidence: Confidence, pyramid: Pyramid, marks:
         chances = (one + pictured, *more)
         dice.append(Die(x, y, size, chances, look.real, look.kind == EMBLEM, tuple(colours[n]), lean=lean, look=look))
     return [die for die in weighed_together(dice) if die.real >= FAINTEST]
+
+
+def _shifted(dice: Sequence[Die], x: float, y: float) -> list[Die]:
+    return [replace(die, x=die.x + x, y=die.y + y) for die in dice]
 
 
 def _spots(dice: Sequence[Die]) -> Array:
@@ -115,27 +123,40 @@ class Reader:
         """
         return [die for die in self.candidates(picture, die_px, emblem) if die.probable]
 
-    def candidates(
-        self,
-        picture: Picture,
-        die_px: float | None = None,
-        emblem: int | None = 1,
-        where: Where | None = None,
-    ) -> list[Die]:
-        """As `read`, with the things that are probably not dice left in: a verdict must weigh those too.
-
-        `where` is given rows of x and y, and says which of those places are worth reading. It is for parts of a
-        mounted camera's frames, whose view is judged over several calls.
-        """
+    def candidates(self, picture: Picture, die_px: float | None = None, emblem: int | None = 1) -> list[Die]:
+        """As `read`, with the things that are probably not dice left in: a verdict must weigh those too."""
         pyramid = Pyramid(picture)
-        marks = self.mark(pyramid, die_px)
-        marks = _best_first(marks[where(marks[:, :2])] if where and len(marks) else marks)
-        dice = _dice(*self._above, pyramid, marks)
-        view, known = self._viewer.view(pyramid, dice, marks, mounted=where is not None)
+        marks = _best_first(self.mark(pyramid, die_px))
+        return with_lone_emblems_in_doubt(self._as_viewed(pyramid, marks, _dice(*self._above, pyramid, marks), emblem))
+
+    def in_parts(self, frame: Picture, parts: Sequence[Part], die_px: float | None, emblem: int | None) -> list[Die]:
+        """As `candidates`, for a mounted camera, whose view is judged over several frames.
+
+        All the parts' marks are read at once, since that takes little longer than reading those of one.
+        """
+        marked = []
+        for part in parts:
+            marks = self.mark(pyramid := Pyramid(part.cut_from(frame)), die_px) + np.array([*part.corner, 0, 0])
+            if len(marks) and len(marks := _wanted(marks, part)):
+                marked.append((part, pyramid, _best_first(marks)))
+        if not marked:
+            return []
+        (readers, confidence), all_marks = self._above, np.vstack([marks for _, _, marks in marked])
+        read, dice, first = readers.read(confidence, Pyramid(frame), all_marks), [], 0
+        for part, pyramid, marks in marked:
+            (left, top), rows, first = part.corner, slice(first, first + len(marks)), first + len(marks)
+            above = _shifted(_dice_among(read, all_marks, rows), -left, -top)
+            dice += _shifted(self._as_viewed(pyramid, marks - (left, top, 0, 0), above, emblem, part), left, top)
+        return dice
+
+    def _as_viewed(
+        self, pyramid: Pyramid, marks: Array, dice: list[Die], emblem: int | None, part: Part | None = None
+    ) -> list[Die]:
+        """`dice` were read as if from above, which the view may not bear out."""
+        view, known = self._viewer.view(pyramid, dice, marks, mounted=part is not None)
         if view.camera:
-            dice = _from_any_height(view.camera, dice, self._from_low(pyramid, view.camera, known, where))
-        dice = _in_order([_doubted(die, view) for die in dice], emblem)
-        return dice if where else with_lone_emblems_in_doubt(dice)  # a mounted camera sees where things came from
+            dice = _from_any_height(view.camera, dice, self._from_low(pyramid, view.camera, known, part))
+        return _in_order([_doubted(die, view) for die in dice], emblem)
 
     def flatness(self, picture: Picture, die: Die, normal: complex) -> float:
         """How far the die's whole shape says that it has a face with this `Die.lean`, as the logarithm of a ratio.
@@ -173,7 +194,7 @@ class Reader:
         readers = FaceReaders(self._weights, self._threads, low=True)
         return marker, readers, Confidence.load(self._weights / "low_confidence.json")
 
-    def _from_low(self, pyramid: Pyramid, camera: Camera, known: Array, where: Where | None) -> list[Die]:
+    def _from_low(self, pyramid: Pyramid, camera: Camera, known: Array, part: Part | None) -> list[Die]:
         """The dice that this camera sees from low down, read in the rectified picture. `known` are some of them."""
         if not len(known := known[camera.slants(known[:, :2]) < _GRAZING]):
             return []
@@ -183,7 +204,7 @@ class Reader:
         places = rectified.in_picture(marks)[:, :2]
         slants, in_picture = camera.slants(places), (np.abs(places - camera.middle) < camera.middle).all(1)
         wanted = in_picture & (slants > _NEAREST - _OVERLAP) & (slants < _GRAZING)
-        marks = marks[wanted & where(places) if where and len(marks) else wanted]
+        marks = marks[wanted & part.wants(places + part.corner) if part else wanted]
         dice = _dice(readers, confidence, rectified.pyramid, _best_first(marks))
         spots = rectified.in_picture(_spots(dice))
         placed = []

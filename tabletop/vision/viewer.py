@@ -44,7 +44,7 @@ class Viewer:
         likely = sorted((die for die in dice if die.real > _LIKELY), key=lambda die: -die.real)
         rows = [(die.x, die.y, die.size, logit(min(die.real, _PLAINLY))) for die in likely]
         rows += [(x, y, size, _PASSED_OVER) for x, y, size, score in marks.tolist() if score > _LIKELY]
-        if not rows:
+        if not rows or (mounted and self._evidence < 0 and not likely and len(rows) < _ENOUGH_DICE):
             return View(), marks[:0, :3]
         marks = np.array(rows)
         marks = marks[finder.distinct(marks, marks[:, 3], 0.3, 1.35)]
@@ -59,13 +59,11 @@ class Viewer:
 
     def flatness(self, pyramid: Pyramid, spot: Array, normal: complex) -> float:
         """See `Reader.flatness`. `spot` is the die's x, y and size."""
-        lean, fits = cmath.rect(math.asin(min(1, abs(normal))), cmath.phase(normal)), []
-        for angle in _TURNS:
-            crop, turned = (
-                faces.cut_spots(pyramid, spot[None] * (1, 1, leans.ZOOM), angle),
-                lean * cmath.rect(1, -angle),
-            )
-            fits.append(fit_of_lean(faces.outputs_for(self._network, crop)[0], np.array([turned.real, turned.imag])))
+        lean = cmath.rect(math.asin(min(1, abs(normal))), cmath.phase(normal))
+        crops = np.vstack([faces.cut_spots(pyramid, spot[None] * (1, 1, leans.ZOOM), angle) for angle in _TURNS])
+        turned = (lean * cmath.rect(1, -angle) for angle in _TURNS)
+        outputs = zip(faces.outputs_for(self._network, crops), turned, strict=True)
+        fits = [fit_of_lean(output, np.array([each.real, each.imag])) for output, each in outputs]
         return sum(fits) / len(fits)
 
     def _judged(self, pyramid: Pyramid, marks: Array, low_share: float, cropped: bool) -> tuple[View, Array]:

@@ -25,11 +25,11 @@ class Squares:
 
     reads = 0
 
-    def candidates(self, picture, die_px=None, emblem=1, where=None):
+    def in_parts(self, picture, parts, die_px, emblem):
         self.reads += 1
         _, _, stats, middles = cv2.connectedComponentsWithStats((picture[..., 2] == 255).view(np.uint8))
-        whole = middles[stats[:, cv2.CC_STAT_AREA] == EDGE * EDGE].tolist()
-        wanted = [spot for spot in whole if where(np.array([spot]))[0]]
+        whole = middles[stats[:, cv2.CC_STAT_AREA] == EDGE * EDGE]
+        wanted = [spot for part in parts for spot in whole[part.wants(whole)].tolist()]
         return [die(picture[int(y), int(x), 0] // 40, x, y) for x, y in wanted]
 
     def flatness(self, picture, die, normal):

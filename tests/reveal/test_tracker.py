@@ -34,10 +34,12 @@ class Table:
             self.now += 0.5
             self.tracker.look(picture, self.now)
 
-    def candidates(self, picture, die_px, emblem, where):
+    def in_parts(self, picture, parts, die_px, emblem):
         _, _, stats, middles = cv2.connectedComponentsWithStats((picture[..., 0] > 150).view(np.uint8))
         whole = middles[stats[:, cv2.CC_STAT_AREA] == EDGE**2] + 0.5
-        return [Die(x, y, EDGE, FOUR, 1) for x, y in whole[where(whole)].tolist() if not self.blind]
+        return [
+            Die(x, y, EDGE, FOUR, 1) for part in parts for x, y in whole[part.wants(whole)].tolist() if not self.blind
+        ]
 
     def flatness(self, picture, die, normal):
         return 2

@@ -1,5 +1,6 @@
 import cmath
 import math
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -10,6 +11,7 @@ from tabletop.sim.canvas import Canvas, Cube, Slant
 from tabletop.sim.dice import Light, Style, direction
 from tabletop.sim.optics import to_picture
 from tabletop.sim.paint import blur, hsv
+from tabletop.vision.parts import whole
 from tabletop.vision.photos import read_photo
 from tabletop.vision.pyramid import Pyramid
 from tabletop.vision.reader import Reader
@@ -71,8 +73,9 @@ def test_a_phone_held_upright_is_read_though_it_stores_the_picture_on_its_side(r
 def test_a_low_mounted_camera_is_remembered_for_a_part_that_holds_one_die():
     reader, (photo, places) = Reader(), from_a_chair("26345", 30)
     for _ in range(4):
-        reader.candidates(photo, 52, where=lambda spots: np.ones(len(spots), bool))
-    dice = reader.candidates(photo, 52, where=lambda spots: np.abs(spots[:, 0] - places[1][0]) < 28)
+        reader.in_parts(photo, [whole(photo)], 52, 1)
+    one_die = replace(whole(photo), where=lambda spots: np.abs(spots[:, 0] - places[1][0]) < 28)
+    dice = reader.in_parts(photo, [one_die], 52, 1)
     assert [(die.face, die.sure) for die in dice if die.probable] == [(6, True)]
 
 

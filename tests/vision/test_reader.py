@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -14,6 +15,8 @@ from tabletop.sim.paint import blur, turn
 from tabletop.sim.props import UNIT
 from tabletop.sim.table import DieLook, DrawnTable, PropLook, photograph
 from tabletop.vision.annotate import annotate
+from tabletop.vision.die import edges_apart
+from tabletop.vision.parts import Part, whole
 from tabletop.vision.runtime import Network
 
 HANDS = [[1, 2, 3, 4, 5], [6, 6, 1, 2], [3, 3, 4, 5, 1], [2, 6]]
@@ -84,8 +87,24 @@ def test_dice_that_touch_are_not_taken_for_dominoes(reader):
     assert found > 0.85 * sum(len(squares) for _, squares in drawn)
 
 
+def test_parts_that_cut_through_dice_read_each_once_and_where_it_lies(reader, table):
+    dice, (height, width) = reader.read(table, 36), table.shape[:2]
+    x, y = round(dice[0].x) + 6, round(dice[-1].y) - 6
+    boxes = [(0, 0, x, y), (x, 0, width, y), (0, y, x, height), (x, y, width, height)]
+    found = [die for die in reader.in_parts(table, [Part(box, 44) for box in boxes], 36, 1) if die.probable]
+    assert len(found) == len(dice)
+    for die in dice:
+        assert [other.face for other in found if edges_apart(die, other) < 0.1] == [die.face]
+
+
+def test_a_plain_die_is_read_though_an_arm_seems_to_cover_it(reader, table):
+    under_an_arm = replace(whole(table), covered=lambda places: np.ones(len(places), bool))
+    found = reader.in_parts(table, [under_an_arm], 36, 1)
+    assert faces(die for die in found if die.probable) == faces(reader.read(table, 36)) != []
+
+
 def test_only_the_places_asked_for_are_read(reader, table):
-    left = reader.candidates(table, 36, where=lambda places: places[:, 0] < 900)
+    left = reader.in_parts(table, [replace(whole(table), where=lambda places: places[:, 0] < 900)], 36, 1)
     assert (
         faces(die for die in left if die.probable) == faces(die for die in reader.read(table, 36) if die.x < 900) != []
     )
