@@ -43,6 +43,12 @@ def tipped(hand: Hand) -> float:
     return max((track.gone or track.seen + t.COVERED_S for track in cocked), default=-math.inf)
 
 
+def joined(hand: Hand) -> float:
+    """When a die that it may lack last showed. It takes a second look to tell whether that has come to rest."""
+    arriving = (die.first.came for die in hand.lift.members if not die.came_to_rest)
+    return max(arriving, default=-math.inf) if len(hand.counted) < hand.held else -math.inf
+
+
 def lies_still(hand: Hand, now: float) -> bool:
     """Whether no more dice are about to join it."""
     arriving = any(die.last.in_view and not die.last.at_rest and len(die.tracks) == 1 for die in hand.lift.members)

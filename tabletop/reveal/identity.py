@@ -49,9 +49,9 @@ class Followed:
                 return counted, _either(counted.die, track.die) if turned else counted.die
             if not (in_place or counted.cocked) and track.die.face != counted.die.face:
                 break
-            if counted.cocked and counted.edges_from(track.place) > t.TWO_CUPS:
-                break  # so far off, it may be anybody's die that is being gathered
             fell_flat = counted.cocked and _read_alike(before, track)
+            if counted.cocked and counted.edges_from(before.place if fell_flat else track.place) > t.TWO_CUPS:
+                break  # so far off, it may be anybody's die that is being gathered
             if (track.at_rest or fell_flat) and (
                 not counted.lay_flat or untouched or track.die.confidence > counted.die.confidence
             ):

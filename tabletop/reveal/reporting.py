@@ -153,7 +153,7 @@ class Reporter:
             patience = t.ASK_SHORT_S
         else:
             patience = t.ASK_EMPTY_S
-        last_move = max([call.at, *map(cycle.tipped, hands)])
+        last_move = max([call.at, *map(cycle.tipped, hands), *map(cycle.joined, hands)])
         waited = quiet >= patience and now - last_move >= (t.ASK_WHOLE_S if hands else patience)
         readings = (*self._readings(hands), *self._faint(roll, hands))
         unnamed = [hand for hand in hands if not hand.whole and not hand.owner and hand.seated]
