@@ -105,19 +105,23 @@ class Cover:
     def _near(self, place: complex, edges: float) -> list[SeenCup]:
         return [cup for cup in self._cups if abs(cup.place - place) < edges * self._edge]
 
-    def _most(self, places: Array) -> float:
+    def _chances(self, places: Array) -> Array:
         spots = (places * self._viewpoint.turn + self._viewpoint.shift) / self._cell
         rows, columns = self._covered.shape
         row, column = spots.imag.astype(int).clip(0, rows - 1), spots.real.astype(int).clip(0, columns - 1)
-        return float(self._covered[row, column].max())
+        return np.asarray(self._covered[row, column])
 
     def open_at(self, place: complex) -> bool:
         """Whether a die at this place would be seen."""
-        return self._most(place + 0.6 * self._edge * _ROUND) < t.OPEN
+        return bool(self._chances(place + 0.6 * self._edge * _ROUND).max() < t.OPEN)
+
+    def hides_all_round(self, place: complex) -> bool:
+        """Whether what looks like bare table here is a sleeve of the same colour."""
+        return bool(self._chances(place + self._edge * _ROUND).min() > t.LIKELY)
 
     def clear_round(self, place: complex) -> bool:
         """Whether nothing could hide a die of a hand that lies here."""
-        return self._most(place + t.ROUND_A_HAND * self._edge * _ROUND) < t.COVERED
+        return bool(self._chances(place + t.ROUND_A_HAND * self._edge * _ROUND).max() < t.COVERED)
 
     def cups_over(self, place: complex) -> list[SeenCup]:
         """Those that may just have come off this place, having stood there or been dragged there."""

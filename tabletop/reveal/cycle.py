@@ -39,8 +39,9 @@ def grew(hand: Hand) -> float:
 
 def tipped(hand: Hand) -> float:
     """When a die that was cocked last left its place, or should show again from under a passing hand."""
-    cocked = (track for die in hand.counted for track in die.tracks if track.cocked and not track.in_view)
-    return max((track.gone or track.seen + t.COVERED_S for track in cocked), default=-math.inf)
+    cocked = (die for die in hand.counted if die.as_it_counts[0].cocked)
+    left = (track for die in cocked for track in die.tracks if not track.in_view)
+    return max((track.gone or track.seen + t.COVERED_S for track in left), default=-math.inf)
 
 
 def joined(hand: Hand) -> float:
@@ -57,8 +58,9 @@ def lies_still(hand: Hand, now: float) -> bool:
 
 def partly_hidden(hand: Hand) -> bool:
     """Whether it is short while somebody leans over it, so that waiting may show the rest."""
-    covered = (not die.last.in_view and die.last.gone is None for die in hand.counted)
-    return len(hand.counted) < hand.held and all(covered)
+    covered = [die for die in hand.lift.members if not die.last.in_view and die.last.gone is None]
+    glimpsed = any(not die.came_to_rest for die in covered)
+    return len(hand.counted) < hand.held and (glimpsed or all(die in covered for die in hand.counted))
 
 
 def in_the_open(hand: Hand, now: float) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from tabletop.reveal import thresholds as t
+from tabletop.reveal.clusters import clusters
 from tabletop.reveal.identity import Followed
 from tabletop.reveal.lifts import Lift, radius
 from tabletop.reveal.members import admit_core, admit_neighbours, furthest
@@ -57,24 +58,35 @@ def _bursts(dice: Sequence[Followed], arrived: Mapping[Track, float]) -> list[Li
 
 
 def _split_off(burst: Lift) -> Lift | None:
-    """A die that no one cup could have held with the rest may be the whole hand of a neighbour who sits close."""
-    far = furthest(burst)
-    if not far or not far.first.covered_for or far.first.put_down:
+    """Dice that no one cup could have held with the rest may be the whole hand of a neighbour who sits close."""
+    if not (far := furthest(burst)):
         return None
-    if any(far.first.edges_from(die.first.place) < t.SPILT for die in burst.core if die is not far):
+    group = next(group for group in clusters(burst.core, lambda die: die.first.die) if far in group)
+    uncovered = any(die.first.covered_for and not die.first.put_down for die in group)
+    dragged = all(die.first.dragged_cup > t.DRAGGED_SHARE / 2 for die in group)
+    if len(group) == len(burst.core) or not (uncovered or dragged):
         return None
-    burst.core.remove(far)
-    return Lift([far], burst.came)
+    burst.core = [die for die in burst.core if die not in group]
+    return Lift(group, burst.came)
+
+
+def _nearer_another_hand(die: Followed, own: Lift, other: Lift) -> bool:
+    def gap(lift: Lift) -> float:
+        return min(die.first.edges_from(each.first.place) for each in lift.core if each is not die)
+
+    from_a_cup = any(each.first.cup > 0.5 for each in other.core)
+    return from_a_cup and gap(other) < min(gap(own), t.IN_A_CUP)
 
 
 def _pass_on_a_stray(burst: Lift, bursts: Sequence[Lift], arrived: Mapping[Track, float]) -> None:
     """Where neighbours lift together, a die may have been put with the hand that it was seen with first."""
-    while len(burst.core) > 1 and (wide := radius(burst.core)) > t.IN_A_CUP:
+    while len(burst.core) > 1 and (wide := radius(burst.core)) > t.CLOSE:
         moves = [
             (max(radius([*other.core, die]), radius([d for d in burst.core if d is not die])), n, m)
             for n, die in enumerate(burst.core)
             for m, other in enumerate(bursts)
             if other is not burst and abs(arrived[die.first] - other.came) <= t.TOGETHER_S
+            if wide > t.IN_A_CUP or _nearer_another_hand(die, burst, other)
         ]
         if not moves or min(moves)[0] >= wide:
             return

@@ -97,7 +97,7 @@ class Lift:
 
     @cached_property
     def cup_glimpsed(self) -> bool:
-        return any(die.first.cup_glimpsed or die.first.peeked_at for die in self.core)
+        return any(die.first.under_the_foot for die in self.core)
 
     @cached_property
     def cup_set_aside(self) -> bool:

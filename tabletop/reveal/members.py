@@ -105,6 +105,10 @@ def _beyond_the_cup(lift: Lift, die: Followed) -> bool:
     track, others = die.first, [other.first for other in lift.core if other is not die]
     if track.cup < t.A_TRACE_OF_A_CUP and lift.cup >= t.PART_OF_A_CUP and not track.peeked_at:
         return all(track.edges_from(other.place) > t.IN_A_CUP for other in others if other.cup >= t.PART_OF_A_CUP)
+    # A tall cup also hides lost dice that lie behind it, where its foot never showed.
+    gap = min((track.edges_from(other.place) for other in others if other.under_the_foot), default=0)
+    if gap > t.IN_A_CUP and track.covered_for and not track.under_the_foot:
+        return True
     alone = all(track.edges_from(other.place) > t.SPILT for other in others)
     return alone and (track.cup < lift.cup - 0.5 or track.put_down > lift.put_down)
 
@@ -143,7 +147,8 @@ def admit_neighbours(lift: Lift, dice: Sequence[Followed], arrived: Mapping[Trac
     seemed_bare = all(die.first.bare_once and not die.first.peeked_at for die in dice)
     for die in dice:
         came = arrived[die.first]
-        with_the_cup = die.first.cup > 0.5 and abs(came - lift.came) <= t.READ_S
+        lifted = [lift.came, *(each.first.shown for each in lift.core if lift.clear_at >= came)]  # or first tilted
+        with_the_cup = die.first.cup > 0.5 and any(abs(came - time) <= t.READ_S for time in lifted)
         from_fingers = (die.first.put_down or (seemed_bare and came > lift.came)) and not with_the_cup
         uncovered = not _from_under_a_die(lift, die) and (not from_fingers or lift.put_down)
         admit(lift, die, _odds_within(lift, die, came, reveal_began) if uncovered else odds_apart(lift, die, came))

@@ -112,6 +112,11 @@ class Track:
         return max([self.dragged_cup, in_part, *came_off])
 
     @property
+    def under_the_foot(self) -> bool:
+        """Whether a cup was seen at this very place."""
+        return self.cup_glimpsed or self.peeked_at
+
+    @property
     def cup_beside(self) -> float:
         return max((cup.chance for cup in self.cups_beside | self.cups_not_off), default=0)
 

@@ -66,7 +66,7 @@ def _out_of_view(track: Track, cover: Cover, now: float) -> None:
     uncovered = cover.open_at(track.place)
     if not uncovered and track.seen - track.came < t.LYING_S and t.SLIDING_S < now - track.seen < t.COVERED_S:
         track.peeked_at |= any(abs(cup.seen - track.seen) < t.TOGETHER_S for cup in track.cups_tilted)
-    if (uncovered and track.place_is_still) or track.place_is_bare:
+    if (uncovered and track.place_is_still) or (track.place_is_bare and not cover.hides_all_round(track.place)):
         track.gone = now
     elif not uncovered and track.covered_at < track.seen:
         track.covered_at = now
@@ -87,7 +87,7 @@ def _credit_dragged_cups(tracks: Sequence[Track], cover: Cover, now: float) -> N
 def _discount_cups_put_back(tracks: Sequence[Track], now: float) -> None:
     """A cup that comes off dice where it stood had only been tilted, and was dragged nowhere."""
     for die in (each for each in tracks if each.came == now and each.lay_covered and each.die.probable):
-        for cup in (cup for cup, chance in die.cups_over.items() if cup.stood and chance > t.COVERED):
+        for cup in (cup for cup, chance in die.cups_over.items() if cup.stayed and chance > t.COVERED):
             for track in tracks:
                 elsewhere = (old for old in track.dragged_from if abs(old.place - cup.place) > t.CLOSE * die.die.size)
                 track.dragged_from = {old: track.dragged_from[old] for old in elsewhere}

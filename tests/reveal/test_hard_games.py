@@ -56,6 +56,12 @@ def test_no_verdict_count_or_tally_is_wrong(seed, rounds):
         pytest.param(60092, 2, id="a die is peeked at beside a lost one that is taken up"),
         pytest.param(60055, 1, id="the lifting arm uncovers a lost die first"),
         pytest.param(50069, 2, id="a lost die is uncovered beside the hand that paid it"),
+        pytest.param(170000, 3, id="a short hand's last die has yet to come to rest"),
+        pytest.param(170004, 7, id="a cocked die is seen to fall, and is pushed"),
+        pytest.param(170084, 4, id="an arm hides a die that was only glimpsed"),
+        pytest.param(190004, 3, id="a cocked die is moved twice before it lies flat"),
+        pytest.param(180066, 4, id="neighbours lift together, and their dice show by turns"),
+        pytest.param(170087, 20, id="a lost die lies behind a tall cup"),
         pytest.param(30045, 5, id="a lone die is peeked at, and a hand hides its cup"),
     ],
 )
