@@ -7,10 +7,10 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from tabletop.reveal import thresholds as t
-from tabletop.reveal.clusters import clusters
+from tabletop.reveal.bursts import bursts_of
 from tabletop.reveal.identity import Followed
 from tabletop.reveal.lifts import Lift, radius
-from tabletop.reveal.members import admit_core, admit_neighbours, furthest
+from tabletop.reveal.members import admit_core, admit_neighbours
 from tabletop.reveal.tracks import Track
 
 
@@ -34,78 +34,6 @@ def _displaced(die: Followed, dice: Sequence[Followed]) -> bool:
         other.die.sure and other.seen >= track.seen and other.edges_from(track.place) < t.IN_ITS_PLACE
         for other in others
     )
-
-
-def _room(burst: Lift, die: Followed) -> float:
-    """The cup's rim may knock a die aside, but one that is pushed forward at once also stops close by."""
-    return t.IN_A_CUP if all(other.first.put_down != die.first.put_down for other in burst.core) else t.SPILT
-
-
-def _bursts(dice: Sequence[Followed], arrived: Mapping[Track, float]) -> list[Lift]:
-    bursts: list[Lift] = []
-    for die in sorted(dice, key=lambda die: (arrived[die.first], die.first.id)):
-        came = arrived[die.first]
-        fitting = [b for b in bursts if came == b.came or came - b.came <= t.TOGETHER_S]
-        room = [(size, number) for number, b in enumerate(fitting) if (size := radius([*b.core, die])) <= _room(b, die)]
-        if room:
-            fitting[min(room)[1]].core.append(die)
-        else:
-            bursts.append(Lift([die], came))
-    for burst in bursts:
-        _pass_on_a_stray(burst, bursts, arrived)
-        _part_from_a_stray(burst, bursts, arrived)
-    return bursts + [part for burst in bursts if (part := _split_off(burst))]
-
-
-def _split_off(burst: Lift) -> Lift | None:
-    """Dice that no one cup could have held with the rest may be the whole hand of a neighbour who sits close."""
-    if not (far := furthest(burst)):
-        return None
-    group = next(group for group in clusters(burst.core, lambda die: die.first.die) if far in group)
-    uncovered = any(die.first.covered_for and not die.first.put_down for die in group)
-    dragged = all(die.first.dragged_cup > t.DRAGGED_SHARE / 2 for die in group)
-    if len(group) == len(burst.core) or not (uncovered or dragged):
-        return None
-    burst.core = [die for die in burst.core if die not in group]
-    return Lift(group, burst.came)
-
-
-def _nearer_another_hand(die: Followed, own: Lift, other: Lift) -> bool:
-    def gap(lift: Lift) -> float:
-        return min(die.first.edges_from(each.first.place) for each in lift.core if each is not die)
-
-    from_a_cup = any(each.first.cup > 0.5 for each in other.core)
-    return from_a_cup and gap(other) < min(gap(own), t.IN_A_CUP)
-
-
-def _pass_on_a_stray(burst: Lift, bursts: Sequence[Lift], arrived: Mapping[Track, float]) -> None:
-    """Where neighbours lift together, a die may have been put with the hand that it was seen with first."""
-    while len(burst.core) > 1 and (wide := radius(burst.core)) > t.CLOSE:
-        moves = [
-            (max(radius([*other.core, die]), radius([d for d in burst.core if d is not die])), n, m)
-            for n, die in enumerate(burst.core)
-            for m, other in enumerate(bursts)
-            if other is not burst and abs(arrived[die.first] - other.came) <= t.TOGETHER_S
-            if wide > t.IN_A_CUP or _nearer_another_hand(die, burst, other)
-        ]
-        if not moves or min(moves)[0] >= wide:
-            return
-        _, n, m = min(moves)
-        bursts[m].core.append(burst.core.pop(n))
-
-
-def _part_from_a_stray(burst: Lift, bursts: Sequence[Lift], arrived: Mapping[Track, float]) -> None:
-    """A hand's first die may have been put with one that the lifting arm uncovered, and no cup came off."""
-    under = [die for die in burst.core if die.first.cup > 0.5]
-    strays = [die for die in burst.core if die not in under]
-    if not under or not strays or any(die.first.cup > t.A_TRACE_OF_A_CUP for die in strays):
-        return
-    for other in bursts:
-        later = all(0 <= other.came - arrived[die.first] <= t.GLIMPSE_S for die in under)
-        fits = radius([*other.core, *under]) < min(radius(burst.core), t.IN_A_CUP)
-        if other is not burst and later and fits and any(die.first.cup > 0.5 for die in other.core):
-            burst.core, other.core = strays, [*other.core, *under]
-            return
 
 
 def _reveal_began(bursts: Sequence[Lift], opened: float) -> float:
@@ -186,7 +114,7 @@ def _holds(home: Lift, burst: Lift) -> bool:
 
 def lifts_of(dice: Sequence[Followed], taken_for_lost: Collection[Track], timing: Timing) -> list[Lift]:
     """Every die is in one lift, alone if need be. The likeliest hands come first."""
-    bursts = _bursts([die for die in dice if not _displaced(die, dice)], timing.arrived)
+    bursts = bursts_of([die for die in dice if not _displaced(die, dice)], timing.arrived)
     reveal_began = _reveal_began(bursts, timing.opened)
     for burst in bursts:
         burst.with_a_lost_die = any(map(burst.came_with, taken_for_lost))
