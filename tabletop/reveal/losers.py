@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from tabletop.reveal import thresholds as t
 from tabletop.reveal.hands import FoundHands, Hand
 from tabletop.reveal.identity import Followed
-from tabletop.reveal.lifts import Lift
+from tabletop.reveal.lifts import Lift, radius
 from tabletop.reveal.report import Hands
 from tabletop.reveal.roll import Roll
 from tabletop.reveal.tracks import Track
@@ -132,7 +132,8 @@ def _took_a_die_first(hand: Hand, before: Roll) -> bool:
 def _unlike_the_rest(hand: Hand, die: Followed) -> bool:
     """A peek or a short drag shows bare table at the rim of a cup, so that alone is no sign of a stray."""
     track, lift = die.first, hand.lift
-    if die in lift.core and track.cup > 0.5 and lift.members[die] > t.UNCOVERED_LATER:
+    under_it = track.cup > 0.5 or (track.lay_covered and radius(lift.core) <= t.CLOSE)
+    if die in lift.core and under_it and lift.members[die] > t.UNCOVERED_LATER:
         return False
     return track.put_down > lift.put_down or track.cup < lift.cup - 0.5
 

@@ -14,7 +14,7 @@ from tabletop.reveal.tracks import Track
 def _odds_within(lift: Lift, die: Followed, came: float, reveal_began: float) -> float:
     """For a die that lies where the lift's cup stood, and did not appear with its dice."""
     if came < lift.came:
-        if came < reveal_began and die.first.cup < 0.5:
+        if came < reveal_began and die.first.cup < 0.5 and not (die.first.peeked_at and die.first.cup_glimpsed):
             return t.PUT_BESIDE
         if lift.came - die.last.shown > t.COVERED_S:
             under_it = die.first.lay_covered and die.first.cup > 0.5 and lift.edges_from(die.first.place) <= t.IN_A_CUP
@@ -60,7 +60,8 @@ def odds_apart(lift: Lift, die: Followed, came: float) -> float:
     in_time &= came > lift.came or away < t.BESIDE_THE_CUP  # a long push takes a moment
     onto_open_table = die.first.put_down or die.first.covered_for < t.SHAKE_S
     pushed = in_time and away > t.SPILT and onto_open_table and not die.first.toyed_with
-    return (t.PUSHED_UNSEEN if pushed else t.PUT_BESIDE) / (1 + (away / (3 * t.BESIDE_THE_CUP)) ** 4)
+    odds = t.PUSHED_UNSEEN if came >= lift.came else t.OUTSIDE_THE_CUP  # a knocked die seldom shows before the rest
+    return (odds if pushed else t.PUT_BESIDE) / (1 + (away / (3 * t.BESIDE_THE_CUP)) ** 4)
 
 
 def _odds_of_a_peek(lift: Lift, die: Followed) -> float:
@@ -107,7 +108,7 @@ def _beyond_the_cup(lift: Lift, die: Followed) -> bool:
         return all(track.edges_from(other.place) > t.IN_A_CUP for other in others if other.cup >= t.PART_OF_A_CUP)
     # A tall cup also hides lost dice that lie behind it, where its foot never showed.
     gap = min((track.edges_from(other.place) for other in others if other.under_the_foot), default=0)
-    if gap > t.IN_A_CUP and track.covered_for and not track.under_the_foot:
+    if gap > t.IN_A_CUP and track.covered_for and not track.cup_glimpsed:
         return True
     alone = all(track.edges_from(other.place) > t.SPILT for other in others)
     return alone and (track.cup < lift.cup - 0.5 or track.put_down > lift.put_down)

@@ -15,6 +15,8 @@ from tabletop.reveal.seats import Seats
 from tabletop.reveal.tracks import Track
 
 _MOST_ROLLS = 12
+_LATE_BID_S = t.SHAKE_S - t.SCOOPED_S
+"""A bid that is logged so soon after the scoop belongs to the round that has ended."""
 
 
 @dataclass
@@ -39,6 +41,7 @@ class Rounds:
         self.call: Call | None = None
         self._settled: deque[tuple[int, Roll]] = deque(maxlen=_MOST_ROLLS)
         self._settled_at = -math.inf
+        self._bid_times: list[float] = [-math.inf] * context.bids
         if context.called:  # the table may have counted and shaken again unseen
             self.unsettled.append(unseen := Roll(context.hands, self.seats))
             unseen.ended, self.call = now, Call(now, unseen)
@@ -72,8 +75,10 @@ class Rounds:
             self._called(called_at, again=context.roll[1] < before.roll[1])
         if self.call and context.resumed != before.resumed:
             self._read_again(self.call, now)
-        for roll in (roll for roll in (*self.unsettled, self.roll) if now < roll.ended + t.SHAKE_S - t.SCOOPED_S):
+        for roll in (roll for roll in (*self.unsettled, self.roll) if now < roll.ended + _LATE_BID_S):
             roll.bids = context.bids
+        times = self._bid_times if context.roll == before.roll else [-math.inf] * context.bids
+        self._bid_times = (times + [now] * context.bids)[: context.bids]
 
     def _new_game(self, now: float) -> None:
         self.unsettled.clear()
@@ -133,6 +138,8 @@ class Rounds:
 
     def _next_roll(self, in_view: Sequence[Track]) -> None:
         last = self.roll
+        # With few dice, the scoop may be plain only when the next round's bidding has begun.
+        last.bids = sum(time < last.ended + _LATE_BID_S for time in self._bid_times)
         if not self.unsettled:  # else the hands' sizes are not known yet
             self._learn_seats(last)
         if not last.settled and (last.all_came_up or not last.spilt):

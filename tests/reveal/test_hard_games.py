@@ -62,6 +62,10 @@ def test_no_verdict_count_or_tally_is_wrong(seed, rounds):
         pytest.param(190004, 3, id="a cocked die is moved twice before it lies flat"),
         pytest.param(180066, 4, id="neighbours lift together, and their dice show by turns"),
         pytest.param(170087, 20, id="a lost die lies behind a tall cup"),
+        pytest.param(210063, 9, id="the bidding begins before the scoop of an unlogged round is plain"),
+        pytest.param(210064, 2, id="a die stays in view from a peek until the lift"),
+        pytest.param(210005, 7, id="a calza is won by a hand whose cup was placed roughly"),
+        pytest.param(170051, 2, id="neighbours' dice show in one another's company"),
         pytest.param(30045, 5, id="a lone die is peeked at, and a hand hides its cup"),
     ],
 )
