@@ -154,7 +154,7 @@ def at_odds_with_the_lost_dice(ending: Ending, before: Roll, after: Roll) -> boo
     return unpaid and not (hand and _took_a_die_first(hand, before))
 
 
-def plain_by_now(ending: Ending, after: Roll, now: float) -> bool:
+def plain_by_now(ending: Ending, before: Roll, after: Roll, now: float) -> bool:
     """Until the table counts, a hand may seem short for a stacked die, or gone for a cup that is slow."""
     if math.isfinite(after.scooping):
         return True
@@ -163,4 +163,4 @@ def plain_by_now(ending: Ending, after: Roll, now: float) -> bool:
         return quiet >= t.ASK_WHOLE_S or ending.change > 0
     if ending.paid:
         return quiet >= (t.PAUSE_S if hand and hand.lift.clear_at <= now else t.ASK_SHORT_S)
-    return quiet >= t.NEXT_CUP_S
+    return quiet >= (t.ASK_SHORT_S if hand and _took_a_die_first(hand, before) else t.NEXT_CUP_S)

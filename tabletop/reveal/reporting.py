@@ -86,7 +86,7 @@ class Reporter:
         endings = endings if any(ending.likely for ending in endings) else []
         agreed = len({frozenset(die for hand in each.found.hands for die in hand.counted) for each in endings}) == 1
         found = endings[0].found if agreed and not doubtful else None
-        if endings and all(losers.plain_by_now(ending, after, now) for ending in endings):
+        if endings and all(losers.plain_by_now(ending, roll, after, now) for ending in endings):
             hands = {ending.hand.lift.core[0].first if ending.hand else None for ending in endings}
             needs_no_verdict = rounds.call or self._context.bids > roll.bids or roll.spilt or not roll.all_came_up
             if [ending.player for ending in endings] == [None] and needs_no_verdict and not at_odds:
@@ -130,8 +130,10 @@ class Reporter:
 
     @staticmethod
     def _none_is_a_peek(found: FoundHands, roll: Roll, now: float) -> bool:
-        """Nor may a player who seems to be out only be slow to lift."""
+        """Nor may a player only be slow to lift, who seems to be out or shows a lone die that was not long covered."""
         slow = len(found.hands) < len(roll.held) and now - roll.grew < t.ASK_SHORT_S
+        lone = (hand.lift for hand in found.hands if hand.held == 1 and not hand.lift.covered)
+        slow |= any(lift.odds < t.PLAINLY_A_HAND for lift in lone) and now - roll.grew < t.ASK_WHOLE_S
         return not slow and 2 * sum(cycle.in_the_open(hand, now) for hand in found.hands) > len(found.hands)
 
     def _of_call(self, call: Call, roll: Roll, now: float) -> Report:

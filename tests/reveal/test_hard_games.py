@@ -34,6 +34,8 @@ def played(seed, rounds):
         pytest.param(130015, 2, id="dropped beside the hand that paid, while another has a stack"),
         pytest.param(130091, 2, id="no lost die, but another's that is gathered as a cocked one is hidden"),
         pytest.param(150011, 4, id="fiddled with at the rim of a cup that a hand still hides"),
+        pytest.param(130022, 8, id="shifted at the rim of a lone die's cup, just before that comes off"),
+        pytest.param(210019, 20, id="put down beside a stack, just before its cup comes off"),
         pytest.param(70046, 13, id="uncovered behind a cup that still stands"),
         pytest.param(20005, 4, id="no lost die, but one pushed to where another lay"),
     ],
