@@ -98,9 +98,10 @@ class Cover:
     def _moved_on(self, cup: SeenCup, now: float) -> bool:
         """Another cup is where it would have to be, or it was only passing."""
         in_its_way = (other for other in self._near(cup.place, t.UNDER_THE_CUP) if other.seen == now)
-        return any(cup.stood or other.stood for other in in_its_way) or (
-            cup.seen == cup.came and now - cup.seen > t.COVERED_S
-        )
+        touching = (other for other in self._near(cup.place, 2 * t.IN_A_CUP) if other.seen == now)
+        replaced = any(other.stood and other.chance > _A_CUP and other.came > cup.seen for other in touching)
+        passed = cup.seen == cup.came and now - cup.seen > t.COVERED_S
+        return replaced or passed or any(cup.stood or other.stood for other in in_its_way)
 
     def _near(self, place: complex, edges: float) -> list[SeenCup]:
         return [cup for cup in self._cups if abs(cup.place - place) < edges * self._edge]

@@ -57,10 +57,12 @@ def lies_still(hand: Hand, now: float) -> bool:
 
 
 def partly_hidden(hand: Hand) -> bool:
-    """Whether it is short while somebody leans over it, so that waiting may show the rest."""
+    """Whether it is short or was only glimpsed while somebody leans over it, so that waiting may show the rest."""
     covered = [die for die in hand.lift.members if not die.last.in_view and die.last.gone is None]
-    glimpsed = any(not die.came_to_rest for die in covered)
-    return len(hand.counted) < hand.held and (glimpsed or all(die in covered for die in hand.counted))
+    glimpsed = [die for die in covered if not die.came_to_rest]
+    if len(hand.counted) < hand.held:
+        return bool(glimpsed) or all(die in covered for die in hand.counted)
+    return any(die in glimpsed for die in hand.counted)
 
 
 def in_the_open(hand: Hand, now: float) -> bool:

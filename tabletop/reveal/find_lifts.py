@@ -94,7 +94,8 @@ def _odds_of_a_hand(lift: Lift, lifts: Sequence[Lift], timing: Timing, reveal_be
 
 def _own_cup(lift: Lift, neighbour: Lift) -> bool:
     """Whether another cup came off it than off its neighbour: at another time, or after being dragged there."""
-    dragged = lift.dragged_cup > t.DRAGGED_SHARE / 2 >= neighbour.dragged_cup
+    two_cups = any(abs(a - b) > t.TWO_CUPS * lift.edge for a in lift.dragged_from for b in neighbour.dragged_from)
+    dragged = lift.dragged_cup > t.DRAGGED_SHARE / 2 and (two_cups or neighbour.dragged_cup <= t.DRAGGED_SHARE / 2)
     came_off = lift.cup > (t.DRAGGED_SHARE / 2 if lift.cup_set_aside else 0.5)
     later = came_off and abs(lift.came - neighbour.came) > t.TOGETHER_S
     return (later or dragged) and lift.edges_from(neighbour.middle) > t.UNDER_THE_CUP

@@ -65,9 +65,14 @@ class Lift:
         return sum(die.first.place for die in self.core) / len(self.core)
 
     @cached_property
+    def dragged_from(self) -> set[complex]:
+        """Where the cups stood that may have been dragged here."""
+        return {cup.place for die in self.core for cup, chance in die.first.dragged_from.items() if chance}
+
+    @cached_property
     def stood_at(self) -> complex:
         """Where its cup stood during the bidding, if just one may have been dragged here."""
-        cups = {cup.place for die in self.core for cup, chance in die.first.dragged_from.items() if chance}
+        cups = self.dragged_from
         one_cup = cups and max(abs(a - b) for a in cups for b in cups) < t.UNDER_THE_CUP * self.edge
         return sum(cups) / len(cups) if one_cup and self.put_down else self.middle
 
@@ -117,6 +122,13 @@ class Lift:
         """Whether their place was seen bare, and nothing left their seat as a cup would that was dragged unseen."""
         was_bare = self.put_down or any(die.first.bare_once for die in self.core)
         return was_bare and self.may_be_thrown and not (self.seat_cleared or self.cup_set_aside)
+
+    @property
+    def may_be_paid(self) -> bool:
+        """A die that is paid appears near the place that its cup has left, as a dragged one does, but later."""
+        track, *others = (die.first for die in self.core)
+        late = all(self.came - cup.left > t.COVERED_S for cup in track.dragged_from)
+        return not others and track.put_down and late and 0 < track.cup == track.dragged_cup
 
     @cached_property
     def cups_beside(self) -> set[complex]:

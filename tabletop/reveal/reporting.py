@@ -119,7 +119,7 @@ class Reporter:
         if roll.settled or roll.opened > now:
             return Report(self._context)
         found = found if rounds.unsettled else roll.hands()  # else the hands' sizes are not the referee's
-        if not roll.tally and math.isinf(roll.scooping) and now - roll.grew >= t.READ_S:
+        if not (roll.tally or roll.spilt) and math.isinf(roll.scooping) and now - roll.grew >= t.READ_S:
             if found and found.complete and self._none_is_a_peek(found, roll, now):
                 readings = self._readings(found.hands)
                 roll.tally = readings if all(r.die.real > t.NAMED and not r.cocked for r in readings) else ()
@@ -147,10 +147,10 @@ class Reporter:
         doubted = [] if found.whole and len(hands) == len(found.hands) else self._doubted_hands(roll, hands)
         self._doubted = [die for hand in doubted for die in hand.dice]
         quiet = now - roll.grew
-        if found.whole:
-            patience = t.ASK_WHOLE_S
-        elif any(map(cycle.partly_hidden, hands)):
+        if any(map(cycle.partly_hidden, hands)):
             patience = t.NEXT_CUP_S
+        elif found.whole:
+            patience = t.ASK_WHOLE_S
         elif hands or doubted:
             patience = t.ASK_SHORT_S
         else:

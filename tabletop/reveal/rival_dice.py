@@ -37,7 +37,7 @@ def rivalled(
         return set(counted)
     if lift.cup < 0.5 and 2 * sum(die.first.toyed_with for die in counted) > len(counted):
         return set(counted)
-    if len(counted) == 1 and lift.put_down and lift.with_a_lost_die:  # either may be the lost one
+    if len(counted) == 1 and (lift.may_be_paid or (lift.put_down and lift.with_a_lost_die)):
         return set(counted)
     near = [die for die in uncounted if _uncovered_at_the_seat(lift, die)]
     if len(counted) <= lost_unseen and _may_be_beside_the_cup(lift, near):
