@@ -82,7 +82,8 @@ def _seen_to_fall(earlier: Track, track: Track) -> bool:
     """Between slow frames, a finger may have taken one flat die and put another at its place or next to it."""
     at_once = track.came - earlier.seen <= t.TOGETHER_S
     stayed = earlier.edges_from(track.place) < t.IN_ITS_PLACE and earlier.gone is None and not track.put_down
-    return at_once or stayed or not earlier.lay_flat
+    balanced = earlier.seen_for < t.LYING_S  # one that has lain for longer does not fall by itself
+    return (balanced and (at_once or stayed)) or not earlier.lay_flat
 
 
 def _either(first: Die, second: Die) -> Die:

@@ -123,7 +123,7 @@ class Reporter:
             if found and found.complete and self._none_is_a_peek(found, roll, now):
                 readings = self._readings(found.hands)
                 roll.tally = readings if all(r.die.real > t.NAMED and not r.cocked for r in readings) else ()
-        elif roll.tally and not roll.over and found and found.complete:
+        elif roll.tally and math.isinf(roll.scooping) and found and found.complete:
             roll.tally = self._readings(found.hands)
         bid_since = roll.over and self._context.bids > roll.bids
         return Report(self._context, uncalled=not roll.over, tally=() if bid_since else roll.tally)
