@@ -105,6 +105,8 @@ def endings(before: Roll, after: Roll, now: float) -> list[Ending]:
     fitting = [ending for ending in whole if len(ending.held) >= len(up)]
     if any(ending.likely for ending in fitting if ending.player):
         fitting = [ending for ending in fitting if ending.player or not _needs_a_stray(ending)]
+    if paid and any(ending.likely and ending.change < 0 for ending in fitting):
+        fitting = [e for e in fitting if not (e.change > 0 and e.hand and e.hand.lift.may_be_thrown)]
     enough = max((ending.found.log_weight for ending in fitting), default=0) + math.log(1 - t.CERTAIN)
     return [ending for ending in fitting if ending.found.log_weight > enough]
 
@@ -132,7 +134,7 @@ def _took_a_die_first(hand: Hand, before: Roll) -> bool:
 def _unlike_the_rest(hand: Hand, die: Followed) -> bool:
     """A peek or a short drag shows bare table at the rim of a cup, so that alone is no sign of a stray."""
     track, lift = die.first, hand.lift
-    under_it = track.cup > 0.5 or (track.lay_covered and radius(lift.core) <= t.CLOSE)
+    under_it = track.cup > 0.5 or (radius(lift.core) <= t.CLOSE and (track.lay_covered or lift.cup > 0.5))
     if die in lift.core and under_it and lift.members[die] > t.UNCOVERED_LATER:
         return False
     return track.put_down > lift.put_down or track.cup < lift.cup - 0.5

@@ -20,7 +20,8 @@ def _odds_within(lift: Lift, die: Followed, came: float, reveal_began: float) ->
             under_it = die.first.lay_covered and die.first.cup > 0.5 and lift.edges_from(die.first.place) <= t.IN_A_CUP
             return t.AT_THE_RIM if under_it else t.LAY_BESIDE_THE_CUP  # a cup may stay tilted until it is lifted
         if die.first.cup < lift.cup - 0.5 or (lift.put_down and die.first.lay_covered):
-            return t.OUTSIDE_THE_CUP
+            peeked_at = die.first.peeked_at and die.first.lay_covered and radius([*lift.core, die]) <= t.CLOSE
+            return t.AT_THE_RIM if peeked_at and len(lift.core) > 1 else t.OUTSIDE_THE_CUP
     if any(d.last.gone is not None and d.last.seen < came for d in lift.core):  # it may be that one, picked up
         return t.PUT_BESIDE
     if came > lift.clear_at + t.COVERED_S:
@@ -124,8 +125,8 @@ def furthest(lift: Lift) -> Followed | None:
     return min(lift.core, key=rank) if radius(lift.core) > t.IN_A_CUP else None
 
 
-def _doubted(lift: Lift) -> dict[Followed, float]:
-    """The dice that appeared with the rest and yet may be strays, with their odds."""
+def _too_far_out(lift: Lift) -> dict[Followed, float]:
+    """The dice that appeared with the rest and lie too far out for its cup, with their odds."""
     under = [die for die in lift.core if die.first.cup > lift.cup / 2]
     if under and radius(under) <= t.CLOSE:
         with_each = {die: radius([*under, die]) for die in lift.core if die not in under}
@@ -134,11 +135,11 @@ def _doubted(lift: Lift) -> dict[Followed, float]:
     if far := furthest(lift):
         outside = far.first.cup < lift.cup / 2 or far.first.put_down > lift.put_down
         return {far: t.OUTSIDE_THE_CUP if outside else t.AT_THE_RIM}
-    return {die: t.AT_THE_RIM for die in lift.core if _beyond_the_cup(lift, die)}
+    return {}
 
 
 def admit_core(lift: Lift) -> None:
-    doubted = _doubted(lift)
+    doubted = {die: t.AT_THE_RIM for die in lift.core if _beyond_the_cup(lift, die)} | _too_far_out(lift)
     for die in lift.core:
         admit(lift, die, doubted.get(die, t.CAME_WITH_THE_HAND))
 

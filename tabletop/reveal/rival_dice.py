@@ -45,7 +45,9 @@ def rivalled(
     cup = max((die.first.cup for die in counted if die.first.peeked_at or not lift.showed_earlier(die)), default=0)
     least_cup = cup if cup > t.DRAGGED_SHARE / 2 else 0
     with_them = (die for die in near if abs(die.first.came - lift.came) <= t.GLIMPSE_S and die.came_to_rest)
-    rivals = [die for die in with_them if die.first.cup >= least_cup and radius([*counted, die]) > t.IN_A_CUP]
+    foot_unseen = cup <= t.PART_OF_A_CUP and not lift.cup_glimpsed
+    as_likely = (die for die in with_them if die.first.cup >= least_cup or (foot_unseen and die.first.cup_glimpsed))
+    rivals = [die for die in as_likely if radius([*counted, die]) > t.IN_A_CUP]
     hands = (hand for hand in combinations([*counted, *rivals[:_MOST_RIVALS]], len(counted)) if radius(hand) <= t.CLOSE)
     exchanged = {die for die in counted if die.exchanged > 1 - t.LIKELY and die.first.cup < t.A_TRACE_OF_A_CUP}
     return exchanged | {die for hand in hands for die in counted if die not in hand}

@@ -70,6 +70,7 @@ def test_no_verdict_count_or_tally_is_wrong(seed, rounds):
         pytest.param(210064, 2, id="a die stays in view from a peek until the lift"),
         pytest.param(210005, 7, id="a calza is won by a hand whose cup was placed roughly"),
         pytest.param(170051, 2, id="neighbours' dice show in one another's company"),
+        pytest.param(240027, 5, id="a calza is won by a hand that is dragged a little"),
         pytest.param(30045, 5, id="a lone die is peeked at, and a hand hides its cup"),
     ],
 )
