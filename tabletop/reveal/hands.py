@@ -164,8 +164,8 @@ def _hand(lift: Lift, number: int, pool: Sequence[Matching], whole: Sequence[Mat
     return Hand(lift, dice, chance, held, name, name if named else None, pool[0].seating is not None)
 
 
-def _beside_rivals(hand: Hand, uncounted: Sequence[Followed], lost_unseen: int, cups_in_use: bool) -> Hand:
-    doubted = rivalled(hand.lift, hand.counted, uncounted, lost_unseen, cups_in_use)
+def _beside_rivals(hand: Hand, uncounted: Sequence[Followed], lost_unseen: int, up: Sequence[Lift]) -> Hand:
+    doubted = rivalled(hand.lift, hand.counted, uncounted, lost_unseen, up)
     return replace(hand, dice={**hand.dice, **{die: min(hand.dice[die], t.RIVALLED) for die in doubted}})
 
 
@@ -210,11 +210,11 @@ def find_hands(
     }
     counted = {die for hand in found for die in hand.counted}
     uncounted = [die for lift in lifts for die in lift.members if die not in counted]
-    cups_in_use = any(hand.lift.cup > 0.5 for hand in found)
-    found = found if on_trust else [_beside_rivals(hand, uncounted, lost_unseen, cups_in_use) for hand in found]
-    plain = (
-        die for lift in lifts if lift.odds > 1 and not lift.may_be_thrown for die in lift.plain if die not in counted
-    )
+    up = [hand.lift for hand in found]
+    found = found if on_trust else [_beside_rivals(hand, uncounted, lost_unseen, up) for hand in found]
+    on_the_table = (lift for lift in lifts if lift.covered or math.isfinite(lift.clear_at))  # else perhaps in a cup
+    likely = (lift for lift in on_the_table if lift.odds > 1 and not lift.may_be_thrown)
+    plain = (die for lift in likely for die in lift.plain if die not in counted)
     left_over = tuple(die for die in plain if die.first.covered_for and not die.first.put_down)
     all_whole = len(found) == len(hands) and all(hand.whole for hand in found)
     return FoundHands(

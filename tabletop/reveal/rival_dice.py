@@ -28,12 +28,19 @@ def _may_be_beside_the_cup(lift: Lift, others: Sequence[Followed]) -> bool:
 
 
 def rivalled(
-    lift: Lift, counted: Sequence[Followed], uncounted: Collection[Followed], lost_unseen: int, cups_in_use: bool
+    lift: Lift, counted: Sequence[Followed], uncounted: Collection[Followed], lost_unseen: int, up: Sequence[Lift]
 ) -> set[Followed]:
-    """Those of the counted dice in whose place the cup may as well have stood over others, or may stand yet."""
+    """Those of the counted dice in whose place the cup may as well have stood over others, or may stand yet.
+
+    `up` are the lifts of all the hands.
+    """
     if not counted or any(die.first.vouched or die.first.counted for die in counted):
         return set()
-    if cups_in_use and lift.from_under_nothing:  # as dice are that are toyed with, spilt or being scooped
+    from_cups = [other for other in up if other.cup > 0.5]
+    if from_cups and lift.from_under_nothing:  # as dice are that are toyed with, spilt or being scooped
+        return set(counted)
+    no_cup = lift.cup < t.A_TRACE_OF_A_CUP and not lift.cup_glimpsed and lift.odds < t.PLAINLY_A_HAND
+    if no_cup and any(lift.edges_from(other.middle) < t.TWO_CUPS for other in from_cups):  # as that player's lost dice
         return set(counted)
     if lift.cup < 0.5 and 2 * sum(die.first.toyed_with for die in counted) > len(counted):
         return set(counted)
