@@ -24,6 +24,8 @@ class Followed:
     tracks: tuple[Track, ...]
     rival: float = 0
     """The odds that it is, after all, a die that was seen before."""
+    rival_if_alone: float = 0
+    """The same, if it and the dice that appeared with it are no hand."""
     exchanged: float = 0
     """The odds that it is a lost die which another has been taken for, and that the other is new."""
 
@@ -131,6 +133,7 @@ def followed(tracks: Sequence[Track], lost: Sequence[Track]) -> tuple[list[Follo
         Followed(
             onwards(tracks[row]),
             odds[row, unclaimed].max(initial=0),
+            as_moved[row, unclaimed].max(initial=0) / t.PUT_DOWN,
             max((odds[row, c] / odds[r, c] for r, c in taken if tracks[r].lay_covered), default=0),
         )
         for row in new

@@ -99,6 +99,8 @@ def admit(lift: Lift, die: Followed, odds: float) -> None:
         odds = min(odds, _odds_of_a_peek(lift, die))
     # The rival of a die that was put down with no cup is measured against its being a stray, not against this hand.
     rival = die.rival if die.first.put_down and not die.first.cup and die not in lift.core else odds * die.rival
+    if die.first.put_down and lift.edges_from(die.first.place) > t.TWO_CUPS:  # as among dice that are being gathered
+        rival = max(rival, die.rival_if_alone)
     lift.members[die] = t.VOUCHED if die.first.vouched else odds / (1 + rival)
 
 
@@ -150,6 +152,7 @@ def admit_neighbours(lift: Lift, dice: Sequence[Followed], arrived: Mapping[Trac
     for die in dice:
         came = arrived[die.first]
         lifted = [lift.came, *(each.first.shown for each in lift.core if lift.clear_at >= came)]  # or first tilted
+        lifted += [came] if len(dice) > 1 and 0 < lift.came - came < t.COVERED_S else []  # or dragged, and then lifted
         with_the_cup = die.first.cup > 0.5 and any(abs(came - time) <= t.READ_S for time in lifted)
         from_fingers = (die.first.put_down or (seemed_bare and came > lift.came)) and not with_the_cup
         uncovered = not _from_under_a_die(lift, die) and (not from_fingers or lift.put_down)

@@ -27,6 +27,14 @@ def _may_be_beside_the_cup(lift: Lift, others: Sequence[Followed]) -> bool:
     return not seems_up or any(die.first.came > lift.came - t.NEXT_CUP_S for die in others)
 
 
+def _far_off_in_place_of_others(lift: Lift, counted: Sequence[Followed]) -> set[Followed]:
+    """Those that seem to have been pushed unseen, while dice that the cup may have come off are left out."""
+    left_out = (die for die in lift.members if die not in counted and die.came_to_rest and not lift.showed_earlier(die))
+    if not any(die.first.cup > 0.5 for die in left_out):
+        return set()
+    return {die for die in counted if lift.edges_from(die.first.place) > t.TWO_CUPS}
+
+
 def rivalled(
     lift: Lift, counted: Sequence[Followed], uncounted: Collection[Followed], lost_unseen: int, up: Sequence[Lift]
 ) -> set[Followed]:
@@ -57,4 +65,5 @@ def rivalled(
     rivals = [die for die in as_likely if radius([*counted, die]) > t.IN_A_CUP]
     hands = (hand for hand in combinations([*counted, *rivals[:_MOST_RIVALS]], len(counted)) if radius(hand) <= t.CLOSE)
     exchanged = {die for die in counted if die.exchanged > 1 - t.LIKELY and die.first.cup < t.A_TRACE_OF_A_CUP}
-    return exchanged | {die for hand in hands for die in counted if die not in hand}
+    outside = {die for hand in hands for die in counted if die not in hand}
+    return exchanged | outside | _far_off_in_place_of_others(lift, counted)

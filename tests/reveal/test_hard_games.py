@@ -38,6 +38,7 @@ def played(seed, rounds):
         pytest.param(210019, 20, id="put down beside a stack, just before its cup comes off"),
         pytest.param(220045, 14, id="a last die that was never seen, paid where its cup could have been dragged"),
         pytest.param(240075, 1, id="two uncovered beside a hand, before the seats are known"),
+        pytest.param(240091, 4, id="no lost die, but others' that are gathered while a hand is half hidden"),
         pytest.param(220042, 7, id="no lost die, but both players spill at once"),
         pytest.param(70046, 13, id="uncovered behind a cup that still stands"),
         pytest.param(20005, 4, id="no lost die, but one pushed to where another lay"),
