@@ -46,8 +46,7 @@ class Ending:
             return bool(left_over)
         if own is None:
             at_no_hand = any(all(_away(hand, die) > t.BESIDE_THE_CUP for hand in hands) for die in left_over)
-            # A die that was first seen away from its hand may be anybody's, and so this player's last.
-            return at_no_hand or any(_away(h, die) > t.TWO_CUPS for h in hands for die in h.counted)
+            return at_no_hand or any(_may_be_anybodys(hand, die) for hand in hands for die in hand.counted)
         # A die that was paid shows that some hand has lost one, so what lies beside the only short hand is a stray.
         return self.change < 0 and not self.paid and any(_away(own, die) < t.BESIDE_THE_CUP for die in left_over)
 
@@ -59,6 +58,12 @@ class Ending:
 
 def _away(hand: Hand, die: Followed) -> float:
     return hand.lift.edges_from(die.first.place)
+
+
+def _may_be_anybodys(hand: Hand, die: Followed) -> bool:
+    """It was first seen away from its hand, or may have been dragged up to it under another cup."""
+    dragged_up = hand.lift.members[die] <= t.AT_THE_RIM and not die.first.lay_covered
+    return dragged_up or _away(hand, die) > t.TWO_CUPS
 
 
 def _from_fingers(lift: Lift) -> bool:
@@ -134,7 +139,7 @@ def _took_a_die_first(hand: Hand, before: Roll) -> bool:
 def _unlike_the_rest(hand: Hand, die: Followed) -> bool:
     """A peek or a short drag shows bare table at the rim of a cup, so that alone is no sign of a stray."""
     track, lift = die.first, hand.lift
-    under_it = track.cup > 0.5 or (radius(lift.core) <= t.CLOSE and (track.lay_covered or lift.cup > 0.5))
+    under_it = track.cup > 0.5 or (radius(lift.core) <= t.CLOSE and (track.lay_covered or lift.cup_came_off))
     if die in lift.core and under_it and lift.members[die] > t.UNCOVERED_LATER:
         return False
     return track.put_down > lift.put_down or track.cup < lift.cup - 0.5
@@ -146,7 +151,7 @@ def at_odds_with_the_lost_dice(ending: Ending, before: Roll, after: Roll) -> boo
     if ending.player is None:  # a hand that has lost a die may have taken in a stray, and one that has won may hide it
         stray = ending.paid or min(_odds_of_its_dice(ending)) <= t.UNCOVERED_LATER
         may_have_won = len(_lying(after)) < before.dice_lost and any(dice < FULL_HAND for _, dice in before.held)
-        return before.all_came_up and (stray or (may_have_won and not before.too_soon))
+        return before.all_came_up and not before.spilt and (stray or (may_have_won and not before.too_soon))
     if hand and ending.change > 0:  # so may one that seems to have gained
         return any(_unlike_the_rest(hand, die) for die in hand.counted)
     if hand and hand.lift.with_a_lost_die and not ending.paid:

@@ -26,7 +26,9 @@ def _odds_within(lift: Lift, die: Followed, came: float, reveal_began: float) ->
         return t.PUT_BESIDE
     if came > lift.clear_at + t.COVERED_S:
         return t.AT_THE_RIM if came - die.first.covered_for < lift.came else t.PUT_BESIDE
-    return t.UNCOVERED_LATER if radius([*lift.core, die]) <= t.IN_A_CUP else t.OUTSIDE_THE_CUP
+    if radius([*lift.core, die]) > t.IN_A_CUP:
+        return t.OUTSIDE_THE_CUP
+    return t.AT_THE_RIM if _beyond_the_cup(lift, die) else t.UNCOVERED_LATER
 
 
 def _from_under_a_die(lift: Lift, die: Followed) -> bool:
@@ -61,7 +63,8 @@ def odds_apart(lift: Lift, die: Followed, came: float) -> float:
     in_time &= came > lift.came or away < t.BESIDE_THE_CUP  # a long push takes a moment
     onto_open_table = die.first.put_down or die.first.covered_for < t.SHAKE_S
     pushed = in_time and away > t.SPILT and onto_open_table and not die.first.toyed_with
-    odds = t.PUSHED_UNSEEN if came >= lift.came else t.OUTSIDE_THE_CUP  # a knocked die seldom shows before the rest
+    # A knocked die seldom shows before the rest, or under more of a cup than they do.
+    odds = t.OUTSIDE_THE_CUP if came < lift.came or die.first.cup > max(0.5, lift.cup) else t.PUSHED_UNSEEN
     return (odds if pushed else t.PUT_BESIDE) / (1 + (away / (3 * t.BESIDE_THE_CUP)) ** 4)
 
 

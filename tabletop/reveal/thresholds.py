@@ -124,9 +124,10 @@ CAME_WITH_THE_HAND, UNCOVERED_LATER, PUSHED_UNSEEN, PUT_BESIDE = 1e5, 1000.0, 80
 LAY_BESIDE_THE_CUP = 0.3
 PEEKED_AT = (25.0, 60.0, 1e5)
 """At most, for a die that showed during the bidding, by whether a cup was over it then, now, or both."""
-AT_THE_RIM, OUTSIDE_THE_CUP = 50.0, 3.0
+AT_THE_RIM, OUTSIDE_THE_CUP = 50.0, 1.8
 """The furthest of dice that no cup could have held, and the same if it shows no sign of the cup. At the first, the
-hand's size decides: the die is counted if the hand lacks one, and left out if it is one too many."""
+hand's size decides: the die is counted if the hand lacks one, and left out if it is one too many. At the second it
+stays in doubt even then, since the hand may lack a stacked one."""
 UNDER_A_HAND_BESIDE_IT = 1.5
 """It came from under something else, further off than the cup's rim could have knocked it."""
 IN_PLACE_OF_ANOTHER = 0.002
