@@ -38,11 +38,8 @@ def bursts_of(dice: Sequence[Followed], arrived: Mapping[Track, float]) -> list[
     pairs = (pair for pair in combinations(dice, 2) if _gap(*pair) <= 2 * t.SPILT and together(pair))
     for one, other in sorted(pairs, key=lambda pair: _gap(*pair)):
         fewer, more = sorted((group_of[other.first], group_of[one.first]), key=len)
-        if (
-            fewer is not more
-            and together(both := more + fewer)
-            and radius(both) <= _room(fewer, more, _gap(one, other))
-        ):
+        both = more + fewer
+        if fewer is not more and together(both) and radius(both) <= _room(fewer, more, _gap(one, other)):
             group_of |= {die.first: both for die in both}
     bursts: dict[Track, Lift] = {}
     for die in dice:

@@ -120,7 +120,7 @@ def _beyond_the_cup(lift: Lift, die: Followed) -> bool:
     return alone and (track.cup < lift.cup - 0.5 or track.put_down > lift.put_down)
 
 
-def furthest(lift: Lift) -> Followed | None:
+def _furthest(lift: Lift) -> Followed | None:
     """If no cup could have held all its dice, the one that is least likely to have been under it."""
 
     def rank(die: Followed) -> tuple[float, bool, bool, float]:
@@ -137,7 +137,7 @@ def _too_far_out(lift: Lift) -> dict[Followed, float]:
         with_each = {die: radius([*under, die]) for die in lift.core if die not in under}
         if wide := {die: size for die, size in with_each.items() if size > t.CLOSE}:
             return {die: t.OUTSIDE_THE_CUP if size > t.IN_A_CUP else t.AT_THE_RIM for die, size in wide.items()}
-    if far := furthest(lift):
+    if far := _furthest(lift):
         outside = far.first.cup < lift.cup / 2 or far.first.put_down > lift.put_down
         return {far: t.OUTSIDE_THE_CUP if outside else t.AT_THE_RIM}
     return {}

@@ -27,6 +27,16 @@ def _may_be_beside_the_cup(lift: Lift, others: Sequence[Followed]) -> bool:
     return not seems_up or any(die.first.came > lift.came - t.NEXT_CUP_S for die in others)
 
 
+def _may_all_be_strays(lift: Lift, counted: Sequence[Followed], up: Sequence[Lift]) -> bool:
+    """As dice are that are toyed with, paid, spilt or being scooped, or that another player keeps at their seat."""
+    from_cups = [other for other in up if other.cup > 0.5]
+    no_cup = lift.cup < t.A_TRACE_OF_A_CUP and not lift.cup_glimpsed and lift.odds < t.PLAINLY_A_HAND
+    at_anothers_seat = no_cup and any(lift.edges_from(other.middle) < t.TWO_CUPS for other in from_cups)
+    toyed_with = lift.cup < 0.5 and 2 * sum(die.first.toyed_with for die in counted) > len(counted)
+    lone = len(counted) == 1 and (lift.may_be_paid or (lift.put_down and lift.with_a_lost_die))
+    return (bool(from_cups) and lift.from_under_nothing) or at_anothers_seat or toyed_with or lone
+
+
 def _far_off_in_place_of_others(lift: Lift, counted: Sequence[Followed]) -> set[Followed]:
     """Those that seem to have been pushed unseen, while dice that the cup may have come off are left out."""
     left_out = (die for die in lift.members if die not in counted and die.came_to_rest and not lift.showed_earlier(die))
@@ -44,18 +54,8 @@ def rivalled(
     """
     if not counted or any(die.first.vouched or die.first.counted for die in counted):
         return set()
-    from_cups = [other for other in up if other.cup > 0.5]
-    if from_cups and lift.from_under_nothing:  # as dice are that are toyed with, spilt or being scooped
-        return set(counted)
-    no_cup = lift.cup < t.A_TRACE_OF_A_CUP and not lift.cup_glimpsed and lift.odds < t.PLAINLY_A_HAND
-    if no_cup and any(lift.edges_from(other.middle) < t.TWO_CUPS for other in from_cups):  # as that player's lost dice
-        return set(counted)
-    if lift.cup < 0.5 and 2 * sum(die.first.toyed_with for die in counted) > len(counted):
-        return set(counted)
-    if len(counted) == 1 and (lift.may_be_paid or (lift.put_down and lift.with_a_lost_die)):
-        return set(counted)
     near = [die for die in uncounted if _uncovered_at_the_seat(lift, die)]
-    if len(counted) <= lost_unseen and _may_be_beside_the_cup(lift, near):
+    if _may_all_be_strays(lift, counted, up) or (len(counted) <= lost_unseen and _may_be_beside_the_cup(lift, near)):
         return set(counted)
     cup = max((die.first.cup for die in counted if die.first.peeked_at or not lift.showed_earlier(die)), default=0)
     least_cup = cup if cup > t.DRAGGED_SHARE / 2 else 0
