@@ -54,7 +54,8 @@ class Followed:
             fell_flat = counted.cocked and _read_alike(before, track)
             if counted.cocked and counted.edges_from(before.place if fell_flat else track.place) > t.TWO_CUPS:
                 break  # so far off, it may be anybody's die that is being gathered
-            if (track.at_rest or fell_flat) and (
+            tumbling = counted.cocked and not track.die.sure and track.seen_for < t.SLIDING_S
+            if ((track.at_rest and not tumbling) or fell_flat) and (
                 not counted.lay_flat or untouched or track.die.confidence > counted.die.confidence
             ):
                 counted = track

@@ -143,8 +143,16 @@ def _too_far_out(lift: Lift) -> dict[Followed, float]:
     return {}
 
 
+def _plainly_outside(lift: Lift, die: Followed) -> bool:
+    """Whether a cup was seen to come off the others, and it lies far from them all with no sign of one."""
+    track, others = die.first, (other.first for other in lift.core if other is not die and other.first.cup > 0.5)
+    gap = min((track.edges_from(other.place) for other in others), default=0)
+    return gap > t.SPILT and track.cup < t.A_TRACE_OF_A_CUP and not track.under_the_foot
+
+
 def admit_core(lift: Lift) -> None:
     doubted = {die: t.AT_THE_RIM for die in lift.core if _beyond_the_cup(lift, die)} | _too_far_out(lift)
+    doubted |= {die: t.OUTSIDE_THE_CUP for die in lift.core if _plainly_outside(lift, die)}
     for die in lift.core:
         admit(lift, die, doubted.get(die, t.CAME_WITH_THE_HAND))
 
