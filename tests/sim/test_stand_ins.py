@@ -4,6 +4,7 @@ import pytest
 
 from benchmarks.simulated_game import SimulatedGame
 from benchmarks.stand_ins import SKETCH_PX, StandIns
+from tabletop.vision.parts import Part
 
 
 @pytest.fixture
@@ -12,7 +13,7 @@ def table():
         yield table
 
 
-def test_the_stand_in_reads_the_dice_in_a_slice_of_the_frame_and_none_under_a_cup_or_a_hand(table):
+def test_the_stand_in_reads_the_dice_in_a_part_of_the_frame_and_none_under_a_cup_or_a_hand(table):
     stand_ins, (ana, ben) = StandIns(table.scene, 0), table.players
     ben.hover(ana.spot, ana.lift(0) + 2, 2)
 
@@ -21,8 +22,10 @@ def test_the_stand_in_reads_the_dice_in_a_slice_of_the_frame_and_none_under_a_cu
 
     whole = read(frame := stand_ins.picture(2))
     assert sorted(die.face for die in whole) == [3, 3, 5]
-    for die, sliced in zip(whole, read(frame[30:, 20:]), strict=True):
-        assert math.dist((die.x - 20, die.y - 30), (sliced.x, sliced.y)) < 1
+    for die in whole:
+        x, y = round(die.x), round(die.y)
+        (found,) = stand_ins.in_parts(frame, [Part((x - 2, y - 2, x + 2, y + 2), SKETCH_PX)], SKETCH_PX, 1)
+        assert math.dist((die.x, die.y), (found.x, found.y)) < 1
     assert read(stand_ins.picture(4.5)) == []
     with pytest.raises(ValueError, match="only the last frame"):
         read(frame)
