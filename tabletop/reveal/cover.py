@@ -177,5 +177,10 @@ class Cover:
         """Those that may just have been tilted away from a die at this place."""
         return {cup for cup in self.new_cups() if cup.tilted and abs(cup.place - place) < t.TWO_CUPS * self._edge}
 
+    def standing(self) -> list[SeenCup]:
+        """The cups that have stayed at one place, and have not been seen to go."""
+        return [cup for cup in self._cups if cup.stayed and math.isinf(cup.left) and cup.held_dice > _A_CUP]
+
     def cups_down(self) -> int:
-        return sum(cup.stood and math.isinf(cup.left) and cup.chance > _A_CUP for cup in self._cups)
+        """How many of those are plainly mouth down."""
+        return sum(cup.stood and cup.chance > _A_CUP for cup in self.standing())

@@ -145,9 +145,22 @@ def _unlike_the_rest(hand: Hand, die: Followed) -> bool:
     return track.put_down > lift.put_down or track.cup < lift.cup - 0.5
 
 
-def at_odds_with_the_lost_dice(ending: Ending, before: Roll, after: Roll) -> bool:
-    """Whether a lost die, or a hidden one, could explain the same sight."""
+def _a_cup_at_the_empty_seat(ending: Ending, before: Roll, after: Roll) -> bool:
+    """Whether one stays down where a hand came up last time and none has now."""
+
+    def seat(place: complex) -> Hand | None:
+        nearest = min(before.up, key=lambda hand: hand.lift.edges_from(place), default=None)
+        return nearest if nearest and nearest.lift.edges_from(place) < t.DRAGGED else None
+
+    taken = {id(seat(hand.lift.stood_at)) for hand in ending.found.hands}
+    return any((at := seat(cup.place)) and id(at) not in taken for cup in after.cups_left_down)
+
+
+def has_another_explanation(ending: Ending, before: Roll, after: Roll) -> bool:
+    """Whether a lost die, a hidden one or a slow cup could explain the same sight."""
     hand = ending.hand
+    if ending.player and not hand and _a_cup_at_the_empty_seat(ending, before, after):
+        return True  # they may as well have won a die back, and be slow to lift
     if ending.player is None:  # a hand that has lost a die may have taken in a stray, and one that has won may hide it
         stray = ending.paid or min(_odds_of_its_dice(ending)) <= t.UNCOVERED_LATER
         may_have_won = len(_lying(after)) < before.dice_lost and any(dice < FULL_HAND for _, dice in before.held)

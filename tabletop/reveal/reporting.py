@@ -81,7 +81,7 @@ class Reporter:
         after, shown = rounds.after(roll), roll.hands()
         unsettled = Unsettled(roll.bids, self._readings(shown.hands) if shown.complete else ())
         endings = losers.endings(roll, after, now)
-        at_odds = any(losers.at_odds_with_the_lost_dice(ending, roll, after) for ending in endings)
+        at_odds = any(losers.has_another_explanation(ending, roll, after) for ending in endings)
         doubtful = roll.disputed or at_odds
         endings = endings if any(ending.likely for ending in endings) else []
         agreed = len({frozenset(die for hand in each.found.hands for die in hand.counted) for each in endings}) == 1

@@ -10,7 +10,7 @@ from itertools import combinations
 from tabletop.reveal import cycle
 from tabletop.reveal import thresholds as t
 from tabletop.reveal.arrivals import Arrivals
-from tabletop.reveal.cover import Cover
+from tabletop.reveal.cover import Cover, SeenCup
 from tabletop.reveal.cycle import Phase
 from tabletop.reveal.find_lifts import Timing, lifts_of
 from tabletop.reveal.hands import FoundHands, Hand, as_thrown, find_hands
@@ -46,6 +46,7 @@ class Roll:
         """Things in view that are probably no dice."""
         self._lifts: list[Lift] = []
         self.cups_down = 0
+        self._cups: set[SeenCup] = set()
         self._all_counted: Sequence[Hand] = ()
         self._evidence: Hashable = None
         self._found: dict[Hashable, FoundHands] = {}
@@ -80,6 +81,12 @@ class Roll:
         """Otherwise it may have been no reveal, but some players who spilt their dice and shook again."""
         in_time = [hand for hand in self.up if hand.lift.came <= self.scooping or hand.lift.odds >= t.PLAINLY_A_HAND]
         return sum(not hand.lift.from_under_nothing for hand in in_time) >= len(self.held)
+
+    @property
+    def cups_left_down(self) -> list[SeenCup]:
+        """Those that came down between the shake and the reveal, and stayed when the others came up."""
+        in_the_bidding = (cup for cup in self._cups if self.began < cup.came < self.opened - t.STANDING_S)
+        return [cup for cup in in_the_bidding if cup.left > self.grew + t.GLIMPSE_S]
 
     @property
     def has_a_cocked_die(self) -> bool:
@@ -139,6 +146,8 @@ class Roll:
         """`in_view` are the dice that could be in play by where they lie."""
         arrivals, self.cups_down = self.arrivals, cover.cups_down()
         self._watched_from = min(self._watched_from, now)
+        if math.isinf(self.opened):
+            self._cups = {cup for cup in self._cups if now - cup.left < t.NEXT_CUP_S} | {*cover.standing()}
         self.faint = [each for each in in_view if each.at_rest and not each.die.probable and each not in arrivals.lost]
         arrivals.see(in_view, cover, self.shown, self.opened, now)
         for die in arrivals.forget_peeks(self.shown | self._glimpsed(), now):

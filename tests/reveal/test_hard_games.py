@@ -42,6 +42,7 @@ def played(seed, rounds):
         pytest.param(250065, 12, id="no lost die, but a last one that is dragged up to a neighbour's"),
         pytest.param(700006, 7, id="uncovered well outside the cup that comes off a stack"),
         pytest.param(700051, 8, id="no lost die, but a cocked one that is seen as it tumbles"),
+        pytest.param(800066, 7, id="no lost die, but a cup that stays down after an unlogged calza"),
         pytest.param(220042, 7, id="no lost die, but both players spill at once"),
         pytest.param(70046, 13, id="uncovered behind a cup that still stands"),
         pytest.param(20005, 4, id="no lost die, but one pushed to where another lay"),
