@@ -88,7 +88,8 @@ class Arrivals:
             with_it = (old for old in self.lost if old.last_rolls and old.seen == track.seen)
             if sum(old.edges_from(track.place) < 2 * t.IN_A_CUP for old in with_it) > 1:
                 return True
-        from_a_cup = track.in_a_cup or track.cup > (t.LIKELY if track.put_down else 0.5)
+        shaken_again = track.peeked_at and track.came > self._began
+        from_a_cup = shaken_again or track.in_a_cup or track.cup > (t.LIKELY if track.put_down else 0.5)
         pushed_unseen = self._began - t.ROUND_S < track.came < track.seen < self._began + t.SCOOPED_S
         return (track.last_rolls or from_a_cup or pushed_unseen) and track.seen < self._began + t.SHAKE_S < now
 

@@ -145,8 +145,10 @@ def _unlike_the_rest(hand: Hand, die: Followed) -> bool:
     return track.put_down > lift.put_down or track.cup < lift.cup - 0.5
 
 
-def _a_cup_at_the_empty_seat(ending: Ending, before: Roll, after: Roll) -> bool:
-    """Whether one stays down where a hand came up last time and none has now."""
+def _may_be_slow_to_lift(ending: Ending, before: Roll, after: Roll) -> bool:
+    """Whether a cup stays down at the seat of a player who seems to be out, and may as well have won a die back."""
+    if ending.player is None or ending.hand:
+        return False
 
     def seat(place: complex) -> Hand | None:
         nearest = min(before.up, key=lambda hand: hand.lift.edges_from(place), default=None)
@@ -159,8 +161,8 @@ def _a_cup_at_the_empty_seat(ending: Ending, before: Roll, after: Roll) -> bool:
 def has_another_explanation(ending: Ending, before: Roll, after: Roll) -> bool:
     """Whether a lost die, a hidden one or a slow cup could explain the same sight."""
     hand = ending.hand
-    if ending.player and not hand and _a_cup_at_the_empty_seat(ending, before, after):
-        return True  # they may as well have won a die back, and be slow to lift
+    if len(_lying(after)) < len(_lying(before)) and _may_be_slow_to_lift(ending, before, after) and not after.over:
+        return True  # a lost die seems to have been taken back
     if ending.player is None:  # a hand that has lost a die may have taken in a stray, and one that has won may hide it
         stray = ending.paid or min(_odds_of_its_dice(ending)) <= t.UNCOVERED_LATER
         may_have_won = len(_lying(after)) < before.dice_lost and any(dice < FULL_HAND for _, dice in before.held)
@@ -176,6 +178,8 @@ def has_another_explanation(ending: Ending, before: Roll, after: Roll) -> bool:
 
 def plain_by_now(ending: Ending, before: Roll, after: Roll, now: float) -> bool:
     """Until the table counts, a hand may seem short for a stacked die, or gone for a cup that is slow."""
+    if not ending.paid and _may_be_slow_to_lift(ending, before, after):
+        return after.over  # somebody who is out may leave their cup there too
     if math.isfinite(after.scooping):
         return True
     hand, quiet = ending.hand, now - after.grew

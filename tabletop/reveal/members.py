@@ -79,8 +79,9 @@ def _odds_of_a_peek(lift: Lift, die: Followed) -> float:
 
 def _may_have_been_pushed(lift: Lift, die: Followed) -> bool:
     """Whether one of its face has left its place or is hidden there, so that the two may be one."""
-    left = (other.first for other in lift.core if not other.first.in_view)
-    return any(track.die.face == die.first.die.face and track.seen <= die.first.came for track in left)
+    track = die.first
+    left = (other.first for other in lift.core if not other.first.in_view and other.first.die.face == track.die.face)
+    return any(other.seen < track.came or (other.seen == track.came and die not in lift.core) for other in left)
 
 
 def _side_of_another(lift: Lift, die: Followed) -> bool:
@@ -94,7 +95,7 @@ def admit(lift: Lift, die: Followed, odds: float) -> None:
         odds = t.PUT_BESIDE
     if odds < t.UNCOVERED_LATER and die.came_to_rest and lift.has_an_unread_die:
         odds *= t.IN_PLACE_OF_ANOTHER
-    if die not in lift.core and _may_have_been_pushed(lift, die):
+    if _may_have_been_pushed(lift, die):
         odds = min(odds, t.AT_THE_RIM)
     if _side_of_another(lift, die):
         odds = min(odds, t.LAY_BESIDE_THE_CUP)

@@ -16,7 +16,7 @@ READ_ALL_S = 0.95
 BLIND_S = 8.0
 """A gap between frames in which the table could have counted and shaken again."""
 DRIFT_CHECK_S = 5.0
-NUDGE = 3.0
+NUDGE = 5.0
 """How far the picture may shift at once when the camera is knocked."""
 
 # One die

@@ -49,12 +49,13 @@ def _in_view(track: Track, cover: Cover, now: float) -> None:
 def _discount_standing_cups(track: Track, now: float) -> None:
     """A die that is put down at the rim of a cup is as near to it as some that lay under it."""
     stayed = [cup for cup in track.cups_over if cup.stayed]
-    for cup in (cup for cup in stayed if cup.seen == now > track.shown + t.SLIDING_S):
-        del track.cups_over[cup]
-        track.cups_in_view.add(cup)
     never_clear = math.isinf(track.clear_at) and now - track.shown > t.COVERED_S  # a hand may hide the cup yet
     may_stand = track.put_down or never_clear
     still_there = {cup for cup in stayed if cup.seen == now or (may_stand and math.isinf(cup.left))}
+    for cup in still_there:
+        if now - track.shown > (t.SLIDING_S if cup.seen == now else t.NEXT_CUP_S):
+            del track.cups_over[cup]
+            track.cups_in_view.add(cup)
     track.cups_not_off = still_there | {cup for cup in track.cups_in_view if math.isinf(cup.left)}
 
 
