@@ -37,6 +37,8 @@ MARK_THRESHOLD = 0.15
 _MOST_MARKS = 400
 _WEAK_MARK, _MOST_WEAK_MARKS = 0.3, 32
 """Dotted cloth gives hundreds of weak marks, and a die seldom gives one."""
+_TOO_SMALL_A_MARK = 0.65
+"""Of the dice's known edge. A smaller one is no die of theirs."""
 _NO_DOUBT = 1e-7
 _SEARCH_STEP = 1.55
 _HINT_STRETCH = 1.1  # the finder is as good on dice a little smaller than its own size, and has less to look at
@@ -54,6 +56,14 @@ def _best_first(marks: Array) -> Array:
 def _wanted(marks: Array, part: Part) -> Array:
     marks = marks[part.wants(marks[:, :2])]
     return marks[(marks[:, 3] > _WEAK_MARK) | ~part.covered(marks[:, :2])] if part.covered else marks
+
+
+def _enlarged(marks: Array, die_px: float | None) -> Array:
+    """A die of the table's colour is marked too small, and the face reader may then see no die in so close a crop."""
+    if die_px:
+        small = (marks[:, 2] > _TOO_SMALL_A_MARK * die_px) & (marks[:, 2] < die_px)
+        marks[small, 2] = np.sqrt(marks[small, 2] * die_px)
+    return marks
 
 
 def _dice(readers: FaceReaders, confidence: Confidence, pyramid: Pyramid, marks: Array) -> list[Die]:
@@ -138,7 +148,7 @@ class Reader:
         for part in parts:
             marks = self.mark(pyramid := Pyramid(part.cut_from(frame)), die_px) + np.array([*part.corner, 0, 0])
             if len(marks) and len(marks := _wanted(marks, part)):
-                marked.append((part, pyramid, _best_first(marks)))
+                marked.append((part, pyramid, _best_first(_enlarged(marks, die_px))))
         if not marked:
             return []
         (readers, confidence), all_marks = self._above, np.vstack([marks for _, _, marks in marked])
@@ -153,7 +163,7 @@ class Reader:
         self, pyramid: Pyramid, marks: Array, dice: list[Die], emblem: int | None, part: Part | None = None
     ) -> list[Die]:
         """`dice` were read as if from above, which the view may not bear out."""
-        view, known = self._viewer.view(pyramid, dice, marks, mounted=part is not None)
+        view, known = self._viewer.view(pyramid, dice, marks, part)
         if view.camera:
             dice = _from_any_height(view.camera, dice, self._from_low(pyramid, view.camera, known, part))
         return _in_order([_doubted(die, view) for die in dice], emblem)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import cmath
 import math
+from collections import deque
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,6 +13,7 @@ import numpy as np
 from tabletop.arrays import Array
 from tabletop.vision import faces, finder, leans
 from tabletop.vision.die import Die
+from tabletop.vision.parts import Part
 from tabletop.vision.pyramid import Pyramid
 from tabletop.vision.runtime import Network, logit, sigmoid
 from tabletop.vision.view import LOW_SHARE, View, fit_of_lean, judge_view
@@ -21,7 +23,10 @@ _LIKELY, _PLAINLY, _PASSED_OVER = 0.3, 0.9999, -3
 """The face reader's log odds that a mark is a die are added to this network's, so that no sure die is left unjudged."""
 _SETTLED = 3e-6
 _ONE_DIE = 0.95  # edges, within which two marks may be two faces of one die
-_MOUNTED, _MOST_EVIDENCE, _OVERHEAD, _FADING = -3, 16, -9, 0.3
+_MOUNTED, _MOST_EVIDENCE, _OVERHEAD = -3, 30, -20
+_MOST_FROM_A_DIE, _FADING = 4, 0.93
+"""Of what is known of a mounted camera, each new die adds at most the first, and leaves the second."""
+_SEEN_BEFORE, _MOST_REMEMBERED = 1.5, 40  # edges, and dice
 _ENOUGH_DICE, _CHECK_EVERY = 3, 10
 _TURNS = (0, 2.1, 4.2)
 
@@ -30,13 +35,16 @@ class Viewer:
     def __init__(self, path: Path, threads: int) -> None:
         self._network = Network(path, threads)
         self._evidence, self._unchecked = 0.0, 0
-        """What the last parts of a mounted camera's frames have said of it. A part may hold too few dice to tell."""
+        """What the last dice in a mounted camera's frames have said of it. A part may hold too few to tell."""
+        self._weighed: deque[complex] = deque(maxlen=_MOST_REMEMBERED)
 
-    def view(self, pyramid: Pyramid, dice: Sequence[Die], marks: Array, mounted: bool) -> tuple[View, Array]:
+    def view(self, pyramid: Pyramid, dice: Sequence[Die], marks: Array, part: Part | None) -> tuple[View, Array]:
         """The view, and the x, y and size of the dice that it was judged by.
 
         `dice` were read as if from above. From low down that misses many, so the finder's `marks` are looked at too.
+        The picture is a `part` of a mounted camera's frame, or else a photograph.
         """
+        mounted = part is not None
         overhead = mounted and self._evidence < _OVERHEAD
         if overhead and (self._unchecked < _CHECK_EVERY or (marks[:, 3] > _LIKELY).sum() < _ENOUGH_DICE):
             self._unchecked += 1
@@ -52,10 +60,18 @@ class Viewer:
         view, spots = self._judged(pyramid, marks[:_FIRST_MARKS], low_share, cropped=True)  # quicker, with one lens
         if view.camera or view.doubt > _SETTLED or (len(spots) < _ENOUGH_DICE and len(marks) > _FIRST_MARKS):
             view, spots = self._judged(pyramid, marks[:_MOST_MARKS], low_share, cropped=mounted)
-        if mounted and len(spots) >= _ENOUGH_DICE:  # an average, since the same dice may be seen again and again
-            evidence = min(max(view.evidence, -_MOST_EVIDENCE), _MOST_EVIDENCE)
-            self._evidence, self._unchecked = self._evidence + _FADING * (evidence - self._evidence), 0
-        return view, spots
+        if part and len(spots):
+            self._learn(view.evidence, spots + np.array([*part.corner, 0]))
+        return View() if overhead and self._evidence < _OVERHEAD and not view.camera else view, spots
+
+    def _learn(self, evidence: float, spots: Array) -> None:
+        """Each die speaks once, or one hand with a cocked die in it would outvote the table by being read again."""
+        places = [(complex(x, y), _SEEN_BEFORE * size) for x, y, size in spots.tolist()]
+        new = [place for place, reach in places if all(abs(place - old) > reach for old in self._weighed)]
+        self._weighed += new
+        each = min(max(evidence / len(spots), -_MOST_FROM_A_DIE), _MOST_FROM_A_DIE)
+        total = self._evidence * _FADING ** len(new) + each * len(new)
+        self._evidence, self._unchecked = min(max(total, -_MOST_EVIDENCE), _MOST_EVIDENCE), 0
 
     def flatness(self, pyramid: Pyramid, spot: Array, normal: complex) -> float:
         """See `Reader.flatness`. `spot` is the die's x, y and size."""
