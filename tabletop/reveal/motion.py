@@ -11,7 +11,7 @@ import numpy as np
 from tabletop.arrays import Array, Picture
 from tabletop.reveal import thresholds as t
 from tabletop.reveal.bare_table import SmallFrame
-from tabletop.reveal.viewpoint import CameraMotion
+from tabletop.reveal.viewpoint import CameraMotion, Viewpoint
 from tabletop.vision.cups import Sight
 from tabletop.vision.parts import Box
 
@@ -157,9 +157,9 @@ class Motion:
         face = self._face(place, size)
         self._as_read[face] = self._previous[face]
 
-    def correct_camera(self, shift: complex) -> None:
-        """It has also moved so far, which the table's corners did not show."""
-        self._camera.correct(shift)
+    def correct_camera(self, move: Viewpoint) -> None:
+        """It has also moved like this, which the table's corners did not show."""
+        self._camera.correct(move)
         self.small_frame = replace(self.small_frame, viewpoint=self._camera.viewpoint)
 
     def read_again(self, place: complex, size: float) -> None:

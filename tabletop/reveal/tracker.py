@@ -16,7 +16,7 @@ from tabletop.reveal import thresholds as t
 from tabletop.reveal.bare_table import RecentFrames, Surroundings
 from tabletop.reveal.leans import Leans
 from tabletop.reveal.motion import Motion
-from tabletop.reveal.shifted_dice import common_shift
+from tabletop.reveal.shifted_dice import common_move
 from tabletop.reveal.tracks import BEYOND_DOUBT, Track
 from tabletop.reveal.viewpoint import Viewpoint
 from tabletop.vision.cups import Sight
@@ -125,8 +125,8 @@ class Tracker:
         now = motion.small_frame.time
         lay = [track for track in self.tracks if track.lay_flat and now - track.seen < t.COVERED_S < track.seen_for]
         moved = [track for track in lay if track in changed or not track.in_view]
-        if shift := common_shift(moved, found, len(lay) - len(moved), self.viewpoint):
-            motion.correct_camera(shift)
+        if move := common_move(moved, found, len(lay) - len(moved), self.viewpoint):
+            motion.correct_camera(move)
 
     def _overlooked(self, track: Track, picture: Picture, sighted: set[Track]) -> bool:
         """A die of the table's colour is not found at every look, though it lies there just as it did."""

@@ -82,8 +82,8 @@ class CameraMotion:
         self._last = grey, table
         return moved
 
-    def correct(self, shift: complex) -> None:
-        self.viewpoint, self._corners = self.viewpoint.then(1, shift), None
+    def correct(self, move: Viewpoint) -> None:
+        self.viewpoint, self._corners = self.viewpoint.then(move.turn, move.shift), None
 
     def _fits_better(self, since: Viewpoint, grey: Array, table: Array) -> bool:
         """A few corners may be on a shadow, so the whole picture must agree that it has moved so since the last one."""
