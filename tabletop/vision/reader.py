@@ -26,7 +26,7 @@ from tabletop.vision.runtime import Network
 from tabletop.vision.second_looks import FaceReaders, Readings
 from tabletop.vision.view import Camera, View
 from tabletop.vision.viewer import Viewer
-from tabletop.vision.which_are_dice import weighed_together, with_lone_emblems_in_doubt
+from tabletop.vision.which_are_dice import weighed_together, with_lone_emblems_in_doubt, witnesses_after
 
 SMALLEST_DIE_PX = 20
 FAINTEST = 0.01
@@ -71,7 +71,7 @@ def _dice(readers: FaceReaders, confidence: Confidence, pyramid: Pyramid, marks:
     return _dice_among(readers.read(confidence, pyramid, marks), marks, slice(None)) if len(marks) else []
 
 
-def _dice_among(read: Readings, marks: Array, rows: slice) -> list[Die]:
+def _dice_among(read: Readings, marks: Array, rows: slice, witnesses: Sequence[Die] = ()) -> list[Die]:
     if not len(kept := np.arange(len(marks))[rows][read.real[rows] > FAINTEST]):
         return []
     marks, crops, spots, kinds, real, clarity, leans = (
@@ -86,7 +86,7 @@ def _dice_among(read: Readings, marks: Array, rows: slice) -> list[Die]:
         one, *more, pictured = look.kinds.tolist()
         chances = (one + pictured, *more)
         dice.append(Die(x, y, size, chances, look.real, look.kind == EMBLEM, tuple(colours[n]), lean=lean, look=look))
-    return [die for die in weighed_together(dice) if die.real >= FAINTEST]
+    return [die for die in weighed_together(dice, witnesses) if die.real >= FAINTEST]
 
 
 def _shifted(dice: Sequence[Die], x: float, y: float) -> list[Die]:
@@ -125,6 +125,7 @@ class Reader:
         self._scout, self._finder = (Network(weights / f"{name}.onnx", threads) for name in ("scout", "finder"))
         self._above = FaceReaders(weights, threads), Confidence.load(weights / "confidence.json")
         self._viewer, self._weights, self._threads = Viewer(weights / "view.onnx", threads), weights, threads
+        self._witnesses: list[Die] = []
 
     def read(self, picture: Picture, die_px: float | None = None, emblem: int | None = 1) -> list[Die]:
         """The dice in a picture. `die_px` is their rough edge, and `emblem` the face that an emblem stands for.
@@ -140,7 +141,7 @@ class Reader:
         return with_lone_emblems_in_doubt(self._as_viewed(pyramid, marks, _dice(*self._above, pyramid, marks), emblem))
 
     def in_parts(self, frame: Picture, parts: Sequence[Part], die_px: float | None, emblem: int | None) -> list[Die]:
-        """As `candidates`, for a mounted camera, whose view is judged over several frames.
+        """As `candidates`, for a mounted camera, whose view and dice are judged over several frames.
 
         All the parts' marks are read at once, since that takes little longer than reading those of one.
         """
@@ -155,8 +156,9 @@ class Reader:
         read, dice, first = readers.read(confidence, Pyramid(frame), all_marks), [], 0
         for part, pyramid, marks in marked:
             (left, top), rows, first = part.corner, slice(first, first + len(marks)), first + len(marks)
-            above = _shifted(_dice_among(read, all_marks, rows), -left, -top)
+            above = _shifted(_dice_among(read, all_marks, rows, self._witnesses), -left, -top)
             dice += _shifted(self._as_viewed(pyramid, marks - (left, top, 0, 0), above, emblem, part), left, top)
+        self._witnesses = witnesses_after(self._witnesses, dice)
         return dice
 
     def _as_viewed(

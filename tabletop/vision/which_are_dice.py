@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from tabletop.arrays import Array
-from tabletop.vision.die import Die, same_makes, with_odds
+from tabletop.vision.die import Die, edges_apart, same_makes, with_odds
 
 _WIDEST_SET = 2.7
 """The largest die of a mixed set over the smallest, with some slack for the measurement."""
@@ -17,12 +18,18 @@ _OVERLAPPING = 0.8  # edges
 _NOT_PRINTED = 5
 """The networks' doubt of an emblem is mostly that it is printed on a board, which its being of a make rules out."""
 _ALONE, _NEARLY_SURE = 0.25, 0.985
+_ELSEWHERE = 1.5  # edges
+_BEYOND_QUESTION, _MOST_REMEMBERED = 0.999, 40
+
+
+def _easily_faked(die: Die) -> bool:
+    return die.emblem or die.face == 1
 
 
 def _odds_factors(dice: list[Die]) -> Array:
     """In each table of pairs, a row is the die being judged and a column is another."""
     x, y, size, confidence, clearest = np.array([(d.x, d.y, d.size, d.confidence, max(d.chances)) for d in dice]).T
-    easily_faked = np.array([die.emblem or die.face == 1 for die in dice])
+    easily_faked = np.array([_easily_faked(die) for die in dice])
     away, larger = np.hypot(x - x[:, None], y - y[:, None]), size / size[:, None]
     others, same_make = ~np.eye(len(dice), dtype=bool), same_makes(dice)
     lies_on = (larger > 1.5) & (away < 0.62 * size)
@@ -54,9 +61,20 @@ def _odds_factors(dice: list[Die]) -> Array:
     return np.select([case for case, _ in cases], [factor for _, factor in cases], 1)
 
 
-def weighed_together(dice: list[Die]) -> list[Die]:
+def _elsewhere(earlier: Sequence[Die], dice: Sequence[Die]) -> list[Die]:
+    """So that no die speaks for itself, or against the one that has taken its place."""
+    return [old for old in earlier if all(edges_apart(old, die) > _ELSEWHERE for die in dice)]
+
+
+def witnesses_after(earlier: Sequence[Die], dice: Sequence[Die]) -> list[Die]:
+    """The last plain dice that a mounted camera has seen. A part of its frame may hold one emblem and nothing else."""
+    plain = [replace(die, look=None) for die in dice if die.confidence > _BEYOND_QUESTION and not _easily_faked(die)]
+    return [*_elsewhere(earlier, plain), *plain][-_MOST_REMEMBERED:]
+
+
+def weighed_together(dice: list[Die], earlier: Sequence[Die] = ()) -> list[Die]:
     """Dice come in sets. Those with several pips are hard to fake, so they vouch for others of their make."""
-    factors = _odds_factors(dice).tolist() if dice else []
+    factors = _odds_factors([*dice, *_elsewhere(earlier, dice)])[: len(dice)].tolist() if dice else []
     return [replace(die, real=with_odds(die.real, factor)) for die, factor in zip(dice, factors, strict=True)]
 
 
