@@ -160,6 +160,7 @@ class Motion:
     def correct_camera(self, move: Viewpoint) -> None:
         """It has also moved like this, which the table's corners did not show."""
         self._camera.correct(move)
+        self._wanted[:] = True
         self.small_frame = replace(self.small_frame, viewpoint=self._camera.viewpoint)
 
     def read_again(self, place: complex, size: float) -> None:

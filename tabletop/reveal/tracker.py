@@ -126,7 +126,10 @@ class Tracker:
         lay = [track for track in self.tracks if track.lay_flat and now - track.seen < t.COVERED_S < track.seen_for]
         moved = [track for track in lay if track in changed or not track.in_view]
         if move := common_move(moved, found, len(lay) - len(moved), self.viewpoint):
+            before, knocked = self.viewpoint, statistics.median(track.seen for track in moved)
             motion.correct_camera(move)
+            for track in (track for track in self.tracks if track.came > knocked):  # they were placed wrongly
+                track.place = self.viewpoint.on_table(before.in_picture(track.place))
 
     def _overlooked(self, track: Track, picture: Picture, sighted: set[Track]) -> bool:
         """A die of the table's colour is not found at every look, though it lies there just as it did."""

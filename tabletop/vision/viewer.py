@@ -62,7 +62,9 @@ class Viewer:
             view, spots = self._judged(pyramid, marks[:_MOST_MARKS], low_share, cropped=mounted)
         if part and len(spots):
             self._learn(view.evidence, spots + np.array([*part.corner, 0]))
-        return View() if overhead and self._evidence < _OVERHEAD and not view.camera else view, spots
+            if view.camera:  # it may have been moved, so no part is taken on trust
+                self._evidence = max(self._evidence, _OVERHEAD)
+        return View() if overhead and self._evidence < _OVERHEAD else view, spots
 
     def _learn(self, evidence: float, spots: Array) -> None:
         """Each die speaks once, or one hand with a cocked die in it would outvote the table by being read again."""

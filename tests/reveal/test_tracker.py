@@ -64,6 +64,16 @@ def test_a_peeked_die_at_the_margin_of_what_is_read_is_missed_when_the_cup_comes
     assert table.in_view == []
 
 
+def test_a_knock_that_turns_the_camera_is_followed_by_the_dice():
+    table, places = Table(), np.array([60 + 60j, 400 + 80j, 240 + 260j, 80 + 250j])
+    table.show([(int(place.real), int(place.imag)) for place in places], 8)
+    before = table.in_view
+    table.show([(round(place.real), round(place.imag)) for place in places * np.exp(0.04j) + 30 - 20j], 3)
+    assert len(table.in_view) == 4
+    assert len(set(table.in_view) & set(before)) >= 3
+    assert all(abs(places - track.place).min() < 2 for track in table.tracker.tracks)
+
+
 @pytest.mark.parametrize(
     ("dice", "moved", "same_dice"),
     [

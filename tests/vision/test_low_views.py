@@ -16,7 +16,7 @@ from tabletop.vision.photos import read_photo
 from tabletop.vision.pyramid import Pyramid
 from tabletop.vision.reader import Reader
 from tabletop.vision.rectified import Rectified
-from tabletop.vision.view import Camera
+from tabletop.vision.view import Camera, View
 from tests.vision.drawn import RED, from_a_chair, picture
 
 
@@ -77,6 +77,34 @@ def test_a_low_mounted_camera_is_remembered_for_a_part_that_holds_one_die():
     one_die = replace(whole(photo), where=lambda spots: np.abs(spots[:, 0] - places[1][0]) < 28)
     dice = reader.in_parts(photo, [one_die], 52, 1)
     assert [(die.face, die.sure) for die in dice if die.probable] == [(6, True)]
+
+
+def hung_overhead():
+    reader = Reader()
+    for row in range(4):
+        frame = np.pad(picture("26345", turned=row), ((96 * row, 0), (0, 0), (0, 0)), "edge")
+        reader.in_parts(frame, [whole(frame)], 36, 1)
+    return reader
+
+
+def test_a_mounted_camera_that_is_moved_low_down_is_soon_known_to_be():
+    reader, (frame, _) = hung_overhead(), from_a_chair("263", 40)
+    looks = [faces(die for die in reader.in_parts(frame, [whole(frame)], 52, 1) if die.slant) for _ in range(20)]
+    assert looks[11:] == ["263"] * 9
+
+
+def test_one_hand_that_seems_to_be_seen_from_low_down_does_not_outvote_the_table_by_being_read_again(monkeypatch):
+    reader, hand = hung_overhead(), np.pad(picture("263"), ((400, 0), (0, 0), (0, 0)), "edge")
+    shares = []
+
+    def misleading(outputs, places, size, low_share, cropped):
+        shares.append(low_share)
+        return View(evidence=9)
+
+    monkeypatch.setattr("tabletop.vision.viewer.judge_view", misleading)
+    for _ in range(60):
+        reader.in_parts(hand, [whole(hand)], 36, 1)
+    assert 0 < max(shares) < 1e-6
 
 
 def leaning(degrees, bearing):

@@ -17,7 +17,9 @@ from tabletop.sim.table import DieLook, DrawnTable, PropLook, photograph
 from tabletop.vision.annotate import annotate
 from tabletop.vision.die import edges_apart
 from tabletop.vision.parts import Part, whole
+from tabletop.vision.reader import Reader
 from tabletop.vision.runtime import Network
+from tests.vision.drawn import RED, picture
 
 HANDS = [[1, 2, 3, 4, 5], [6, 6, 1, 2], [3, 3, 4, 5, 1], [2, 6]]
 FACES = sorted(face for hand in HANDS for face in hand)
@@ -101,6 +103,16 @@ def test_a_plain_die_is_read_though_an_arm_seems_to_cover_it(reader, table):
     under_an_arm = replace(whole(table), covered=lambda places: np.ones(len(places), bool))
     found = reader.in_parts(table, [under_an_arm], 36, 1)
     assert faces(die for die in found if die.probable) == faces(reader.read(table, 36)) != []
+
+
+def test_a_mounted_camera_is_surer_of_a_lone_emblem_once_it_has_seen_dice_of_that_make():
+    def doubt(after):
+        reader, emblem = Reader(), np.pad(cv2.GaussianBlur(picture("E"), (0, 0), 2), ((0, 0), (400, 0), (0, 0)), "edge")
+        reader.in_parts(after, [whole(after)], 36, 1)
+        (die,) = reader.in_parts(emblem, [whole(emblem)], 36, 1)
+        return 1 - die.real
+
+    assert doubt(after=picture("2634")) < doubt(after=picture("2634", RED)) / 50
 
 
 def test_only_the_places_asked_for_are_read(reader, table):
