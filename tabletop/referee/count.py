@@ -203,7 +203,10 @@ def weigh(readings: Sequence[Reading], claim: Claim) -> Count | Question:
         count := _counted(readings, seen, claim), claim
     ):
         strays = _stray_risks(count, claim)
-        return count if risk + sum(strays.values()) < RISK else about_strays(max(strays, key=strays.__getitem__))
+        if risk + sum(strays.values()) < RISK:
+            return count
+        if sum(strays.values()) > risk:
+            return about_strays(max(strays, key=strays.__getitem__))
     if misfits:
         return _about(next(reading for reading in dice if reading.misfit), readings)
     if not likely[seen, joint[seen].argmax()] and not complete:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
 from tabletop.reveal import thresholds as t
@@ -28,7 +29,7 @@ def _odds_within(lift: Lift, die: Followed, came: float, reveal_began: float) ->
         return t.AT_THE_RIM if came - die.first.covered_for < lift.came else t.PUT_BESIDE
     if radius([*lift.core, die]) > t.IN_A_CUP:
         return t.OUTSIDE_THE_CUP
-    return t.AT_THE_RIM if _beyond_the_cup(lift, die) else t.UNCOVERED_LATER
+    return min(_by_its_gap(lift, die), t.UNCOVERED_LATER)
 
 
 def _from_under_a_die(lift: Lift, die: Followed) -> bool:
@@ -108,17 +109,25 @@ def admit(lift: Lift, die: Followed, odds: float) -> None:
     lift.members[die] = t.VOUCHED if die.first.vouched else odds / (1 + rival)
 
 
-def _beyond_the_cup(lift: Lift, die: Followed) -> bool:
-    """Whether it was not under what came off the others, and lies apart from those that were."""
+def _by_its_gap(lift: Lift, die: Followed) -> float:
+    """The odds for a die, by how far it lies from those that show more sign of the cup than it does."""
     track, others = die.first, [other.first for other in lift.core if other is not die]
-    if track.cup < t.A_TRACE_OF_A_CUP and lift.cup >= t.PART_OF_A_CUP and not track.peeked_at:
-        return all(track.edges_from(other.place) > t.IN_A_CUP for other in others if other.cup >= t.PART_OF_A_CUP)
-    # A tall cup also hides lost dice that lie behind it, where its foot never showed.
-    gap = min((track.edges_from(other.place) for other in others if other.under_the_foot), default=0)
-    if gap > t.IN_A_CUP and track.covered_for and not track.cup_glimpsed:
-        return True
-    alone = all(track.edges_from(other.place) > t.SPILT for other in others)
-    return alone and (track.cup < lift.cup - 0.5 or track.put_down > lift.put_down)
+
+    def gap(dice: Iterable[Track], default: float = 0) -> float:
+        return min((track.edges_from(other.place) for other in dice), default=default)
+
+    no_sign = track.cup < t.A_TRACE_OF_A_CUP and not track.peeked_at
+    if no_sign and not track.cup_glimpsed and gap(other for other in others if other.cup > 0.5) > t.SPILT:
+        return t.OUTSIDE_THE_CUP
+    if no_sign and lift.cup >= t.PART_OF_A_CUP:
+        apart = gap(other for other in others if other.cup >= t.PART_OF_A_CUP) > t.IN_A_CUP
+    else:
+        # A tall cup also hides lost dice that lie behind it, where its foot never showed.
+        hidden = track.covered_for > 0 and not track.cup_glimpsed
+        behind = hidden and gap(other for other in others if other.under_the_foot) > t.IN_A_CUP
+        unlike = track.cup < lift.cup - 0.5 or track.put_down > lift.put_down
+        apart = behind or (unlike and gap(others, math.inf) > t.SPILT)
+    return t.AT_THE_RIM if apart else t.CAME_WITH_THE_HAND
 
 
 def _furthest(lift: Lift) -> Followed | None:
@@ -144,18 +153,10 @@ def _too_far_out(lift: Lift) -> dict[Followed, float]:
     return {}
 
 
-def _plainly_outside(lift: Lift, die: Followed) -> bool:
-    """Whether a cup was seen to come off the others, and it lies far from them all with no sign of one."""
-    track, others = die.first, (other.first for other in lift.core if other is not die and other.first.cup > 0.5)
-    gap = min((track.edges_from(other.place) for other in others), default=0)
-    return gap > t.SPILT and track.cup < t.A_TRACE_OF_A_CUP and not track.under_the_foot
-
-
 def admit_core(lift: Lift) -> None:
-    doubted = {die: t.AT_THE_RIM for die in lift.core if _beyond_the_cup(lift, die)} | _too_far_out(lift)
-    doubted |= {die: t.OUTSIDE_THE_CUP for die in lift.core if _plainly_outside(lift, die)}
+    by_the_cups_width = _too_far_out(lift)
     for die in lift.core:
-        admit(lift, die, doubted.get(die, t.CAME_WITH_THE_HAND))
+        admit(lift, die, min(_by_its_gap(lift, die), by_the_cups_width.get(die, t.CAME_WITH_THE_HAND)))
 
 
 def admit_neighbours(lift: Lift, dice: Sequence[Followed], arrived: Mapping[Track, float], reveal_began: float) -> None:
@@ -164,8 +165,9 @@ def admit_neighbours(lift: Lift, dice: Sequence[Followed], arrived: Mapping[Trac
     for die in dice:
         came = arrived[die.first]
         lifted = [lift.came, *(each.first.shown for each in lift.core if lift.clear_at >= came)]  # or first tilted
-        lifted += [came] if len(dice) > 1 and 0 < lift.came - came < t.COVERED_S else []  # or dragged, and then lifted
-        with_the_cup = die.first.cup > 0.5 and any(abs(came - time) <= t.READ_S for time in lifted)
+        as_it_was_dragged = len(dice) > 1 and 0 < lift.came - came < t.COVERED_S
+        as_it_came_off = any(abs(came - time) <= t.READ_S for time in lifted)
+        with_the_cup = die.first.cup > 0.5 and (as_it_was_dragged or as_it_came_off)
         from_fingers = (die.first.put_down or (seemed_bare and came > lift.came)) and not with_the_cup
         uncovered = not _from_under_a_die(lift, die) and (not from_fingers or lift.put_down)
         admit(lift, die, _odds_within(lift, die, came, reveal_began) if uncovered else odds_apart(lift, die, came))

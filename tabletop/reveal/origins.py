@@ -99,7 +99,9 @@ def as_moved(earlier: Track, track: Track, lost: bool, gone: bool) -> float:
     if in_its_place(earlier, track):
         if earlier.lay_flat and track.handled_since(earlier):
             return t.TURNED if not same_face else t.SLID if lost and not earlier.last_rolls else t.NUDGED
-        return t.SETTLED if same_face or not earlier.lay_flat else t.FELL_OVER
+        if same_face or earlier.cocked or not earlier.die.sure:
+            return t.SETTLED
+        return t.FELL_OVER if earlier.lay_flat else t.ROLLED_OVER
     if track.came <= earlier.seen:
         return 0
     if tipped(earlier, track):
@@ -114,7 +116,7 @@ def _as_carried(earlier: Track, track: Track, lost: bool, gone: bool) -> float:
     if track.came - taken > t.CARRIED_S or not (same_face or earlier.lay_flat or earlier.cocked or lost):
         return 0
     if same_face and gone and lag < t.GLIMPSE_S and away < t.IN_A_CUP:
-        return t.SLID
+        return t.SLID if earlier.at_rest else t.SETTLED
     if same_face and not (earlier.at_rest or lost) and lag < t.GLIMPSE_S and (track.put_down or away < t.TWO_CUPS):
         return t.MOVED if away < t.TWO_CUPS else t.UNDER_WAY
     # The face of a lost die that has long been in somebody's fingers says little.

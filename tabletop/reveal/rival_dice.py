@@ -31,9 +31,9 @@ def _may_all_be_strays(lift: Lift, counted: Sequence[Followed], up: Sequence[Lif
     """As dice are that are toyed with, paid, spilt or being scooped, or that another player keeps at their seat."""
     from_cups = [other for other in up if other.cup > 0.5]
     no_cup = lift.cup < t.A_TRACE_OF_A_CUP and not lift.cup_glimpsed and lift.odds < t.PLAINLY_A_HAND
-    # If all that speaks for them is that something left the seat, it may have been the other's cup.
-    reach = t.TWO_CUPS if lift.covered or lift.cup_set_aside else t.DRAGGED
-    at_anothers_seat = no_cup and any(lift.edges_from(other.middle) < reach for other in from_cups)
+    if no_cup and not (lift.covered or lift.cup_set_aside):
+        return True  # at best, something has left their seat
+    at_anothers_seat = no_cup and any(lift.edges_from(other.middle) < t.TWO_CUPS for other in from_cups)
     toyed_with = lift.cup < 0.5 and 2 * sum(die.first.toyed_with for die in counted) > len(counted)
     lone = len(counted) == 1 and (lift.may_be_paid or (lift.put_down and lift.with_a_lost_die))
     return (bool(from_cups) and lift.from_under_nothing) or at_anothers_seat or toyed_with or lone

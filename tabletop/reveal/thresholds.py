@@ -107,8 +107,8 @@ UNDER_WAY = 10.0
 """The same for one that was on the move just now, anywhere on the table."""
 SETTLED, NUDGED, TURNED = 1e4, 10.0, 1.0
 """That it is the die which lay at its place: still coming to rest, touched, and on another face."""
-FELL_OVER = 300.0
-"""The same if it had seemed to lie flat, and shows another face with no finger near."""
+ROLLED_OVER, FELL_OVER = 5000.0, 300.0
+"""The same if it was plainly read, on the move or lying flat, and shows another face with no finger near."""
 MOVED, DROPPED, FAR = 100.0, 5.0, 20.0
 """That it is a die gone from close by, on the same face and on another. Both fall with distance, up to the third."""
 UNSEEN_TO_GO, LONG_UNSEEN = 0.03, 0.3

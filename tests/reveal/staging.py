@@ -3,6 +3,11 @@
 import math
 
 from benchmarks.simulated_game import SimulatedGame
+from tabletop.reveal.identity import Followed
+from tabletop.reveal.tracks import Track
+from tabletop.vision.die import Die
+
+EDGE = 10
 
 
 class StagedGame(SimulatedGame):
@@ -23,6 +28,11 @@ class StagedGame(SimulatedGame):
 
     def finish(self, and_then=3):
         super().finish(and_then + self.late_s)
+
+
+def die_at(edges, came, face=5, **evidence):
+    die = Die(edges * EDGE, 0, EDGE, tuple(float(other == face) for other in range(1, 7)), 1)
+    return Followed((Track(edges, complex(die.x), die, None, came, came, came, None, at_rest=True, **evidence),))
 
 
 def call_one_too_many(table, face=3):

@@ -4,9 +4,12 @@ import cv2
 import numpy as np
 import pytest
 
+from tabletop.reveal.cover import Cover
 from tabletop.reveal.long_covered import LongCovered
+from tabletop.reveal.uncovering import note_cover
 from tabletop.reveal.viewpoint import CameraMotion, Viewpoint
-from tabletop.vision.cups import Sight
+from tabletop.vision.cups import Cup, Sight
+from tests.reveal.staging import die_at
 
 EDGE = CELL = 10
 CUP, BESIDE_IT = 100 + 100j, 160 + 100j
@@ -59,6 +62,45 @@ def test_part_of_a_cup_counts_if_it_showed_for_a_while_and_has_all_gone(showed_s
     watch(covered, 2 + showed_s, 10, CUP, CUP + 1.5 * EDGE)
     watch(covered, 10, 11, cups=[moved_to])
     assert covered.cup_left(CUP, 9) == left
+
+
+def standing_cup(place):
+    return Cup(place.real, place.imag, 2 * EDGE, 1, 1)
+
+
+def follow(cover, start, end, *hands, cups=()):
+    for now in np.arange(start, end, 0.5):
+        sight = Sight(tuple(map(standing_cup, cups)), patches(hands), patches(cups), CELL)
+        cover.see(sight, Viewpoint(), EDGE, now)
+
+
+def test_a_cup_that_a_hand_hides_has_gone_once_another_stands_where_the_two_would_touch():
+    cover = Cover()
+    follow(cover, 0, 3, cups=[CUP])
+    follow(cover, 3, 9, CUP)
+    assert [cup.place for cup in cover.standing()] == [CUP]
+    follow(cover, 9, 12, CUP, cups=[CUP + 4 * EDGE])
+    assert [cup.place for cup in cover.standing()] == [CUP + 4 * EDGE]
+
+
+@pytest.mark.parametrize(("hand", "gone"), [((), True), ((CUP,), False)])
+def test_a_sleeve_of_the_tables_colour_does_not_show_that_a_die_has_gone(hand, gone):
+    cover, track = Cover(), die_at(10, 0, in_view=False, place_is_bare=True).first
+    track.place = CUP
+    follow(cover, 0, 2, *hand)
+    note_cover([track], cover, 1.5)
+    assert (track.gone is not None) == gone
+
+
+@pytest.mark.parametrize(("hidden_s", "came_off"), [(1, True), (9, False)])
+def test_a_cup_that_leaves_long_after_a_die_showed_at_its_rim_did_not_come_off_it(hidden_s, came_off):
+    cover, track = Cover(), die_at(10, 5, appeared=5).first
+    track.place = CUP + 2.8 * EDGE
+    follow(cover, 0, 5, cups=[CUP])
+    for now in np.arange(5, 7 + hidden_s, 0.5):
+        follow(cover, now, now + 0.5, *([CUP + EDGE] if now < 5 + hidden_s else []))
+        note_cover([track], cover, now)
+    assert (track.cup > 0.5) == came_off
 
 
 def speckled(seed, shape):

@@ -8,15 +8,9 @@ from tabletop.reveal.bursts import bursts_of
 from tabletop.reveal.identity import Followed
 from tabletop.reveal.lifts import Lift
 from tabletop.reveal.members import odds_apart
-from tabletop.reveal.tracks import Track
-from tabletop.vision.die import Die
+from tests.reveal.staging import die_at
 
-EDGE, LIFTED = 10, 20.0
-
-
-def die_at(edges, came, face=5, **evidence):
-    die = Die(edges * EDGE, 0, EDGE, tuple(float(other == face) for other in range(1, 7)), 1)
-    return Followed((Track(edges, complex(die.x), die, None, came, came, came, None, at_rest=True, **evidence),))
+LIFTED = 20.0
 
 
 @pytest.mark.parametrize(
