@@ -173,8 +173,15 @@ class Cover:
     def new_cups(self) -> list[SeenCup]:
         return [cup for cup in self._cups if self._now - cup.came < t.GLIMPSE_S and cup.any_pose > _A_CUP]
 
+    def _stands_beside(self, place: complex) -> bool:
+        """Whether this seat's cup was plainly seen to stand, and not on this place."""
+        at_the_seat = [cup for cup in self._near(place, t.TWO_CUPS) if cup.stayed and cup.chance > _A_CUP]
+        return bool(at_the_seat) and not set(at_the_seat) & set(self.cups_over(place))
+
     def cups_tilted_by(self, place: complex) -> set[SeenCup]:
-        """Those that may just have been tilted away from a die at this place."""
+        """Those that may just have been tilted away from a die at this place. The hand that peeks uncovers others."""
+        if self._stands_beside(place):
+            return set()
         return {cup for cup in self.new_cups() if cup.tilted and abs(cup.place - place) < t.TWO_CUPS * self._edge}
 
     def standing(self) -> list[SeenCup]:

@@ -33,7 +33,7 @@ def _may_all_be_strays(lift: Lift, counted: Sequence[Followed], up: Sequence[Lif
     no_cup = lift.cup < t.A_TRACE_OF_A_CUP and not lift.cup_glimpsed and lift.odds < t.PLAINLY_A_HAND
     # At best something has left their seat, which may have been a neighbour's cup, or an arm during the scoop.
     faint = no_cup and not (lift.covered or lift.cup_set_aside)
-    if faint and not any(other.covered or other.cup_came_off for other in up):
+    if faint and (lift.odds < t.AT_THE_SEAT or not any(other.covered or other.cup_came_off for other in up)):
         return True
     reach = t.DRAGGED if faint else t.TWO_CUPS
     at_anothers_seat = no_cup and any(lift.edges_from(other.middle) < reach for other in from_cups)

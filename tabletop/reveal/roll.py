@@ -134,7 +134,8 @@ class Roll:
         if in_play > _FEW_THROWN and 2 * sum(len(hand.counted) for hand in from_cups) > in_play:
             return None
         if under_a_cup := [lift for lift in covered if lift.cup > t.LIKELY]:
-            return as_thrown(list(under_a_cup[0].members), self.arrivals.came, self.held, on_trust)
+            tipped_out = [die for die, odds in under_a_cup[0].members.items() if odds > t.AT_THE_RIM]
+            return as_thrown(tipped_out, self.arrivals.came, self.held, on_trust)
         moved = [Followed((now,)) for old, now in self.arrivals.lost_moved.items() if old.seen_for < t.LYING_S]
         return as_thrown([*self.arrivals.dice, *moved], self.arrivals.came, self.held, on_trust)
 

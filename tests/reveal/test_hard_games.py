@@ -1,16 +1,43 @@
 """Whole simulated games, each with a round in which a lost die or a spilt one could pass for one in play."""
 
+from dataclasses import replace
 from itertools import islice
 
 import pytest
 
 from benchmarks.reveals import random_game
+from benchmarks.simulated_game import SimulatedGame
 from benchmarks.simulated_rounds import rounds_of
+from tabletop.sim.habits import Habits
 
 
 def played(seed, rounds):
     with random_game(None, seed) as table:
         return list(islice(rounds_of(table, stays_down=0.05), rounds))
+
+
+def went_wrong(result):
+    return result.outcome in ("wrong", "miscounted") or result.mistallied
+
+
+@pytest.mark.parametrize(
+    ("seed", "lost"),
+    [
+        pytest.param(8000046, ["651", "64", "1534"], id="uncovered as a neighbour's cup leaves"),
+        pytest.param(8000074, ["311", "46"], id="fiddled with, so that the number seems to have been thrown"),
+        pytest.param(8000222, ["636", "4163"], id="uncovered by the hand that peeks"),
+    ],
+)
+def test_lost_dice_in_a_game_joined_late_do_not_stand_in_for_a_cup_that_stays_down(seed, lost):
+    in_time = {"long_bidding": 0, "quick": 0, "unlogged": 0, "very_late_press": 0}
+    habits = replace(Habits.random(seed), lost=("beside",), toying=0.4, stacking=0.3, **in_time)
+    with SimulatedGame(None, [5 - len(faces) for faces in lost], habits=habits, seed=seed, fps=6) as table:
+        for player, faces in zip(table.players, lost, strict=True):
+            for face in faces:
+                player.has_lost(int(face))
+        result = next(rounds_of(table, stays_down=0.8))
+    assert "a cup stays down" in result.tags
+    assert not went_wrong(result)
 
 
 @pytest.mark.parametrize(
@@ -51,7 +78,7 @@ def played(seed, rounds):
 def test_no_verdict_count_or_tally_is_wrong(seed, rounds):
     results = played(seed, rounds)
     assert len(results) == rounds
-    assert [result for result in results if result.outcome in ("wrong", "miscounted") or result.mistallied] == []
+    assert list(filter(went_wrong, results)) == []
 
 
 @pytest.mark.parametrize(
