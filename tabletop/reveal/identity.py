@@ -86,7 +86,8 @@ def _seen_to_fall(earlier: Track, track: Track) -> bool:
     at_once = track.came - earlier.seen <= t.TOGETHER_S
     stayed = earlier.edges_from(track.place) < t.IN_ITS_PLACE and earlier.gone is None and not track.put_down
     balanced = earlier.seen_for < t.LYING_S  # one that has lain for longer does not fall by itself
-    return (balanced and (at_once or stayed)) or not earlier.lay_flat
+    half_hidden = track.fingers_near and track.die.confidence < t.CERTAIN
+    return (balanced and (at_once or stayed) and not half_hidden) or not earlier.lay_flat
 
 
 def _either(first: Die, second: Die) -> Die:

@@ -80,9 +80,10 @@ def _odds_of_its_dice(ending: Ending) -> list[float]:
 
 
 def _needs_a_stray(ending: Ending) -> bool:
-    """Whether it rests on a die at the rim or, though a die was paid, on one that nothing was seen to come off."""
+    """Whether it rests on a die at the rim, on one that may be no die or, though one was paid, on a thrown one."""
     thrown = any(hand.lift.may_be_thrown for hand in ending.found.hands)
-    return min(_odds_of_its_dice(ending)) <= t.AT_THE_RIM or (ending.paid and thrown)
+    illegible = any(not (die.legible or die in hand.lift.core) for hand in ending.found.hands for die in hand.counted)
+    return min(_odds_of_its_dice(ending)) <= t.AT_THE_RIM or illegible or (ending.paid and thrown)
 
 
 def _tried(held: Hands) -> Iterator[tuple[str | None, int, Hands]]:
