@@ -64,9 +64,9 @@ class Followed:
 
     @property
     def came_to_rest(self) -> bool:
-        """Or else was read alike twice as it slid."""
-        glimpsed = [track.die.face for track in self.tracks if track.die.sure]
-        return any(track.at_rest for track in self.tracks) or len(glimpsed) > len(set(glimpsed))
+        """Or else was read alike twice as it slid, and once beyond question."""
+        legible = [track.die.face for track in self.tracks if track.die.confidence > t.LIKELY]
+        return any(track.at_rest or (track.die.sure and legible.count(track.die.face) > 1) for track in self.tracks)
 
     @property
     def legible(self) -> bool:

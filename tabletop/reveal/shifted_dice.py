@@ -33,8 +33,8 @@ def common_move(lay: Sequence[Track], found: Sequence[Die], untouched: int, view
     stayed = untouched + (abs(now - then) < t.AT_REST * edge).sum()
     if len(pairs) < (needed := max(_FEWEST, 3 * stayed, sum(die.sure for die in found) / 2)):
         return None
-    points = (np.column_stack([places.real, places.imag]) for places in (then, now))
-    matrix, inliers = cv2.estimateAffinePartial2D(*points, ransacReprojThreshold=t.AT_REST * edge)
+    before, after = (np.column_stack([places.real, places.imag]) for places in (then, now))
+    matrix, inliers = cv2.estimateAffinePartial2D(before, after, ransacReprojThreshold=t.AT_REST * edge)
     if matrix is None:
         return None
     move, alike = Viewpoint(complex(*matrix[:, 0]), complex(*matrix[:, 2])), inliers.ravel() > 0
