@@ -31,7 +31,7 @@ class Arrivals:
         for track in new:
             # A die that is seen once, as it is pushed away, still shows that one lay there.
             believed = track.at_rest or (track.die.sure and (opened <= now or not track.put_down))
-            if track not in self.came and believed:
+            if track not in self.came and (believed or (opened <= now and self._may_be_a_glimpsed_die(track))):
                 self.came[track] = track.came if track.put_down or _always_there(track) else track.shown
             hidden_s, self._seen[track] = now - self._seen.get(track, now), now
             if track in self.came:
@@ -69,6 +69,12 @@ class Arrivals:
     def _believed(self) -> list[Track]:
         known: Sequence[Track] = [*self.came, *self.lost]
         return [track for track in self.came if track.counted or _plainly_there(track, known)]
+
+    def _may_be_a_glimpsed_die(self, track: Track) -> bool:
+        glimpsed = (
+            old for old in self.came if not (old.at_rest or old.in_view) and track.came - old.seen < t.GLIMPSE_S
+        )
+        return track.die.confidence > t.LIKELY and any(old.die.face == track.die.face for old in glimpsed)
 
     def _lost_after_all(self, track: Track) -> bool:
         """It seemed to have left the table, and lies just as it did before the shake."""

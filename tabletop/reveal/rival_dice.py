@@ -33,12 +33,13 @@ def _may_all_be_strays(lift: Lift, counted: Sequence[Followed], up: Sequence[Lif
     no_cup = lift.cup < t.A_TRACE_OF_A_CUP and not lift.cup_glimpsed and lift.odds < t.PLAINLY_A_HAND
     # At best something has left their seat, which may have been a neighbour's cup, or an arm during the scoop.
     faint = no_cup and not (lift.covered or lift.cup_set_aside)
-    if faint and (lift.odds < t.AT_THE_SEAT or not any(other.covered or other.cup_came_off for other in up)):
+    if faint and not any(other.covered or other.cup_came_off for other in up):
         return True
     reach = t.DRAGGED if faint else t.TWO_CUPS
     at_anothers_seat = no_cup and any(lift.edges_from(other.middle) < reach for other in from_cups)
     toyed_with = lift.cup < 0.5 and 2 * sum(die.first.toyed_with for die in counted) > len(counted)
-    lone = len(counted) == 1 and (lift.may_be_paid or (lift.put_down and lift.with_a_lost_die))
+    unlike_a_hand = lift.odds < t.HARDLY_A_HAND or lift.may_be_paid or (lift.put_down and lift.with_a_lost_die)
+    lone = len(counted) == 1 and unlike_a_hand
     return (bool(from_cups) and lift.from_under_nothing) or at_anothers_seat or toyed_with or lone
 
 

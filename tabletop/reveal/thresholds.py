@@ -164,6 +164,8 @@ AWAY_FROM_THE_SEAT = 0.05
 """The least that it comes to, if a cup plainly came off them."""
 EVERY_SEAT_UP = 100.0
 """Strays seldom make up just the hands that are missing."""
+HARDLY_A_HAND = 3.0
+"""A lone die with lower odds stays in doubt, though it lies at the one seat that lacks a hand."""
 PLAINLY_A_HAND = 1000.0
 """Only hands with such odds show that people have changed places."""
 CERTAIN = 0.999
