@@ -71,10 +71,9 @@ class Arrivals:
         return [track for track in self.came if track.counted or _plainly_there(track, known)]
 
     def _may_be_a_glimpsed_die(self, track: Track) -> bool:
-        glimpsed = (
-            old for old in self.came if not (old.at_rest or old.in_view) and track.came - old.seen < t.GLIMPSE_S
-        )
-        return track.die.confidence > t.LIKELY and any(old.die.face == track.die.face for old in glimpsed)
+        just_left = (old for old in self.came if not old.in_view and track.came - old.seen < t.GLIMPSE_S)
+        faces = {old.die.face for old in just_left if not old.at_rest}
+        return track.die.confidence > t.LIKELY and track.die.face in faces
 
     def _lost_after_all(self, track: Track) -> bool:
         """It seemed to have left the table, and lies just as it did before the shake."""

@@ -23,7 +23,8 @@ _LIKELY, _PLAINLY, _PASSED_OVER = 0.3, 0.9999, -3
 """The face reader's log odds that a mark is a die are added to this network's, so that no sure die is left unjudged."""
 _SETTLED = 3e-6
 _ONE_DIE = 0.95  # edges, within which two marks may be two faces of one die
-_MOUNTED, _MOST_EVIDENCE, _OVERHEAD = -3, 30, -20
+_MOUNTED, _OVERHEAD, _LEAST_EVIDENCE, _MOST_EVIDENCE = -3, -20, -30, 16
+"""Log odds that a mounted camera is low down. One that was low as it was being hung is soon believed to be overhead."""
 _MOST_FROM_A_DIE, _FADING = 4, 0.93
 """Of what is known of a mounted camera, each new die adds at most the first, and leaves the second."""
 _SEEN_BEFORE, _MOST_REMEMBERED = 1.5, 40  # edges, and dice
@@ -73,7 +74,7 @@ class Viewer:
         self._weighed += new
         each = min(max(evidence / len(spots), -_MOST_FROM_A_DIE), _MOST_FROM_A_DIE)
         total = self._evidence * _FADING ** len(new) + each * len(new)
-        self._evidence, self._unchecked = min(max(total, -_MOST_EVIDENCE), _MOST_EVIDENCE), 0
+        self._evidence, self._unchecked = min(max(total, _LEAST_EVIDENCE), _MOST_EVIDENCE), 0
 
     def flatness(self, pyramid: Pyramid, spot: Array, normal: complex) -> float:
         """See `Reader.flatness`. `spot` is the die's x, y and size."""

@@ -122,6 +122,11 @@ def test_a_die_that_may_be_a_stray_is_asked_about_though_it_makes_up_the_number(
     assert (question.note.key, question.dice, question.die) == ("in-play", (3,), None)
 
 
+def test_where_two_small_doubts_add_up_to_a_question_it_is_about_the_larger():
+    blurred = replace(die(5), chances=(0, 0.0009, 0, 0, 0.9991, 0))
+    assert weigh(with_chances(numbered([blurred, die(2), die(5)]), 0.9997), on_fives(2, 3)).die == 1
+
+
 def test_a_stray_that_cannot_turn_the_verdict_is_left_in_doubt():
     count = weigh(with_chances(numbered([die(5), die(5), die(5)]), 0.5), on_fives(2, 3))
     assert (count.matching, count.unseen, count.doubtful) == (2, 1, (3,))

@@ -84,6 +84,18 @@ def test_the_next_reveal_shows_how_a_round_that_nobody_logged_ended(sit_and_pres
     assert (list(table.view.uncalled.faces), table.asked) == (dealt(table), [])
 
 
+@pytest.mark.parametrize("keeps", ["middle", "off"])
+def test_a_player_who_wins_a_die_back_and_is_slow_to_lift_is_not_put_out(sit_and_press, keeps):
+    table = sit_and_press(hands=[[3, 3, 5], [1], [2, 4]], lost=[[], [(2, keeps), (4, keeps)]], keeps=(keeps,))
+    ana, ben, cy = table.players
+    count_by_eye(table, [[2, 2, 4], [6, 3], [5, 1]])
+    table.wait(10)
+    table.wait_until(max(ana.lift(table.now), cy.lift(table.now)) + 8)
+    assert dice_held(table) == [3, 1, 2]
+    table.wait_until(ben.lift(table.now) + 3)
+    assert dice_held(table) == [3, 2, 2]
+
+
 def test_a_player_whose_cup_no_longer_comes_up_has_gone_out(sit_and_press):
     table = sit_and_press(hands=[[3, 3, 5], [1], [2, 4]], keeps=("off",))
     count_by_eye(table, [[2, 2, 4], [], [5, 5]])
