@@ -70,6 +70,7 @@ def test_lost_dice_in_a_game_joined_late_do_not_stand_in_for_a_cup_that_stays_do
         pytest.param(700006, 7, id="uncovered well outside the cup that comes off a stack"),
         pytest.param(700051, 8, id="no lost die, but a cocked one that is seen as it tumbles"),
         pytest.param(800066, 7, id="no lost die, but a cup that stays down after an unlogged calza"),
+        pytest.param(1100064, 19, id="paid, while a last die is dragged up to a neighbour's"),
         pytest.param(220042, 7, id="no lost die, but both players spill at once"),
         pytest.param(70046, 13, id="uncovered behind a cup that still stands"),
         pytest.param(20005, 4, id="no lost die, but one pushed to where another lay"),
