@@ -21,8 +21,8 @@ def _odds_within(lift: Lift, die: Followed, came: float, reveal_began: float) ->
             under_it = die.first.lay_covered and die.first.cup > 0.5 and lift.edges_from(die.first.place) <= t.IN_A_CUP
             return t.AT_THE_RIM if under_it else t.LAY_BESIDE_THE_CUP  # a cup may stay tilted until it is lifted
         if die.first.cup < lift.cup - 0.5 or (lift.put_down and die.first.lay_covered):
-            under_the_foot = die.first.cup_glimpsed or (die.first.peeked_at and len(lift.core) > 1)
-            under_it = under_the_foot and die.first.lay_covered and radius([*lift.core, die]) <= t.CLOSE
+            cup_was_there = die.first.cup_glimpsed or (die.first.peeked_at and len(lift.core) > 1)
+            under_it = cup_was_there and die.first.lay_covered and radius([*lift.core, die]) <= t.CLOSE
             return t.AT_THE_RIM if under_it else t.OUTSIDE_THE_CUP
     if any(d.last.gone is not None and d.last.seen < came for d in lift.core):  # it may be that one, picked up
         return t.PUT_BESIDE

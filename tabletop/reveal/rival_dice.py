@@ -54,9 +54,8 @@ def _far_off_in_place_of_others(lift: Lift, counted: Sequence[Followed]) -> set[
 def _uncovered_on_the_way(lift: Lift) -> bool:
     """Whether the cup, as it was dragged, came more plainly off as many other dice just afterwards."""
     later = (die for die, odds in lift.members.items() if odds < t.AT_THE_RIM and lift.came_with(die.first))
-    return lift.cup < t.RIVALLED and sum(die.first.cup > t.LIKELY and die.came_to_rest for die in later) >= len(
-        lift.core
-    )
+    from_the_cup = sum(die.first.cup > t.LIKELY and die.came_to_rest for die in later)
+    return lift.cup < t.RIVALLED and from_the_cup >= len(lift.core)
 
 
 def rivalled(
@@ -69,9 +68,8 @@ def rivalled(
     if not counted or any(die.first.vouched or die.first.counted for die in counted):
         return set()
     near = [die for die in uncounted if _uncovered_at_the_seat(lift, die)]
-    if _may_all_be_strays(lift, counted, up) or (len(counted) <= lost_unseen and _may_be_beside_the_cup(lift, near)):
-        return set(counted)
-    if _uncovered_on_the_way(lift):
+    beside_the_cup = len(counted) <= lost_unseen and _may_be_beside_the_cup(lift, near)
+    if beside_the_cup or _may_all_be_strays(lift, counted, up) or _uncovered_on_the_way(lift):
         return set(counted)
     cup = max((die.first.cup for die in counted if die.first.peeked_at or not lift.showed_earlier(die)), default=0)
     least_cup = cup if cup > t.DRAGGED_SHARE / 2 else 0

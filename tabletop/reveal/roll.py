@@ -86,7 +86,8 @@ class Roll:
     def cups_left_down(self) -> list[SeenCup]:
         """Those that came down between the shake and the reveal, and stayed when the others came up."""
         in_the_bidding = (cup for cup in self._cups if self.began < cup.came < self.opened - t.STANDING_S)
-        return [cup for cup in in_the_bidding if cup.left > self.grew + t.GLIMPSE_S]
+        all_up = self.grew + t.GLIMPSE_S
+        return [cup for cup in in_the_bidding if cup.left > all_up]
 
     @property
     def has_a_cocked_die(self) -> bool:

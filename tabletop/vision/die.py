@@ -17,7 +17,7 @@ Colour = tuple[float, float, float]
 
 SURE = 0.99
 """The confidence from which the reader stands by a die."""
-_BEYOND_QUESTION = 0.999
+BEYOND_QUESTION = 0.999
 _LOW_SLANT = 45
 _LIGHTNESS = 0.45
 _SAME_MAKE_SIZE = 1.22
@@ -70,8 +70,8 @@ class Die:
     @property
     def too_low(self) -> bool:
         """Whether it is in doubt, and a picture from higher up would help."""
-        from_low = self.slant > _LOW_SLANT and self.confidence < _BEYOND_QUESTION
-        return self.probable and (from_low or self.not_top > 1 - _BEYOND_QUESTION)
+        from_low = self.slant > _LOW_SLANT and self.confidence < BEYOND_QUESTION
+        return self.probable and (from_low or self.not_top > 1 - BEYOND_QUESTION)
 
 
 def without_look(fields: Iterable[tuple[str, Any]]) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from tabletop.arrays import Array
-from tabletop.vision.die import Die, edges_apart, same_makes, with_odds
+from tabletop.vision.die import BEYOND_QUESTION, Die, edges_apart, same_makes, with_odds
 
 _WIDEST_SET = 2.7
 """The largest die of a mixed set over the smallest, with some slack for the measurement."""
@@ -19,7 +19,7 @@ _NOT_PRINTED = 5
 """The networks' doubt of an emblem is mostly that it is printed on a board, which its being of a make rules out."""
 _ALONE, _NEARLY_SURE = 0.25, 0.985
 _ELSEWHERE = 1.5  # edges
-_BEYOND_QUESTION, _MOST_REMEMBERED = 0.999, 40
+_MOST_REMEMBERED = 40
 
 
 def _easily_faked(die: Die) -> bool:
@@ -68,7 +68,7 @@ def _elsewhere(earlier: Sequence[Die], dice: Sequence[Die]) -> list[Die]:
 
 def witnesses_after(earlier: Sequence[Die], dice: Sequence[Die]) -> list[Die]:
     """The last plain dice that a mounted camera has seen. A part of its frame may hold one emblem and nothing else."""
-    plain = [replace(die, look=None) for die in dice if die.confidence > _BEYOND_QUESTION and not _easily_faked(die)]
+    plain = [replace(die, look=None) for die in dice if die.confidence > BEYOND_QUESTION and not _easily_faked(die)]
     return [*_elsewhere(earlier, plain), *plain][-_MOST_REMEMBERED:]
 
 
