@@ -70,10 +70,11 @@ def _odds_of_a_hand(lift: Lift, lifts: Sequence[Lift], timing: Timing, reveal_be
         return odds * t.LAY_THERE_ALREADY
     odds *= _for_what_lay_there(lift)
     odds *= t.CUP_CAME_OFF**lift.cup * lift.against_its_player
-    odds *= t.THROWN_WITH_LOST_DICE if lift.may_be_thrown and lift.with_a_lost_die else 1
+    odds *= t.THROWN_WITH_LOST_DICE if (lift.may_be_thrown or lift.toyed_with) and lift.with_a_lost_die else 1
+    odds *= t.AMONG_LOST_DICE if lift.among_lost_dice and not lift.cup_glimpsed else 1
     odds *= t.ILLEGIBLE if lift.cup < 0.5 and not any(die.legible for die in lift.core) else 1
     odds *= t.SEAT_CLEARED if lift.seat_cleared else 1
-    odds *= t.CUP_GLIMPSED if lift.cup_glimpsed and max(lift.cup, lift.cup_beside) < t.DRAGGED_SHARE / 2 else 1
+    odds *= t.CUP_GLIMPSED if lift.cup_glimpsed and lift.cup_beside < t.DRAGGED_SHARE / 2 else 1
     odds *= t.CUP_SET_ASIDE if lift.cup_set_aside else 1
     odds *= t.STILL_IN_A_CUP if 2 * sum(die.first.in_a_cup for die in lift.core) > len(lift.core) else 1
     if lift.cup < t.DRAGGED_SHARE / 2 and all(map(lift.showed_earlier, lift.core)):
@@ -134,5 +135,5 @@ def lifts_of(dice: Sequence[Followed], taken_for_lost: Collection[Track], timing
     for number, lift in enumerate(lifts):
         near = (better for better in lifts[:number] if lift.edges_from(better.middle) < t.TWO_CUPS)
         if lift.odds < t.VOUCHED and any(_rules_out(better, lift) for better in near):
-            lift.odds *= t.OUT_OF_TIME
+            lift.odds, lift.crowded_out = lift.odds * t.OUT_OF_TIME, True
     return lifts

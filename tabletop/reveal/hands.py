@@ -55,7 +55,7 @@ class FoundHands:
     """In the order in which they came up."""
     whole: bool = False
     """Every player has a hand, and of the right size."""
-    seatings: tuple[tuple[Seating, Mapping[str, complex]], ...] = ()
+    seatings: tuple[tuple[Seating, Mapping[str, Lift]], ...] = ()
     """Those that these hands leave possible, for `Seats.learn`."""
     log_weight: float = 0
     """How well they fit the players' dice and seats, against no cup being up."""
@@ -203,7 +203,7 @@ def find_hands(
     seatings = {
         id(m.seating): (
             m.seating,
-            {name: lifts[n].middle for (name, _), n in zip(hands, m.lifts, strict=True) if n is not None},
+            {name: lifts[n] for (name, _), n in zip(hands, m.lifts, strict=True) if n is not None},
         )
         for m in reversed(fitting)
         if m.seating and None not in best.lifts

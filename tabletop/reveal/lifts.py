@@ -14,6 +14,7 @@ from tabletop.arrays import Array
 from tabletop.reveal import thresholds as t
 from tabletop.reveal.identity import Followed
 from tabletop.reveal.tracks import Track
+from tabletop.vision.die import Die
 
 
 def radius(dice: Sequence[Followed]) -> float:
@@ -59,6 +60,8 @@ class Lift:
     """That these are a hand of this roll, whoever's and whatever size it should be."""
     with_a_lost_die: bool = False
     """One more came up with them, and is taken for a lost die."""
+    crowded_out: bool = False
+    """A likelier hand lies too close for this to be another."""
 
     @cached_property
     def middle(self) -> complex:
@@ -112,6 +115,14 @@ class Lift:
     def covered(self) -> bool:
         """Whether something had lain where it came up, for longer than a fist that rattles dice."""
         return any(die.first.covered_for > t.SHAKE_S for die in self.core)
+
+    @property
+    def among_lost_dice(self) -> bool:
+        return 2 * sum(die.first.among_lost_dice for die in self.core) >= len(self.core)
+
+    @property
+    def toyed_with(self) -> bool:
+        return 2 * sum(die.first.toyed_with for die in self.core) > len(self.core)
 
     @property
     def may_be_thrown(self) -> bool:
@@ -170,6 +181,10 @@ class Lift:
     @property
     def plain(self) -> list[Followed]:
         return [die for die, odds in self.members.items() if odds > 1 and die.as_it_counts[1].probable]
+
+    @property
+    def as_read(self) -> list[Die]:
+        return [die.as_it_counts[1] for die in self.plain or self.core]
 
     def edges_from(self, place: complex) -> float:
         return abs(self.middle - place) / self.edge

@@ -12,6 +12,7 @@ from tabletop.reveal.identity import Followed
 from tabletop.reveal.lifts import Lift, radius
 from tabletop.reveal.report import Hands
 from tabletop.reveal.roll import Roll
+from tabletop.reveal.seats import Seating
 from tabletop.reveal.tracks import Track
 from tabletop.rules import FULL_HAND
 
@@ -48,9 +49,23 @@ class Ending:
             return True  # it may be the die that pays for the round after
         if own is None:
             at_no_hand = any(all(_away(hand, die) > t.BESIDE_THE_CUP for hand in hands) for die in left_over)
-            return at_no_hand or any(_may_be_anybodys(hand, die) for hand in hands for die in hand.counted)
+            return at_no_hand or any(
+                self._may_be_theirs(self.player, hand, die) for hand in hands for die in hand.counted
+            )
         # A die that was paid shows that some hand has lost one, so what lies beside the only short hand is a stray.
         return self.change < 0 and not self.paid and any(_away(own, die) < t.BESIDE_THE_CUP for die in left_over)
+
+    def _may_be_theirs(self, player: str, hand: Hand, die: Followed) -> bool:
+        """Whether the player who seems to be out may have pushed it there unseen, or dragged it up to this hand."""
+        pushed = _away(hand, die) > t.TWO_CUPS
+        at_the_rim = hand.lift.members[die] <= t.AT_THE_RIM and not die.first.lay_covered
+
+        def possible(seating: Seating) -> bool:
+            in_reach = die.first.edges_from(seating.places.get(player, die.first.place)) < t.DRAGGED + t.SEAT_REACH
+            return (pushed or in_reach) and seating.may_own(player, [die.as_it_counts[1]])
+
+        seatings = [seating for seating, _ in self.found.seatings]
+        return (pushed or at_the_rim) and (not seatings or any(map(possible, seatings)))
 
     @property
     def hand(self) -> Hand | None:
@@ -65,13 +80,8 @@ def _away(hand: Hand, die: Followed) -> float:
 def _put_down_last(hand: Hand, hands: Sequence[Hand]) -> bool:
     """Whether it is a lone die that came onto bare table well after every other hand was up."""
     others = max((other.lift.came for other in hands if other is not hand), default=math.inf)
-    return hand.held == 1 and hand.lift.put_down and hand.lift.came > others + t.COVERED_S
-
-
-def _may_be_anybodys(hand: Hand, die: Followed) -> bool:
-    """It was first seen away from its hand, or may have been dragged up to it under another cup."""
-    dragged_up = hand.lift.members[die] <= t.AT_THE_RIM and not die.first.lay_covered
-    return dragged_up or _away(hand, die) > t.TWO_CUPS
+    lift = hand.lift
+    return hand.held == 1 and lift.put_down and lift.odds < t.PLAINLY_A_HAND and lift.came > others + t.COVERED_S
 
 
 def _from_fingers(lift: Lift) -> bool:
@@ -175,7 +185,7 @@ def has_another_explanation(ending: Ending, before: Roll, after: Roll) -> bool:
     if ending.player is None:  # a hand that has lost a die may have taken in a stray, and one that has won may hide it
         stray = ending.paid or min(_odds_of_its_dice(ending)) <= t.UNCOVERED_LATER
         may_have_won = len(_lying(after)) < before.dice_lost and any(dice < FULL_HAND for _, dice in before.held)
-        return before.all_came_up and not before.spilt and (stray or (may_have_won and not before.too_soon))
+        return before.all_came_up and not before.may_be_spilt and (stray or (may_have_won and not before.too_soon))
     if hand and ending.change > 0:  # so may one that seems to have gained
         return any(_unlike_the_rest(hand, die) for die in hand.counted)
     if hand and hand.lift.with_a_lost_die and not ending.paid:

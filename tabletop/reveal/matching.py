@@ -36,9 +36,10 @@ def _at_the_seats(lifts: Sequence[Lift], hands: Hands, seating: Seating, may_mov
     playing = [list(seating.places).index(name) for name, _ in hands]
     own = away[:, playing]
     weights = t.AT_THE_SEAT / (1 + (own / t.SEAT_REACH) ** 4) * np.exp(away.min(1, keepdims=True) - own)
-    from_a_cup = [may_move and lift.cup > 0.5 and lift.covered for lift in lifts]
+    from_a_cup = [may_move and lift.cup > 0.5 and lift.covered and not lift.crowded_out for lift in lifts]
     anywhere = t.AWAY_FROM_THE_SEAT * (np.isin(away.argmin(1), playing) & from_a_cup)
-    return np.asarray(np.log(weights + anywhere[:, None]))
+    colours = [[1 if seating.may_own(name, lift.as_read) else t.ANOTHER_COLOUR for name, _ in hands] for lift in lifts]
+    return np.asarray(np.log((weights + anywhere[:, None]) * colours))
 
 
 def _for_a_neighbours_cup(lifts: Sequence[Lift], hands: Hands, seating: Seating) -> Array:

@@ -10,6 +10,7 @@ from tabletop.reveal import thresholds as t
 from tabletop.reveal.identity import Followed
 from tabletop.reveal.lifts import Lift, radius
 from tabletop.reveal.tracks import Track
+from tabletop.vision.die import alike
 
 
 def _odds_within(lift: Lift, die: Followed, came: float, reveal_began: float) -> float:
@@ -20,7 +21,8 @@ def _odds_within(lift: Lift, die: Followed, came: float, reveal_began: float) ->
         if lift.came - die.last.shown > t.COVERED_S:
             under_it = die.first.lay_covered and die.first.cup > 0.5 and lift.edges_from(die.first.place) <= t.IN_A_CUP
             return t.AT_THE_RIM if under_it else t.LAY_BESIDE_THE_CUP  # a cup may stay tilted until it is lifted
-        if die.first.cup < lift.cup - 0.5 or (lift.put_down and die.first.lay_covered):
+        cup = max(track.cup for track in die.tracks if track.edges_from(die.first.place) < t.SAME_PLACE)
+        if cup < lift.cup - 0.5 or (lift.put_down and die.first.lay_covered):
             cup_was_there = die.first.cup_glimpsed or (die.first.peeked_at and len(lift.core) > 1)
             under_it = cup_was_there and die.first.lay_covered and radius([*lift.core, die]) <= t.CLOSE
             return t.AT_THE_RIM if under_it else t.OUTSIDE_THE_CUP
@@ -41,7 +43,7 @@ def _from_under_a_die(lift: Lift, die: Followed) -> bool:
         return True
     # The top die of two alike seems to stay almost where it was.
     twins = [top for top in lift.members if top.first.die.face == new.die.face]
-    changes = [twin.first.changed_at for twin in twins]
+    changes = [time for twin in twins for time in twin.first.shifted_at]
     changes += [b.came for twin in twins for a, b in pairwise(twin.tracks) if a.edges_from(b.place) < t.IN_ITS_PLACE]
     beside = new.put_down and lift.edges_from(new.place) < t.TWO_CUPS
     return beside and any(abs(changed - new.came) < t.GLIMPSE_S for changed in changes)
@@ -92,11 +94,20 @@ def _side_of_another(lift: Lift, die: Followed) -> bool:
     return any(other.came < track.came <= other.seen and other.edges_from(track.place) < t.NO_ROOM for other in others)
 
 
+def _of_another_colour(lift: Lift, die: Followed) -> bool:
+    """Than the rest of a hand that is all of one."""
+    others = [other.as_it_counts[1] for other in lift.core if other is not die]
+    return bool(others) and all(alike(others[0], other) and not alike(other, die.as_it_counts[1]) for other in others)
+
+
 def admit(lift: Lift, die: Followed, odds: float) -> None:
     if odds and not die.came_to_rest:
         odds = t.PUT_BESIDE
     if odds < t.UNCOVERED_LATER and die.came_to_rest and lift.has_an_unread_die:
         odds *= t.IN_PLACE_OF_ANOTHER
+    if odds < t.UNCOVERED_LATER:
+        odds *= t.ANOTHER_COLOUR if _of_another_colour(lift, die) else 1
+        odds *= t.AMONG_LOST_DICE if die.first.among_lost_dice else 1
     if _may_have_been_pushed(lift, die):
         odds = min(odds, t.AT_THE_RIM)
     if _side_of_another(lift, die):
@@ -117,7 +128,8 @@ def _by_its_gap(lift: Lift, die: Followed) -> float:
     def gap(dice: Iterable[Track], default: float = 0) -> float:
         return min((track.edges_from(other.place) for other in dice), default=default)
 
-    no_sign = track.cup < t.A_TRACE_OF_A_CUP and not track.peeked_at
+    dragged_a_little = lift.put_down and len(others) > 1 and radius(lift.core) <= t.CLOSE
+    no_sign = track.cup < t.A_TRACE_OF_A_CUP and not (track.peeked_at or dragged_a_little)
     if no_sign and not track.cup_glimpsed and gap(other for other in others if other.cup > 0.5) > t.SPILT:
         return t.OUTSIDE_THE_CUP
     if no_sign and lift.cup >= t.PART_OF_A_CUP:

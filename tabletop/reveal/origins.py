@@ -66,6 +66,12 @@ def toyed_with(track: Track, tracks: Collection[Track], lost: Collection[Track])
     return held > 0 and track.cup < 0.5 and held >= with_it - (held > 2)
 
 
+def among_lost_dice(track: Track, tracks: Collection[Track], lost: Collection[Track]) -> bool:
+    """A die that has lain in the open since watching began is a lost one too."""
+    always_there = (other for other in tracks if math.isinf(other.came) and other.lay_flat and not other.peeked_at)
+    return any(old.came < track.came and track.edges_from(old.place) < t.IN_A_CUP for old in (*lost, *always_there))
+
+
 def in_its_place(earlier: Track, track: Track) -> bool:
     """There is no room for both, so the earlier die has been turned or has left."""
     follows = earlier.came < track.came and 0 <= track.came - earlier.seen < t.COVERED_S

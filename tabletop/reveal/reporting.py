@@ -19,6 +19,7 @@ from tabletop.reveal.tracks import Track
 from tabletop.reveal.viewpoint import Viewpoint
 
 _DOUBT_IDS = itertools.count(1)
+_Round = tuple[Unsettled | None, Doubt | None, FoundHands | None]
 
 
 class Reporter:
@@ -29,6 +30,8 @@ class Reporter:
         self._doubt_ids: dict[tuple[DoubtKind, object], int] = {}
         self._hands_asked: dict[int, complex] = {}
         """Where each hand lay whose player was asked for, by the doubt's id."""
+        self._endings_asked: dict[Roll, tuple[Doubt, list[losers.Ending]]] = {}
+        """For a round that turns on whose a hand is: the question, and the endings that its answer chooses from."""
         self.crops: dict[int, Picture] = {}
         """Of the dice in the last report, by their ids."""
 
@@ -72,7 +75,7 @@ class Reporter:
             report = replace(report, waited=False, doubt=None)  # a short hand is no fault until the loser is known
         return replace(report, unsettled=unsettled, doubt=doubt or report.doubt)
 
-    def _oldest_round(self, now: float) -> tuple[Unsettled | None, Doubt | None, FoundHands | None]:
+    def _oldest_round(self, now: float) -> _Round:
         """The round that the referee is behind by, with the next reveal's hands if they show how it ended."""
         rounds = self._rounds
         if not rounds.unsettled or (rounds.call and rounds.call.roll is rounds.unsettled[0]):
@@ -81,6 +84,8 @@ class Reporter:
         after, shown = rounds.after(roll), roll.hands()
         unsettled = Unsettled(roll.bids, self._readings(shown.hands) if shown.complete else ())
         endings = losers.endings(roll, after, now)
+        if as_asked := self._as_already_asked(roll, unsettled, endings):
+            return as_asked
         at_odds = any(losers.has_another_explanation(ending, roll, after) for ending in endings)
         doubtful = roll.disputed or at_odds
         endings = endings if any(ending.likely for ending in endings) else []
@@ -88,20 +93,31 @@ class Reporter:
         found = endings[0].found if agreed and not doubtful else None
         if endings and all(losers.plain_by_now(ending, roll, after, now) for ending in endings):
             hands = {ending.hand.lift.core[0].first if ending.hand else None for ending in endings}
-            needs_no_verdict = rounds.call or self._context.bids > roll.bids or roll.spilt or not roll.all_came_up
+            played_on = rounds.call or self._context.bids > roll.bids
+            needs_no_verdict = played_on or roll.may_be_spilt or not roll.all_came_up
             if [ending.player for ending in endings] == [None] and needs_no_verdict and not at_odds:
                 rounds.drop_oldest()
                 return self._oldest_round(now)
             if len(endings) > 1 and len(hands) == 1 and (hand := endings[0].hand) and not doubtful:
-                name = self._reply("whose-hand", hand.lift.core[0].first.id)
-                if name is None:
-                    return unsettled, self._whose(hand), found
-                endings = [ending for ending in endings if ending.player == name]
+                if self._reply("whose-hand", hand.lift.core[0].first.id) is None:
+                    self._endings_asked = {roll: (whose := self._whose(hand), endings)}
+                    return unsettled, whose, found
             if len(endings) == 1 and endings[0].player and not doubtful:
                 return replace(unsettled, player=endings[0].player, change=endings[0].change), None, found
         elif not self._no_reveal_will_tell(roll, after, now):
             return unsettled, None, found
         return unsettled, self._doubt("who-lost", roll), found
+
+    def _as_already_asked(self, roll: Roll, unsettled: Unsettled, endings: Sequence[losers.Ending]) -> _Round | None:
+        """The table may be slow to say whose a hand is, and the scoop brings strays into view."""
+        if roll not in self._endings_asked or roll.disputed:
+            return None
+        whose, asked = self._endings_asked[roll]
+        names = {answer.reply for answer in self._context.answers if answer.doubt == whose.id}
+        if len(named := [ending for ending in asked if ending.player in names]) == 1:
+            return replace(unsettled, player=named[0].player, change=named[0].change), None, None
+        unchanged = [(each.player, each.change) for each in endings] == [(each.player, each.change) for each in asked]
+        return (unsettled, whose, None) if unchanged and not (names or any(each.likely for each in endings)) else None
 
     def _no_reveal_will_tell(self, roll: Roll, after: Roll, now: float) -> bool:
         if (opened := min(after.opened, after.called_at)) <= now:

@@ -24,7 +24,8 @@ def _may_be_beside_the_cup(lift: Lift, others: Sequence[Followed]) -> bool:
     if not lift.covered or lift.cup >= t.A_TRACE_OF_A_CUP:
         return False
     seems_up = lift.seat_cleared or lift.cup_set_aside or lift.cup_glimpsed
-    return not seems_up or any(die.first.came > lift.came - t.NEXT_CUP_S for die in others)
+    as_likely = (die for die in others if die.first.under_the_foot or not (lift.cup_glimpsed and lift.cup_set_aside))
+    return not seems_up or any(die.first.came > lift.came - t.NEXT_CUP_S for die in as_likely)
 
 
 def _may_all_be_strays(lift: Lift, counted: Sequence[Followed], up: Sequence[Lift]) -> bool:

@@ -12,6 +12,7 @@ from tabletop.reveal import thresholds as t
 from tabletop.reveal.arrivals import Arrivals
 from tabletop.reveal.cover import Cover, SeenCup
 from tabletop.reveal.cycle import Phase
+from tabletop.reveal.elimination import by_elimination, dice_accounted_for
 from tabletop.reveal.find_lifts import Timing, lifts_of
 from tabletop.reveal.hands import FoundHands, Hand, as_thrown, find_hands
 from tabletop.reveal.identity import Followed
@@ -44,6 +45,8 @@ class Roll:
         self.shown: set[Track] = set()
         self.faint: list[Track] = []
         """Things in view that are probably no dice."""
+        self._most_dice_seen = 0
+        """At once, in this roll or an earlier one."""
         self._lifts: list[Lift] = []
         self.cups_down = 0
         self._cups: set[SeenCup] = set()
@@ -59,6 +62,11 @@ class Roll:
     def dice_lost(self) -> int:
         """By all players, also those who are out."""
         return FULL_HAND * max(len(self.held), self._seats.players) - sum(held for _, held in self.held)
+
+    @property
+    def _all_dice(self) -> int:
+        """Spare ones may lie on the table too."""
+        return max(self._most_dice_seen, self.dice_lost + sum(held for _, held in self.held))
 
     @property
     def tracks(self) -> set[Track]:
@@ -104,6 +112,10 @@ class Roll:
         return self.too_soon and math.isfinite(self.began)
 
     @property
+    def may_be_spilt(self) -> bool:
+        return math.isinf(self.called_at) and self.opened - self.began < t.SLOW_SPILL_S
+
+    @property
     def grew(self) -> float:
         return max(map(cycle.grew, self.up), default=-math.inf)
 
@@ -113,6 +125,8 @@ class Roll:
         if key not in self._found:
             unseen = self._lost_unseen(key[0])
             found = find_hands(self._lifts, self.arrivals.came, key[0], self._seats, unseen, held is None, on_trust)
+            if not (found.complete or on_trust) and dice_accounted_for(found, self.arrivals) >= self._all_dice:
+                found = by_elimination(found)
             self._found[key] = found if found.complete or held else self._thrown(found, on_trust) or found
         found = self._found[key]
         if self.on_trust and not (on_trust or held or found.whole) and self.hands(on_trust=True).whole:
@@ -152,6 +166,7 @@ class Roll:
         self._watched_from = min(self._watched_from, now)
         if math.isinf(self.opened):
             self._cups = {cup for cup in self._cups if now - cup.left < t.NEXT_CUP_S} | {*cover.standing()}
+        self._most_dice_seen = max(self._most_dice_seen, sum(track.lay_flat for track in in_view))
         self.faint = [each for each in in_view if each.at_rest and not each.die.probable and each not in arrivals.lost]
         arrivals.see(in_view, cover, self.shown, self.opened, now)
         for die in arrivals.forget_peeks(self.shown | self._glimpsed(), now):
@@ -230,7 +245,12 @@ class Roll:
         shown = (hand for hand in likely if cycle.phase(hand, self.shown, now) is not Phase.UP)
         return [hand for hand in shown if cycle.lies_still(hand, now)]
 
-    def left_behind(self, in_view: Sequence[Track]) -> list[Track]:
+    def followed_by(self, held: Hands, in_view: Sequence[Track]) -> Roll:
+        roll = Roll(held, self._seats, self.ended, self._left_behind(in_view))
+        roll._most_dice_seen = max(self._most_dice_seen, dice_accounted_for(self.hands(), self.arrivals))
+        return roll
+
+    def _left_behind(self, in_view: Sequence[Track]) -> list[Track]:
         """What is lost to the next roll: whatever lies there now, and whatever lay there and was not seen to go."""
         for track in (track for track in self.tracks if track.came < self.began):
             track.last_rolls = track.counted = False

@@ -144,7 +144,7 @@ class Rounds:
             self._learn_seats(last)
         if not last.settled and (last.all_came_up or not last.spilt):
             self.unsettled.append(last)
-        self.roll = Roll(self.context.hands, self.seats, last.ended, last.left_behind(in_view))
+        self.roll = last.followed_by(self.context.hands, in_view)
 
     def _learn_seats(self, roll: Roll) -> None:
         self.seats.learn(roll.hands().seatings if roll.all_came_up else ())

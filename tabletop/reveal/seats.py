@@ -7,8 +7,11 @@ as soon as they differ. Until then every seating that fits is kept.
 from __future__ import annotations
 
 import cmath
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from tabletop.reveal.lifts import Lift
+from tabletop.vision.die import Die, alike
 
 
 @dataclass(frozen=True)
@@ -16,6 +19,22 @@ class Seating:
     places: Mapping[str, complex]
     """Where each player's dice come up, also for players who have gone out."""
     clockwise: bool
+    dice: Mapping[str, Sequence[Die]] = field(default_factory=dict)
+    """Each player's last hand, for its colours."""
+
+    def may_own(self, name: str, dice: Iterable[Die]) -> bool:
+        """Whether any of these has a colour that this player has had."""
+        return not self.dice.get(name) or any(alike(own, die) for die in dice for own in self.dice[name])
+
+    def after(self, shown: Mapping[str, Lift]) -> Seating:
+        """With what a reveal has shown of these players' hands."""
+        places = {name: (self.places[name] + lift.middle) / 2 for name, lift in shown.items()}
+        dice = {name: lift.as_read for name, lift in shown.items()}
+        return replace(self, places={**self.places, **places}, dice={**self.dice, **dice})
+
+    def renamed(self, names: Mapping[str, str]) -> Seating:
+        places = {names.get(name, name): at for name, at in self.places.items()}
+        return replace(self, places=places, dice={names.get(name, name): dice for name, dice in self.dice.items()})
 
     def nearest(self, place: complex, names: Collection[str]) -> str:
         return min(names, key=lambda name: abs(self.places[name] - place))
@@ -68,16 +87,9 @@ class Seats:
     def follow_renames(self, before: Sequence[str], after: Sequence[str]) -> None:
         gone, new = [name for name in before if name not in after], [name for name in after if name not in before]
         if gone and len(gone) == len(new):
-            names = dict(zip(gone, new, strict=True))
-            self._seatings = [
-                replace(seating, places={names.get(name, name): at for name, at in seating.places.items()})
-                for seating in self._seatings
-            ]
+            self._seatings = [seating.renamed(dict(zip(gone, new, strict=True))) for seating in self._seatings]
 
-    def learn(self, fitting: Sequence[tuple[Seating, Mapping[str, complex]]]) -> None:
-        """These are the seatings that a reveal leaves possible, each with where it has the players' dice come up."""
-        self._seatings = [
-            replace(seating, places={name: (at + shown.get(name, at)) / 2 for name, at in seating.places.items()})
-            for seating, shown in fitting
-        ] or self._seatings
+    def learn(self, fitting: Sequence[tuple[Seating, Mapping[str, Lift]]]) -> None:
+        """These are the seatings that a reveal leaves possible, each with the hands that it gives the players."""
+        self._seatings = [seating.after(shown) for seating, shown in fitting] or self._seatings
         self.version += 1

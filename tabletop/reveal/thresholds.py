@@ -81,8 +81,9 @@ SCOOPED_S, HIDDEN_S = 1.0, 6.0
 """A reveal is over when its dice have been gone for so long, or out of sight for so long."""
 SHAKE_S = 5.0
 """Nobody scoops, shakes, bids and lifts in less time than this. Dice that show sooner lie in an upturned cup."""
-BID_S = 8.0
-"""Cups that come up sooner than this after the scoop, with nothing pressed, were spilt and will be shaken again."""
+BID_S, SLOW_SPILL_S = 8.0, 10.5
+"""Cups that come up sooner than the first after the scoop, with nothing pressed, were spilt and will be shaken again.
+So were those up to the second, if no hand has changed by the next reveal."""
 ROUND_S = 14.0
 """Nor is a round bid and called in less time than this, counted from the scoop."""
 LATE_CALL_S = 45.0
@@ -130,6 +131,8 @@ hand's size decides: the die is counted if the hand lacks one, and left out if i
 stays in doubt even then, since the hand may lack a stacked one."""
 UNDER_A_HAND_BESIDE_IT = 1.5
 """It came from under something else, further off than the cup's rim could have knocked it."""
+AMONG_LOST_DICE = 0.03
+"""Less again if it lies next to a lost die. The same goes for a whole lift, unless a cup was seen to stand on it."""
 IN_PLACE_OF_ANOTHER = 0.002
 """Less again for any of these, if the hand has a likelier die that has not been read."""
 PLAINLY_IN_IT = 10.0
@@ -162,9 +165,11 @@ AT_THE_SEAT, SEAT_REACH = 10.0, 4.5
 """The weight at a seat's usual place, and the distance at which it has halved."""
 AWAY_FROM_THE_SEAT = 0.05
 """The least that it comes to, if a cup plainly came off them."""
+ANOTHER_COLOUR = 0.02
+"""Against dice that look unlike their seat's last hand, and against a doubtful die that looks unlike its hand."""
 EVERY_SEAT_UP = 100.0
 """Strays seldom make up just the hands that are missing."""
-HARDLY_A_HAND = 3.0
+HARDLY_A_HAND = 20.0
 """A lone die with lower odds stays in doubt, though it lies at the one seat that lacks a hand."""
 PLAINLY_A_HAND = 1000.0
 """Only hands with such odds show that people have changed places."""
@@ -174,6 +179,8 @@ READ = 0.99
 """The chance from which a hand goes to the referee, who weighs what doubt is left against the verdict."""
 LIKELY = 0.9
 """The chance from which a hand is taken to be up, or a die to be in it, where more is checked afterwards."""
+A_DIE_NEVER_SEEN = 0.003
+"""So much of a doubt about strays is left when every die that the table is known to have is accounted for."""
 RIVALLED = 0.8
 """The most that a die's chance comes to, if the cup may as well have stood over other dice."""
 NAMED = 0.98

@@ -56,6 +56,8 @@ class Track:
     """A cup has stood on it since it was first seen, or was tilted beside it for just as long as it showed."""
     toyed_with: bool = False
     """Enough lost dice had just been picked up nearby to be it and all that came with it."""
+    among_lost_dice: bool = False
+    """It appeared next to the place of one, where people keep the others too."""
     in_view: bool = True
     at_rest: bool = False
     gone: float | None = None
@@ -64,8 +66,8 @@ class Track:
     """When something last hid it."""
     hidden_at: complex | None = None
     """Its place when it was last out of view."""
-    changed_at: float = -math.inf
-    """When it came back into view a little moved."""
+    shifted_at: frozenset[float] = frozenset()
+    """The times at which it came back into view a little moved."""
     clear_at: float = math.inf
     """When it first lay with no finger or cup near."""
     fingers_near: bool = False

@@ -36,7 +36,7 @@ def _in_view(track: Track, cover: Cover, now: float) -> None:
     if now - track.came < t.TOGETHER_S:
         track.cups_tilted |= cover.cups_tilted_by(track.place)
     if track.hidden_at and now - track.shown < t.TOGETHER_S and track.edges_from(track.hidden_at) > t.UNTOUCHED:
-        track.changed_at = track.shown
+        track.shifted_at |= {track.shown}
     _discount_standing_cups(track, now)
     if track.die.probable and now - track.shown < t.NEXT_CUP_S:
         track.seat_cleared = track.seat_cleared or cover.lying.cleared(track.place, track.shown - t.COVERED_S)

@@ -1,0 +1,56 @@
+"""Dice are conserved: when every other die of the table is known to be lost, the hands can have taken in no stray."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+
+from tabletop.reveal import thresholds as t
+from tabletop.reveal.arrivals import Arrivals
+from tabletop.reveal.hands import FoundHands, Hand
+from tabletop.reveal.tracks import Track
+
+
+def _out_of_play(arrivals: Arrivals, first_lift: float) -> list[Track]:
+    """The dice that lay in the open before the shake, or were put down well before any cup came up."""
+    early = (track for track in arrivals.came if track.came < first_lift - t.COVERED_S and not track.peeked_at)
+    from_no_cup = (track for track in early if math.isinf(track.came) or (track.put_down and track.cup < 0.5))
+    return [track for track in (*arrivals.lost, *from_no_cup) if track.at_rest and not track.cocked]
+
+
+def _lay_there(tracks: Iterable[Track], time: float) -> int:
+    """A die that is covered and then found where it was has lain there all along."""
+    return sum(track.came <= time <= track.seen and track.die.real > t.LIKELY for track in tracks)
+
+
+def dice_accounted_for(found: FoundHands, arrivals: Arrivals) -> int:
+    """How many have lain on the table at once: all of whole hands, so that none is counted twice, and lost ones."""
+    counted = [die for hand in found.hands for die in hand.counted]
+    if not (found.whole and counted and all(die.legible for die in counted)):
+        return 0
+    in_hands = {track for die in counted for track in die.tracks}
+    lost = set(_out_of_play(arrivals, min(hand.lift.came for hand in found.hands))) - in_hands
+    last_die = max(die.first.came for die in counted)
+    times = {max(last_die, track.came) for track in in_hands}
+    together = (time for time in times if all(_lay_there(die.tracks, time) for die in counted))
+    return max((len(counted) + _lay_there(lost, time) for time in together), default=0)
+
+
+def _surer(chance: float) -> float:
+    return chance / (chance + (1 - chance) * t.A_DIE_NEVER_SEEN)
+
+
+def _without_strays(hand: Hand) -> Hand:
+    """A die that was first seen as it was paid or gathered is no stray, but may have been turned in the fingers."""
+    lift = hand.lift
+    if hand.held == 1 and lift.put_down and (lift.may_be_paid or lift.odds < t.HARDLY_A_HAND):
+        return hand
+    handled = {die for die in hand.counted if die.first.put_down and lift.edges_from(die.first.place) > t.SPILT}
+    dice = {die: hand.dice[die] if die in handled else _surer(hand.dice[die]) for die in hand.counted}
+    return replace(hand, dice=dice, chance=_surer(hand.chance))
+
+
+def by_elimination(found: FoundHands) -> FoundHands:
+    """The hands, given that every die of the table is accounted for."""
+    return replace(found, hands=tuple(map(_without_strays, found.hands)))
