@@ -41,10 +41,10 @@ def _surer(chance: float) -> float:
     return chance / (chance + (1 - chance) * t.A_DIE_NEVER_SEEN)
 
 
-def _without_strays(hand: Hand) -> Hand:
+def _without_strays(hand: Hand, found: FoundHands) -> Hand:
     """A die that was first seen as it was paid or gathered is no stray, but may have been turned in the fingers."""
     lift = hand.lift
-    if hand.held == 1 and lift.put_down and (lift.may_be_paid or lift.odds < t.HARDLY_A_HAND):
+    if found.put_down_last(hand) or (hand.held == 1 and lift.put_down and lift.odds < t.HARDLY_A_HAND):
         return hand
     handled = {die for die in hand.counted if die.first.put_down and lift.edges_from(die.first.place) > t.SPILT}
     dice = {die: hand.dice[die] if die in handled else _surer(hand.dice[die]) for die in hand.counted}
@@ -53,4 +53,4 @@ def _without_strays(hand: Hand) -> Hand:
 
 def by_elimination(found: FoundHands) -> FoundHands:
     """The hands, given that every die of the table is accounted for."""
-    return replace(found, hands=tuple(map(_without_strays, found.hands)))
+    return replace(found, hands=tuple(_without_strays(hand, found) for hand in found.hands))

@@ -71,6 +71,11 @@ class FoundHands:
         """Whole, with no doubt that any die is in play."""
         return self.whole_with(t.CERTAIN)
 
+    def put_down_last(self, hand: Hand) -> bool:
+        """Whether it is a lone die that came onto bare table well after every other hand, as one does that is paid."""
+        lift, others = hand.lift, max((other.lift.came for other in self.hands if other is not hand), default=math.inf)
+        return hand.held == 1 and lift.put_down and lift.odds < t.PLAINLY_A_HAND and lift.came > others + t.COVERED_S
+
     def whole_with(self, chance: float) -> bool:
         """Whole, and each die in play with at least this chance."""
         return self.whole and all(hand.dice[die] >= chance for hand in self.hands for die in hand.counted)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from tabletop.reveal import thresholds as t
@@ -45,7 +45,7 @@ class Ending:
             return True  # its hand may be the one that paid, and another only be short for a stacked die
         if self.player is None:
             return bool(left_over)
-        if own and _put_down_last(own, hands):
+        if own and self.found.put_down_last(own):
             return True  # it may be the die that pays for the round after
         if own is None:
             at_no_hand = any(all(_away(hand, die) > t.BESIDE_THE_CUP for hand in hands) for die in left_over)
@@ -75,13 +75,6 @@ class Ending:
 
 def _away(hand: Hand, die: Followed) -> float:
     return hand.lift.edges_from(die.first.place)
-
-
-def _put_down_last(hand: Hand, hands: Sequence[Hand]) -> bool:
-    """Whether it is a lone die that came onto bare table well after every other hand was up."""
-    others = max((other.lift.came for other in hands if other is not hand), default=math.inf)
-    lift = hand.lift
-    return hand.held == 1 and lift.put_down and lift.odds < t.PLAINLY_A_HAND and lift.came > others + t.COVERED_S
 
 
 def _from_fingers(lift: Lift) -> bool:

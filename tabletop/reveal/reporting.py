@@ -44,7 +44,8 @@ class Reporter:
             rounds.roll.arrivals.leave_out(self._doubted)
         replies = {answer.doubt: answer.reply for answer in context.answers}
         rounds.seats.tell([(at, str(replies[asked])) for asked, at in self._hands_asked.items() if asked in replies])
-        if (call := rounds.call) and call.in_doubt and (reply := self._reply("last-reveal", call.at)) is not None:
+        call = rounds.call
+        if call and call.in_doubt and (reply := self._reply(self._doubt("last-reveal", call.at))) is not None:
             rounds.decide(call, call.before if reply else call.after)
 
     def _doubt(self, kind: DoubtKind, about: object, dice: tuple[Reading, ...] = ()) -> Doubt:
@@ -52,9 +53,8 @@ class Reporter:
             self._doubt_ids[kind, about] = next(_DOUBT_IDS)
         return Doubt(self._doubt_ids[kind, about], kind, dice)
 
-    def _reply(self, kind: DoubtKind, about: object) -> bool | str | None:
-        asked = self._doubt_ids.get((kind, about))
-        return next((answer.reply for answer in self._context.answers if answer.doubt == asked), None)
+    def _reply(self, doubt: Doubt) -> bool | str | None:
+        return next((answer.reply for answer in self._context.answers if answer.doubt == doubt.id), None)
 
     def _whose(self, hand: Hand) -> Doubt:
         doubt = self._doubt("whose-hand", hand.lift.core[0].first.id, self._readings([hand]))
@@ -99,9 +99,10 @@ class Reporter:
                 rounds.drop_oldest()
                 return self._oldest_round(now)
             if len(endings) > 1 and len(hands) == 1 and (hand := endings[0].hand) and not doubtful:
-                if self._reply("whose-hand", hand.lift.core[0].first.id) is None:
-                    self._endings_asked = {roll: (whose := self._whose(hand), endings)}
+                self._endings_asked = {roll: (whose := self._whose(hand), endings)}
+                if self._reply(whose) is None:
                     return unsettled, whose, found
+                endings = [ending for ending in endings if ending.player == self._reply(whose)]
             if len(endings) == 1 and endings[0].player and not doubtful:
                 return replace(unsettled, player=endings[0].player, change=endings[0].change), None, found
         elif not self._no_reveal_will_tell(roll, after, now):
@@ -113,11 +114,11 @@ class Reporter:
         if roll not in self._endings_asked or roll.disputed:
             return None
         whose, asked = self._endings_asked[roll]
-        names = {answer.reply for answer in self._context.answers if answer.doubt == whose.id}
-        if len(named := [ending for ending in asked if ending.player in names]) == 1:
+        name = self._reply(whose)
+        if name and len(named := [ending for ending in asked if ending.player == name]) == 1:
             return replace(unsettled, player=named[0].player, change=named[0].change), None, None
         unchanged = [(each.player, each.change) for each in endings] == [(each.player, each.change) for each in asked]
-        return (unsettled, whose, None) if unchanged and not (names or any(each.likely for each in endings)) else None
+        return (unsettled, whose, None) if unchanged and not (name or any(each.likely for each in endings)) else None
 
     def _no_reveal_will_tell(self, roll: Roll, after: Roll, now: float) -> bool:
         if (opened := min(after.opened, after.called_at)) <= now:
