@@ -15,7 +15,7 @@ from tabletop.reveal.tracks import Track
 def _out_of_play(arrivals: Arrivals, first_lift: float) -> list[Track]:
     """The dice that lay in the open before the shake, or were put down well before any cup came up."""
     early = (track for track in arrivals.came if track.came < first_lift - t.COVERED_S and not track.peeked_at)
-    from_no_cup = (track for track in early if math.isinf(track.came) or (track.put_down and track.cup < 0.5))
+    from_no_cup = (track for track in early if math.isinf(track.came) or (not track.lay_covered and track.cup < 0.5))
     return [track for track in (*arrivals.lost, *from_no_cup) if track.at_rest and not track.cocked]
 
 

@@ -53,7 +53,7 @@ def _for_what_lay_there(lift: Lift) -> float:
 
 def _for_having_shown(lift: Lift) -> float:
     """During the bidding, at a peek or else as lost dice do."""
-    if not (lift.seat_cleared or lift.cup_set_aside):
+    if lift.cup < t.DRAGGED_SHARE / 2 and not (lift.seat_cleared or lift.cup_set_aside):
         return t.SEEN_BEFORE
     if all(die.first.peeked_at for die in lift.core):
         return 1
@@ -77,7 +77,7 @@ def _odds_of_a_hand(lift: Lift, lifts: Sequence[Lift], timing: Timing, reveal_be
     odds *= t.CUP_GLIMPSED if lift.cup_glimpsed and lift.cup_beside < t.DRAGGED_SHARE / 2 else 1
     odds *= t.CUP_SET_ASIDE if lift.cup_set_aside else 1
     odds *= t.STILL_IN_A_CUP if 2 * sum(die.first.in_a_cup for die in lift.core) > len(lift.core) else 1
-    if lift.cup < t.DRAGGED_SHARE / 2 and all(map(lift.showed_earlier, lift.core)):
+    if all(map(lift.showed_earlier, lift.core)):
         odds *= _for_having_shown(lift)
     odds /= 1 + t.A_KNOWN_STRAY ** max(0, 1 - 2 * lift.cup) * min(die.rival for die in lift.core)
     others = [other for other in lifts if other is not lift and (other.cup_came_off or not other.put_down)]
@@ -110,7 +110,8 @@ def _rules_out(better: Lift, lift: Lift) -> bool:
 
 def _holds(home: Lift, burst: Lift) -> bool:
     """Whether the burst's dice may have been under the same cup. Those that came at once were parted already."""
-    at_once = burst.came == home.came and burst.covered and not burst.put_down
+    lag = t.TOGETHER_S if len(burst.core) > 1 else 0
+    at_once = abs(burst.came - home.came) <= lag and burst.covered and not burst.put_down
     return radius([*home.core, *burst.core]) <= (t.IN_A_CUP if at_once else t.SPILT) and not _own_cup(burst, home)
 
 

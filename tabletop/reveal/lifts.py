@@ -122,7 +122,7 @@ class Lift:
 
     @property
     def toyed_with(self) -> bool:
-        return 2 * sum(die.first.toyed_with for die in self.core) > len(self.core)
+        return 2 * sum(die.first.toyed_with and not die.first.peeked_at for die in self.core) > len(self.core)
 
     @property
     def may_be_thrown(self) -> bool:

@@ -16,7 +16,8 @@ from tabletop.vision.die import alike
 def _odds_within(lift: Lift, die: Followed, came: float, reveal_began: float) -> float:
     """For a die that lies where the lift's cup stood, and did not appear with its dice."""
     if came < lift.came:
-        if came < reveal_began and die.first.cup < 0.5 and not (die.first.peeked_at and die.first.cup_glimpsed):
+        at_a_peek = (die.first.peeked_at or die.first.lay_covered) and die.first.cup_glimpsed
+        if came < reveal_began and die.first.cup < 0.5 and not at_a_peek:
             return t.PUT_BESIDE
         if lift.came - die.last.shown > t.COVERED_S:
             under_it = die.first.lay_covered and die.first.cup > 0.5 and lift.edges_from(die.first.place) <= t.IN_A_CUP

@@ -38,7 +38,7 @@ def _may_all_be_strays(lift: Lift, counted: Sequence[Followed], up: Sequence[Lif
         return True
     reach = t.DRAGGED if faint else t.TWO_CUPS
     at_anothers_seat = no_cup and any(lift.edges_from(other.middle) < reach for other in from_cups)
-    toyed_with = lift.cup < 0.5 and 2 * sum(die.first.toyed_with for die in counted) > len(counted)
+    toyed_with = lift.cup < 0.5 and 2 * sum(die.first.toyed_with and not die.first.peeked_at for die in counted) > len(counted)
     unlike_a_hand = lift.odds < t.HARDLY_A_HAND or lift.may_be_paid or (lift.put_down and lift.with_a_lost_die)
     lone = len(counted) == 1 and unlike_a_hand
     return (bool(from_cups) and lift.from_under_nothing) or at_anothers_seat or toyed_with or lone
