@@ -71,6 +71,8 @@ def test_lost_dice_in_a_game_joined_late_do_not_stand_in_for_a_cup_that_stays_do
         pytest.param(700051, 8, id="no lost die, but a cocked one that is seen as it tumbles"),
         pytest.param(800066, 7, id="no lost die, but a cup that stays down after an unlogged calza"),
         pytest.param(1100064, 19, id="paid, while a last die is dragged up to a neighbour's"),
+        pytest.param(1300051, 21, id="uncovered among other lost dice, beside a stack"),
+        pytest.param(1500048, 22, id="in view since the shake, and credited with the cup beside it"),
         pytest.param(220042, 7, id="no lost die, but both players spill at once"),
         pytest.param(70046, 13, id="uncovered behind a cup that still stands"),
         pytest.param(20005, 4, id="no lost die, but one pushed to where another lay"),
@@ -106,6 +108,10 @@ def test_no_verdict_count_or_tally_is_wrong(seed, rounds):
         pytest.param(170051, 2, id="neighbours' dice show in one another's company"),
         pytest.param(240027, 5, id="a calza is won by a hand that is dragged a little"),
         pytest.param(30045, 5, id="a lone die is peeked at, and a hand hides its cup"),
+        pytest.param(1200014, 7, id="a hand is dragged unseen, with every lost die in view"),
+        pytest.param(1400075, 2, id="the table is slow to say whose a hand is"),
+        pytest.param(1400040, 4, id="both players spill after a long shake"),
+        pytest.param(1100038, 7, id="a die that was peeked at shows again under the fingers"),
     ],
 )
 def test_the_last_round_needs_no_help(seed, rounds):
