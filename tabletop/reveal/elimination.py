@@ -3,20 +3,29 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from tabletop.reveal import thresholds as t
 from tabletop.reveal.arrivals import Arrivals
 from tabletop.reveal.hands import FoundHands, Hand
+from tabletop.reveal.lifts import Lift
 from tabletop.reveal.tracks import Track
 
 
-def _out_of_play(arrivals: Arrivals, first_lift: float) -> list[Track]:
-    """The dice that lay in the open before the shake, or were put down well before any cup came up."""
-    early = (track for track in arrivals.came if track.came < first_lift - t.COVERED_S and not track.peeked_at)
-    from_no_cup = (track for track in early if math.isinf(track.came) or (not track.lay_covered and track.cup < 0.5))
-    return [track for track in (*arrivals.lost, *from_no_cup) if track.at_rest and not track.cocked]
+def _out_of_play(arrivals: Arrivals, lifts: Sequence[Lift]) -> list[Track]:
+    """The dice that lay in the open before the shake, or came from no cup, well before the hands or far from them."""
+    first_lift = min(lift.came for lift in lifts)
+
+    def from_no_cup(track: Track) -> bool:
+        early = track.came < first_lift - t.COVERED_S
+        far = all(lift.edges_from(track.place) > t.BESIDE_THE_CUP for lift in lifts)
+        if math.isinf(track.came):
+            return not track.peeked_at
+        return (early or far) and track.cup < 0.5 and not (track.peeked_at or track.lay_covered)
+
+    dice = *arrivals.lost, *filter(from_no_cup, arrivals.came)
+    return [track for track in dice if track.at_rest and not track.cocked]
 
 
 def _lay_there(tracks: Iterable[Track], time: float) -> int:
@@ -30,7 +39,7 @@ def dice_accounted_for(found: FoundHands, arrivals: Arrivals) -> int:
     if not (found.whole and counted and all(die.legible for die in counted)):
         return 0
     in_hands = {track for die in counted for track in die.tracks}
-    lost = set(_out_of_play(arrivals, min(hand.lift.came for hand in found.hands))) - in_hands
+    lost = set(_out_of_play(arrivals, [hand.lift for hand in found.hands])) - in_hands
     last_die = max(die.first.came for die in counted)
     times = {max(last_die, track.came) for track in in_hands}
     together = (time for time in times if all(_lay_there(die.tracks, time) for die in counted))

@@ -17,7 +17,7 @@ from tabletop.reveal.lifts import Lift
 from tabletop.reveal.matching import Matching, matchings
 from tabletop.reveal.members import admit, odds_apart
 from tabletop.reveal.report import Hands
-from tabletop.reveal.rival_dice import rivalled
+from tabletop.reveal.rival_dice import Hidden, rivalled
 from tabletop.reveal.seats import Seating, Seats, round_the_table
 from tabletop.reveal.tracks import Track
 
@@ -169,8 +169,11 @@ def _hand(lift: Lift, number: int, pool: Sequence[Matching], whole: Sequence[Mat
     return Hand(lift, dice, chance, held, name, name if named else None, pool[0].seating is not None)
 
 
-def _beside_rivals(hand: Hand, uncounted: Sequence[Followed], lost_unseen: int, up: Sequence[Lift]) -> Hand:
-    doubted = rivalled(hand.lift, hand.counted, uncounted, lost_unseen, up)
+def _beside_rivals(
+    hand: Hand, seating: Seating | None, uncounted: Sequence[Followed], hidden: Hidden, up: Sequence[Lift]
+) -> Hand:
+    seat = seating.places[hand.seat] if seating and hand.seat else None
+    doubted = rivalled(hand.lift, hand.counted, seat, uncounted, hidden, up)
     return replace(hand, dice={**hand.dice, **{die: min(hand.dice[die], t.RIVALLED) for die in doubted}})
 
 
@@ -179,14 +182,11 @@ def find_hands(
     arrived: Mapping[Track, float],
     hands: Hands,
     seats: Seats,
-    lost_unseen: int,
+    hidden: Hidden,
     reseat: bool = True,
     on_trust: bool = False,
 ) -> FoundHands:
-    """`lost_unseen` lost dice are out of view.
-
-    With `reseat`, people may have changed places. `on_trust` takes any dice for a hand, to see if they would do.
-    """
+    """With `reseat`, people may have changed places. `on_trust` takes any dice for a hand, to see if they would do."""
     least_odds = _TAKEN_ON_TRUST if on_trust else 0
     pool = _pool(lifts, hands, seats, reseat, least_odds)
     if (filled := _with_pushed_dice(lifts, pool, hands, arrived)) is not None:
@@ -216,7 +216,7 @@ def find_hands(
     counted = {die for hand in found for die in hand.counted}
     uncounted = [die for lift in lifts for die in lift.members if die not in counted]
     up = [hand.lift for hand in found]
-    found = found if on_trust else [_beside_rivals(hand, uncounted, lost_unseen, up) for hand in found]
+    found = found if on_trust else [_beside_rivals(hand, best.seating, uncounted, hidden, up) for hand in found]
     on_the_table = (lift for lift in lifts if lift.covered or math.isfinite(lift.clear_at))  # else perhaps in a cup
     likely = (lift for lift in on_the_table if lift.odds > 1 and not lift.may_be_thrown)
     plain = (die for lift in likely for die in lift.plain if die not in counted)

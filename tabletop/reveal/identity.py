@@ -110,7 +110,7 @@ def followed(tracks: Sequence[Track], lost: Sequence[Track]) -> tuple[list[Follo
     lying = [old for old in lost if old.lay_flat and old.seen_for > t.SLIDING_S and not old.last_rolls]
     for track in tracks:
         track.toyed_with = origins.toyed_with(track, tracks, lying)
-        track.among_lost_dice = origins.among_lost_dice(track, tracks, lying)
+        track.from_lost_dice = origins.from_lost_dice(track, tracks, lying)
     as_new = np.array([origins.as_new(track, tracks) for track in tracks])
     gone = {old for old, _ in earlier if old.gone is not None or not old.at_rest}
     gone |= {old for old, _ in earlier if any(origins.in_its_place(old, track) for track in tracks)}

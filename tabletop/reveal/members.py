@@ -106,6 +106,8 @@ def admit(lift: Lift, die: Followed, odds: float) -> None:
         odds = t.PUT_BESIDE
     if odds < t.UNCOVERED_LATER and die.came_to_rest and lift.has_an_unread_die:
         odds *= t.IN_PLACE_OF_ANOTHER
+    if die.first.from_lost_dice < t.CLOSE and not die.first.under_the_foot:
+        odds = min(odds, t.AT_THE_RIM)
     if odds < t.UNCOVERED_LATER:
         odds *= t.ANOTHER_COLOUR if _of_another_colour(lift, die) else 1
         odds *= t.AMONG_LOST_DICE if die.first.among_lost_dice else 1
@@ -176,6 +178,7 @@ def admit_core(lift: Lift) -> None:
 def admit_neighbours(lift: Lift, dice: Sequence[Followed], arrived: Mapping[Track, float], reveal_began: float) -> None:
     """For dice that lie with the lift's, and came into view together at another time."""
     seemed_bare = all(die.first.bare_once and not die.first.peeked_at for die in dice)
+    dragged = lift.put_down or all(die.first.bare_once and not die.first.covered_for for die in lift.core)
     for die in dice:
         came = arrived[die.first]
         lifted = [lift.came, *(each.first.shown for each in lift.core if lift.clear_at >= came)]  # or first tilted
@@ -183,5 +186,5 @@ def admit_neighbours(lift: Lift, dice: Sequence[Followed], arrived: Mapping[Trac
         as_it_came_off = any(abs(came - time) <= t.READ_S for time in lifted)
         with_the_cup = die.first.cup > 0.5 and (as_it_was_dragged or as_it_came_off)
         from_fingers = (die.first.put_down or (seemed_bare and came > lift.came)) and not with_the_cup
-        uncovered = not _from_under_a_die(lift, die) and (not from_fingers or lift.put_down)
+        uncovered = not _from_under_a_die(lift, die) and (not from_fingers or dragged)
         admit(lift, die, _odds_within(lift, die, came, reveal_began) if uncovered else odds_apart(lift, die, came))

@@ -66,10 +66,11 @@ def toyed_with(track: Track, tracks: Collection[Track], lost: Collection[Track])
     return held > 0 and track.cup < 0.5 and held >= with_it - (held > 2)
 
 
-def among_lost_dice(track: Track, tracks: Collection[Track], lost: Collection[Track]) -> bool:
+def from_lost_dice(track: Track, tracks: Collection[Track], lost: Collection[Track]) -> float:
     """A die that has lain in the open since watching began is a lost one too."""
     always_there = (other for other in tracks if math.isinf(other.came) and other.lay_flat and not other.peeked_at)
-    return any(old.came < track.came and track.edges_from(old.place) < t.IN_A_CUP for old in (*lost, *always_there))
+    earlier = (old for old in (*lost, *always_there) if old.came < track.came)
+    return min((track.edges_from(old.place) for old in earlier), default=math.inf)
 
 
 def in_its_place(earlier: Track, track: Track) -> bool:

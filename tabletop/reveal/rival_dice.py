@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from itertools import combinations
 
 from tabletop.reveal import thresholds as t
@@ -10,6 +11,16 @@ from tabletop.reveal.identity import Followed
 from tabletop.reveal.lifts import Lift, radius
 
 _MOST_RIVALS = 5
+
+
+@dataclass(frozen=True)
+class Hidden:
+    """What the camera knows that it cannot see."""
+
+    lost_dice: int
+    """How many could be under somebody's hand."""
+    under_cups: Collection[complex]
+    """The places of the cups that came down for this roll, and still stand."""
 
 
 def _uncovered_at_the_seat(lift: Lift, die: Followed) -> bool:
@@ -38,9 +49,10 @@ def _may_all_be_strays(lift: Lift, counted: Sequence[Followed], up: Sequence[Lif
         return True
     reach = t.DRAGGED if faint else t.TWO_CUPS
     at_anothers_seat = no_cup and any(lift.edges_from(other.middle) < reach for other in from_cups)
-    toyed_with = lift.cup < 0.5 and 2 * sum(die.first.toyed_with and not die.first.peeked_at for die in counted) > len(counted)
+    toyed_with = lift.toyed_with and lift.cup < 0.5 and (lift.with_a_lost_die or not lift.cup_came_off)
+    lay_in_the_bidding = lift.showed_earlier(counted[0]) and not counted[0].first.peeked_at
     unlike_a_hand = lift.odds < t.HARDLY_A_HAND or lift.may_be_paid or (lift.put_down and lift.with_a_lost_die)
-    lone = len(counted) == 1 and unlike_a_hand
+    lone = len(counted) == 1 and (unlike_a_hand or lay_in_the_bidding)
     return (bool(from_cups) and lift.from_under_nothing) or at_anothers_seat or toyed_with or lone
 
 
@@ -60,17 +72,24 @@ def _uncovered_on_the_way(lift: Lift) -> bool:
 
 
 def rivalled(
-    lift: Lift, counted: Sequence[Followed], uncounted: Collection[Followed], lost_unseen: int, up: Sequence[Lift]
+    lift: Lift,
+    counted: Sequence[Followed],
+    seat: complex | None,
+    uncounted: Collection[Followed],
+    hidden: Hidden,
+    up: Sequence[Lift],
 ) -> set[Followed]:
     """Those of the counted dice in whose place the cup may as well have stood over others, or may stand yet.
 
-    `up` are the lifts of all the hands.
+    `seat` is where their player's dice usually come up, and `up` are the lifts of all the hands.
     """
     if not counted or any(die.first.vouched or die.first.counted for die in counted):
         return set()
     near = [die for die in uncounted if _uncovered_at_the_seat(lift, die)]
-    beside_the_cup = len(counted) <= lost_unseen and _may_be_beside_the_cup(lift, near)
-    if beside_the_cup or _may_all_be_strays(lift, counted, up) or _uncovered_on_the_way(lift):
+    beside_the_cup = len(counted) <= hidden.lost_dice and _may_be_beside_the_cup(lift, near)
+    cup_at_the_seat = seat is not None and any(abs(cup - seat) < t.SEAT_REACH * lift.edge for cup in hidden.under_cups)
+    still_down = cup_at_the_seat and not (lift.cup > 0.5 or lift.cup_glimpsed)
+    if beside_the_cup or still_down or _may_all_be_strays(lift, counted, up) or _uncovered_on_the_way(lift):
         return set(counted)
     cup = max((die.first.cup for die in counted if die.first.peeked_at or not lift.showed_earlier(die)), default=0)
     least_cup = cup if cup > t.DRAGGED_SHARE / 2 else 0

@@ -18,6 +18,7 @@ from tabletop.reveal.hands import FoundHands, Hand, as_thrown, find_hands
 from tabletop.reveal.identity import Followed
 from tabletop.reveal.lifts import Lift
 from tabletop.reveal.report import Hands, Reading
+from tabletop.reveal.rival_dice import Hidden
 from tabletop.reveal.seats import Seats
 from tabletop.reveal.tracks import Track
 from tabletop.rules import FULL_HAND
@@ -90,12 +91,18 @@ class Roll:
         in_time = [hand for hand in self.up if hand.lift.came <= self.scooping or hand.lift.odds >= t.PLAINLY_A_HAND]
         return sum(not hand.lift.from_under_nothing for hand in in_time) >= len(self.held)
 
+    def _cups_of_the_bidding(self) -> list[SeenCup]:
+        return [cup for cup in self._cups if self.began < cup.came < self.opened - t.STANDING_S]
+
+    @property
+    def _under_cups(self) -> frozenset[complex]:
+        return frozenset(cup.place for cup in self._cups_of_the_bidding() if math.isinf(cup.left))
+
     @property
     def cups_left_down(self) -> list[SeenCup]:
         """Those that came down between the shake and the reveal, and stayed when the others came up."""
-        in_the_bidding = (cup for cup in self._cups if self.began < cup.came < self.opened - t.STANDING_S)
         all_up = self.grew + t.GLIMPSE_S
-        return [cup for cup in in_the_bidding if cup.left > all_up]
+        return [cup for cup in self._cups_of_the_bidding() if cup.left > all_up]
 
     @property
     def has_a_cocked_die(self) -> bool:
@@ -123,8 +130,8 @@ class Roll:
         """By the hands that the referee knows of, unless others are to be tried."""
         key = held or self.held, held is None, on_trust, self._seats.version
         if key not in self._found:
-            unseen = self._lost_unseen(key[0])
-            found = find_hands(self._lifts, self.arrivals.came, key[0], self._seats, unseen, held is None, on_trust)
+            hidden = Hidden(self._lost_unseen(key[0]), self._under_cups)
+            found = find_hands(self._lifts, self.arrivals.came, key[0], self._seats, hidden, held is None, on_trust)
             if not (found.complete or on_trust) and dice_accounted_for(found, self.arrivals) >= self._all_dice:
                 found = by_elimination(found)
             self._found[key] = found if found.complete or held else self._thrown(found, on_trust) or found
@@ -183,7 +190,7 @@ class Roll:
     def weigh(self) -> None:
         """Work the lifts out again, if any of the evidence for them has changed."""
         arrivals, opened = self.arrivals, min(self.called_at, self.opened)
-        evidence = arrivals.evidence(), opened, self.scooping, len(self.shown), self.cups_down
+        evidence = arrivals.evidence(), opened, self.scooping, len(self.shown), self.cups_down, self._under_cups
         if evidence == self._evidence:
             return
         self._evidence, self._found = evidence, {}

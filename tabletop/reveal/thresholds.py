@@ -123,7 +123,7 @@ CARRIED_S = 8.0
 
 CAME_WITH_THE_HAND, UNCOVERED_LATER, PUSHED_UNSEEN, PUT_BESIDE = 1e5, 1000.0, 80.0, 0.002
 LAY_BESIDE_THE_CUP = 0.3
-PEEKED_AT = (25.0, 60.0, 1e5)
+PEEKED_AT = (5.0, 60.0, 1e5)
 """At most, for a die that showed during the bidding, by whether a cup was over it then, now, or both."""
 AT_THE_RIM, OUTSIDE_THE_CUP = 50.0, 1.8
 """The furthest of dice that no cup could have held, and the same if it shows no sign of the cup. At the first, the
@@ -163,7 +163,7 @@ VOUCHED = 1e12
 IN_TIME, WITH_OTHER_CUPS, OUT_OF_TIME = 3.0, 3.0, 0.02
 AT_THE_SEAT, SEAT_REACH = 10.0, 4.5
 """The weight at a seat's usual place, and the distance at which it has halved."""
-AWAY_FROM_THE_SEAT = 0.05
+AWAY_FROM_THE_SEAT = 0.005
 """The least that it comes to, if a cup plainly came off them."""
 ANOTHER_COLOUR = 0.02
 """Against dice that look unlike their seat's last hand, and against a doubtful die that looks unlike its hand."""

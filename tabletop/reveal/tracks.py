@@ -56,8 +56,8 @@ class Track:
     """A cup has stood on it since it was first seen, or was tilted beside it for just as long as it showed."""
     toyed_with: bool = False
     """Enough lost dice had just been picked up nearby to be it and all that came with it."""
-    among_lost_dice: bool = False
-    """It appeared next to the place of one, where people keep the others too."""
+    from_lost_dice: float = math.inf
+    """How many edges it appeared from the place of the nearest. People keep them together."""
     in_view: bool = True
     at_rest: bool = False
     gone: float | None = None
@@ -101,6 +101,10 @@ class Track:
         """Whether it came from somebody's fingers, and not from under something that had lain there."""
         onto_bare_table = self.came - self.bare_before < t.COVERED_S and not (self.peeked_at or self.lay_covered)
         return onto_bare_table or (self.toyed_with and not self.peeked_at)
+
+    @property
+    def among_lost_dice(self) -> bool:
+        return self.from_lost_dice < t.IN_A_CUP
 
     @property
     def dragged_cup(self) -> float:

@@ -53,7 +53,7 @@ def test_a_player_keeps_their_colour_under_a_new_name():
         pytest.param((RED, RED), RED, {}, True, id="like the rest"),
         pytest.param((RED, RED), BLUE, {}, False, id="of another colour"),
         pytest.param((RED, BLUE), BLUE, {}, True, id="in a hand of mixed colours"),
-        pytest.param((RED, RED), RED, {"among_lost_dice": True}, False, id="next to a lost die"),
+        pytest.param((RED, RED), RED, {"from_lost_dice": 1.5}, False, id="next to a lost die"),
     ],
 )
 def test_a_die_at_the_rim_of_a_cup(hand, colour, evidence, fills_a_short_hand):

@@ -46,7 +46,7 @@ def test_a_lost_die_is_accounted_for_only_if_it_has_been_seen_since_the_hand_cam
     ],
 )
 def test_a_die_that_may_be_in_play_vouches_for_no_other(came, evidence, dice):
-    assert accounted_for(doubtful_hand(lying(0, LIFTED)), came=[lying(9, came, **evidence)]) == dice
+    assert accounted_for(doubtful_hand(lying(0, LIFTED)), came=[lying(6, came, **evidence)]) == dice
 
 
 def test_spare_dice_do_not_make_up_for_one_that_may_be_counted_twice():

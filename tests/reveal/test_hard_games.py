@@ -73,6 +73,7 @@ def test_lost_dice_in_a_game_joined_late_do_not_stand_in_for_a_cup_that_stays_do
         pytest.param(1100064, 19, id="paid, while a last die is dragged up to a neighbour's"),
         pytest.param(1300051, 21, id="uncovered among other lost dice, beside a stack"),
         pytest.param(1500048, 22, id="in view since the shake, and credited with the cup beside it"),
+        pytest.param(1600047, 12, id="no lost die, but others' that are gathered while a cup stays down"),
         pytest.param(220042, 7, id="no lost die, but both players spill at once"),
         pytest.param(70046, 13, id="uncovered behind a cup that still stands"),
         pytest.param(20005, 4, id="no lost die, but one pushed to where another lay"),
