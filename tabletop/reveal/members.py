@@ -178,7 +178,8 @@ def admit_core(lift: Lift) -> None:
 def admit_neighbours(lift: Lift, dice: Sequence[Followed], arrived: Mapping[Track, float], reveal_began: float) -> None:
     """For dice that lie with the lift's, and came into view together at another time."""
     seemed_bare = all(die.first.bare_once and not die.first.peeked_at for die in dice)
-    dragged = lift.put_down or all(die.first.bare_once and not die.first.covered_for for die in lift.core)
+    was_bare = lift.dragged_cup > 0 or all(die.first.bare_once for die in lift.core)
+    dragged = lift.put_down or (was_bare and not any(die.first.covered_for for die in lift.core))
     for die in dice:
         came = arrived[die.first]
         lifted = [lift.came, *(each.first.shown for each in lift.core if lift.clear_at >= came)]  # or first tilted

@@ -268,7 +268,7 @@ class Roll:
             each for each in self.tracks if each.gone is None and each.seen_for > t.SLIDING_S and not each.last_rolls
         ]
         # The roll may be seen to have ended only when the next is down, and being peeked at.
-        later = (each for each in (*in_view, *covered) if each.came > self.ended + t.COVERED_S)
+        later = (each for each in (*in_view, *covered) if each.came > self.ended + t.COVERED_S and not each.counted)
         peeked_at = {each for each in later if each.cup > 0.5 or not each.put_down}
         return sorted({*in_view, *covered} - peeked_at - self.arrivals.lost_moved.keys(), key=lambda track: track.id)
 

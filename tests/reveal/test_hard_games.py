@@ -118,3 +118,13 @@ def test_no_verdict_count_or_tally_is_wrong(seed, rounds):
 def test_the_last_round_needs_no_help(seed, rounds):
     results = played(seed, rounds)
     assert results[rounds - 1].outcome in ("unaided", "rightly asked")
+
+
+def test_a_cup_that_comes_up_long_after_the_other_does_not_begin_a_round_that_nobody_played(monkeypatch):
+    untidy = {"lost": ("beside",), "toying": 0.4, "stacking": 0.6}
+    habits = replace(Habits.random(9000115), long_bidding=0, unlogged=0, very_late_press=0, **untidy)
+    monkeypatch.setattr(Habits, "random", lambda seed: habits)
+    with random_game(None, 9000115) as table:
+        results = list(islice(rounds_of(table, stays_down=0.8), 18))
+        assert "a cup stays down" in results[16].tags
+        assert len(table.session.log.verdicts) == 18
