@@ -32,7 +32,7 @@ class Arrivals:
             # A die that is seen once, as it is pushed away, still shows that one lay there.
             believed = track.at_rest or (track.die.sure and (opened <= now or not track.put_down))
             if track not in self.came and (believed or (opened <= now and self._may_be_a_glimpsed_die(track))):
-                self.came[track] = track.came if track.put_down or _always_there(track) else track.shown
+                self.came[track] = track.came if track.put_down or track.always_there else track.shown
             hidden_s, self._seen[track] = now - self._seen.get(track, now), now
             if track in self.came:
                 if track.shown == now and hidden_s > t.COVERED_S and track not in shown and not _known_by_place(track):
@@ -115,15 +115,10 @@ def _its_other_face(cocked: Track, other: Track) -> bool:
     return with_it and other.die.probable and other.edges_from(cocked.place) < t.NO_ROOM
 
 
-def _always_there(track: Track) -> bool:
-    """It lay there when watching began, and not at a peek or in a cup that was about to be turned over."""
-    return math.isinf(track.came) and not track.peeked_at
-
-
 def _known_by_place(track: Track) -> bool:
     """Unlike a die that was only peeked at, it is the same die whenever it shows again."""
     lay_long = track.seen_for >= t.LYING_S and track.cup < t.LIKELY
-    return track.gone is None and (track.put_down or _always_there(track) or lay_long)
+    return track.gone is None and (track.put_down or track.always_there or lay_long)
 
 
 def _state(track: Track) -> Hashable:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -20,9 +19,8 @@ def _out_of_play(arrivals: Arrivals, lifts: Sequence[Lift]) -> list[Track]:
     def from_no_cup(track: Track) -> bool:
         early = track.came < first_lift - t.COVERED_S
         far = all(lift.edges_from(track.place) > t.BESIDE_THE_CUP for lift in lifts)
-        if math.isinf(track.came):
-            return not track.peeked_at
-        return (early or far) and track.cup < 0.5 and not (track.peeked_at or track.lay_covered)
+        no_sign_of_one = track.cup < 0.5 and not (track.peeked_at or track.lay_covered)
+        return track.always_there or ((early or far) and no_sign_of_one)
 
     dice = *arrivals.lost, *filter(from_no_cup, arrivals.came)
     return [track for track in dice if track.at_rest and not track.cocked]

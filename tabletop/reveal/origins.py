@@ -68,7 +68,7 @@ def toyed_with(track: Track, tracks: Collection[Track], lost: Collection[Track])
 
 def from_lost_dice(track: Track, tracks: Collection[Track], lost: Collection[Track]) -> float:
     """A die that has lain in the open since watching began is a lost one too."""
-    always_there = (other for other in tracks if math.isinf(other.came) and other.lay_flat and not other.peeked_at)
+    always_there = (other for other in tracks if other.always_there and other.lay_flat)
     earlier = (old for old in (*lost, *always_there) if old.came < track.came)
     return min((track.edges_from(old.place) for old in earlier), default=math.inf)
 

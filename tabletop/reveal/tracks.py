@@ -103,6 +103,11 @@ class Track:
         return onto_bare_table or (self.toyed_with and not self.peeked_at)
 
     @property
+    def always_there(self) -> bool:
+        """It lay there when watching began, and not at a peek or in a cup that was about to be turned over."""
+        return math.isinf(self.came) and not self.peeked_at
+
+    @property
     def among_lost_dice(self) -> bool:
         return self.from_lost_dice < t.IN_A_CUP
 
