@@ -44,13 +44,13 @@ def random_game(
     timed: bool = False,
     unlogged: float | None = None,
 ) -> SimulatedGame:
-    """Half of them are joined mid-game, with lost dice already lying about."""
+    """Half of them are joined mid-game, with lost dice already lying about. The emblem is given, as for a film."""
     rng, habits = random.Random(f"table {seed}"), Habits.random(seed)
     fewest = rng.choice((2, FULL_HAND))
     dice = [rng.randint(fewest, FULL_HAND) for _ in range(seats or rng.randint(2, 6))]
     habits = habits if unlogged is None else replace(habits, unlogged=unlogged)
     fps = fps or _FRAME_RATES[seed % len(_FRAME_RATES)]
-    table = SimulatedGame(reader, dice, habits=habits, seed=seed, fps=fps, timed=timed)
+    table = SimulatedGame(reader, dice, habits=habits, seed=seed, fps=fps, timed=timed, emblem=1)
     for player in table.players:
         for _ in range(FULL_HAND - len(player.hand)):
             player.has_lost(rng.randint(1, 6))
@@ -100,12 +100,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("--timed", action="store_true", help="delays include reading, so a seed repeats only roughly")
     args = parser.parse_args(arguments)
     cv2.setNumThreads(1)
-    reader, began = None if args.stand_ins else Reader(1), time.process_time()
+    began = time.process_time()
     results: list[Result] = []
     games: Counter[str] = Counter(games=0, games_won=0, games_refused=0)
     for seed in islice(count(args.seed), args.games):
         if (left := args.count - len(results)) <= 0:
             break
+        reader = None if args.stand_ins else Reader(1)  # a reader remembers its table
         with random_game(reader, seed, args.fps, args.seats, args.timed, args.unlogged) as table:
             try:
                 for number, result in enumerate(

@@ -78,6 +78,7 @@ class SimulatedGame:
 
     With no reader, the frames are sketches, and stand-ins take the place of the reader and the cup finder.
     `fps` caps the pace. With `timed`, the processor time of each look passes on the game's clock too.
+    `emblem` is the face that the calibration gives for it.
     """
 
     optics, stills = OPTICS, False
@@ -93,6 +94,7 @@ class SimulatedGame:
         rules: Rules | None = None,
         calibrated: bool = True,
         timed: bool = False,
+        emblem: int | None = None,
     ) -> None:
         dice, habits = [len(hand) for hand in hands] if hands else dice, habits or Habits()
         kind, die_px = (DrawnTable, DIE_PX) if reader else (SketchedTable, SKETCH_PX)
@@ -113,7 +115,7 @@ class SimulatedGame:
         self._folder, self._running = tempfile.TemporaryDirectory(), ExitStack()
         self.places = Places(Path(self._folder.name))
         if calibrated:
-            save_calibration(self.places.calibration, Calibration(Layout(die_px), picture_size=size))
+            save_calibration(self.places.calibration, Calibration(Layout(die_px, emblem=emblem), picture_size=size))
         self.restart()
         self.press(moves.Start(NAMES[: len(dice)], rules or Rules(), tuple(dice)))
         for player, faces in zip(self.players, hands or self._rolled(), strict=True):

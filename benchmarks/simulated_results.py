@@ -39,6 +39,8 @@ class Round:
     """The faces that lay whole and still in view."""
     hands_named: int = 0
     """If the table had to say whose hand was whose, how often it has done so in this game."""
+    faces_given: bool = False
+    """Whether the table had to give a die's face."""
 
     @property
     def faces(self) -> tuple[int, ...]:
@@ -105,6 +107,8 @@ def _outcome(table: SimulatedGame, played: Round, heard: CameraRuling | None, fo
         return "wrong"
     if count is not None and not count <= played.count <= count + heard.ruling.unseen:
         return "miscounted"
+    if played.faces_given:
+        return "asked" if played.decidable else "rightly asked"
     if played.hands_named:
         return "rightly asked" if played.hands_named == 1 else "asked"
     spans = pairwise([*table.questions, (math.inf, None)])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -31,6 +32,17 @@ def _first_seen(scene: Scene, dice: set[Die], start: float, end: float) -> dict[
         if len(seen) == len(dice):
             break
     return seen
+
+
+def _lay_at(table: SimulatedGame, pixel: tuple[float, float], since: float) -> Die | None:
+    """The first die of a hand to have shown at this place in the picture. It may have been gathered since."""
+    scene, in_play = table.scene, {die for player in table.players for die in player.hand}
+    for step in range(int((table.now - since) / _TRUTH_GAP_S) + 1):
+        placing = scene.placing(now := since + step * _TRUTH_GAP_S)
+        for die, place in scene.uppermost(now):
+            if die in in_play and math.dist(placing @ (*place, 1), pixel) < scene.table.die_px / 2:
+                return die
+    return None
 
 
 class _Match:
@@ -86,6 +98,7 @@ class _Match:
         played.tags += ["quick"] * quick
         self._reveal(played, quick)
         if played.pressed == "in time" and not quick:
+            self._give_faces(played)
             self._reckon(played)
         table.wait_until(people.free_at)
         table.wait_until(people.lift(table.now + self._rng.uniform(0.5, 1.5)) if played.hidden else table.now)
@@ -188,6 +201,17 @@ class _Match:
                 following.helped_s = self._table.now
                 self._table.wait(1.5)
                 played.hands_named = self._hands_named = self._hands_named + 1
+
+    def _give_faces(self, played: Round) -> None:
+        """A table that is in no hurry answers truly when a die is ringed, and the camera learns its dice from that."""
+        table = self._table
+        while (question := table.view.question) and question.die is not None:
+            ringed = next(reading.die for reading in table.view.dice if reading.id == question.die)
+            if not (die := _lay_at(table, (ringed.x, ringed.y), played.said_s)):
+                return
+            table.press(commands.CorrectDie(question.die, die.look.face))
+            played.faces_given = True
+            table.wait(1.5, or_verdict=True)
 
     def _settle(self, played: Round) -> None:
         table, verdict = self._table, played.settled[1]
