@@ -134,14 +134,20 @@ def meaning_if_misread(own: DiceSet, kind: int, stated: int | None) -> Array:
     return _one_or_six(six / (six + no_emblem + (1 - _STANDS_FOR_SIX) * _FALSE_ONE**others.ones))
 
 
-def with_tally_weighed(chances: Array, look: Look, own: DiceSet, stated: int | None) -> Array:
+def with_tally_weighed(
+    chances: Array, look: Look, own: DiceSet, in_play: Sequence[DiceSet], stated: int | None
+) -> Array:
     """Where some face never turns up, the pips that turn up twice as often as they should may be that face.
 
-    Each further die with those pips doubles the odds.
+    Each further die with those pips doubles the odds. `in_play` are the sets of this reveal. A box has one emblem,
+    and where the networks know it for one on two colours, they seldom take it for pips on a third.
     """
     kind, face = int(chances.argmax()) + 1, own.answer or stated
     emblem_faces = _FACES[face - 1] if face else _one_or_six(_STANDS_FOR_SIX)
     passes, doubled = 1 if own.taken_for == kind else _EMBLEM_LIKE_PIPS[kind - 1], 2 ** own.tally[kind - 1]
+    known_on = sum(other.has_emblem and not other.taken_for for other in in_play if other is not own)
+    if known_on > 1 and not own.taken_for:
+        passes /= _OF_THE_SAME_BOX
     if kind == 1:  # the networks' own doubt of a single pip, less what `chances` holds of it already
         passes += look.kinds[-1] * max(0, 0.5 - 1 / doubled)
     unseen = own.tally[:-1] + own.tally[-1] * (emblem_faces > 0)

@@ -61,7 +61,7 @@ class DiceProfile:
         sets, numbers, pictured = _sets_with(self.sets, seen, kinds)
         bearers = [(numbers[n], look) for n, (die, look) in enumerate(seen) if pictured[n] and die.probable]
         in_box = sets if emblem else _with_views(sets, bearers)  # comparing designs takes time
-        judged = []
+        in_play, judged = [sets[number] for number in set(numbers)], []
         for n, (die, look) in enumerate(seen):
             own = sets[numbers[n]]
             if pictured[n] or (kinds[n].argmax() == 0 and own.has_one_to_spare):
@@ -75,7 +75,7 @@ class DiceProfile:
                 stands_for = meaning_if_misread(own, int(kinds[n].argmax()) + 1, emblem)
             chances = kinds[n][:-1] + kinds[n][-1] * stands_for
             if not pictured[n]:
-                chances = with_tally_weighed(chances, look, own, emblem)
+                chances = with_tally_weighed(chances, look, own, in_play, emblem)
             if emblem in (None, 6) and chances.argmax() == 0:
                 ones: list[Look | Example] = [example for example in known[n] if example.kind == 1]
                 ones += [other for m, (_, other) in enumerate(seen) if numbers[m] == numbers[n] and other.kind == 1]

@@ -188,6 +188,12 @@ def test_an_emblem_that_passes_for_pips_is_doubted_when_its_face_never_turns_up(
     assert max(having_seen(*[reveal] * 3).judged(reveal, stated)[0].chances) < RULED_ON
 
 
+@pytest.mark.parametrize(("others", "doubted"), [((), True), ((RED,), True), ((RED, GREEN), False)])
+def test_a_run_of_threes_raises_no_doubt_if_two_other_colours_show_their_emblem_plainly(reader, others, doubted):
+    reveal = [*row(reader, "33332"), *(die for hue in others for die in row(reader, "E2", hue))]
+    assert (max(having_seen(reveal).judged(reveal, 1)[0].chances) < RULED_ON) == doubted
+
+
 @pytest.mark.parametrize("missing", "123456")
 def test_no_face_may_be_missing_from_38_dice_without_a_doubt(reader, missing):
     dice = row(reader, "123456".replace(missing, ""))
