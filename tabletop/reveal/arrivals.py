@@ -121,6 +121,7 @@ def _known_by_place(track: Track) -> bool:
 
 
 def _state(track: Track) -> Hashable:
-    seen = track.in_view, track.at_rest, track.gone, track.die.chances, track.die.real, track.shifted_at, track.cocked
+    seen = track.in_view, track.at_rest, track.gone, track.die.chances, track.die.real, track.shifted_at
+    tipping = track.cocked, track.fallen_from
     cover = track.put_down, track.cup, track.cup_beside, track.in_a_cup, track.clear_at, track.seat_cleared
-    return track.id, seen, cover, track.covered_for, track.cup_glimpsed, track.cup_set_aside, track.vouched
+    return track.id, seen, tipping, cover, track.covered_for, track.cup_glimpsed, track.cup_set_aside, track.vouched

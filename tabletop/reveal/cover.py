@@ -161,6 +161,11 @@ class Cover:
             c.stood and c.held_dice > _A_CUP and c.seen - since > t.GLIMPSE_S for c in self._near(place, t.IN_A_CUP)
         )
 
+    def stands_again(self, cup: SeenCup) -> bool:
+        """Whether it was back at its place too soon to have been dragged off, lifted and put down there."""
+        back = (other for other in self._near(cup.place, t.CUP_STILL) if 0 <= other.came - cup.left < t.STANDING_S)
+        return any(other.stood and other.chance > _A_CUP for other in back)
+
     def cup_round(self, place: complex, since: float) -> bool:
         """Whether a cup has stayed at this very place since then, so that dice seen here lie in it."""
         return any(cup.stood and cup.seen - since > t.SLIDING_S for cup in self._near(place, t.IN_A_CUP))

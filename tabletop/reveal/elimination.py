@@ -60,4 +60,4 @@ def _without_strays(hand: Hand, found: FoundHands) -> Hand:
 
 def by_elimination(found: FoundHands) -> FoundHands:
     """The hands, given that every die of the table is accounted for."""
-    return replace(found, hands=tuple(_without_strays(hand, found) for hand in found.hands))
+    return replace(found, hands=tuple(_without_strays(hand, found) for hand in found.hands), no_die_unseen=True)

@@ -61,6 +61,8 @@ class FoundHands:
     """How well they fit the players' dice and seats, against no cup being up."""
     left_over: tuple[Followed, ...] = ()
     """Dice that seemed to come from under a cup, and are in no hand."""
+    no_die_unseen: bool = False
+    """Every die of the table is accounted for, so no hand has taken in a stray in place of a hidden one."""
 
     @property
     def certain(self) -> tuple[Hand, ...]:

@@ -54,7 +54,7 @@ class Followed:
             fell_flat = counted.cocked and _read_alike(before, track)
             if counted.cocked and counted.edges_from(before.place if fell_flat else track.place) > t.TWO_CUPS:
                 break  # so far off, it may be anybody's die that is being gathered
-            tumbling = counted.cocked and not track.die.sure and track.seen_for < t.SLIDING_S
+            tumbling = counted.cocked and track.die.confidence < t.CERTAIN and track.seen_for < t.SLIDING_S
             if ((track.at_rest and not tumbling) or fell_flat) and (
                 not counted.lay_flat or untouched or track.die.confidence > counted.die.confidence
             ):
@@ -70,7 +70,8 @@ class Followed:
 
     @property
     def legible(self) -> bool:
-        return any(track.die.confidence > t.LIKELY for track in self.tracks)
+        """Whether it shows some one face, or is plainly a die whichever it shows."""
+        return any(track.die.confidence > t.LIKELY or track.die.real > t.CERTAIN for track in self.tracks)
 
     @property
     def lies_as_read(self) -> bool:

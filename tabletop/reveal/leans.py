@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import statistics
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
 from tabletop.reveal import thresholds as t
 from tabletop.reveal.tracks import Track
 from tabletop.vision.die import Die
+from tabletop.vision.runtime import logit
 
 _MOST_REMEMBERED = 120
 _REFITS = 4
@@ -19,6 +20,12 @@ _USUAL_HEIGHT, _USUAL_SPREAD = 55.0, 2.0
 
 def _lean(track: Track) -> complex:
     return sum(complex(*look.lean) for look in track.looks) / len(track.looks)
+
+
+def _unclear(die: Die) -> float:
+    """The face reader's evidence that it is cocked, on the scale of flatness. It is capped: a finger gives it too."""
+    clear = min(max(die.look.clear, 0.5), t.CLEAR) if die.look else t.CLEAR
+    return min(logit(t.CLEAR) - logit(clear), t.MOST_UNCLEAR)
 
 
 class Leans:
@@ -43,6 +50,15 @@ class Leans:
             weights = 1 / (1 + (2 * abs(leans - usual - slope * (places - middle)) / t.ODD_LEAN) ** 4)
         for track in dice:
             flat = complex(usual + slope * (track.place / edge - middle))
-            if track.cocked or abs(_lean(track) - flat) > t.ODD_LEAN:
-                track.flatnesses.append(flatness(track.looks[-1], flat))
+            unclear = _unclear(track.looks[-1])
+            if track.cocked or unclear or abs(_lean(track) - flat) > t.ODD_LEAN:
+                track.flatnesses.append(flatness(track.looks[-1], flat) - unclear)
                 track.cocked = statistics.mean(track.flatnesses) < t.COCKED
+
+
+def share_cocked_faces(dice: Sequence[Track]) -> None:
+    """One face of a cocked die may pass for a flat die, if the other is read as a second one that has no room."""
+    cocked = [track for track in dice if track.cocked]
+    for track in dice:
+        if track.flatnesses and statistics.mean(track.flatnesses) < t.HARDLY_FLAT:
+            track.cocked |= any(track.edges_from(other.place) < t.IN_ITS_PLACE for other in cocked)

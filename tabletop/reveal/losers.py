@@ -33,7 +33,8 @@ class Ending:
     def likely(self) -> bool:
         # Whoever had one die left may be out, and playing with the lost ones.
         lone = (hand.lift for hand in self.found.hands if hand.held == 1 and hand is not self.hand)
-        toying = any(lift.may_be_thrown and not lift.cup and _from_fingers(lift) for lift in lone)
+        thrown = (lift for lift in lone if lift.may_be_thrown and not lift.cup and _from_fingers(lift))
+        toying = not self.found.no_die_unseen and any(thrown)
         return self.found.whole_with(t.LIKELY) and not (toying or self._hangs_on_a_doubtful_die)
 
     @property

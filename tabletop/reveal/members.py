@@ -50,12 +50,18 @@ def _from_under_a_die(lift: Lift, die: Followed) -> bool:
     return beside and any(abs(changed - new.came) < t.GLIMPSE_S for changed in changes)
 
 
+def _fell_flat(lift: Lift, die: Followed) -> bool:
+    """Whether it came up with the lift's dice, cocked and unread."""
+    mark = die.first.fallen_from
+    return mark is not None and lift.came_with(mark) and lift.edges_from(mark.place) < t.SPILT
+
+
 def odds_apart(lift: Lift, die: Followed, came: float) -> float:
     """For a die that was first seen away from the lift's cup, or on table that had been bare."""
     away = lift.edges_from(die.first.place)
     if (die.first.came if away > t.SPILT else came) < lift.came - t.TOGETHER_S:
         return 0
-    if _from_under_a_die(lift, die):
+    if _from_under_a_die(lift, die) or _fell_flat(lift, die):
         return t.UNCOVERED_LATER
     at_the_rim = away <= t.SPILT or (away < t.TWO_CUPS and came == lift.came)
     if at_the_rim and die.first.covered_for and not die.first.put_down and came <= lift.clear_at + t.COVERED_S:
@@ -187,5 +193,5 @@ def admit_neighbours(lift: Lift, dice: Sequence[Followed], arrived: Mapping[Trac
         as_it_came_off = any(abs(came - time) <= t.READ_S for time in lifted)
         with_the_cup = die.first.cup > 0.5 and (as_it_was_dragged or as_it_came_off)
         from_fingers = (die.first.put_down or (seemed_bare and came > lift.came)) and not with_the_cup
-        uncovered = not _from_under_a_die(lift, die) and (not from_fingers or dragged)
+        uncovered = not (_from_under_a_die(lift, die) or _fell_flat(lift, die)) and (not from_fingers or dragged)
         admit(lift, die, _odds_within(lift, die, came, reveal_began) if uncovered else odds_apart(lift, die, came))

@@ -50,7 +50,7 @@ def _may_all_be_strays(lift: Lift, counted: Sequence[Followed], up: Sequence[Lif
     reach = t.DRAGGED if faint else t.TWO_CUPS
     at_anothers_seat = no_cup and any(lift.edges_from(other.middle) < reach for other in from_cups)
     toyed_with = lift.toyed_with and lift.cup < 0.5 and (lift.with_a_lost_die or not lift.cup_came_off)
-    lay_in_the_bidding = lift.showed_earlier(counted[0]) and not counted[0].first.peeked_at
+    lay_in_the_bidding = lift.showed_earlier(counted[0]) and not counted[0].first.peeked_at and lift.cup < 0.5
     unlike_a_hand = lift.odds < t.HARDLY_A_HAND or lift.may_be_paid or (lift.put_down and lift.with_a_lost_die)
     lone = len(counted) == 1 and (unlike_a_hand or lay_in_the_bidding)
     return (bool(from_cups) and lift.from_under_nothing) or at_anothers_seat or toyed_with or lone

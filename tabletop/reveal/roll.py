@@ -240,6 +240,8 @@ class Roll:
         if self.opened <= now:  # a die that may be the real one must not drop out of the reckoning when it is covered
             rivals = (die for lift in self._lifts if lift.odds > 1 for die in lift.members)
             self.shown.update(die.first for die in rivals if die.last.in_view and die.last.at_rest)
+            if now - self.grew > t.ROUND_S:  # the scoop of a doubtful hand may be the only one, when the game is won
+                up = [hand for hand in self.hands().hands if hand.chance > 0.5]
         phases = [cycle.phase(hand, self.shown, now) for hand in up]
         scooped = [cycle.last_seen(hand) for hand, phase in zip(up, phases, strict=True) if phase is Phase.SCOOPED]
         self.scooping = min(scooped, default=math.inf)

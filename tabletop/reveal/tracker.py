@@ -14,7 +14,7 @@ import cv2
 from tabletop.arrays import Picture
 from tabletop.reveal import thresholds as t
 from tabletop.reveal.bare_table import RecentFrames, Surroundings
-from tabletop.reveal.leans import Leans
+from tabletop.reveal.leans import Leans, share_cocked_faces
 from tabletop.reveal.motion import Motion
 from tabletop.reveal.shifted_dice import common_move
 from tabletop.reveal.tracks import BEYOND_DOUBT, Track
@@ -115,6 +115,7 @@ class Tracker:
         if found:
             looked_at = [track for track in self.tracks if any(track.looks[-1] is die for die in found)]
             self._leans.judge(looked_at, edge, partial(self._reader.flatness, picture))
+            share_cocked_faces([track for track in self.tracks if track.in_view and track.die.probable])
             self._measure()
         for track in self.tracks:
             if track.cocked and now - track.seen < t.GLIMPSE_S:  # it may fall flat with hardly a change
@@ -163,7 +164,7 @@ class Tracker:
         near = sorted(self.tracks, key=lambda track: abs(track.place - place))[:4]
         track = next((track for track in near if self._is(track, die, place, crop, now)), None)
         if track and track.die.sure and not die.sure:
-            track.at_rest = True
+            track.at_rest |= die.face == track.die.face or now - track.came >= t.READ_S  # or else it rolls on
             return track  # half hidden by a finger: what was seen before stands
         if (
             track

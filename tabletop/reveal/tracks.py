@@ -86,6 +86,8 @@ class Track:
     """Cups that were down before it came, and that it cannot have been under."""
     in_a_cup: bool = False
     cocked: bool = False
+    fallen_from: Track | None = None
+    """What was taken for no die, and went as this came beside it. It may have been this die, cocked."""
     flatnesses: deque[float] = field(default_factory=lambda: deque(maxlen=3))
     counted: bool = False
     """It has lain among the hands with every die of the table there, and nothing that comes later can change that."""

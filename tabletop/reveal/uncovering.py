@@ -18,7 +18,7 @@ def note_cover(tracks: Sequence[Track], cover: Cover, now: float) -> None:
         elif track.gone is None and track.die.probable:
             _out_of_view(track, cover, now)
     _credit_dragged_cups(tracks, cover, now)
-    _discount_cups_put_back(tracks, now)
+    _discount_cups_put_back(tracks, cover, now)
     _discount_passing_cups(tracks, cover, now)
     _credit_cups_set_aside(tracks, cover, now)
 
@@ -30,6 +30,8 @@ def _in_view(track: Track, cover: Cover, now: float) -> None:
         if covered_for := cover.lying.before(track.place, now):
             track.covered_for = max(track.covered_for, covered_for)
             track.cup_glimpsed |= cover.cup_glimpsed_over(track.place, now - covered_for)
+            glimpsed_only = track.came < track.shown and track.seen_for < t.LYING_S
+            track.peeked_at |= track.put_down and glimpsed_only and track.cup_glimpsed and covered_for > t.SHAKE_S
         track.lay_covered |= track.covered_for > 0 and track.shown == track.came
     if now == track.came:
         track.fingers_near = not cover.clear_round(track.place)
@@ -85,13 +87,17 @@ def _credit_dragged_cups(tracks: Sequence[Track], cover: Cover, now: float) -> N
                 track.dragged_from[cup] = t.DRAGGED_SHARE * cup.held_dice
 
 
-def _discount_cups_put_back(tracks: Sequence[Track], now: float) -> None:
-    """A cup that comes off dice where it stood had only been tilted, and was dragged nowhere."""
-    for die in (each for each in tracks if each.came == now and each.lay_covered and each.die.probable):
-        for cup in (cup for cup, chance in die.cups_over.items() if cup.stayed and chance > t.COVERED):
-            for track in tracks:
-                elsewhere = (old for old in track.dragged_from if abs(old.place - cup.place) > t.CLOSE * die.die.size)
-                track.dragged_from = {old: track.dragged_from[old] for old in elsewhere}
+def _discount_cups_put_back(tracks: Sequence[Track], cover: Cover, now: float) -> None:
+    """A cup that stands on where it stood, or comes off dice there, was only tilted or hidden, and dragged nowhere."""
+    just_up = (each for each in tracks if each.came == now and each.lay_covered and each.die.probable)
+    came_off = [cup for die in just_up for cup, chance in die.cups_over.items() if cup.stayed and chance > t.COVERED]
+    for track in (track for track in tracks if track.dragged_from):
+        track.dragged_from = {
+            old: chance
+            for old, chance in track.dragged_from.items()
+            if not cover.stands_again(old)
+            if all(abs(old.place - cup.place) > t.CLOSE * track.die.size for cup in came_off)
+        }
 
 
 def _discount_passing_cups(tracks: Sequence[Track], cover: Cover, now: float) -> None:

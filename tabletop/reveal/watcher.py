@@ -15,6 +15,7 @@ from tabletop.reveal.roll import Roll
 from tabletop.reveal.rounds import Rounds
 from tabletop.reveal.tracker import CupSpotter, TableReader, Tracker
 from tabletop.reveal.uncovering import note_cover
+from tabletop.reveal.unread_marks import UnreadMarks
 
 
 class Watcher:
@@ -29,7 +30,7 @@ class Watcher:
 
     def _start_afresh(self) -> None:
         self._tracker = Tracker(self._reader, self._cups, self._layout.die_px, self._layout.emblem or 1)
-        self._cover = Cover()
+        self._cover, self._unread_marks = Cover(), UnreadMarks()
         self._following: tuple[Rounds, Reporter] | None = None
 
     def before_the_call(self, context: RoundContext) -> None:
@@ -73,6 +74,7 @@ class Watcher:
             sight = tracker.look(picture, now, even_moving=thorough)
             self._cover.see(sight, tracker.viewpoint, tracker.edge, now)
             note_cover(tracker.tracks, self._cover, now)
+            self._unread_marks.see(tracker.tracks, self._cover, now)
             self._looked, self._shape = now, picture.shape
         return self._report(now, context)
 

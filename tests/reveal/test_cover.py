@@ -103,6 +103,28 @@ def test_a_cup_that_leaves_long_after_a_die_showed_at_its_rim_did_not_come_off_i
     assert (track.cup > 0.5) == came_off
 
 
+@pytest.mark.parametrize(("stands_at", "dragged"), [(CUP, False), (CUP + 9j * EDGE, True)])
+def test_a_cup_that_is_missed_for_a_moment_and_stands_on_was_not_dragged_to_a_die(stands_at, dragged):
+    cover, track = Cover(), die_at(10, 5).first
+    track.place = BESIDE_IT
+    follow(cover, 0, 5, cups=[CUP])
+    for now in np.arange(5, 8, 0.5):
+        follow(cover, now, now + 0.5, cups=[stands_at] * bool(now > 5))
+        note_cover([track], cover, now)
+    assert (track.dragged_cup > 0) == dragged
+
+
+@pytest.mark.parametrize(("cups", "hands", "peeked_at"), [([CUP], [], True), ([], [CUP], False)])
+def test_a_die_that_showed_on_bare_table_was_peeked_at_if_a_cup_then_hid_it(cups, hands, peeked_at):
+    cover, track = Cover(), die_at(10, 1, bare_before=0.5).first
+    track.place, track.shown = CUP, 10
+    follow(cover, 0, 2)
+    follow(cover, 2, 10, *hands, cups=cups)
+    follow(cover, 10, 10.5)
+    note_cover([track], cover, 10)
+    assert (track.peeked_at, track.put_down) == (peeked_at, not peeked_at)
+
+
 def speckled(seed, shape):
     return cv2.GaussianBlur(np.random.default_rng(seed).integers(0, 255, shape).astype(np.uint8), (0, 0), 1.5)
 

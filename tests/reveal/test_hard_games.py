@@ -112,6 +112,7 @@ def test_no_verdict_count_or_tally_is_wrong(seed, rounds):
         pytest.param(1200014, 7, id="a hand is dragged unseen, with every lost die in view"),
         pytest.param(1400075, 2, id="the table is slow to say whose a hand is"),
         pytest.param(1400040, 4, id="both players spill after a long shake"),
+        pytest.param(2100029, 7, id="the game is won with no call, and only a doubtful die is picked up"),
         pytest.param(1100038, 7, id="a die that was peeked at shows again under the fingers"),
     ],
 )

@@ -17,7 +17,7 @@ class Table:
 
     def __init__(self):
         self.tracker, self.now = Tracker(self, self, EDGE), 0
-        self.arms, self.blind = 1, False
+        self.arms, self.blind, self.chances = 1, False, FOUR
 
     def show(self, dice, frames=1, cup=None):
         picture = np.full(SHAPE, 70, np.uint8)
@@ -38,7 +38,10 @@ class Table:
         _, _, stats, middles = cv2.connectedComponentsWithStats((picture[..., 0] > 150).view(np.uint8))
         whole = middles[stats[:, cv2.CC_STAT_AREA] == EDGE**2] + 0.5
         return [
-            Die(x, y, EDGE, FOUR, 1) for part in parts for x, y in whole[part.wants(whole)].tolist() if not self.blind
+            Die(x, y, EDGE, self.chances, 1)
+            for part in parts
+            for x, y in whole[part.wants(whole)].tolist()
+            if not self.blind
         ]
 
     def flatness(self, picture, die, normal):
@@ -118,3 +121,16 @@ def test_a_die_that_one_look_misses_stays_in_view_for_as_long_as_it_looks_the_sa
     assert len(table.in_view) == 1
     table.show([])
     assert table.in_view == []
+
+
+@pytest.mark.parametrize(("later_s", "rests"), [(0.1, False), (0.5, True)])
+def test_a_die_that_at_once_shows_another_face_is_still_rolling_and_not_half_hidden(later_s, rests):
+    table = Table()
+    table.show([(200, 160)], 14, cup=(200, 160))
+    table.arms = 0
+    picture = table.show([(200, 160)])
+    [track] = table.tracker.tracks
+    track.at_rest, table.chances = False, (0, 0.6, 0, 0.4, 0, 0)
+    table.tracker._motion.read_again(200 + 160j, EDGE)
+    table.tracker.look(picture, table.now + later_s)
+    assert (track.in_view, track.at_rest) == (True, rests)

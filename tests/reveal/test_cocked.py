@@ -1,0 +1,78 @@
+"""A die on an edge, which the reader may take for a flat one, for two dice or for none."""
+
+from dataclasses import replace
+from itertools import islice
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from benchmarks.reveals import random_game
+from benchmarks.simulated_rounds import rounds_of
+from tabletop.reveal.cover import Cover
+from tabletop.reveal.leans import Leans, share_cocked_faces
+from tabletop.reveal.unread_marks import UnreadMarks
+from tabletop.reveal.viewpoint import Viewpoint
+from tabletop.vision.cups import Sight
+from tabletop.vision.reader import Reader
+from tests.reveal.staging import EDGE, die_at
+
+
+def judged(flatness, clear):
+    """One of four dice that all lean alike."""
+    tracks = [die_at(2 * n, 0).first for n in range(4)]
+    for track, its_clear in zip(tracks, (clear, 1, 1, 1), strict=True):
+        track.looks.append(replace(track.die, look=SimpleNamespace(clear=its_clear)))
+    Leans().judge(tracks, EDGE, lambda die, normal: flatness)
+    return tracks[0]
+
+
+@pytest.mark.parametrize(
+    ("flatness", "clear", "cocked"),
+    [
+        pytest.param(-1.5, 0.9, True, id="a poor shape and an unclear face"),
+        pytest.param(-1.5, 0.995, False, id="a poor shape alone"),
+        pytest.param(2, 0.01, False, id="a finger over a flat die"),
+    ],
+)
+def test_the_face_and_the_shape_tell_together(flatness, clear, cocked):
+    assert judged(flatness, clear).cocked == cocked
+
+
+@pytest.mark.parametrize(("flatness", "edges", "cocked"), [(0, 0.7, True), (0, 1.1, False), (3, 0.7, False)])
+def test_a_face_that_is_hardly_flat_is_cocked_with_the_one_that_it_has_no_room_beside(flatness, edges, cocked):
+    track = judged(flatness, 0.98)
+    assert not track.cocked
+    share_cocked_faces([track, die_at(edges, 0, cocked=True).first])
+    assert track.cocked == cocked
+
+
+@pytest.mark.parametrize(
+    ("edges", "came", "evidence", "arms", "fell"),
+    [
+        pytest.param(1.2, 10.5, {"fingers_near": True}, 0, True, id="beside it as it went"),
+        pytest.param(1.2, 13, {}, 0, True, id="later, with nobody near"),
+        pytest.param(1.2, 13, {"fingers_near": True}, 0, False, id="later, from somebody's fingers"),
+        pytest.param(1.2, 10.5, {}, 1, False, id="while a hand hides the mark"),
+        pytest.param(5, 10.5, {}, 0, False, id="further off than a die falls"),
+    ],
+)
+def test_a_die_that_appears_as_a_faint_mark_goes_has_fallen_flat(edges, came, evidence, arms, fell):
+    def see(tracks, now, covered):
+        cells = np.full((30, 40), covered, np.float32)
+        cover.see(Sight((), cells, 0 * cells, EDGE), Viewpoint(), EDGE, now)
+        marks.see(tracks, cover, now)
+
+    cover, marks, mark, die = Cover(), UnreadMarks(), die_at(9, 10).first, die_at(9 + edges, came, **evidence).first
+    mark.die = replace(mark.die, real=0.2)
+    see([mark], 10, 0)
+    mark.in_view = False
+    see([die], came, arms)
+    assert (die.fallen_from is mark) == fell
+
+
+def test_the_networks_count_a_cocked_die_as_it_ends_though_each_of_its_faces_was_read_as_a_die():
+    with random_game(Reader(1), 340068) as table:
+        *_, last = islice(rounds_of(table, stays_down=0.05), 3)
+    assert "cocked" in last.tags
+    assert (last.outcome, last.mistallied) == ("unaided", False)
