@@ -42,7 +42,8 @@ class Followed:
         """As it first lay flat. A die that was turned over under somebody's fingers is in doubt."""
         counted = self.first
         for before, track in pairwise(self.tracks):
-            in_place = counted.edges_from(track.place) < t.IN_ITS_PLACE or origins.tipped(counted, track)
+            lay = counted if counted.at_rest else before  # what was only glimpsed yields to the face that it stops on
+            in_place = lay.edges_from(track.place) < t.IN_ITS_PLACE or origins.tipped(counted, track)
             untouched = (
                 in_place and track.lay_flat and not track.handled_since(counted) and _seen_to_fall(counted, track)
             )
@@ -71,7 +72,7 @@ class Followed:
     @property
     def legible(self) -> bool:
         """Whether it shows some one face, or is plainly a die whichever it shows."""
-        return any(track.die.confidence > t.LIKELY or track.die.real > t.CERTAIN for track in self.tracks)
+        return any(track.die.confidence > t.LIKELY or track.die.real > t.READ for track in self.tracks)
 
     @property
     def lies_as_read(self) -> bool:

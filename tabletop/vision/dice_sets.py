@@ -18,6 +18,7 @@ MOST_TALLIED = 42
 """Older dice count for less and less, so that new ones of the same colour soon outweigh them."""
 SAME_DESIGN, LIKE_DESIGN, OTHER_DESIGN = 0.86, 0.72, 0.55
 """Of `Look.likeness_of_design`. Unrelated drawn emblems reach these about 2, 70 and 500 times in 1,000."""
+NOTHING_ALIKE = 0.4
 _MOST_DESIGNS = 2
 _NOTHING_NEW = 0.95
 _ANOTHER_SHADE = 6
@@ -82,6 +83,9 @@ class DiceSet:
     def likenesses(self, look: Look) -> Array:
         """To each of its views."""
         return look.likeness_of_design(np.array([view.pattern for view in self.views])) if self.views else np.zeros(0)
+
+    def is_unlike_its_emblem(self, look: Look) -> bool:
+        return bool(self.views) and bool(self.likenesses(look).max() < NOTHING_ALIKE)
 
     def tallied(self, kinds: Sequence[int]) -> DiceSet:
         tally = self.tally + np.bincount(np.array(kinds, int) - 1, minlength=EMBLEM)

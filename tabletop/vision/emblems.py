@@ -144,7 +144,8 @@ def with_tally_weighed(
     """
     kind, face = int(chances.argmax()) + 1, own.answer or stated
     emblem_faces = _FACES[face - 1] if face else _one_or_six(_STANDS_FOR_SIX)
-    passes, doubled = 1 if own.taken_for == kind else _EMBLEM_LIKE_PIPS[kind - 1], 2 ** own.tally[kind - 1]
+    mistaken = own.taken_for == kind and not own.is_unlike_its_emblem(look)
+    passes, doubled = 1 if mistaken else _EMBLEM_LIKE_PIPS[kind - 1], 2 ** own.tally[kind - 1]
     known_on = sum(other.has_emblem and not other.taken_for for other in in_play if other is not own)
     if known_on > 1 and not own.taken_for:
         passes /= _OF_THE_SAME_BOX

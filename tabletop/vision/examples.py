@@ -27,10 +27,10 @@ _ALIKE, _FAIRLY_ALIKE, _AS_NEAR = 0.85, 0.7, 0.05
 _TENFOLD, _TENFOLD_WHEN_TOLD_TWICE = 0.16, 0.08
 """The gap in likeness that makes a face ten times less likely. A glint that fools the networks fools this too."""
 _MOST_IF_FAIRLY_ALIKE, _MOST_FACTOR, _MOST_WHEN_TOLD_TWICE = 20, 300, 10_000
-_CLEAR = 0.9
+CLEAR = 0.9
 _BORROWED = 4
 _DISPUTED = 0.3
-_VOUCHED_FOR, _OF_A_KNOWN_SET, _DENIED = 6, 40, 0.02
+_VOUCHED_FOR, OF_A_KNOWN_SET, _DENIED = 6, 40, 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,13 +101,13 @@ def compared(look: Look, chances: Array, examples: Sequence[Example]) -> tuple[A
         return chances, with_odds(look.real, _DENIED if nearest[best] >= SAME_LOOK else 1)
 
     answers = (told > 0) & (likeness >= max(SAME_LOOK, nearest[best] - _AS_NEAR)) & (kinds != NO_DIE)
-    if look.clear >= _CLEAR:  # a cocked or covered die may show a whole face that is not its top
+    if look.clear >= CLEAR:  # a cocked or covered die may show a whole face that is not its top
         chances = chances / _ruled_down(nearest[1:], known, (kinds[answers] == best).sum() >= 2)
         chances /= chances.sum()
     for kind in set(kinds[answers].tolist()) - {int(chances.argmax()) + 1}:
         chances = chances * (1 - _DISPUTED) + _DISPUTED * (kind == _KINDS)
     vouched = nearest[best] >= _ALIKE and (best == look.kind or {best, look.kind} == {1, EMBLEM})
-    return chances, with_odds(look.real, (_OF_A_KNOWN_SET if well_known else _VOUCHED_FOR) if vouched else 1)
+    return chances, with_odds(look.real, (OF_A_KNOWN_SET if well_known else _VOUCHED_FOR) if vouched else 1)
 
 
 def against_other_colours(
@@ -119,7 +119,7 @@ def against_other_colours(
     """
     kind, seen = int(chances.argmax()) + 1, {example.kind for example in own if example.trusted}
     rivals = [rival for rival in (np.argsort(chances)[-3:-1] + 1).tolist() if 1 < rival < EMBLEM and rival not in seen]
-    if not rivals or look.clear < _CLEAR or (kind not in seen if kind == EMBLEM else chances.max() < SURE):
+    if not rivals or look.clear < CLEAR or (kind not in seen if kind == EMBLEM else chances.max() < SURE):
         return chances
 
     def nearest(wanted: int) -> float:

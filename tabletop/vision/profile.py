@@ -10,11 +10,12 @@ import numpy as np
 
 from tabletop.arrays import Array
 from tabletop.vision.dice_sets import LIKE_DESIGN, OTHER_DESIGN, DiceSet, SetSummary, sorted_into
-from tabletop.vision.die import Die, same_colours, same_makes
+from tabletop.vision.die import Die, same_colours, same_makes, with_odds
 from tabletop.vision.doubts import wary_after_corrections, wary_of_a_single_pip, wary_of_an_emblem
 from tabletop.vision.emblems import meaning, meaning_if_misread, meaning_on, with_tally_weighed
 from tabletop.vision.examples import (
     NO_DIE,
+    OF_A_KNOWN_SET,
     SAME_LOOK,
     SETTLED,
     Example,
@@ -25,6 +26,7 @@ from tabletop.vision.examples import (
     some_of_each_kind,
 )
 from tabletop.vision.look import EMBLEM, Look
+from tabletop.vision.pip_like_emblems import other_colours_with_its_design, without_unlike_pips
 
 MOST_SETS, MOST_EXAMPLES = 16, 600
 _EXAMPLES_OF_A_FACE = 6
@@ -174,6 +176,11 @@ class DiceProfile:
             if kinds[n].max() < settled:
                 others = [each for m, each in enumerate(seen) if plain[m] and not same_make[n, m]]
                 kinds[n] = against_other_colours(look, kinds[n], own, self.examples, others)
+            in_doubt = kinds[n].max() < settled or real < _PLAINLY_A_DIE
+            if in_doubt and (colours := other_colours_with_its_design(die, look, seen, self.sets)):
+                beside = [Example(other.colour, its.kind, its.pattern) for other, its in compress(seen, plain)]
+                kinds[n] = without_unlike_pips(look, kinds[n], [die.colour, *colours], [*beside, *self.examples])
+                real = max(real, with_odds(look.real, OF_A_KNOWN_SET)) if real >= look.real else real
             kinds[n] = wary_after_corrections(kinds[n], look, answers)
             if real < look.real:
                 reals[n] = min(die.real, real)

@@ -315,3 +315,32 @@ def test_the_command_takes_auto_and_keeps_its_default(tmp_path):
         return sorted(die["face"] for die in json.loads(printed)["dice"])
 
     assert (faces(), faces("--emblem", "auto")) == ([1, 1, 1, 3], [1, 1, 3, 6])
+
+
+def half_a_five(die):
+    return read_as(die, five=0.6, emblem=0.4)
+
+
+@pytest.mark.parametrize(
+    ("other", "plain", "settled"),
+    [
+        pytest.param({"hue": RED}, "5", True, id="on another colour too"),
+        pytest.param({"hue": RED}, "4", False, id="with no plain five to compare"),
+        pytest.param({}, "5", False, id="on one colour only"),
+        pytest.param({"hue": RED, "emblem": LEAF}, "5", False, id="beside another design"),
+    ],
+)
+def test_a_design_that_two_colours_share_is_not_the_pips_that_it_looks_nothing_like(reader, other, plain, settled):
+    (emblem, pipped), (twin, _) = row(reader, "E" + plain), row(reader, "E3", turned=1, **other)
+    judged, *_ = DiceProfile().judged([half_a_five(emblem), half_a_five(twin), pipped], 1)
+    assert (judged.chances[0] > RULED_ON) == settled
+
+
+def test_doubtful_fives_on_two_colours_do_not_become_an_emblem(reader):
+    (blue, plain), (red, _) = row(reader, "55"), row(reader, "55", RED)
+    assert DiceProfile().judged([half_a_five(blue), half_a_five(red), plain], 1)[0].face == 5
+
+
+def test_true_pips_are_not_doubted_for_an_emblem_that_passed_for_them_and_looks_nothing_like_them(reader):
+    emblem, five = row(reader, "E5")
+    assert DiceProfile().after_answer(half_a_five(emblem), 1).judged([five])[0].chances[4] > RULED_ON
