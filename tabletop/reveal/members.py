@@ -96,9 +96,10 @@ def _may_have_been_pushed(lift: Lift, die: Followed) -> bool:
 
 
 def _side_of_another(lift: Lift, die: Followed) -> bool:
-    """Whether it was read so close to an earlier die, while that lay in view, that there was no room for both."""
-    track, others = die.first, (other.first for other in lift.core)
-    return any(other.came < track.came <= other.seen and other.edges_from(track.place) < t.NO_ROOM for other in others)
+    """Whether it was read so close to an earlier or a flatter die, while that lay in view, that both had no room."""
+    track = die.first
+    before = (d.first for d in lift.core if (d.first.came, d.first.cocked) < (track.came, track.cocked))
+    return any(track.came <= other.seen and other.edges_from(track.place) < t.NO_ROOM for other in before)
 
 
 def _of_another_colour(lift: Lift, die: Followed) -> bool:

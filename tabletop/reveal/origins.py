@@ -96,9 +96,15 @@ def _never_left(earlier: Track, track: Track) -> bool:
     return earlier.came < track.came and alike_there and (stayed or earlier.seen >= track.came)
 
 
+def _outlasts_a_cocked_face(earlier: Track, track: Track) -> bool:
+    """The faces of a cocked die may be read by turns, and the light on them may give them another colour."""
+    follows = earlier.came <= track.came < earlier.seen + t.COVERED_S and earlier.seen < track.seen
+    return earlier.cocked and follows and earlier.edges_from(track.place) < t.IN_ITS_PLACE
+
+
 def as_moved(earlier: Track, track: Track, lost: bool, gone: bool) -> float:
     """That it is the earlier die, which may be a `lost` one, and may be known to have `gone` from its place."""
-    if _never_left(earlier, track):
+    if _never_left(earlier, track) or _outlasts_a_cocked_face(earlier, track):
         return t.SETTLED
     if not alike(earlier.die, track.die):
         return 0

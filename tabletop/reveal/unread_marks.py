@@ -26,11 +26,10 @@ class UnreadMarks:
             if track.in_view and track.at_rest and not track.die.probable and cover.open_at(track.place)
             if all(die.edges_from(track.place) > t.NO_ROOM for die in dice)
         }
-        for die in (die for die in dice if now - die.came < t.TOGETHER_S and not die.fallen_from):
-            gone = [mark for mark in self._marks if _went_as_it_came(mark, die) and cover.open_at(mark.place)]
-            if gone:
-                die.fallen_from = min(gone, key=lambda mark: die.edges_from(mark.place))
-                self._marks.difference_update(gone)
+        for die in (die for die in dice if now - die.came < t.GLIMPSE_S and not die.fallen_from):
+            unclaimed = self._marks - {other.fallen_from for other in dice}
+            gone = (mark for mark in unclaimed if _went_as_it_came(mark, die) and cover.open_at(mark.place))
+            die.fallen_from = min(gone, key=lambda mark: mark.came, default=None)
 
 
 def _went_as_it_came(mark: Track, die: Track) -> bool:

@@ -10,6 +10,7 @@ import pytest
 from benchmarks.reveals import random_game
 from benchmarks.simulated_rounds import rounds_of
 from tabletop.reveal.cover import Cover
+from tabletop.reveal.identity import Followed, followed
 from tabletop.reveal.leans import Leans, share_cocked_faces
 from tabletop.reveal.unread_marks import UnreadMarks
 from tabletop.reveal.viewpoint import Viewpoint
@@ -69,6 +70,20 @@ def test_a_die_that_appears_as_a_faint_mark_goes_has_fallen_flat(edges, came, ev
     mark.in_view = False
     see([die], came, arms)
     assert (die.fallen_from is mark) == fell
+
+
+def test_a_cocked_face_and_the_flat_one_that_outlasts_it_are_one_die_whatever_their_colours():
+    cocked, flat = die_at(0, 10, face=2, cocked=True, in_view=False).first, die_at(0.2, 10.3).first
+    cocked.seen, flat.seen, flat.die = 11, 12, replace(flat.die, colour=(90, 0, 0))
+    [die], _ = followed([cocked, flat], [])
+    assert die.as_it_counts[1].face == 5
+
+
+def test_a_die_that_was_only_glimpsed_on_its_way_counts_as_it_stops():
+    glimpses = [die_at(edges, 10 + edges / 10, face=2).first for edges in (0, 2)]
+    for glimpse in glimpses:
+        glimpse.at_rest = False
+    assert Followed((*glimpses, die_at(2.2, 10.4, face=4).first)).as_it_counts[1].face == 4
 
 
 def test_the_networks_count_a_cocked_die_as_it_ends_though_each_of_its_faces_was_read_as_a_die():
