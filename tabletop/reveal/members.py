@@ -52,8 +52,9 @@ def _from_under_a_die(lift: Lift, die: Followed) -> bool:
 
 def _fell_flat(lift: Lift, die: Followed) -> bool:
     """Whether it came up with the lift's dice, cocked and unread."""
-    mark = die.first.fallen_from
-    return mark is not None and lift.came_with(mark) and lift.edges_from(mark.place) < t.SPILT
+    if not (mark := die.first.fallen_from) or lift.edges_from(mark.place) > t.SPILT:
+        return False
+    return any(abs(time - lift.came) <= t.GLIMPSE_S for time in (mark.came, mark.shown))
 
 
 def odds_apart(lift: Lift, die: Followed, came: float) -> float:
