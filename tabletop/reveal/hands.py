@@ -20,6 +20,7 @@ from tabletop.reveal.report import Hands
 from tabletop.reveal.rival_dice import Hidden, rivalled
 from tabletop.reveal.seats import Seating, Seats, round_the_table
 from tabletop.reveal.tracks import Track
+from tabletop.vision.die import alike
 
 _WORTH_WEIGHING = 0.02
 _TAKEN_ON_TRUST = 1e4
@@ -117,6 +118,12 @@ def _pool(lifts: Sequence[Lift], hands: Hands, seats: Seats, reseat: bool, least
     return anew if _whole(anew[0], lifts, hands) else by_size  # the names were not given in seating order
 
 
+def _may_be_gathered(hidden: Track, new: Track) -> bool:
+    """The arm that pushes a die to the middle also hides the place that it has left."""
+    just_before = 0 < new.came - hidden.seen < t.GLIMPSE_S
+    return just_before and hidden.at_rest and hidden.die.face == new.die.face and alike(hidden.die, new.die)
+
+
 def _with_pushed_dice(
     lifts: Sequence[Lift], pool: Sequence[Matching], hands: Hands, arrived: Mapping[Track, float]
 ) -> list[Lift] | None:
@@ -136,6 +143,8 @@ def _with_pushed_dice(
     several = (n for n, lift in enumerate(lifts) if len(lift.core) > 1)
     hands_too |= {n for n in several if lifts[n].with_a_lost_die or (lifts[n].cup and len(lifts[n].core) > len(gaps))}
     apart = [die for n, lift in enumerate(lifts) if n not in {*room, *hands_too} for die in lift.members]
+    out_of_view = [die.last for n in hands_too for die in lifts[n].core if not die.last.in_view]
+    apart = [die for die in apart if not any(_may_be_gathered(old, die.first) for old in out_of_view)]
     if not gaps or not apart:
         return None
     odds = np.array([[odds_apart(lifts[gap], die, arrived[die.first]) for gap in gaps] for die in apart])

@@ -9,6 +9,8 @@ from itertools import combinations
 from tabletop.reveal import thresholds as t
 from tabletop.reveal.identity import Followed
 from tabletop.reveal.lifts import Lift, radius
+from tabletop.reveal.tracks import Track
+from tabletop.vision.die import alike
 
 _MOST_RIVALS = 5
 
@@ -21,6 +23,8 @@ class Hidden:
     """How many could be under somebody's hand."""
     under_cups: Collection[complex]
     """The places of the cups that came down for this roll, and still stand."""
+    marks: Collection[Track]
+    """Things that were taken for no dice, but may be cocked ones or have fallen flat since."""
 
 
 def _uncovered_at_the_seat(lift: Lift, die: Followed) -> bool:
@@ -71,6 +75,17 @@ def _uncovered_on_the_way(lift: Lift) -> bool:
     return lift.cup < t.RIVALLED and from_the_cup >= len(lift.core)
 
 
+def _unread_among_them(lift: Lift, counted: Sequence[Followed], marks: Collection[Track]) -> list[Followed]:
+    """What came up with the dice, has their colour and is the side of none, though one cup would hardly hold all."""
+
+    def could_be_one(mark: Track) -> bool:
+        own = any(mark is die.first.fallen_from or mark.edges_from(die.first.place) <= t.NO_ROOM for die in counted)
+        return lift.came_with(mark) and not own and alike(mark.die, counted[0].first.die)
+
+    unread = (Followed((mark,)) for mark in marks if could_be_one(mark))
+    return [die for die in unread if radius([*counted, die]) > t.CLOSE]
+
+
 def rivalled(
     lift: Lift,
     counted: Sequence[Followed],
@@ -97,6 +112,7 @@ def rivalled(
     foot_unseen = cup <= t.PART_OF_A_CUP and not lift.cup_glimpsed
     as_likely = (die for die in with_them if die.first.cup >= least_cup or (foot_unseen and die.first.cup_glimpsed))
     rivals = [die for die in as_likely if radius([*counted, die]) > t.IN_A_CUP]
+    rivals += _unread_among_them(lift, counted, hidden.marks) if len(counted) > 1 else []
     hands = (hand for hand in combinations([*counted, *rivals[:_MOST_RIVALS]], len(counted)) if radius(hand) <= t.CLOSE)
     exchanged = {die for die in counted if die.exchanged > 1 - t.LIKELY and die.first.cup < t.A_TRACE_OF_A_CUP}
     outside = {die for hand in hands for die in counted if die not in hand}

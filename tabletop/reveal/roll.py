@@ -46,6 +46,8 @@ class Roll:
         self.shown: set[Track] = set()
         self.faint: list[Track] = []
         """Things in view that are probably no dice."""
+        self._fallen: list[Track] = []
+        """Such things that have gone, each as a die came beside it."""
         self._most_dice_seen = 0
         """At once, in this roll or an earlier one."""
         self._lifts: list[Lift] = []
@@ -130,7 +132,7 @@ class Roll:
         """By the hands that the referee knows of, unless others are to be tried."""
         key = held or self.held, held is None, on_trust, self._seats.version
         if key not in self._found:
-            hidden = Hidden(self._lost_unseen(key[0]), self._under_cups)
+            hidden = Hidden(self._lost_unseen(key[0]), self._under_cups, [*self.faint, *self._fallen])
             found = find_hands(self._lifts, self.arrivals.came, key[0], self._seats, hidden, held is None, on_trust)
             if not (found.complete or on_trust) and dice_accounted_for(found, self.arrivals) >= self._all_dice:
                 found = by_elimination(found)
@@ -175,6 +177,7 @@ class Roll:
             self._cups = {cup for cup in self._cups if now - cup.left < t.NEXT_CUP_S} | {*cover.standing()}
         self._most_dice_seen = max(self._most_dice_seen, sum(track.lay_flat for track in in_view))
         self.faint = [each for each in in_view if each.at_rest and not each.die.probable and each not in arrivals.lost]
+        self._fallen = [each.fallen_from for each in in_view if each.fallen_from]
         arrivals.see(in_view, cover, self.shown, self.opened, now)
         for die in arrivals.forget_peeks(self.shown | self._glimpsed(), now):
             if die.first.cup > t.LIKELY and die.last.gone is not None:
@@ -190,7 +193,8 @@ class Roll:
     def weigh(self) -> None:
         """Work the lifts out again, if any of the evidence for them has changed."""
         arrivals, opened = self.arrivals, min(self.called_at, self.opened)
-        evidence = arrivals.evidence(), opened, self.scooping, len(self.shown), self.cups_down, self._under_cups
+        hidden = self.cups_down, self._under_cups, *self.faint, *self._fallen
+        evidence = arrivals.evidence(), opened, self.scooping, len(self.shown), hidden
         if evidence == self._evidence:
             return
         self._evidence, self._found = evidence, {}

@@ -9,9 +9,12 @@ import pytest
 
 from benchmarks.reveals import random_game
 from benchmarks.simulated_rounds import rounds_of
+from tabletop.reveal import thresholds as t
 from tabletop.reveal.cover import Cover
 from tabletop.reveal.identity import Followed, followed
 from tabletop.reveal.leans import Leans, share_cocked_faces
+from tabletop.reveal.lifts import Lift
+from tabletop.reveal.rival_dice import Hidden, rivalled
 from tabletop.reveal.unread_marks import UnreadMarks
 from tabletop.reveal.viewpoint import Viewpoint
 from tabletop.vision.cups import Sight
@@ -86,8 +89,32 @@ def test_a_die_that_was_only_glimpsed_on_its_way_counts_as_it_stops():
     assert Followed((*glimpses, die_at(2.2, 10.4, face=4).first)).as_it_counts[1].face == 4
 
 
+@pytest.mark.parametrize(("colour", "doubted"), [((0, 0, 0), True), ((90, 0, 0), False)])
+def test_a_lost_die_at_the_rim_does_not_stand_in_for_one_that_is_cocked_and_unread(colour, doubted):
+    *_, lost = dice = [die_at(edges, 20, cup_glimpsed=True) for edges in (1, 2, 4.2)]
+    mark = die_at(0, 20).first
+    mark.die = replace(mark.die, real=0.05, colour=colour)
+    lift = Lift(dice, 20, dict.fromkeys(dice, t.CAME_WITH_THE_HAND), t.PLAINLY_A_HAND)
+    assert rivalled(lift, dice, None, [], Hidden(0, (), [mark]), [lift]) == ({lost} if doubted else set())
+
+
 def test_the_networks_count_a_cocked_die_as_it_ends_though_each_of_its_faces_was_read_as_a_die():
     with random_game(Reader(1), 340068) as table:
         *_, last = islice(rounds_of(table, stays_down=0.05), 3)
     assert "cocked" in last.tags
     assert (last.outcome, last.mistallied) == ("unaided", False)
+
+
+@pytest.mark.parametrize(
+    ("seed", "number"),
+    [
+        pytest.param(2200004, 10, id="a lost die at the rim, in the one frame in which an unread die has just fallen"),
+        pytest.param(2200009, 9, id="another's die that is gathered, while one of this hand is stacked"),
+    ],
+)
+def test_no_other_die_is_counted_in_place_of_one_that_the_networks_cannot_read(seed, number):
+    with random_game(Reader(1), seed) as table:
+        results = list(islice(rounds_of(table, stays_down=0.05), number))
+    assert len(results) == number
+    assert results[-1].outcome in ("unaided", "rightly asked", "asked")
+    assert not results[-1].mistallied
