@@ -35,11 +35,11 @@ def _first_seen(scene: Scene, dice: set[Die], start: float, end: float) -> dict[
 
 
 def _lay_at(table: SimulatedGame, pixel: tuple[float, float], since: float) -> Die | None:
-    """The first die of a hand to have shown at this place in the picture. It may have been gathered since."""
+    """The first die of a hand to have shown at this place in the latest picture. It may have been gathered since."""
     scene, in_play = table.scene, {die for player in table.players for die in player.hand}
+    placing = scene.placing(table.now)  # the ring moves with a camera that is nudged
     for step in range(int((table.now - since) / _TRUTH_GAP_S) + 1):
-        placing = scene.placing(now := since + step * _TRUTH_GAP_S)
-        for die, place in scene.uppermost(now):
+        for die, place in scene.uppermost(since + step * _TRUTH_GAP_S):
             if die in in_play and math.dist(placing @ (*place, 1), pixel) < scene.table.die_px / 2:
                 return die
     return None
