@@ -67,7 +67,8 @@ def partly_hidden(hand: Hand) -> bool:
 
 def in_the_open(hand: Hand, now: float) -> bool:
     """Whether it is more than peeked at: nothing is near it, or it has shown for longer than a peek lasts."""
-    return hand.lift.clear_at <= now or now - hand.lift.came >= t.LYING_S
+    clear = hand.lift.clear_at <= now and 2 * len(hand.counted) >= hand.held  # else a tilted cup hides the rest
+    return clear or now - hand.lift.came >= t.LYING_S
 
 
 def last_seen(hand: Hand) -> float:

@@ -121,7 +121,7 @@ def endings(before: Roll, after: Roll, now: float) -> list[Ending]:
     # A reroll is too rare to rival another ending on the strength of a doubtful die.
     whole = (ending for ending in tried if ending.found.whole_with(0 if ending.player else t.NAMED))
     fitting = [ending for ending in whole if len(ending.held) >= len(up)]
-    if any(ending.likely for ending in fitting if ending.player):
+    if before.all_came_up and any(ending.likely for ending in fitting if ending.player):
         fitting = [ending for ending in fitting if ending.player or not _needs_a_stray(ending)]
     if paid and any(ending.likely and ending.change < 0 for ending in fitting):
         fitting = [e for e in fitting if not (e.change > 0 and e.hand and e.hand.lift.may_be_thrown)]

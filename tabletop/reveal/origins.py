@@ -27,6 +27,8 @@ def as_new(track: Track, tracks: Collection[Track]) -> float:
     """That it is seen for the first time."""
     if track.counted:
         return 1 / NEVER
+    if track.fallen_from and track.fallen_from.covered_for:
+        return t.FROM_UNDER_SOMETHING + track.fallen_from.cup * t.FROM_A_CUP
     near = [other for other in tracks if other is not track and track.edges_from(other.place) < 2 * t.IN_A_CUP]
     if any(in_its_place(other, track) and (other.lay_flat or other.die.face == track.die.face) for other in near):
         return t.FROM_UNDER_A_DIE

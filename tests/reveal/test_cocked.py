@@ -14,6 +14,7 @@ from tabletop.reveal.cover import Cover
 from tabletop.reveal.identity import Followed, followed
 from tabletop.reveal.leans import Leans, share_cocked_faces
 from tabletop.reveal.lifts import Lift
+from tabletop.reveal.origins import as_new
 from tabletop.reveal.rival_dice import Hidden, rivalled
 from tabletop.reveal.unread_marks import UnreadMarks
 from tabletop.reveal.viewpoint import Viewpoint
@@ -118,3 +119,10 @@ def test_no_other_die_is_counted_in_place_of_one_that_the_networks_cannot_read(s
     assert len(results) == number
     assert results[-1].outcome in ("unaided", "rightly asked", "asked")
     assert not results[-1].mistallied
+
+
+def test_a_die_that_has_fallen_from_an_unread_mark_came_from_under_the_cup_that_the_mark_did():
+    mark = die_at(0, 10, covered_for=8, under_part_of_a_cup=True).first
+    put_down, fallen = (die_at(0.6, 11, bare_before=11, fallen_from=each).first for each in (None, mark))
+    assert as_new(put_down, [put_down]) == t.PUT_DOWN
+    assert as_new(fallen, [fallen]) == as_new(mark, [])

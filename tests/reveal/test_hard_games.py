@@ -9,6 +9,7 @@ from benchmarks.reveals import random_game
 from benchmarks.simulated_game import SimulatedGame
 from benchmarks.simulated_rounds import rounds_of
 from tabletop.sim.habits import Habits
+from tabletop.vision.reader import Reader
 
 
 def played(seed, rounds):
@@ -129,3 +130,16 @@ def test_a_cup_that_comes_up_long_after_the_other_does_not_begin_a_round_that_no
         results = list(islice(rounds_of(table, stays_down=0.8), 18))
         assert "a cup stays down" in results[16].tags
         assert len(table.session.log.verdicts) == 18
+
+
+@pytest.mark.parametrize(
+    ("seed", "outcome"),
+    [
+        pytest.param(410018, "unaided", id="two peeks that each show a die or two are no reveal"),
+        pytest.param(410022, "asked", id="the table names the die that is ringed after the camera is nudged"),
+    ],
+)
+def test_first_rounds_through_the_networks(seed, outcome):
+    with random_game(Reader(1), seed) as table:
+        result = next(rounds_of(table, stays_down=0.05))
+    assert (result.outcome, result.mistallied) == (outcome, False)
