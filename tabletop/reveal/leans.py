@@ -56,9 +56,9 @@ class Leans:
                 track.cocked = statistics.mean(track.flatnesses) < t.COCKED
 
 
-def share_cocked_faces(dice: Sequence[Track]) -> None:
-    """One face of a cocked die may pass for a flat die, if the other is read as a second one that has no room."""
-    cocked = [track for track in dice if track.cocked]
-    for track in dice:
-        if track.flatnesses and statistics.mean(track.flatnesses) < t.HARDLY_FLAT:
-            track.cocked |= any(track.edges_from(other.place) < t.IN_ITS_PLACE for other in cocked)
+def share_cocked_faces(in_view: Sequence[Track]) -> None:
+    """One face of a cocked die may pass for a flat die, while the other is read as a second one, or as a faint mark."""
+    other_faces = [track for track in in_view if track.cocked or not track.die.probable]
+    for track in in_view:
+        if track.die.probable and track.flatnesses and statistics.mean(track.flatnesses) < t.HARDLY_FLAT:
+            track.cocked |= any(track.edges_from(other.place) < t.IN_ITS_PLACE for other in other_faces)

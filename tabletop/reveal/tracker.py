@@ -115,7 +115,7 @@ class Tracker:
         if found:
             looked_at = [track for track in self.tracks if any(track.looks[-1] is die for die in found)]
             self._leans.judge(looked_at, edge, partial(self._reader.flatness, picture))
-            share_cocked_faces([track for track in self.tracks if track.in_view and track.die.probable])
+            share_cocked_faces([track for track in self.tracks if track.in_view])
             self._measure()
         for track in self.tracks:
             if track.cocked and now - track.seen < t.GLIMPSE_S:  # it may fall flat with hardly a change

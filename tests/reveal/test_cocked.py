@@ -76,6 +76,22 @@ def test_a_die_that_appears_as_a_faint_mark_goes_has_fallen_flat(edges, came, ev
     assert (die.fallen_from is mark) == fell
 
 
+@pytest.mark.parametrize(
+    ("flatness", "edges", "cocked"),
+    [
+        pytest.param(-0.4, 0.6, True, id="a poor shape, and a mark that has no room"),
+        pytest.param(3, 0.6, False, id="the side of a flat die"),
+        pytest.param(-0.4, 1.2, False, id="a poor shape, and something else beside it"),
+    ],
+)
+def test_a_faint_mark_may_be_the_second_face_of_a_cocked_die(flatness, edges, cocked):
+    die, mark = die_at(0, 10).first, die_at(edges, 10).first
+    mark.die = replace(mark.die, real=0.2)
+    die.flatnesses.append(flatness)
+    share_cocked_faces([die, mark])
+    assert (die.cocked, mark.cocked) == (cocked, False)
+
+
 def test_a_cocked_face_and_the_flat_one_that_outlasts_it_are_one_die_whatever_their_colours():
     cocked, flat = die_at(0, 10, face=2, cocked=True, in_view=False).first, die_at(0.2, 10.3).first
     cocked.seen, flat.seen, flat.die = 11, 12, replace(flat.die, colour=(90, 0, 0))
