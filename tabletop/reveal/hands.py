@@ -242,12 +242,22 @@ def find_hands(
     )
 
 
+def only_shifted(earlier: Track, track: Track) -> bool:
+    """The same face at much the same place was not thrown. A camera in somebody's hand makes a die seem to move."""
+    return earlier.die.face == track.die.face and earlier.edges_from(track.place) < t.IN_A_CUP
+
+
+def _landed(die: Followed, arrived: Mapping[Track, float]) -> float:
+    first = next(track for track in die.tracks if only_shifted(track, die.last))
+    return arrived.get(first, first.came)
+
+
 def as_thrown(
     dice: Sequence[Followed], arrived: Mapping[Track, float], hands: Hands, on_trust: bool
 ) -> FoundHands | None:
     """Dice that are thrown or tipped out lie in no hands. They count if they are just enough, and came at once."""
     lying = [die for die in dice if die.last.in_view and die.last.at_rest and die.as_it_counts[1].probable]
-    times = [max(arrived.get(track, track.came) for track in die.tracks) for die in lying]
+    times = [_landed(die, arrived) for die in lying]
     if len(lying) != sum(held for _, held in hands) or not (on_trust or max(times) - min(times) < t.THROW_S):
         return None
     lift = Lift(lying, max(times), dict.fromkeys(lying, t.CAME_WITH_THE_HAND))

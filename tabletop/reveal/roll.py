@@ -14,7 +14,7 @@ from tabletop.reveal.cover import Cover, SeenCup
 from tabletop.reveal.cycle import Phase
 from tabletop.reveal.elimination import by_elimination, dice_accounted_for
 from tabletop.reveal.find_lifts import Timing, lifts_of
-from tabletop.reveal.hands import FoundHands, Hand, as_thrown, find_hands
+from tabletop.reveal.hands import FoundHands, Hand, as_thrown, find_hands, only_shifted
 from tabletop.reveal.identity import Followed
 from tabletop.reveal.lifts import Lift
 from tabletop.reveal.report import Hands, Reading
@@ -160,7 +160,8 @@ class Roll:
         if under_a_cup := [lift for lift in covered if lift.cup > t.LIKELY]:
             tipped_out = [die for die, odds in under_a_cup[0].members.items() if odds > t.AT_THE_RIM]
             return as_thrown(tipped_out, self.arrivals.came, self.held, on_trust)
-        moved = [Followed((now,)) for old, now in self.arrivals.lost_moved.items() if old.seen_for < t.LYING_S]
+        picked_up = ((old, now) for old, now in self.arrivals.lost_moved.items() if old.seen_for < t.LYING_S)
+        moved = [Followed((now,)) for old, now in picked_up if not only_shifted(old, now)]
         return as_thrown([*self.arrivals.dice, *moved], self.arrivals.came, self.held, on_trust)
 
     def call(self, at: float) -> None:

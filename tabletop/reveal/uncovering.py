@@ -26,7 +26,9 @@ def note_cover(tracks: Sequence[Track], cover: Cover, now: float) -> None:
 def _in_view(track: Track, cover: Cover, now: float) -> None:
     track.gone = None
     if now in (track.appeared, track.shown):
-        track.cups_over |= {cup: cup.held_dice for cup in cover.cups_over(track.place) if cup not in track.cups_in_view}
+        if not (track.put_down and track.seen_for >= t.LYING_S):  # else a cup that leaves it has only passed over
+            over = (cup for cup in cover.cups_over(track.place) if cup not in track.cups_in_view)
+            track.cups_over |= {cup: cup.held_dice for cup in over}
         if covered_for := cover.lying.before(track.place, now):
             track.covered_for = max(track.covered_for, covered_for)
             track.cup_glimpsed |= cover.cup_glimpsed_over(track.place, now - covered_for)

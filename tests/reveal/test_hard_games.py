@@ -136,6 +136,7 @@ def test_a_cup_that_comes_up_long_after_the_other_does_not_begin_a_round_that_no
     ("seed", "outcome"),
     [
         pytest.param(410018, "unaided", id="two peeks that each show a die or two are no reveal"),
+        pytest.param(2500055, "unaided", id="lost dice that seem to move under a hand-held camera are no throw"),
         pytest.param(410022, "asked", id="the table names the die that is ringed after the camera is nudged"),
     ],
 )
@@ -143,3 +144,10 @@ def test_first_rounds_through_the_networks(seed, outcome):
     with random_game(Reader(1), seed) as table:
         result = next(rounds_of(table, stays_down=0.05))
     assert (result.outcome, result.mistallied) == (outcome, False)
+
+
+def test_a_lost_die_that_a_dragged_cup_passes_over_is_not_taken_for_the_one_under_it():
+    with random_game(Reader(1), 2400052) as table:
+        results = list(islice(rounds_of(table, stays_down=0.05), 9))
+    assert len(results) == 9
+    assert not went_wrong(results[-1])
