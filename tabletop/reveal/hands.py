@@ -97,10 +97,17 @@ def _whole(matching: Matching, lifts: Sequence[Lift], hands: Hands) -> bool:
     return None not in matching.lifts and not _seats_amiss(matching, lifts, hands)
 
 
+def _still_coming_up(lift: Lift) -> bool:
+    """Its size so far is no sign that people have changed places."""
+    arriving = any(die.last.in_view and not die.came_to_rest for die in lift.members)
+    return lift.odds >= t.PLAINLY_A_HAND and arriving
+
+
 def _pool(lifts: Sequence[Lift], hands: Hands, seats: Seats, reseat: bool, least_odds: float) -> list[Matching]:
     """By the seats if they are known, else by the order round the table, and failing that by the sizes alone."""
     names = [name for name, _ in hands]
     known = seats.possible(names)
+    reseat = reseat and not any(map(_still_coming_up, lifts))
     seated = matchings(lifts, hands, known, least_odds=least_odds, may_move=reseat) if known else []
     if seated and (not reseat or len(lifts) < len(hands) or _whole(seated[0], lifts, hands)):
         return seated
