@@ -1,6 +1,7 @@
 """When the lost dice vouch for a hand that no cup was seen to come off, from evidence that is written out."""
 
 import math
+from dataclasses import replace
 
 import pytest
 
@@ -9,6 +10,7 @@ from tabletop.reveal.arrivals import Arrivals
 from tabletop.reveal.elimination import by_elimination, dice_accounted_for
 from tabletop.reveal.hands import FoundHands, Hand
 from tabletop.reveal.lifts import Lift
+from tabletop.reveal.losers import Ending
 from tests.reveal.staging import die_at
 
 LIFTED, NOW = 20.0, 21.0
@@ -68,3 +70,31 @@ def test_a_last_die_that_may_have_been_paid_stays_in_doubt_since_its_face_was_ne
     found = FoundHands((doubtful_hand(lying(20, LIFTED), lying(21, LIFTED)), lone), whole=True)
     assert not found.complete
     assert by_elimination(found).complete == believed
+
+
+@pytest.mark.parametrize(
+    ("real", "top_chance", "dice"),
+    [
+        pytest.param(0.95, 1, 2, id="shows one face"),
+        pytest.param(1, 0.5, 2, id="is plainly a die"),
+        pytest.param(0.95, 0.5, 0, id="may be no die"),
+    ],
+)
+def test_a_mark_that_may_be_no_die_accounts_for_none(real, top_chance, dice):
+    mark = lying(1, LIFTED)
+    mark.first.die = replace(mark.first.die, real=real, chances=(top_chance, 1 - top_chance, 0, 0, 0, 0))
+    assert accounted_for(doubtful_hand(lying(0, LIFTED), mark)) == dice
+
+
+@pytest.mark.parametrize("all_accounted_for", [True, False])
+def test_a_last_die_from_the_fingers_may_be_a_lost_one_unless_all_of_those_are_in_view(all_accounted_for):
+    def likely_hand(seat, *dice):
+        return replace(doubtful_hand(*dice), dice=dict.fromkeys(dice, t.CERTAIN), seat=seat)
+
+    hands = (
+        likely_hand("Ana", lying(20, LIFTED), lying(21, LIFTED)),
+        likely_hand("Ben", lying(0, LIFTED, bare_before=19.5)),
+    )
+    found = FoundHands(hands, whole=True)
+    found = by_elimination(found) if all_accounted_for else found
+    assert Ending("Ana", -1, (("Ana", 2), ("Ben", 1)), found, paid=True).likely == all_accounted_for
