@@ -39,7 +39,18 @@ class Followed:
 
     @cached_property
     def as_it_counts(self) -> tuple[Track, Die]:
-        """As it first lay flat. A die that was turned over under somebody's fingers is in doubt."""
+        """A die that seems to have changed its face since the tally is in doubt: it may be mistaken for another."""
+        track, die = self._as_it_first_lay_flat()
+        told = self.first.tallied_as
+        return track, _either(told, die) if told and told.face != die.face else die
+
+    def keep_as_tallied(self) -> None:
+        die = self.as_it_counts[1]
+        if not self.first.tallied_as and die.confidence >= t.CERTAIN:
+            self.first.tallied_as = die
+
+    def _as_it_first_lay_flat(self) -> tuple[Track, Die]:
+        """A die that was turned over under somebody's fingers is in doubt."""
         counted = self.first
         for before, track in pairwise(self.tracks):
             lay = counted if counted.at_rest else before  # what was only glimpsed yields to the face that it stops on

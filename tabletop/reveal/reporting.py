@@ -136,14 +136,23 @@ class Reporter:
         if roll.settled or roll.opened > now:
             return Report(self._context)
         found = found if rounds.unsettled else roll.hands()  # else the hands' sizes are not the referee's
-        if not (roll.tally or roll.spilt) and math.isinf(roll.scooping) and now - roll.grew >= t.READ_S:
-            if found and found.complete and self._none_is_a_peek(found, roll, now):
-                readings = self._readings(found.hands)
-                roll.tally = readings if all(r.die.real > t.NAMED and not r.cocked for r in readings) else ()
-        elif roll.tally and math.isinf(roll.scooping) and found and found.complete:
-            roll.tally = self._readings(found.hands)
+        if found and found.complete and math.isinf(roll.scooping):
+            self._tally(roll, found, now)
         bid_since = roll.over and self._context.bids > roll.bids
         return Report(self._context, uncalled=not roll.over, tally=() if bid_since else roll.tally)
+
+    def _tally(self, roll: Roll, found: FoundHands, now: float) -> None:
+        """Tell the dice once they can be read, and keep them up to date until the scoop."""
+        first = not roll.tally
+        if first and (roll.spilt or now - roll.grew < t.READ_S or not self._none_is_a_peek(found, roll, now)):
+            return
+        readings = self._readings(found.hands)
+        if first and not all(r.die.real > t.NAMED and not r.cocked for r in readings):
+            return
+        roll.tally = readings
+        if all(r.die.sure and not r.cocked for r in readings):
+            for die in (die for hand in found.hands for die in hand.counted):
+                die.keep_as_tallied()
 
     @staticmethod
     def _none_is_a_peek(found: FoundHands, roll: Roll, now: float) -> bool:

@@ -91,6 +91,8 @@ class Track:
     flatnesses: deque[float] = field(default_factory=lambda: deque(maxlen=3))
     counted: bool = False
     """It has lain among the hands with every die of the table there, and nothing that comes later can change that."""
+    tallied_as: Die | None = None
+    """How the die that began here was read when the table was told the tally, if that was beyond question."""
     last_rolls: bool = False
     """It was left as the last roll showed it, so it is probably about to be scooped."""
     vouched: bool = False

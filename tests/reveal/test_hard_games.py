@@ -146,8 +146,15 @@ def test_first_rounds_through_the_networks(seed, outcome):
     assert (result.outcome, result.mistallied) == (outcome, False)
 
 
-def test_a_lost_die_that_a_dragged_cup_passes_over_is_not_taken_for_the_one_under_it():
-    with random_game(Reader(1), 2400052) as table:
-        results = list(islice(rounds_of(table, stays_down=0.05), 9))
-    assert len(results) == 9
+@pytest.mark.parametrize(
+    ("seed", "rounds"),
+    [
+        pytest.param(2400052, 9, id="a dragged cup passes over a lost die"),
+        pytest.param(2700012, 6, id="the die that is paid passes for a cocked one that has been tallied"),
+    ],
+)
+def test_later_rounds_through_the_networks(seed, rounds):
+    with random_game(Reader(1), seed) as table:
+        results = list(islice(rounds_of(table, stays_down=0.05), rounds))
+    assert len(results) == rounds
     assert not went_wrong(results[-1])

@@ -47,6 +47,15 @@ def test_a_die_that_changes_its_face_at_once_has_fallen_only_if_it_had_not_long_
     assert (counted.face, counted.sure) == (face, sure)
 
 
+@pytest.mark.parametrize(("tallied", "face", "sure"), [(False, 2, True), (True, 5, False)])
+def test_a_die_that_seems_to_fall_after_the_tally_may_be_its_pushed_neighbour(tallied, face, sure):
+    five, two = die_at(0, LIFTED, seen_for=1), die_at(0.2, LIFTED + 0.1, face=2)
+    if tallied:
+        five.keep_as_tallied()
+    _, counted = Followed((five.first, two.first)).as_it_counts
+    assert (counted.face, counted.sure) == (face, sure)
+
+
 def read_less_surely(followed, real):
     followed.first.die = replace(followed.first.die, real=real)
     return followed.first
