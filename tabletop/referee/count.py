@@ -21,6 +21,8 @@ RISK = 1e-3
 
 # Priors, against a table where every die in play is among the candidates.
 _ONE_UNSEEN, _EACH_FURTHER_UNSEEN, _EACH_EXTRA = 0.03, 0.5, 0.002
+_DOUBT_OF_ANY_FACE = 0.25
+"""So much of the doubt about a die on the live table is put down to its being cocked or half hidden."""
 
 
 @dataclass(frozen=True)
@@ -59,10 +61,17 @@ class Count:
         return Counted(self.matching, self.unseen, self.dice, video_s, self.doubtful)
 
 
-def _matches(reading: Reading, claim: Claim) -> float:
+def _shows_no_whole_face(reading: Reading) -> float:
+    """The chance that it is cocked or half hidden, and so may be a face that the reader has all but ruled out."""
     if reading.cocked:
-        return len(claim.faces) / 6
-    return min(1.0, float(sum(reading.die.chances[face - 1] for face in claim.faces)))
+        return 1
+    return _DOUBT_OF_ANY_FACE * max(0, SURE - reading.die.confidence) if reading.source == "camera" else 0
+
+
+def _matches(reading: Reading, claim: Claim) -> float:
+    as_read = min(1.0, float(sum(reading.die.chances[face - 1] for face in claim.faces)))
+    any_face = _shows_no_whole_face(reading)
+    return as_read * (1 - any_face) + any_face * len(claim.faces) / 6
 
 
 def _prior(candidates: int, claim: Claim) -> Array:

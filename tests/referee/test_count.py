@@ -37,6 +37,20 @@ def test_a_doubtful_die_is_not_asked_about_when_the_bid_is_far_off():
     assert isinstance(weigh(numbered([die(5), die(5), die(4, 5)]), on_fives(1, 3)), Count)
 
 
+@pytest.mark.parametrize(
+    ("unsure", "ruled"),
+    [
+        pytest.param(die(2, 3), False, id="a five that a mug's handle half hides"),
+        pytest.param(die(3, real=0.92), False, id="a cocked die that is hardly taken for one"),
+        pytest.param(die(3, real=0.995), True, id="a die that is read"),
+    ],
+)
+def test_a_die_that_the_camera_is_unsure_of_may_be_any_face(unsure, ruled):
+    readings = [Reading(number, each) for number, each in enumerate([die(5), die(2), unsure])]
+    weighed = weigh(readings, on_fives(2, 3))
+    assert weighed.matching == 1 if ruled else weighed.die == 2
+
+
 def test_small_doubts_add_up_over_the_table():
     nearly = Die(0, 0, 30, (0, 1 - RISK / 4, 0, 0, RISK / 4, 0))
     assert isinstance(weigh(numbered([nearly] * 3), on_fives(1, 3)), Count)
