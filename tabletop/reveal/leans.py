@@ -53,7 +53,7 @@ class Leans:
             unclear = _unclear(track.looks[-1])
             if track.cocked or unclear or abs(_lean(track) - flat) > t.ODD_LEAN:
                 track.flatnesses.append(flatness(track.looks[-1], flat) - unclear)
-                track.cocked = statistics.mean(track.flatnesses) < t.COCKED
+                track.cocked = statistics.mean(track.flatnesses) < (t.HARDLY_FLAT if track.cocked else t.COCKED)
 
 
 def share_cocked_faces(in_view: Sequence[Track]) -> None:

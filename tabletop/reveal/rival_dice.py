@@ -68,6 +68,20 @@ def _far_off_in_place_of_others(lift: Lift, counted: Sequence[Followed]) -> set[
     return {die for die in counted if lift.edges_from(die.first.place) > t.TWO_CUPS}
 
 
+def _in_place_of_a_changed_face(counted: Sequence[Followed]) -> set[Followed]:
+    """Those that may be an earlier die of their face, since what was taken for that one plainly shows another."""
+    changed = [
+        die.first
+        for die in counted
+        if die.first.lay_flat and any(later.die.sure and later.die.face != die.first.die.face for later in die.tracks)
+    ]
+    return {
+        die
+        for die in counted
+        if any(earlier.seen < die.first.came and earlier.die.face == die.first.die.face for earlier in changed)
+    }
+
+
 def _uncovered_on_the_way(lift: Lift) -> bool:
     """Whether the cup, as it was dragged, came more plainly off as many other dice just afterwards."""
     later = (die for die, odds in lift.members.items() if odds < t.AT_THE_RIM and lift.came_with(die.first))
@@ -116,4 +130,4 @@ def rivalled(
     hands = (hand for hand in combinations([*counted, *rivals[:_MOST_RIVALS]], len(counted)) if radius(hand) <= t.CLOSE)
     exchanged = {die for die in counted if die.exchanged > 1 - t.LIKELY and die.first.cup < t.A_TRACE_OF_A_CUP}
     outside = {die for hand in hands for die in counted if die not in hand}
-    return exchanged | outside | _far_off_in_place_of_others(lift, counted)
+    return exchanged | outside | _far_off_in_place_of_others(lift, counted) | _in_place_of_a_changed_face(counted)

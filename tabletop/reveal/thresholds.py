@@ -40,7 +40,7 @@ LYING_S = 3.0
 ODD_LEAN, COCKED = 0.18, -2.3
 """The sine of the angle by which a die may lean unlike the rest, and the reader's flatness below which it is cocked."""
 HARDLY_FLAT = 0.0
-"""The flatness below which it is cocked too, if it shows a second face."""
+"""The flatness below which it is cocked too, if it shows a second face or was cocked at the last look."""
 CLEAR, MOST_UNCLEAR = 0.996, 3.0
 """How clear a face is to the reader, below which that counts against the die's flatness, and by how much at most."""
 LOOKS_THE_SAME, LOOKS_JUST_THE_SAME = 0.7, 0.85

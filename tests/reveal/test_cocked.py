@@ -23,9 +23,9 @@ from tabletop.vision.reader import Reader
 from tests.reveal.staging import EDGE, die_at
 
 
-def judged(flatness, clear):
+def judged(flatness, clear, **evidence):
     """One of four dice that all lean alike."""
-    tracks = [die_at(2 * n, 0).first for n in range(4)]
+    tracks = [die_at(2 * n, 0, **evidence).first for n in range(4)]
     for track, its_clear in zip(tracks, (clear, 1, 1, 1), strict=True):
         track.looks.append(replace(track.die, look=SimpleNamespace(clear=its_clear)))
     Leans().judge(tracks, EDGE, lambda die, normal: flatness)
@@ -42,6 +42,11 @@ def judged(flatness, clear):
 )
 def test_the_face_and_the_shape_tell_together(flatness, clear, cocked):
     assert judged(flatness, clear).cocked == cocked
+
+
+@pytest.mark.parametrize(("flatness", "cocked"), [(-1, True), (2, False)])
+def test_a_cocked_die_stays_so_until_it_plainly_lies_flat(flatness, cocked):
+    assert judged(flatness, 1, cocked=True).cocked == cocked
 
 
 @pytest.mark.parametrize(("flatness", "edges", "cocked"), [(0, 0.7, True), (0, 1.1, False), (3, 0.7, False)])
@@ -142,3 +147,11 @@ def test_a_die_that_has_fallen_from_an_unread_mark_came_from_under_the_cup_that_
     put_down, fallen = (die_at(0.6, 11, bare_before=11, fallen_from=each).first for each in (None, mark))
     assert as_new(put_down, [put_down]) == t.PUT_DOWN
     assert as_new(fallen, [fallen]) == as_new(mark, [])
+
+
+@pytest.mark.parametrize(("followed_to", "doubted"), [(6, True), (4, False)])
+def test_a_pushed_die_does_not_count_twice_when_the_one_from_under_a_stack_is_taken_for_it(followed_to, doubted):
+    four = die_at(0, 20, face=4, cup_glimpsed=True, in_view=False).first
+    first, late = Followed((four, die_at(1.4, 25, face=followed_to).first)), die_at(2, 25, face=4)
+    lift = Lift([first], 20, {first: t.CAME_WITH_THE_HAND, late: t.AT_THE_RIM}, t.PLAINLY_A_HAND)
+    assert rivalled(lift, [first, late], None, [], Hidden(0, (), []), [lift]) == ({late} if doubted else set())
