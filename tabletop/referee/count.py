@@ -65,7 +65,9 @@ def _shows_no_whole_face(reading: Reading) -> float:
     """The chance that it is cocked or half hidden, and so may be a face that the reader has all but ruled out."""
     if reading.cocked:
         return 1
-    return _DOUBT_OF_ANY_FACE * max(0, SURE - reading.die.confidence) if reading.source == "camera" else 0
+    if reading.source != "camera" or not reading.die.look:  # a doubt between two readings has no look of its own
+        return 0
+    return _DOUBT_OF_ANY_FACE * max(0, SURE - reading.die.confidence)
 
 
 def _matches(reading: Reading, claim: Claim) -> float:

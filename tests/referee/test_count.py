@@ -46,9 +46,13 @@ def test_a_doubtful_die_is_not_asked_about_when_the_bid_is_far_off():
     ],
 )
 def test_a_die_that_the_camera_is_unsure_of_may_be_any_face(unsure, ruled):
-    readings = [Reading(number, each) for number, each in enumerate([die(5), die(2), unsure])]
+    readings = [Reading(0, die(5)), Reading(1, die(2)), Reading(2, replace(unsure, look=object()))]
     weighed = weigh(readings, on_fives(2, 3))
     assert weighed.matching == 1 if ruled else weighed.die == 2
+
+
+def test_a_die_that_the_camera_has_read_in_two_ways_is_one_of_those_two():
+    assert weigh([Reading(0, die(5)), Reading(1, die(2)), Reading(2, die(3, 6))], on_fives(2, 3)).matching == 1
 
 
 def test_small_doubts_add_up_over_the_table():
