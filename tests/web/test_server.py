@@ -40,6 +40,7 @@ def test_stopping_hangs_up_on_open_pages_and_leaves_no_thread(session, vision, h
         stream = states(http.send(http.build_request("GET", f"{page.url}/api/events"), stream=True))
         assert next(stream)["game"] is None
         session.do(moves.Start(NAMES))
+        next(state for state in stream if state["game"])  # or the two changes may be told as one, in other words
         session.do(moves.PlaceBid(Bid(4, 5)))
         assert next(state for state in stream if state["game"]["bids"])["said"]["lines"] == ["Ana: four fives."]
     assert list(stream) == []
