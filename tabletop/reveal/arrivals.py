@@ -7,7 +7,9 @@ from collections.abc import Collection, Hashable, Iterable, Sequence
 from tabletop.reveal import thresholds as t
 from tabletop.reveal.cover import Cover
 from tabletop.reveal.identity import Followed, followed
+from tabletop.reveal.origins import in_its_place
 from tabletop.reveal.tracks import Track
+from tabletop.vision.die import alike
 
 
 class Arrivals:
@@ -52,6 +54,13 @@ class Arrivals:
         for track in forgotten + [track for track in doubtful if hidden_again(track, track)]:
             self.came.pop(track, None)
         return peeked_at
+
+    def forget_misread(self, marks: Iterable[Track]) -> None:
+        """A cocked die that can only be seen as a mark may have seemed to show a face while the cup hid part of it."""
+        for mark in marks:
+            there = [track for track in self.came if in_its_place(track, mark) and alike(track.die, mark.die)]
+            if not any(track.in_view or track.at_rest or track.counted for track in there):
+                self.came = {track: came for track, came in self.came.items() if track not in there}
 
     def leave_out(self, dice: Iterable[Followed]) -> None:
         for track in (track for die in dice for track in die.tracks if track in self.came):

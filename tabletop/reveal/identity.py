@@ -99,8 +99,8 @@ def _seen_to_fall(earlier: Track, track: Track) -> bool:
     at_once = track.came - earlier.seen <= t.TOGETHER_S
     stayed = earlier.edges_from(track.place) < t.IN_ITS_PLACE and earlier.gone is None and not track.put_down
     balanced = earlier.seen_for < t.LYING_S  # one that has lain for longer does not fall by itself
-    half_hidden = track.fingers_near and track.die.confidence < t.CERTAIN
-    return (balanced and (at_once or stayed) and not half_hidden) or not earlier.lay_flat
+    plainly = track.die.confidence >= t.CERTAIN  # or else a finger may hide some of its pips
+    return (balanced and (at_once or stayed) and plainly) or not earlier.lay_flat
 
 
 def _either(first: Die, second: Die) -> Die:
@@ -114,6 +114,16 @@ def _prefer_a_pushed_die(track: Track, earlier: Sequence[Track], as_moved: Array
     pushed = as_moved[[old.lay_flat and old.die.face == track.die.face for old in earlier]].max(initial=0)
     if pushed > t.PLAINLY_MOVED * as_new:
         as_moved[fallen] = np.minimum(as_moved[fallen], pushed / 2)
+
+
+def _skip_no_sighting(tracks: Sequence[Track], earlier: Sequence[Track], as_moved: Array) -> None:
+    """Of three sightings in a row at one place, the first and last are not one die with another die in between."""
+    rows, possible = {track: row for row, track in enumerate(tracks)}, as_moved > 0
+    for column, between in enumerate(earlier):
+        if between in rows:
+            before = possible[rows[between]] & [origins.in_its_place(old, between) for old in earlier]
+            after = possible[:, column] & [origins.in_its_place(between, track) for track in tracks]
+            as_moved[np.outer(after, before)] = 0
 
 
 def followed(tracks: Sequence[Track], lost: Sequence[Track]) -> tuple[list[Followed], dict[Track, Track]]:
@@ -131,6 +141,7 @@ def followed(tracks: Sequence[Track], lost: Sequence[Track]) -> tuple[list[Follo
         [[origins.as_moved(old, track, is_lost, old in gone) for old, is_lost in earlier] for track in tracks]
     )
     as_moved = as_moved.reshape(len(tracks), len(earlier))
+    _skip_no_sighting(tracks, [old for old, _ in earlier], as_moved)
     if any(old.cocked for old, _ in earlier):
         for row, track in enumerate(tracks):
             _prefer_a_pushed_die(track, [old for old, _ in earlier], as_moved[row], as_new[row])

@@ -13,6 +13,7 @@ from tabletop.reveal import thresholds as t
 from tabletop.reveal.hands import FoundHands, Hand
 from tabletop.reveal.identity import Followed
 from tabletop.reveal.report import Doubt, DoubtKind, Reading, Report, RoundContext, Unsettled
+from tabletop.reveal.ring_places import shown_apart
 from tabletop.reveal.roll import Roll
 from tabletop.reveal.rounds import Call, Rounds
 from tabletop.reveal.tracks import Track
@@ -205,15 +206,15 @@ class Reporter:
         refuted = any(hand.lift.cup_still_down for hand in rest if hand.dice)
         return [hand for hand in rest if hand.dice] if trusted.whole and in_view and not refuted else []
 
-    def _readings(self, hands: Iterable[Hand]) -> tuple[Reading, ...]:
-        readings = []
+    def _readings(self, hands: Sequence[Hand]) -> tuple[Reading, ...]:
+        readings, shown = [], shown_apart(die for hand in hands for die in hand.counted)
         for hand in hands:
             likeliest = sorted(hand.dice, key=lambda die: -hand.dice[die] * die.as_it_counts[1].real)
             for die, in_play in hand.dice.items():
                 track, as_read = die.as_it_counts
-                reading = self._reading(die.first.id, track, hand)
-                die_there = replace(as_read, x=reading.die.x, y=reading.die.y)
-                readings.append(replace(reading, die=die_there, misfit=die in likeliest[hand.held :], in_play=in_play))
+                reading = self._reading(die.first.id, shown.get(die, track), hand)
+                die_there, misfit = replace(as_read, x=reading.die.x, y=reading.die.y), die in likeliest[hand.held :]
+                readings.append(replace(reading, die=die_there, misfit=misfit, in_play=in_play, cocked=track.cocked))
         return tuple(readings)
 
     def _faint(self, roll: Roll, hands: Iterable[Hand]) -> list[Reading]:

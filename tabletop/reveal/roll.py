@@ -180,6 +180,7 @@ class Roll:
         self.faint = [each for each in in_view if each.at_rest and not each.die.probable and each not in arrivals.lost]
         self._fallen = [each.fallen_from for each in in_view if each.fallen_from]
         arrivals.see(in_view, cover, self.shown, self.opened, now)
+        arrivals.forget_misread(mark for mark in self.faint if cover.open_at(mark.place))
         for die in arrivals.forget_peeks(self.shown | self._glimpsed(), now):
             if die.first.cup > t.LIKELY and die.last.gone is not None:
                 self.spilt_at = now
