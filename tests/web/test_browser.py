@@ -28,6 +28,7 @@ def test_a_game_is_played_to_its_winner_with_a_second_browser_in_step(served, vi
         expect(tv.locator(".standing")).to_be_visible()
         press(phone, "Dudo")
         sheet(phone).get_by_role("button", name="Ana").click()
+        in_step(phone, session)
         press(phone, "One fewer", "Give the count")
     for page in (phone, tv):
         expect(page.locator(".won")).to_contain_text("Ana wins!")

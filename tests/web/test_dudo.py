@@ -25,6 +25,7 @@ def test_a_game_with_a_spare_a_true_pass_and_a_false_one_is_played_to_its_winner
     def call(kind, caller):
         press(page, kind)
         sheet(page).get_by_role("button", name=caller).click()
+        in_step(page, session)
 
     expect(page.get_by_role("button", name="Paso")).to_be_disabled()
     bid("fives")
@@ -44,6 +45,7 @@ def test_a_game_with_a_spare_a_true_pass_and_a_false_one_is_played_to_its_winner
 
     bid("fours")
     press(page, "Paso")
+    in_step(page, session)
     call("Dudo", "Ana")
     shows(page, "Does Ben hold a full house or five alike?")
     press(page, "No", "Confirm")

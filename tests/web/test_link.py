@@ -71,7 +71,9 @@ def test_a_command_whose_answer_is_late_does_not_swallow_the_next(served, visit,
     page = visit(served)
     unanswered = []
     page.route("**/api/do", lambda route: route.continue_() if unanswered else unanswered.append(route.fetch()))
-    press(page, "fives", "Bid four fives", "sixes", "Bid four sixes")
+    press(page, "fives", "Bid four fives")
+    shows(page, "Ben's turn")
+    press(page, "sixes", "Bid four sixes")
     shows(page, "Cy's turn")
 
 

@@ -32,6 +32,7 @@ def test_a_tap_outside_closes_a_sheet_that_holds_nothing(served, visit):
 def test_people_are_tapped_in_seating_order_or_the_last_table_sits_again(served, visit, session):
     session.do(moves.Start(("Ana", "Ben", "Cy", "Dee")))
     page = visit(served)
+    in_step(page, session)
     press(page, "Menu", "New game")
     press(page.get_by_role("group", name="People"), "Dee", "Ben", "Ana", "Cy", "Ben")
     press(page, "Start the game")
@@ -83,6 +84,7 @@ def test_a_game_that_somebody_has_just_started_is_replaced_only_on_a_second_aski
 def test_the_seats_and_the_rules_outlast_a_visit_to_the_roster(served, visit, session):
     session.do(moves.Start(NAMES))
     page = visit(served)
+    in_step(page, session)
     press(page, "Menu", "New game")
     press(page.get_by_role("group", name="People"), "Cy", "Ana")
     press(page, "Add a player")
