@@ -60,7 +60,8 @@ class Arrivals:
         for mark in marks:
             there = [track for track in self.came if in_its_place(track, mark) and alike(track.die, mark.die)]
             if not any(track.in_view or track.at_rest or track.counted for track in there):
-                self.came = {track: came for track, came in self.came.items() if track not in there}
+                for track in there:
+                    del self.came[track]
 
     def leave_out(self, dice: Iterable[Followed]) -> None:
         for track in (track for die in dice for track in die.tracks if track in self.came):

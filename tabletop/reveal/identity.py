@@ -116,13 +116,12 @@ def _prefer_a_pushed_die(track: Track, earlier: Sequence[Track], as_moved: Array
         as_moved[fallen] = np.minimum(as_moved[fallen], pushed / 2)
 
 
-def _skip_no_sighting(tracks: Sequence[Track], earlier: Sequence[Track], as_moved: Array) -> None:
+def _skip_no_sighting(tracks: Sequence[Track], earlier: Sequence[Track], in_its_place: Array, as_moved: Array) -> None:
     """Of three sightings in a row at one place, the first and last are not one die with another die in between."""
-    rows, possible = {track: row for row, track in enumerate(tracks)}, as_moved > 0
+    rows, may_follow = {track: row for row, track in enumerate(tracks)}, in_its_place & (as_moved > 0)
     for column, between in enumerate(earlier):
         if between in rows:
-            before = possible[rows[between]] & [origins.in_its_place(old, between) for old in earlier]
-            after = possible[:, column] & [origins.in_its_place(between, track) for track in tracks]
+            after, before = may_follow[:, column], may_follow[rows[between]]
             as_moved[np.outer(after, before)] = 0
 
 
@@ -135,16 +134,17 @@ def followed(tracks: Sequence[Track], lost: Sequence[Track]) -> tuple[list[Follo
         track.toyed_with = origins.toyed_with(track, tracks, lying)
         track.from_lost_dice = origins.from_lost_dice(track, tracks, lying)
     as_new = np.array([origins.as_new(track, tracks) for track in tracks])
-    gone = {old for old, _ in earlier if old.gone is not None or not old.at_rest}
-    gone |= {old for old, _ in earlier if any(origins.in_its_place(old, track) for track in tracks)}
+    olds, shape = [old for old, _ in earlier], (len(tracks), len(earlier))
+    in_its_place = np.array([[origins.in_its_place(old, new) for old in olds] for new in tracks], bool).reshape(shape)
+    gone = {old for old in olds if old.gone is not None or not old.at_rest}
+    gone |= {old for column, old in enumerate(olds) if in_its_place[:, column].any()}
     as_moved = np.array(
         [[origins.as_moved(old, track, is_lost, old in gone) for old, is_lost in earlier] for track in tracks]
-    )
-    as_moved = as_moved.reshape(len(tracks), len(earlier))
-    _skip_no_sighting(tracks, [old for old, _ in earlier], as_moved)
-    if any(old.cocked for old, _ in earlier):
+    ).reshape(shape)
+    _skip_no_sighting(tracks, olds, in_its_place, as_moved)
+    if any(old.cocked for old in olds):
         for row, track in enumerate(tracks):
-            _prefer_a_pushed_die(track, [old for old, _ in earlier], as_moved[row], as_new[row])
+            _prefer_a_pushed_die(track, olds, as_moved[row], as_new[row])
     weights = np.hstack([as_moved, np.diag(as_new)])
     rows, columns = linear_sum_assignment(np.log(weights + origins.NEVER), maximize=True)
     became = {earlier[c][0]: tracks[r] for r, c in zip(rows, columns, strict=True) if c < len(earlier)}

@@ -41,6 +41,17 @@ def call_one_too_many(table, face=3):
     table.call()
 
 
+def reveal_a_stack(table, face, unstacked_after_s):
+    """Of two players, the first has a stack, and lifts its top die off so long after the cup."""
+    ana, ben = table.players
+    ana.deal(ana.faces, stacked=True)
+    table.bid(3, face)
+    table.call()
+    ben.lift(table.now)
+    ana.unstack(ana.lift(table.now) + unstacked_after_s)
+    table.finish()
+
+
 def ruled_on(table):
     """The faces that the camera's verdict rests on. The table must not have been asked anything."""
     assert table.ruling, table.asked

@@ -9,30 +9,18 @@ from tabletop.reveal import thresholds as t
 from tabletop.reveal.arrivals import Arrivals
 from tabletop.reveal.identity import Followed, followed
 from tabletop.reveal.ring_places import shown_apart
-from tests.reveal.staging import EDGE, die_at
+from tests.reveal.staging import EDGE, die_at, reveal_a_stack
 
 
 def sighting(edges, came, seen, face, confidence=1.0, at_rest=True, **evidence):
     track = die_at(edges, came, face, **evidence).first
     chances = tuple(confidence if other == face else (1 - confidence) / 5 for other in range(1, 7))
-    track.die, track.seen, track.seen_for, track.at_rest = (
-        replace(track.die, chances=chances),
-        seen,
-        seen - came,
-        at_rest,
-    )
-    return track
+    return replace(track, die=replace(track.die, chances=chances), seen=seen, seen_for=seen - came, at_rest=at_rest)
 
 
 def test_the_dice_of_a_stack_are_shown_where_they_lie_once_the_top_one_is_lifted_off(sit):
     table = sit(hands=[[3, 3, 5, 2], [1, 6]])
-    ana, ben = table.players
-    ana.deal(ana.faces, stacked=True)
-    table.bid(3, 3)
-    table.call()
-    ben.lift(table.now)
-    ana.unstack(ana.lift(table.now) + 3)
-    table.finish()
+    reveal_a_stack(table, face=3, unstacked_after_s=3)
     placing = table.scene.placing(table.now)
     lying = {complex(*placing @ (*place, 1)): die.look.face for die, place in table.scene.uppermost(table.now)}
     dice = [reading.die for reading in table.ruling.dice]

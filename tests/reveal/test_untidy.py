@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from benchmarks import stand_ins
-from tests.reveal.staging import asking, call_one_too_many, dealt, faces, play_a_round, ruled_on
+from tests.reveal.staging import asking, call_one_too_many, dealt, faces, play_a_round, reveal_a_stack, ruled_on
 
 
 def test_a_cup_that_is_dragged_before_it_is_lifted_holds_a_hand_all_the_same(sit):
@@ -162,11 +162,5 @@ def test_something_that_reads_as_no_one_face_does_not_stand_in_for_a_lone_die(si
 
 def test_the_die_under_one_of_its_own_face_counts_once_that_is_lifted_off(sit):
     table = sit(hands=[[4, 5, 6, 4], [1, 6]])
-    ana, ben = table.players
-    ana.deal(ana.faces, stacked=True)
-    table.bid(3, 4)
-    table.call()
-    ben.lift(table.now)
-    ana.unstack(ana.lift(table.now) + 0.8)
-    table.finish()
+    reveal_a_stack(table, face=4, unstacked_after_s=0.8)
     assert faces(table.ruling.dice) == dealt(table)
